@@ -1,0 +1,55 @@
+"""Machine code on disk, in the user's cache folder. A missing or damaged file is only a miss."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import tempfile
+from pathlib import Path
+from typing import Final
+
+from plyground.folders import cache_folder
+
+# Each edit of a user's rules adds files, so the oldest have to go.
+MAX_FILES: Final = 400
+_CHECKSUM_BYTES: Final = hashlib.sha256().digest_size
+
+log = logging.getLogger(__name__)
+
+
+def folder() -> Path:
+    """Where compiled code is kept."""
+    return cache_folder() / "compiled"
+
+
+def read(key: str) -> bytes | None:
+    """What was stored under the key, if it is still whole."""
+    path = folder() / key
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if checksum == _checksum(key, content) else None
+
+
+def write(key: str, content: bytes) -> None:
+    """Store the content in one step, so that a second process never reads half of it."""
+    place = folder()
+    try:
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=place, delete=False) as file:
+            file.write(_checksum(key, content) + content)
+        Path(file.name).replace(place / key)
+    except OSError as error:
+        log.warning("The compiled code cannot be kept in %s: %s.", place, error.strerror)
+    # Another process may be removing the same files.
+    with contextlib.suppress(OSError):
+        for path in sorted(place.iterdir(), key=os.path.getmtime)[:-MAX_FILES]:
+            path.unlink()
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).digest()

@@ -1,0 +1,200 @@
+"""The machine twins of the functions in `bits`, `memory` and `generic`."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.datamodel import models
+from numba.core.errors import TypingError
+from numba.core.imputils import impl_ret_borrowed, lower_cast, lower_constant
+from numba.extending import intrinsic, register_model
+
+from plyground.native import bits, generic, memory
+
+Emit = Callable[..., Any]
+
+INTRINSICS: Final[dict[object, Any]] = {}
+
+_WORD: Final = ir.IntType(bits.WORD_BITS)
+_INT32: Final = ir.IntType(32)
+_CACHE_LINE_BYTES: Final = 64
+_WORDS: Final = types.CPointer(types.int64)
+_INTEGER: Final = types.int64
+
+
+def _twin_of(function: object) -> Callable[[Emit], Emit]:
+    def register(typer: Emit) -> Emit:
+        INTRINSICS[function] = intrinsic(prefer_literal=True)(typer)
+        return typer
+
+    return register
+
+
+def _emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        result = emit(builder, *arguments)
+        return context.get_dummy_value() if signature.return_type is types.void else result
+
+    return signature, generate
+
+
+@_twin_of(bits.wrap)
+def _wrap(typing: Any, number: Any) -> Any:
+    return _emitting(_INTEGER(_INTEGER), lambda builder, word: word)
+
+
+@_twin_of(bits.shift_right)
+def _shift_right(typing: Any, word: Any, places: Any) -> Any:
+    def emit(builder: Any, word: Any, places: Any) -> Any:
+        return builder.lshr(word, builder.and_(places, _WORD(bits.WORD_BITS - 1)))
+
+    return _emitting(_INTEGER(_INTEGER, _INTEGER), emit)
+
+
+@_twin_of(bits.popcount)
+def _popcount(typing: Any, word: Any) -> Any:
+    return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.ctpop)
+
+
+@_twin_of(bits.lowest_bit)
+def _lowest_bit(typing: Any, word: Any) -> Any:
+    return _emitting(
+        _INTEGER(_INTEGER), lambda builder, word: builder.cttz(word, cgutils.false_bit)
+    )
+
+
+@_twin_of(bits.highest_bit)
+def _highest_bit(typing: Any, word: Any) -> Any:
+    def emit(builder: Any, word: Any) -> Any:
+        return builder.sub(_WORD(bits.WORD_BITS - 1), builder.ctlz(word, cgutils.false_bit))
+
+    return _emitting(_INTEGER(_INTEGER), emit)
+
+
+@_twin_of(bits.reverse_bits)
+def _reverse_bits(typing: Any, word: Any) -> Any:
+    return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.bitreverse)
+
+
+@_twin_of(memory.load_shared)
+def _load_shared(typing: Any, words: Any, index: Any) -> Any:
+    def emit(builder: Any, words: Any, index: Any) -> Any:
+        return builder.load_atomic(builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
+
+    return _emitting(_INTEGER(_WORDS, _INTEGER), emit)
+
+
+@_twin_of(memory.store_shared)
+def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
+    def emit(builder: Any, words: Any, index: Any, value: Any) -> None:
+        builder.store_atomic(value, builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
+
+    return _emitting(types.void(_WORDS, _INTEGER, _INTEGER), emit)
+
+
+@_twin_of(memory.compare_and_swap)
+def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
+    def emit(builder: Any, words: Any, index: Any, expected: Any, value: Any) -> None:
+        builder.cmpxchg(builder.gep(words, [index]), expected, value, "monotonic")
+
+    return _emitting(types.void(_WORDS, _INTEGER, _INTEGER, _INTEGER), emit)
+
+
+@_twin_of(memory.prefetch)
+def _prefetch(typing: Any, words: Any, index: Any) -> Any:
+    def emit(builder: Any, words: Any, index: Any) -> None:
+        for_reading, keep_close, data_cache = _INT32(0), _INT32(3), _INT32(1)
+        kind = ir.FunctionType(ir.VoidType(), [words.type, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.gep(words, [index]), for_reading, keep_close, data_cache])
+
+    return _emitting(types.void(_WORDS, _INTEGER), emit)
+
+
+@_twin_of(generic.defines)
+def _defines(typing: Any, owner: Any, name: Any) -> Any:
+    found = generic.method_of(owner.instance_class, name.literal_value) is not None
+    return _emitting(types.boolean(owner, name), lambda *_: cgutils.bool_t(found))
+
+
+@_twin_of(generic.conform)
+def _conform(typing: Any, value: Any, model: Any) -> Any:
+    def convert(context: Any, builder: Any, value: Any, source: Any, target: Any) -> Any:
+        if not isinstance(target, types.BaseTuple):
+            return context.cast(builder, value, source, target)
+        fields = zip(cgutils.unpack_tuple(builder, value), source, target, strict=True)
+        converted = [convert(context, builder, *field) for field in fields]
+        return context.make_tuple(builder, target, converted)
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        converted = convert(context, builder, arguments[0], value, model)
+        return impl_ret_borrowed(context, builder, model, converted)
+
+    if not _fits(value, model):
+        raise TypingError("a field changes its type or its length; keep each as it starts")
+    return model(value, model), generate
+
+
+def _fits(source: Any, target: Any) -> bool:
+    if isinstance(target, types.BaseTuple):
+        return (
+            isinstance(source, types.BaseTuple)
+            and getattr(source, "instance_class", None) is getattr(target, "instance_class", None)
+            and len(source) == len(target)
+            and all(map(_fits, source, target))
+        )
+    whole = isinstance(source, types.Integer | types.Boolean)
+    return whole or source == target
+
+
+@_twin_of(generic.hash_fields)
+def _hash_fields(typing: Any, value: Any) -> Any:
+    from plyground.native.compiler.twins import twin
+
+    mix = types.Dispatcher(twin(generic.mix))
+    mixing = mix.get_call_type(typing, (_INTEGER, _INTEGER), {})
+
+    def fold(context: Any, builder: Any, digest: Any, field: Any, kind: Any) -> Any:
+        if isinstance(kind, types.BaseTuple):
+            digest = builder.add(digest, _WORD(len(kind)))
+            for part in zip(cgutils.unpack_tuple(builder, field), kind, strict=True):
+                digest = fold(context, builder, digest, *part)
+            return digest
+        if kind == types.float64:
+            word = builder.bitcast(field, _WORD)
+        else:
+            word = context.cast(builder, field, kind, _INTEGER)
+        return context.get_function(mix, mixing)(builder, [digest, word])
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return fold(context, builder, _WORD(generic.HASH_MULTIPLIER), arguments[0], value)
+
+    return _INTEGER(value), generate
+
+
+class _ConstantPointer(types.CPointer):
+    def __init__(self) -> None:
+        super().__init__(types.int64)
+        self.name = "constant words"
+
+
+class ConstantWords:
+    """A table from `constant_words`, which becomes data in the object code."""
+
+    _numba_type_ = _ConstantPointer()
+
+    def __init__(self, words: memory.Words) -> None:
+        self.words = words
+
+
+register_model(_ConstantPointer)(models.PointerModel)
+lower_cast(_ConstantPointer, types.CPointer)(lambda context, builder, source, target, value: value)
+
+
+@lower_constant(_ConstantPointer)
+def _lower_words(context: Any, builder: Any, kind: Any, table: ConstantWords) -> Any:
+    content = ir.ArrayType(_WORD, len(table.words))(table.words.tolist())
+    data = cgutils.global_constant(builder, "words", content)
+    data.align, data.unnamed_addr = _CACHE_LINE_BYTES, True
+    return builder.bitcast(data, _WORD.as_pointer())

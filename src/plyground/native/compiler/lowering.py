@@ -1,0 +1,62 @@
+"""Numba's pipeline, cut short once a function is LLVM code.
+
+Left alone, Numba optimises and assembles each function again in every caller. We link the whole
+program and do that once, which is several times quicker and makes recursion a direct call.
+"""
+
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from numba.core import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+
+
+class Unlinked(JITCodeLibrary):
+    """One function's LLVM code as Numba wrote it."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+    is_outlined = False
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
+class _Pipeline(Compiler):
+    def compile_extra(self, function: FunctionType) -> Any:
+        library = Unlinked(self.state.targetctx.codegen(), function.__qualname__)
+        library.is_outlined = vars(function).get("outlined", False)
+        self.state.library = library
+        return super().compile_extra(function)
+
+
+class Lowered(CPUDispatcher):
+    """A function that other lowered functions can call. Python cannot."""
+
+    def __init__(self, function: FunctionType) -> None:
+        options = {
+            "nopython": True,
+            "boundscheck": True,
+            "no_cpython_wrapper": True,
+            "no_cfunc_wrapper": True,
+        }
+        super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)
+
+    # A constant argument would otherwise get a specialisation of its own, and recursion two.
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template(*_without_literals(args, kws))
+
+    def fold_argument_types(self, args: Any, kws: Any) -> Any:
+        return super().fold_argument_types(*_without_literals(args, kws))
+
+
+def _without_literals(args: Any, kws: Any) -> tuple[Any, Any]:
+    named = {name: types.unliteral(kind) for name, kind in dict(kws).items()}
+    return tuple(map(types.unliteral, args)), named

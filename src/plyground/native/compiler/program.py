@@ -1,0 +1,120 @@
+"""Links a function with all that it calls, optimises the whole, and assembles it."""
+
+import ctypes
+import warnings
+from collections.abc import Callable, Hashable
+from typing import Any, Final
+
+import llvmlite.binding as llvm
+from numba.core.codegen import RuntimeLinker
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaWarning
+from numba.core.registry import cpu_target
+
+import plyground.native.compiler.methods  # noqa: F401 - registers its extensions with Numba
+from plyground.native.arguments import code_in
+from plyground.native.compiler.diagnosis import explain
+from plyground.native.compiler.entry import lower_entry
+from plyground.native.compiler.lowering import Unlinked
+from plyground.native.compiler.twins import forget_if_changed
+from plyground.native.errors import NotCompilableError
+from plyground.native.machine import ENTRY, ObjectCode, target_machine
+
+# Numba gives this prefix to an address in the running process, which no cache can keep.
+_PROCESS_ADDRESS: Final = "numba.dynamic.globals"
+
+
+def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCode:
+    """Object code for the function on arguments of one shape."""
+    with global_compiler_lock, warnings.catch_warnings():
+        warnings.simplefilter("ignore", NumbaWarning)
+        forget_if_changed([function, *code_in(shape)])
+        try:
+            lowered = lower_entry(function, shape)
+        # On code that it does not support, Numba raises errors of every kind.
+        except Exception as error:
+            raise NotCompilableError(explain(error)) from error
+        module = _link(lowered.library, lowered.fndesc.llvm_func_name)
+        machine = target_machine()
+        _optimise(module, machine)
+        if any(data.name.startswith(_PROCESS_ADDRESS) for data in module.global_variables):
+            raise NotCompilableError("a global is too large to build in; pass it in an evaluator")
+        needs_runtime = _needs_runtime(module)
+        return ObjectCode(machine.emit_object(module), needs_runtime)
+
+
+def start_runtime() -> None:
+    """Make Numba's helpers, such as its allocator, known to LLVM's loader."""
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+
+
+def _link(root: Any, entry_name: str) -> Any:
+    module = llvm.parse_assembly("")
+    libraries = [root]
+    for library in libraries:
+        if isinstance(library, Unlinked):
+            libraries += [
+                callee
+                for callee in dict.fromkeys(library._linking_libraries)
+                if callee not in libraries
+            ]
+        module.link_in(_weak_copy(library))
+    module.link_in(_recursion_pointers(module))
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name == entry_name:
+            symbol.name, symbol.linkage = ENTRY, "external"
+        elif not (symbol.is_declaration or symbol.name.startswith(_PROCESS_ADDRESS)):
+            symbol.linkage = "internal"
+    return module
+
+
+def _weak_copy(library: Any) -> Any:
+    """A library's code, linkable beside another copy of the same helper."""
+    copy = library._final_module.clone()
+    for function in copy.functions:
+        if not function.is_declaration and function.linkage != llvm.Linkage.internal:
+            function.linkage = "weak_odr"
+            if isinstance(library, Unlinked):
+                function.add_function_attribute(
+                    "noinline" if library.is_outlined else "alwaysinline"
+                )
+    return copy
+
+
+def _recursion_pointers(module: Any) -> Any:
+    """Numba makes a mutually recursive call through a pointer that it fills in when loading."""
+    lines = []
+    for pointer in module.global_variables:
+        if pointer.name.startswith(RuntimeLinker.PREFIX):
+            callee = pointer.name.removeprefix(RuntimeLinker.PREFIX)
+            if callee not in {function.name for function in module.functions}:
+                raise NotCompilableError("a recursive function changes the types of its arguments")
+            lines += [
+                f'@"{pointer.name}" = constant ptr @"{callee}"',
+                f'declare void @"{callee}"()',
+            ]
+    return llvm.parse_assembly("\n".join(lines))
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+
+
+def _needs_runtime(module: Any) -> bool:
+    """Whether the code calls more than the C library. LLVM would abort on a missing symbol."""
+    process = ctypes.CDLL(None)
+    outside = [
+        symbol.name
+        for symbol in (*module.functions, *module.global_variables)
+        if symbol.is_declaration
+        and not symbol.name.startswith("llvm.")
+        and not hasattr(process, symbol.name)
+    ]
+    for name in outside:
+        if not llvm.address_of_symbol(name):
+            raise NotCompilableError(f"the code needs {name}, which cannot be linked")
+    return bool(outside)

@@ -1,0 +1,123 @@
+"""A digest of everything that compiling a function would build in.
+
+It follows the live objects and not their files, so it sees helper modules, constants, closures
+and classes made by a factory, whether they came from a file, a notebook or a prompt.
+"""
+
+import enum
+import functools
+import hashlib
+import sys
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Final
+
+# These change only with a version, and the cache's key holds the versions.
+_LIBRARIES: Final = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
+_DEFAULT_REPR: Final = " at 0x"
+
+
+def fingerprint(*roots: object) -> str:
+    """The digest of the roots and of all that they refer to."""
+    walk = _Walk()
+    walk.add(roots)
+    return walk.digest.hexdigest()
+
+
+def is_library(module_name: str | None) -> bool:
+    """Whether a module belongs to Python or to the compiler, and not to us or to a user."""
+    return (module_name or "").partition(".")[0] in _LIBRARIES
+
+
+@functools.lru_cache(maxsize=4096)
+def names_in(code: CodeType) -> tuple[str, ...]:
+    """The globals and attributes that the code mentions, nested functions included."""
+    nested = (names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+    return tuple(sorted(set(code.co_names).union(*nested)))
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.digest = hashlib.sha256()
+        self._order: dict[object, int] = {}
+
+    def add(self, value: object, names: tuple[str, ...] = ()) -> None:
+        """Add a value. Of a module, only the attributes in `names` matter."""
+        self.digest.update(f"<{type(value).__name__}".encode())
+        if isinstance(value, FunctionType | type | ModuleType):
+            visit = (value, names) if isinstance(value, ModuleType) else value
+            if visit in self._order:
+                self.add(self._order[visit])
+                return
+            self._order[visit] = len(self._order)
+        for part in _parts(value, names):
+            if isinstance(part, bytes):
+                self.digest.update(b"%d:%b" % (len(part), part))
+            else:
+                self.add(part, names_in(value.__code__) if type(value) is FunctionType else names)
+        self.digest.update(b">")
+
+
+def _parts(value: object, names: tuple[str, ...]) -> Iterator[object]:
+    if isinstance(value, int | float | str | bytes) and not isinstance(value, enum.Enum):
+        yield repr(value).encode()
+    elif isinstance(value, tuple | list):
+        if type(value) not in (tuple, list):
+            yield type(value)
+        yield from value
+    elif isinstance(value, CodeType):
+        # Compiled code names its file and line when it raises an error.
+        place = (value.co_filename, value.co_firstlineno, value.co_varnames, value.co_argcount)
+        yield from (value.co_code, value.co_linetable, value.co_exceptiontable)
+        yield from (repr((place, value.co_names)).encode(), value.co_consts)
+    elif isinstance(value, FunctionType):
+        yield from _function_parts(value)
+    elif isinstance(value, type):
+        yield from _class_parts(value)
+    elif isinstance(value, ModuleType):
+        yield value.__name__
+        if not is_library(value.__name__):
+            yield _mentioned(vars(value), names)
+    else:
+        yield from _object_parts(value)
+
+
+def _function_parts(function: FunctionType) -> Iterator[object]:
+    yield function.__qualname__
+    if is_library(function.__module__):
+        yield function.__module__
+        return
+    yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
+    yield [cell.cell_contents for cell in function.__closure__ or ()]
+    yield _mentioned(function.__globals__, names_in(function.__code__))
+
+
+def _class_parts(cls: type) -> Iterator[object]:
+    yield cls.__qualname__
+    if issubclass(cls, enum.Enum):
+        yield [(name, member.value) for name, member in cls.__members__.items()]
+    elif issubclass(cls, tuple):
+        for base in cls.__mro__[: cls.__mro__.index(tuple)]:
+            yield [item for item in vars(base).items() if not item[0].startswith("__")]
+
+
+def _object_parts(value: object) -> Iterator[object]:
+    if isinstance(value, dict):
+        yield list(value.items())
+    elif isinstance(value, set | frozenset):
+        yield sorted(map(fingerprint, value))
+    elif isinstance(value, property):
+        yield value.fget
+    elif isinstance(value, enum.Enum):
+        yield from (type(value), value.name)
+    elif hasattr(value, "__wrapped__"):
+        yield value.__wrapped__
+    elif hasattr(value, "tobytes"):
+        layout = [getattr(value, name, None) for name in ("dtype", "format", "shape")]
+        yield from (repr(layout), value.tobytes())
+    else:
+        yield repr(value).partition(_DEFAULT_REPR)[0]
+
+
+def _mentioned(namespace: dict[str, object], names: tuple[str, ...]) -> list[object]:
+    return [(name, namespace[name]) for name in names if name in namespace]

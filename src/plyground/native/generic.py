@@ -1,0 +1,84 @@
+"""Tools for code that is written once and compiled separately for each type it is given."""
+
+import dataclasses
+import functools
+import struct
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, Final, TypeVar, cast
+
+from plyground.native.bits import shift_right, wrap
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
+
+# The golden ratio in 64 bits: odd, and with no pattern in its bits.
+HASH_MULTIPLIER: Final = wrap(0x9E3779B97F4A7C15)
+_HALF_WORD: Final = 32
+
+
+def method_of(cls: type, name: str) -> FunctionType | None:
+    """The method of that name. A field or a constant of the same name does not count."""
+    found = getattr(cls, name, None)
+    return found if isinstance(found, FunctionType) else None
+
+
+def defines(owner: object, name: str) -> bool:
+    """Whether `owner` has the method. Compiled, this is a constant and the dead branch goes."""
+    return method_of(type(owner), name) is not None
+
+
+def optional(default: Function) -> Function:
+    """Make `f(owner, ...)` call `owner.f(...)` if there is such a method, and else its own body.
+
+    Compiled code makes that choice once, while compiling.
+    """
+
+    @functools.wraps(default)
+    def call(owner: object, *arguments: object) -> object:
+        return (method_of(type(owner), default.__name__) or default)(owner, *arguments)
+
+    vars(call)["default"] = default
+    return cast(Function, call)
+
+
+def outlined(function: Function) -> Function:
+    """Keep a large or rarely called function out of its callers. All others are inlined."""
+    vars(function)["outlined"] = True
+    return function
+
+
+def conform(value: Value, model: Value) -> Value:
+    """`value`, which compiled code converts to the field types of `model`."""
+    return value
+
+
+def mix(digest: int, word: int) -> int:
+    """Fold one word into a hash, so that each of its bits reaches every bit of the result."""
+    digest = wrap((digest ^ word) * HASH_MULTIPLIER)
+    digest = wrap((digest ^ shift_right(digest, _HALF_WORD)) * HASH_MULTIPLIER)
+    return digest ^ shift_right(digest, _HALF_WORD)
+
+
+def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
+    """A 64-bit hash of a state. Python's own collides on small integers: -1 and -2, for one."""
+    if isinstance(value, int):
+        while (low := wrap(value)) != value:
+            digest, value = mix(~digest, low), (value - low) >> 2 * _HALF_WORD
+        return mix(digest, value)
+    if isinstance(value, tuple):
+        # The length tells ((1,), (2, 3)) from ((1, 2), (3,)).
+        digest = wrap(digest + len(value))
+        for field in value:
+            digest = hash_fields(field, digest)
+        return digest
+    if isinstance(value, frozenset):
+        return mix(digest, wrap(sum(map(hash_fields, value))))
+    if isinstance(value, float):
+        return mix(digest, struct.unpack("q", struct.pack("d", value))[0])
+    if isinstance(value, str | bytes | None):
+        # Python's hash of these differs from run to run, and a search would too.
+        return hash_fields(int.from_bytes(repr(value).encode()), digest)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return hash_fields(dataclasses.astuple(value), digest)
+    return mix(digest, hash(value))

@@ -1,0 +1,133 @@
+"""The door to compiled code: find it in memory or on disk, or compile it."""
+
+import contextlib
+import functools
+import importlib.util
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from plyground.native.arguments import Record, code_in, flatten, pack
+from plyground.native.errors import NotCompilableError
+from plyground.native.fingerprint import fingerprint
+
+if TYPE_CHECKING:
+    from plyground.native.machine import LoadedCode
+
+_OURS: Final = "plyground."
+
+log = logging.getLogger(__name__)
+_compiling = ContextVar("compiling", default=not os.environ.get("PLYGROUND_NO_COMPILE"))
+_loaded: dict[Hashable, "LoadedCode | str"] = {}  # the code, or why there is none
+_lock = threading.RLock()
+
+
+@contextlib.contextmanager
+def plain_python() -> Iterator[None]:
+    """Run searches that start inside this block without compiling them, as for a debugger."""
+    token = _compiling.set(False)
+    try:
+        yield
+    finally:
+        _compiling.reset(token)
+
+
+def compiling_is_on() -> bool:
+    """False inside `plain_python`, or where `PLYGROUND_NO_COMPILE` is set."""
+    return _compiling.get()
+
+
+class Kernel:
+    """A compiled function. Arguments of another shape get code of their own."""
+
+    def __init__(self, function: Callable[..., int], shape: Hashable) -> None:
+        self._function, self._shape = function, shape
+        self.code = _load(function, shape)
+
+    def __call__(self, *arguments: object) -> int:
+        words: list[int] = []
+        shape = flatten(arguments, words)
+        return (self.code if shape == self._shape else _load(self._function, shape))(words)
+
+
+def compiled(function: Callable[..., int], *examples: object) -> Kernel:
+    """The function as machine code, ready for arguments like the examples.
+
+    Whatever it calls is compiled with it. It returns an integer, and gives anything more through
+    the memory that it is passed. Raises `NotCompilableError` if it has to run as plain Python.
+    """
+    words: list[int] = []
+    shape = flatten(examples, words)
+    pack(words)
+    return Kernel(function, shape)
+
+
+def is_foreign(*values: object) -> bool:
+    """Whether compiling for these values would take in code that is not Plyground's own."""
+    return bool(_foreign_code(flatten(values, [])))
+
+
+def _load(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
+    # A user may redefine a helper or a constant while the process runs, as in a notebook.
+    foreign = _foreign_code(Record(tuple, (function, shape)))
+    key = (function, shape, foreign and fingerprint(*foreign))
+    if key not in _loaded:
+        with _lock:
+            if key not in _loaded:
+                try:
+                    _loaded[key] = _read_or_compile(function, shape)
+                except NotCompilableError as error:
+                    _loaded[key] = str(error)
+    found = _loaded[key]
+    if isinstance(found, str):
+        raise NotCompilableError(found)
+    return found
+
+
+@functools.lru_cache(maxsize=256)
+def _foreign_code(shape: Hashable) -> tuple[object, ...]:
+    return tuple(part for part in code_in(shape) if not str(part.__module__).startswith(_OURS))
+
+
+def _read_or_compile(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
+    from plyground.native import cache
+    from plyground.native.machine import LoadedCode, ObjectCode
+
+    key = fingerprint(_toolchain(), function, shape)
+    if stored := cache.read(key):
+        code = ObjectCode(stored[1:], needs_runtime=bool(stored[0]))
+    else:
+        _announce()
+        from plyground.native.compiler import compile_function
+
+        code = compile_function(function, shape)
+        cache.write(key, bytes([code.needs_runtime]) + code.content)
+    if code.needs_runtime:
+        from plyground.native.compiler import start_runtime
+
+        start_runtime()
+    return LoadedCode(code)
+
+
+@functools.cache
+def _announce() -> None:
+    log.warning("Compiling for this machine. It takes some seconds, and is kept for next time.")
+
+
+@functools.cache
+def _toolchain() -> str:
+    """All that shapes the machine code besides the function: versions, processor, this package."""
+    from plyground.native.machine import processor
+
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    for package in ("numba", "llvmlite"):
+        # Importing Numba to ask for its version would take longer than the rest of a warm start.
+        spec = importlib.util.find_spec(package)
+        assert spec is not None
+        sources.append(Path(str(spec.origin)).with_name("_version.py"))
+    return fingerprint(sys.version, processor(), [path.read_text("utf-8") for path in sources])
