@@ -1,0 +1,70 @@
+"""Plyground: one compiled minimax engine for Reversi and for any game that you write."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+# Importing the subpackage `game` now lets the decorator take its name here for good.
+from plyground.game import (
+    Board,
+    IllegalMoveError,
+    InputError,
+    InvalidMoveError,
+    InvalidPositionError,
+    RulesError,
+    game,
+)
+from plyground.native import plain_python
+
+if TYPE_CHECKING:
+    from plyground.api import analyse, analysis, solve
+    from plyground.catalog import new_game, player
+    from plyground.play.session import play_game
+    from plyground.search.engine import Engine
+    from plyground.search.limits import Limit
+    from plyground.search.perft import perft
+    from plyground.search.results import Analysis, SearchInterrupted, Solution
+
+# The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
+_HOMES = {
+    "api": ("analyse", "analysis", "solve"),
+    "catalog": ("new_game", "player"),
+    "play.session": ("play_game",),
+    "search.engine": ("Engine",),
+    "search.limits": ("Limit",),
+    "search.perft": ("perft",),
+    "search.results": ("Analysis", "SearchInterrupted", "Solution"),
+}
+
+__all__ = [
+    "Analysis",
+    "Board",
+    "Engine",
+    "IllegalMoveError",
+    "InputError",
+    "InvalidMoveError",
+    "InvalidPositionError",
+    "Limit",
+    "RulesError",
+    "SearchInterrupted",
+    "Solution",
+    "analyse",
+    "analysis",
+    "game",
+    "new_game",
+    "perft",
+    "plain_python",
+    "play_game",
+    "player",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,63 @@
+"""Games by name."""
+
+import functools
+import importlib
+import os
+import pkgutil
+from collections.abc import Iterable
+
+import plyground.games
+from plyground.catalog import user_files
+from plyground.game import Board, InputError, Move, RulesError, State
+from plyground.game.contract import is_game
+from plyground.game.errors import listed, quoted
+from plyground.game.notation import read_position
+from plyground.games.family import Family
+
+
+@functools.cache
+def families() -> tuple[Family, ...]:
+    """The shipped games: one for each folder in `games`."""
+    folders = pkgutil.iter_modules(plyground.games.__path__, "plyground.games.")
+    return tuple(importlib.import_module(folder.name).FAMILY for folder in folders if folder.ispkg)
+
+
+def new_game(
+    name: str | os.PathLike[str], *, position: str | None = None, moves: str | Iterable[Move] = ()
+) -> Board:
+    """A board for a game such as "reversi" or "rules.py": from a position, after some moves."""
+    state = _start(os.fspath(name).strip())
+    return Board(state if position is None else read_position(state, position), moves)
+
+
+def _start(name: str) -> State:
+    if user_files.names_a_file(name):
+        return _users_start(name)
+    for family in families():
+        if (state := family.start(name.lower())) is not None:
+            return state
+    names = [name for family in families() for name in family.names]
+    raise InputError(
+        f"unknown game {quoted(name)}; choose {listed(names)} or a file of rules (.py)"
+    )
+
+
+def _users_start(reference: str) -> State:
+    path, name = user_files.split_reference(reference)
+    module = user_files.load_module(path)
+    games = {key: value for key, value in vars(module).items() if is_game(value)}
+    own = [key for key, rules in games.items() if rules.__module__ == module.__name__] or list(
+        games
+    )
+    if not games:
+        raise InputError(f"{path} has no class marked @game")
+    if name not in games and (name or len(own) > 1):
+        raise InputError(f"say which game of {path}: {listed(f'{path}:{key}' for key in own)}")
+    rules = games[name or own[0]]
+    try:
+        state: State = rules()
+    except TypeError as error:
+        raise RulesError(
+            f"every field of {rules.__name__} needs a default: together they are the first state"
+        ) from error
+    return state

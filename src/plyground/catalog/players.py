@@ -1,0 +1,125 @@
+"""Players by name: `NAME[,option=value…]`."""
+
+import contextlib
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Final
+
+from plyground.catalog import user_files
+from plyground.catalog.games import families
+from plyground.game import Board, InputError, Move
+from plyground.game.errors import listed, quoted
+from plyground.players import Player
+from plyground.players.human import Human
+from plyground.players.ranking import RankingPlayer, all_alike
+from plyground.search.engine import Engine
+from plyground.search.limits import Limit
+from plyground.search.searcher import Searcher
+from plyground.search.textbook_players import AlphaBeta, Minimax, Negamax
+
+Factory = Callable[..., Player]
+
+GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
+    "human": Human,
+    "random": partial(RankingPlayer, all_alike),
+    "engine": Engine,
+    "minimax": Minimax,
+    "alphabeta": AlphaBeta,
+    "negamax": Negamax,
+}
+
+
+def player(spec: str, board: Board | None = None) -> Player:
+    """The player for a name such as "engine,time=0.5" or "mine.py:choose".
+
+    House players belong to one game. Given a board, the name is looked up for its game at once.
+    """
+    name, *settings = (part.strip() for part in spec.split(","))
+    if user_files.names_a_file(name):
+        if settings:
+            raise InputError(f"{name} is a function, and takes no options")
+        return user_files.load_function(name)
+    name = name.lower()
+    if name in GENERAL_PLAYERS:
+        return _build(name, GENERAL_PLAYERS[name], settings)
+    house = [each for each in families() if board is None or isinstance(board.state, each.rules)]
+    built, refusals = {}, []
+    for family in house:
+        if name in family.players:
+            try:
+                built[family.rules] = _build(name, family.players[name], settings)
+            except InputError as error:
+                refusals.append(error)
+    if built:
+        return _HousePlayer(spec, built) if board is None else built.popitem()[1]
+    known = dict.fromkeys(
+        [*GENERAL_PLAYERS, *(each for family in house for each in family.players)]
+    )
+    choices = f"choose {listed(known)} or a function (file.py:name)"
+    raise refusals[0] if refusals else InputError(f"unknown player {quoted(name)}; {choices}")
+
+
+def for_board(who: str | Player, board: Board) -> Player:
+    """The player that plays on this board, given its name or what `player` returned."""
+    if isinstance(who, str):
+        return player(who, board)
+    if not callable(who):
+        raise InputError(f"a player is a name or a function of a board, not {quoted(who)}")
+    return who.for_board(board) if isinstance(who, _HousePlayer) else who
+
+
+class _HousePlayer:
+    """Several games may have a player of one name, and which is meant shows with the board."""
+
+    def __init__(self, spec: str, players: dict[tuple[type, ...], Player]) -> None:
+        self._spec, self._players = spec, players
+        self._searchers = [each for each in players.values() if isinstance(each, Searcher)]
+
+    def __call__(self, board: Board) -> Move:
+        return self.for_board(board)(board)
+
+    def for_board(self, board: Board) -> Player:
+        """The player for the board's game."""
+        ours = (each for rules, each in self._players.items() if isinstance(board.state, rules))
+        return next(ours, None) or player(self._spec, board)
+
+    @property
+    def limit(self) -> Limit | None:
+        """How far it searches, if it does."""
+        return self._searchers[0].limit if self._searchers else None
+
+    @limit.setter
+    def limit(self, limit: Limit) -> None:
+        for searcher in self._searchers:
+            searcher.limit = limit
+
+    def stop(self) -> None:
+        """End any search that is under way."""
+        for searcher in self._searchers:
+            searcher.stop()
+
+
+def _build(name: str, factory: Factory, settings: list[str]) -> Player:
+    known = list(inspect.signature(factory).parameters)
+    options: dict[str, object] = {}
+    for setting in filter(None, settings):
+        option, _, text = (part.strip() for part in setting.partition("="))
+        option = option.lower()
+        if option not in known:
+            choices = f"choose {listed(known)}" if known else "it takes none"
+            raise InputError(f"{name} has no option {quoted(option)}; {choices}")
+        if not text or option in options:
+            raise InputError(f"give {name} its option {option} once, as {option}=VALUE")
+        options[option] = (
+            user_files.load_function(text) if option == "evaluate" else parse_value(text)
+        )
+    return factory(**options)
+
+
+def parse_value(text: str) -> int | float | str:
+    """A number if the text is one. Whatever receives it says what it would accept."""
+    for number in (int, float):
+        with contextlib.suppress(ValueError):
+            return number(text)
+    return text

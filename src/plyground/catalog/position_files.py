@@ -1,0 +1,33 @@
+"""Files with one position on each line, such as Reversi's OBF."""
+
+import re
+from collections.abc import Iterable
+from typing import Final
+
+from plyground.game import Board, InvalidPositionError, State
+from plyground.game.notation import read_position
+
+MAX_POSITIONS: Final = 1_000_000
+
+_COMMENT: Final = ("#", "%", "//")
+# A title has a word in it and no row of a board. A damaged position must never be skipped as one.
+_WORD: Final = re.compile(r"[^\W\d_xo]{2}", re.IGNORECASE)
+_ROW: Final = re.compile(r"(?=[-.]*[xo*])[-.xo*]{6}", re.IGNORECASE)
+
+
+def read_positions(start: State, lines: Iterable[str], source: str) -> list[Board]:
+    """A board for each line. Blank lines, comments and titles above the first are skipped."""
+    boards: list[Board] = []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line.strip(",;") or line.startswith(_COMMENT):
+            continue
+        if len(boards) == MAX_POSITIONS:
+            raise InvalidPositionError(f"{source} has more than {MAX_POSITIONS:,} positions")
+        try:
+            boards.append(Board(read_position(start, line)))
+        except InvalidPositionError as error:
+            if boards or _ROW.search(line) or not _WORD.search(line):
+                raise InvalidPositionError(f"{source} line {number}: {error}") from None
+    if not boards:
+        raise InvalidPositionError(f"{source} has no position in it")
+    return boards

@@ -1,0 +1,67 @@
+"""Loads a user's Python file. Only the command line and the library may name one."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Final
+
+from plyground.game.errors import InputError, listed, quoted
+
+_MODULE_NAME_DIGITS: Final = 16
+
+
+def names_a_file(name: str) -> bool:
+    """Whether this is `path.py` or `path.py:name`."""
+    return name.lower().endswith(".py") or ".py:" in name.lower()
+
+
+def split_reference(reference: str) -> tuple[Path, str | None]:
+    """The file of `path.py:name`, and the name if there is one."""
+    if reference.lower().endswith(".py"):
+        return Path(reference).expanduser(), None
+    path, _, name = reference.rpartition(":")
+    return Path(path).expanduser(), name
+
+
+def load_module(path: Path) -> ModuleType:
+    """Run the file once for each content that it has. It can import the files beside it."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from error
+    path = path.resolve()
+    digest = hashlib.sha256(bytes(path) + source).hexdigest()[:_MODULE_NAME_DIGITS]
+    name = f"user_file_{digest}"
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))
+        # Python's own cache misses an edit of the same length within the same second.
+        was_off, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        finally:
+            sys.dont_write_bytecode = was_off
+    return sys.modules[name]
+
+
+def load_function(reference: str) -> Callable[..., Any]:
+    """The function that `path.py:name` names."""
+    path, name = split_reference(reference)
+    module = load_module(path)
+    function: object = getattr(module, name or "", None)
+    if callable(function):
+        return function
+    own = [
+        key
+        for key, value in vars(module).items()
+        if callable(value) and getattr(value, "__module__", None) == module.__name__
+    ]
+    problem = f"has no function {quoted(name)}" if name else "needs a function's name after a colon"
+    raise InputError(f"{path} {problem}; it defines {listed(own) or 'none'}")

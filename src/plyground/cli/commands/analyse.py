@@ -1,0 +1,94 @@
+"""`plyground analyse`."""
+
+import dataclasses
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import plyground
+from plyground.cli import options
+
+if TYPE_CHECKING:
+    from plyground import Analysis
+
+
+def analyse(
+    game: options.Game,
+    position: options.Position = None,
+    moves: options.Moves = "",
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help='Who searches, such as "classic,depth=4". [engine]'),
+    ] = None,
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Think this long. [1]")
+    ] = None,
+    depth: Annotated[int | None, typer.Option(metavar="PLIES", help="Search this deep.")] = None,
+    nodes: Annotated[int | None, typer.Option(metavar="N", help="Search this many nodes.")] = None,
+    threads: options.Threads = None,
+    every_move: Annotated[bool, typer.Option("--all", help="Score every legal move.")] = False,
+    as_json: options.Json = False,
+    no_compile: options.NoCompile = False,
+) -> None:
+    """Find the best move, showing each deeper result.
+
+    Scores are for the side to move.
+    """
+    board = plyground.new_game(game, position=position, moves=moves)
+    report = _JsonLines(every_move) if as_json else _Table(every_move)
+    with options.compiling(no_compile):
+        results = plyground.analysis(
+            board,
+            time=time,
+            depth=depth,
+            nodes=nodes,
+            threads=threads,
+            player=player,
+            every_move=every_move,
+        )
+        try:
+            for result in results:
+                report.add(result)
+        except plyground.SearchInterrupted as interruption:
+            report.add(result := interruption.analysis)
+            report.close(result)
+            raise
+    report.close(result)
+
+
+class _JsonLines:
+    def __init__(self, every_move: bool) -> None:
+        self._every_move = every_move
+
+    def add(self, result: "Analysis") -> None:
+        record = dataclasses.asdict(result)
+        if not self._every_move:
+            del record["moves"]
+        options.print_json(record)
+
+    def close(self, result: "Analysis") -> None:
+        """The last line already is the result."""
+
+
+class _Table:
+    def __init__(self, every_move: bool) -> None:
+        self._every_move, self._has_header = every_move, False
+
+    def add(self, result: "Analysis") -> None:
+        from plyground.play.wording import describe_score
+
+        if not self._has_header:
+            self._has_header = True
+            print(f"{'depth':>5} {'score':>12} {'nodes':>14} {'seconds':>8}  line")
+        figures = f"{result.depth:5} {describe_score(result):>12} {result.nodes:14,}"
+        print(f"{figures} {result.seconds:8.3f} ", *result.line, flush=True)
+
+    def close(self, result: "Analysis") -> None:
+        from plyground.play.wording import describe_score
+
+        print()
+        if self._every_move:
+            for move in result.moves:
+                print(f"{move.move!s:>5} {describe_score(move):>12} ", *move.line)
+            print()
+        print(f"Best move: {result.best} ({describe_score(result)})")

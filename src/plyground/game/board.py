@@ -1,0 +1,136 @@
+"""A game in progress: a state, the moves that led to it, and moves by name."""
+
+import copy
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+from plyground.game import notation
+from plyground.game.contract import State, is_game
+from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
+from plyground.game.notation import Move as Move
+
+
+class Outcome(NamedTuple):
+    """How a game ended."""
+
+    winner: int | None  # 0 or 1, and None for a draw
+    utility: float  # for player 0
+
+
+class Board:
+    """A state with its history. `Board(Nim())` starts a game of your own."""
+
+    def __init__(self, state: State, moves: str | Iterable[Move] = ()) -> None:
+        if not is_game(type(state)):
+            raise RulesError(
+                f"a Board needs a state of a class marked @game, such as Nim(), not {state!r}"
+            )
+        self._states = [state]
+        self._actions: list[int] = []
+        self._legal: tuple[int, ...] | None = None
+        self.push_all(moves)
+
+    @property
+    def state(self) -> Any:
+        """The current position, an instance of the game's class."""
+        return self._states[-1]
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        """Every position so far, from the first."""
+        return tuple(self._states)
+
+    @property
+    def moves(self) -> list[Move]:
+        """The moves so far, passes included."""
+        return list(map(notation.action_name, self._states, self._actions))
+
+    @property
+    def turn(self) -> int:
+        """The player to move, 0 or 1."""
+        return int(self.state.player())
+
+    @property
+    def legal_actions(self) -> tuple[int, ...]:
+        """The legal moves as the integers that the rules use. A finished game has none."""
+        if self._legal is None:
+            over = self.state.terminal()
+            actions = () if over else tuple(self.state.actions())
+            if not (over or actions):
+                raise RulesError(f"{self.state!r} is not terminal, yet it has no actions")
+            self._legal = actions
+        return self._legal
+
+    @property
+    def legal_moves(self) -> list[Move]:
+        """The legal moves by name, or by number if the game does not name them."""
+        return [self.name_of(action) for action in self.legal_actions]
+
+    def name_of(self, action: int) -> Move:
+        """The move for an action in the current position."""
+        return notation.action_name(self.state, action)
+
+    def action_of(self, move: Move) -> int:
+        """The legal action for a move, or an `InvalidMoveError` or `IllegalMoveError`."""
+        if type(move) is int and move in self.legal_actions:
+            return move
+        return notation.read_move(self.state, self.legal_actions, move)
+
+    def push(self, move: Move) -> None:
+        """Play a move, given by name or as its action. A refused move changes nothing."""
+        action = self.action_of(move)
+        self._states.append(self.state.result(action))
+        self._actions.append(action)
+        self._legal = None
+
+    def push_all(self, moves: str | Iterable[Move]) -> None:
+        """Play a move list, in which forced passes may be left out: all of it or none."""
+        start = len(self._actions)
+        listing = notation.split_moves(self.state, moves) if isinstance(moves, str) else moves
+        for number, move in enumerate(listing, 1):
+            try:
+                self._push_after_any_pass(move)
+            except (InvalidMoveError, IllegalMoveError) as error:
+                while len(self._actions) > start:
+                    self.pop()
+                raise type(error)(f"move {number}: {error}") from None
+
+    def _push_after_any_pass(self, move: Move) -> None:
+        try:
+            self.push(move)
+        except IllegalMoveError:
+            if not self.legal_actions or (passing := notation.forced_pass(self.state)) is None:
+                raise
+            self.push(passing)
+            self.push(move)
+
+    def pop(self) -> Move:
+        """Take back the last move, and return it."""
+        if not self._actions:
+            raise IndexError("there is no move to take back")
+        self._states.pop()
+        self._legal = None
+        return self.name_of(self._actions.pop())
+
+    def outcome(self) -> Outcome | None:
+        """The result, or None while the game goes on."""
+        if self.legal_actions:
+            return None
+        utility = self.state.utility(0)
+        return Outcome(None if utility == 0 else int(utility < 0), utility)
+
+    def position(self) -> str:
+        """The current position as one line of text."""
+        return notation.position_text(self.state)
+
+    def copy(self) -> Self:
+        """A board with the same history, to change without changing this one."""
+        twin = copy.copy(self)
+        twin._states, twin._actions = self._states.copy(), self._actions.copy()
+        return twin
+
+    def __str__(self) -> str:
+        return str(self.state)
+
+    def __repr__(self) -> str:
+        return f"<Board {self.position()}>"

@@ -1,0 +1,73 @@
+"""The optional methods through which a game tells the search what it knows.
+
+Each function calls the state's method of the same name. Its own body is what a game gets that
+has none. The choice is made while compiling, so a missing method costs nothing.
+"""
+
+from collections.abc import Iterable
+from typing import Final, TypeVar
+
+from plyground.game.contract import State
+from plyground.native import conform, optional
+
+AnyState = TypeVar("AnyState", bound=State)
+
+MAX_UTILITY: Final = 10**9
+UNKNOWN_MOVES_LEFT: Final = 10**6
+
+
+def play(state: AnyState, action: int) -> AnyState:
+    """`state.result(action)`, held to the field types of `state` even if a bool replaces an int."""
+    return conform(state.result(action), state)
+
+
+@optional
+def evaluate(state: State, player: int) -> float:
+    """An estimate of an unfinished state for the player. Higher is better."""
+    return 0
+
+
+@optional
+def priority(state: State, action: int) -> float:
+    """How promising the action looks, in the units of the estimate. The highest is tried first."""
+    return 0
+
+
+@optional
+def action_count(state: State) -> int:
+    """How many actions there are, for a game that can say so without listing them."""
+    count = 0
+    for _ in state.actions():
+        count += 1
+    return count
+
+
+@optional
+def moves_left(state: State) -> int:
+    """The most moves that the game can still last, passes aside.
+
+    With it, and with whole-number utilities, the solver searches straight to the end.
+    """
+    return UNKNOWN_MOVES_LEFT
+
+
+@optional
+def utility_bounds(state: State, alpha: int, beta: int) -> tuple[int, int]:
+    """The least and the most that the side to move can finally get.
+
+    Only bounds outside the window from alpha to beta cut the search, so a game may skip a costly
+    proof that is unlikely to reach it.
+    """
+    return -MAX_UTILITY, MAX_UTILITY
+
+
+@optional
+def late_actions(state: State) -> Iterable[int]:
+    """All the actions in a cheap, good order, for the last few moves, where none are sorted."""
+    return state.actions()
+
+
+@optional
+def last_move_utility(state: State) -> int:
+    """The final utility for the side to move, in closed form, when `moves_left` is 1."""
+    return 0

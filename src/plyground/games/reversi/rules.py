@@ -1,0 +1,193 @@
+"""Reversi: 8x8, and 6x6 in the corner of the same bitboards."""
+
+from collections.abc import Iterator
+from typing import Any, Final, NamedTuple, Self
+
+from plyground.game import game
+from plyground.game.picture import Picture
+from plyground.games.reversi import notation
+from plyground.games.reversi.bitboards import (
+    WIDTH,
+    bit,
+    flips,
+    legal_squares,
+    neighbours,
+    odd_quadrants,
+    stable_discs,
+)
+from plyground.games.reversi.notation import BLACK, PASS, squares
+from plyground.native import lowest_bit, popcount, wrap
+
+# What `priority` pays, in discs. Leaving few replies is what keeps a tree small.
+_REPLY_COST: Final = 2.0
+_CORNER_REPLY_COST: Final = 2.0
+_FRONTIER_COST: Final = 0.25
+_CORNER_BONUS: Final = 1.0
+_ODD_QUADRANT_BONUS: Final = 0.25
+
+
+class _Position(NamedTuple):
+    mine: int = squares("e4 d5")
+    theirs: int = squares("d4 e5")
+    turn: int = BLACK
+
+
+@game
+class Reversi(_Position):
+    """The discs of the side to move, those of the other side, and whose turn it is."""
+
+    __slots__ = ()
+
+    SIZE = WIDTH
+    BOARD = -1
+    CORNERS = squares("a1 h1 a8 h8")
+    MAX_UTILITY = SIZE * SIZE
+
+    @property
+    def empty(self) -> int:
+        """The empty squares."""
+        return self.BOARD & ~(self.mine | self.theirs)
+
+    def legal(self) -> int:
+        """The squares where the side to move may play."""
+        return legal_squares(self.mine, self.theirs, self.empty)
+
+    def their_legal(self) -> int:
+        """The squares where the other side could play, were it to move."""
+        return legal_squares(self.theirs, self.mine, self.empty)
+
+    def player(self) -> int:
+        return self.turn
+
+    def actions(self) -> Iterator[int]:
+        # With no square to play on, the lowest bit is 64: the pass.
+        legal = self.legal()
+        while True:
+            yield lowest_bit(legal)
+            legal = wrap(legal & legal - 1)
+            if legal == 0:
+                return
+
+    def result(self, action: int) -> Self:
+        if action == PASS:
+            return self.__class__(self.theirs, self.mine, self.turn ^ 1)
+        flipped = flips(self.mine, self.theirs, action)
+        return self.__class__(
+            self.theirs ^ flipped, self.mine | flipped | bit(action), self.turn ^ 1
+        )
+
+    def terminal(self) -> bool:
+        return self.legal() == 0 and self.their_legal() == 0
+
+    def utility(self, player: int) -> int:
+        """The difference in discs. Empty squares go to the winner."""
+        lead = popcount(self.mine) - popcount(self.theirs)
+        if lead != 0:
+            lead += popcount(self.empty) if lead > 0 else -popcount(self.empty)
+        return lead if player == self.turn else -lead
+
+    def evaluate(self, player: int) -> int:
+        """The lead in discs. The engine and `classic` bring better evaluators of their own."""
+        lead = popcount(self.mine) - popcount(self.theirs)
+        return lead if player == self.turn else -lead
+
+    def action_count(self) -> int:
+        return max(1, popcount(self.legal()))
+
+    def moves_left(self) -> int:
+        return popcount(self.empty)
+
+    def priority(self, action: int) -> float:
+        if action == PASS:
+            return 0.0
+        after = self.result(action)
+        replies = after.legal()
+        return (
+            _CORNER_BONUS * (bit(action) & self.CORNERS != 0)
+            + _ODD_QUADRANT_BONUS * (bit(action) & odd_quadrants(self.empty) != 0)
+            - _REPLY_COST * popcount(replies)
+            - _CORNER_REPLY_COST * popcount(replies & self.CORNERS)
+            - _FRONTIER_COST * popcount(neighbours(after.theirs) & after.empty)
+        )
+
+    def utility_bounds(self, alpha: int, beta: int) -> tuple[int, int]:
+        most = self.MAX_UTILITY
+        if most - 2 * popcount(self.theirs) > alpha:
+            return -most, most
+        return -most, most - 2 * popcount(stable_discs(self.theirs, self.empty, self.BOARD))
+
+    def late_actions(self) -> Iterator[int]:
+        legal, odd = self.legal(), odd_quadrants(self.empty)
+        while True:
+            choice = legal & odd or legal
+            yield lowest_bit(choice)
+            legal ^= wrap(choice & -choice)
+            if legal == 0:
+                return
+
+    def last_move_utility(self) -> int:
+        square = lowest_bit(self.empty)
+        lead = 2 * popcount(self.mine) + 1 - self.MAX_UTILITY
+        flipped = flips(self.mine, self.theirs, square)
+        if flipped:
+            return lead + 2 * popcount(flipped) + 1
+        flipped = flips(self.theirs, self.mine, square)
+        if flipped:
+            return lead - 2 * popcount(flipped) - 1
+        return lead + 1 if lead > 0 else lead - 1
+
+    @property
+    def discs(self) -> tuple[int, int]:
+        """Black's bitboard and White's."""
+        return (self.mine, self.theirs) if self.turn == BLACK else (self.theirs, self.mine)
+
+    @classmethod
+    def from_discs(cls, black: int, white: int, turn: int) -> Self:
+        """The position with these bitboards."""
+        return cls(black, white, turn) if turn == BLACK else cls(white, black, turn)
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Read OBF: the squares from a1 as X, O and -, then the side to move."""
+        return cls.from_discs(*notation.read_position(text, cls.SIZE))
+
+    def position_text(self) -> str:
+        return notation.write_position(*self.discs, self.turn, self.SIZE)
+
+    def action_name(self, action: int) -> str:
+        return notation.MOVE_NAMES[action]
+
+    def normal_move(self, text: str) -> str:
+        return notation.normal_move(text, self.SIZE)
+
+    def split_moves(self, text: str) -> list[str]:
+        return notation.split_moves(text)
+
+    def forced_pass(self) -> int | None:
+        return None if self.legal() else PASS
+
+    def player_name(self, player: int) -> str:
+        return notation.COLOURS[player]
+
+    def picture(self) -> Picture:
+        return notation.picture(*self.discs, self.SIZE)
+
+    def __str__(self) -> str:
+        return notation.draw(self.picture(), self.turn)
+
+
+@game
+class Reversi6(Reversi):
+    """The same game on 6x6."""
+
+    __slots__ = ()
+
+    SIZE = 6
+    BOARD = 0x3F3F3F3F3F3F
+    CORNERS = squares("a1 f1 a6 f6")
+    MAX_UTILITY = SIZE * SIZE
+
+    def __new__(
+        cls, mine: int = squares("d3 c4"), theirs: int = squares("c3 d4"), turn: int = BLACK
+    ) -> Any:
+        return super().__new__(cls, mine, theirs, turn)

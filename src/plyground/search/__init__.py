@@ -1,0 +1,1 @@
+"""Searches for any game. Each is written once, and runs compiled or as plain Python."""

@@ -1,0 +1,134 @@
+"""Runs a search on its own threads, while the caller watches the clock and the keyboard."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from plyground.native import Words, new_words
+from plyground.search import worker as layout
+from plyground.search.limits import Budget
+from plyground.search.scores import INFINITY, MAX_PLIES
+from plyground.search.worker import Worker
+
+MAX_THREADS: Final = 256
+
+# How often the caller looks for a stop or a new limit, in seconds.
+_WATCH_INTERVAL: Final = 0.004
+_COMPILED_POLL_NODES: Final = 256
+# A ply's frames hold several copies of the state. The stack takes memory only as it is used.
+_STACK_BYTES_PER_PLY: Final = 4096
+_STACK_COPIES_OF_STATE: Final = 32
+_PLAIN_FRAMES_PER_PLY: Final = 5
+_BLANK: Final = new_words(layout.ACTIONS)
+
+_starting = threading.Lock()
+
+
+class Finish(NamedTuple):
+    """The result of a task that ran to its end, and the thread that got there."""
+
+    score: int
+    worker: Worker
+
+
+def available_cores() -> int:
+    """The cores that this process may use."""
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+    return min(len(cores) if cores else os.cpu_count() or 1, MAX_THREADS)
+
+
+class Crew:
+    """The memory for one search at a time. It lasts from search to search, and threads do not."""
+
+    def __init__(self, table: Words | None = None) -> None:
+        self.table = new_words(1) if table is None else table
+        self.subject: object = None  # what the table's entries are about
+        self.workers: list[Worker] = []
+        self._shared = new_words(layout.path_slot(MAX_THREADS, 0))
+        self._stack_bytes = 0
+
+    @property
+    def nodes(self) -> int:
+        """Visited since `hire`. It may be read while the search runs."""
+        return sum(worker.own[layout.NODES] for worker in self.workers)
+
+    def hire(self, threads: int) -> None:
+        """Have that many workers, with nothing left of an earlier search."""
+        del self.workers[threads:]
+        while len(self.workers) < threads:
+            self.workers.append(Worker(new_words(layout.OWN_WORDS), self._shared, self.table))
+        for index, worker in enumerate(self.workers):
+            worker.own[: layout.ACTIONS] = _BLANK
+            worker.own[layout.THREAD] = index
+
+    def fit(self, state_bytes: int, *, is_compiled: bool) -> None:
+        """Make room for the longest line of play, in the way that the search will run."""
+        self._stack_bytes = MAX_PLIES * (
+            _STACK_BYTES_PER_PLY + _STACK_COPIES_OF_STATE * state_bytes
+        )
+        self.set(layout.POLL_INTERVAL, _COMPILED_POLL_NODES if is_compiled else 1)
+        if not is_compiled:
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), _PLAIN_FRAMES_PER_PLY * MAX_PLIES))
+            # Threads would only take turns at the interpreter's lock.
+            del self.workers[1:]
+
+    def set(self, word: int, value: int) -> None:
+        """Write one of the words in `worker`, for every worker."""
+        for worker in self.workers:
+            worker.own[word] = value
+
+    def run(self, task: Callable[[Worker], int], budget: Budget, threads: int = 1) -> Finish | None:
+        """Run the task on each thread until one finishes it. None if the budget ran out first."""
+        workers = self.workers[:threads]
+        self._reset(workers, budget.max_nodes)
+        if budget.seconds_left <= 0:
+            return None
+        finishes: list[Finish] = []
+        errors: list[BaseException] = []
+        done = threading.Event()
+
+        def work(worker: Worker) -> None:
+            try:
+                score = task(worker)
+                if not layout.halted(worker):
+                    finishes.append(Finish(score, worker))
+            except BaseException as error:
+                errors.append(error)
+            self._shared[layout.STOP] = 1
+            done.set()
+
+        crew = [threading.Thread(target=work, args=(worker,), daemon=True) for worker in workers]
+        try:
+            self._start(crew)
+            while (left := budget.seconds_left) > 0 and not done.wait(min(left, _WATCH_INTERVAL)):
+                pass
+        finally:
+            self._shared[layout.STOP] = 1
+            for thread in crew:
+                if thread.is_alive():
+                    thread.join()
+        if errors:
+            raise errors[0]
+        return finishes[0] if finishes else None
+
+    def _reset(self, workers: list[Worker], max_nodes: int) -> None:
+        share = max(0, max_nodes - self.nodes) // len(workers)
+        self._shared[layout.STOP] = 0
+        self.set(layout.ROOT_SCORE, -INFINITY)
+        for own, _, _ in workers:
+            own[layout.THREADS] = len(workers)
+            own[layout.NODE_LIMIT] = own[layout.NODES] + share
+            own[layout.NEXT_POLL] = own[layout.ESTIMATES] = 0
+            own[layout.HALT_PLY] = layout.RUNNING
+
+    def _start(self, crew: list[threading.Thread]) -> None:
+        # The size is a setting of the whole process, so put it back.
+        with _starting:
+            usual = threading.stack_size(self._stack_bytes)
+            try:
+                for thread in crew:
+                    thread.start()
+            finally:
+                threading.stack_size(usual)

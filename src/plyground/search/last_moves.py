@@ -1,0 +1,63 @@
+"""Plain alpha-beta for the solver's last few moves, where a table and sorting do not pay."""
+
+from typing import Final
+
+from plyground.game import hooks
+from plyground.game.contract import State
+from plyground.game.errors import RulesError
+from plyground.native import defines, outlined
+from plyground.search.scores import INFINITY, MAX_PLIES
+from plyground.search.worker import Worker, visit
+
+UNSORTED_MOVES_LEFT: Final = 6
+# With fewer moves left than this, searching is quicker than proving a bound.
+_BOUNDED_MOVES_LEFT: Final = 4
+
+
+def whole_utility(state: State, player: int) -> int:
+    """The solver's score for a finished game."""
+    utility = state.utility(player)
+    if utility != int(utility) or abs(utility) > hooks.MAX_UTILITY:
+        raise RulesError("a game with `moves_left` needs whole utilities, 1,000,000,000 at most")
+    return int(utility)
+
+
+def check_ply(ply: int) -> None:
+    """Refuse a line that would overrun the stack."""
+    if ply >= MAX_PLIES - 1:
+        raise RulesError("a line of play runs past 2,046 plies: is `moves_left` right?")
+
+
+def finish_for(player: int, worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
+    """The utility for the player under best play: exact within the window, a bound outside it."""
+    if not visit(worker):
+        return 0
+    if defines(state, "last_move_utility") and hooks.moves_left(state) == 1:
+        utility = hooks.last_move_utility(state)
+        return utility if state.player() == player else -utility
+    if state.terminal():
+        return whole_utility(state, player)
+    if state.player() == player:
+        return finish(worker, state, ply, alpha, beta)
+    return -finish(worker, state, ply, -beta, -alpha)
+
+
+@outlined
+def finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
+    """`finish_for` the side to move in an unfinished state."""
+    check_ply(ply)
+    if hooks.moves_left(state) >= _BOUNDED_MOVES_LEFT:
+        lower, upper = hooks.utility_bounds(state, alpha, beta)
+        if upper <= alpha:
+            return upper
+        if lower >= beta:
+            return lower
+    best = -INFINITY
+    for action in hooks.late_actions(state):
+        child = hooks.play(state, action)
+        best = max(best, finish_for(state.player(), worker, child, ply + 1, max(alpha, best), beta))
+        if best >= beta:
+            break
+    if best == -INFINITY:
+        raise RulesError("a state that is not terminal has no actions")
+    return best

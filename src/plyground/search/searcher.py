@@ -1,0 +1,170 @@
+"""What every searching player shares: limits, streaming, stopping, and the report."""
+
+import collections
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, Literal, NamedTuple
+
+from plyground.game import Board, InputError, Move
+from plyground.game.contract import State
+from plyground.game.errors import quoted
+from plyground.game.notation import action_name
+from plyground.search.crew import Crew
+from plyground.search.evaluator import Evaluator, Heuristic, best_evaluator, reset
+from plyground.search.limits import Budget, Limit
+from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
+from plyground.search.scores import estimate_score, is_decided, plies_to_end, value_of
+
+Evaluate = Evaluator | Callable[[Any, int], float] | None
+
+
+class Verdict(NamedTuple):
+    """A search's word on one action of the root."""
+
+    action: int
+    score: int  # on the scale of `scores`
+    exact: bool = False
+    solved: bool = False  # by the solver, which does not count the plies
+
+
+class Findings(NamedTuple):
+    """A finished iteration, with the best action first."""
+
+    depth: int
+    verdicts: list[Verdict]
+
+
+class Job(NamedTuple):
+    """One request to a searcher, and the means to serve it."""
+
+    board: Board
+    judge: Evaluator
+    every_move: bool
+    budget: Budget
+    crew: Crew
+
+
+class Searcher(ABC):
+    """A player that searches. Set `limit` at any time, and call `stop` from any thread."""
+
+    def __init__(self, limit: Limit, evaluate: Evaluate) -> None:
+        if not (evaluate is None or callable(evaluate) or hasattr(evaluate, "value")):
+            raise InputError(
+                f"evaluate must be a function of a state and a player, not {quoted(evaluate)}"
+            )
+        self.limit = limit
+        self._judge = Heuristic(evaluate) if callable(evaluate) else evaluate
+        self._idle: list[Crew] = []
+        self._running: list[Budget] = []
+
+    def __call__(self, board: Board) -> Move:
+        """The move to play. A forced one takes no time."""
+        if len(board.legal_actions) == 1:
+            return board.legal_moves[0]
+        return self.analyse(board).best
+
+    def analyse(
+        self,
+        board: Board,
+        limit: Limit | None = None,
+        *,
+        every_move: bool = False,
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """The last result of `analysis`."""
+        results = self._results(board, limit, every_move, stop, streaming=False)
+        return collections.deque(results, maxlen=1).pop()
+
+    def analysis(
+        self,
+        board: Board,
+        limit: Limit | None = None,
+        *,
+        every_move: bool = False,
+        stop: threading.Event | None = None,
+    ) -> Generator[Analysis, None, None]:
+        """Ever deeper results, and at least one. Nothing runs between two of them.
+
+        With `every_move`, each legal move gets a score. Setting `stop` ends the search.
+        """
+        return self._results(board, limit, every_move, stop, streaming=True)
+
+    def stop(self) -> None:
+        """End the searches that are under way. Each returns its best move so far."""
+        for budget in self._running.copy():
+            budget.cancel()
+
+    def _results(
+        self,
+        board: Board,
+        limit: Limit | None,
+        every_move: bool,
+        stop: threading.Event | None,
+        *,
+        streaming: bool,
+    ) -> Generator[Analysis, None, None]:
+        if not board.legal_actions:
+            raise InputError("the game is over, so there is no move to search for")
+        judge = best_evaluator(board.state) if self._judge is None else self._judge
+        budget = Budget(lambda: limit or self.limit, stop)
+        job = Job(board.copy(), judge, every_move, budget, self._take_crew())
+        latest: Findings | None = None
+        reported_nodes = None
+        self._running.append(budget)
+        try:
+            for latest in self._deepen(job):
+                if streaming:
+                    reported_nodes = job.crew.nodes
+                    yield self._report(job, latest)
+            if reported_nodes != job.crew.nodes:
+                yield self._report(job, latest)
+        except KeyboardInterrupt:
+            raise SearchInterrupted(self._report(job, latest)) from None
+        finally:
+            self._running.remove(budget)
+        # After an error the crew is dropped, since its threads may not have left in good order.
+        self._idle[:] = [job.crew]
+
+    def _take_crew(self) -> Crew:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._new_crew()
+
+    def _new_crew(self) -> Crew:
+        return Crew()
+
+    @abstractmethod
+    def _deepen(self, job: Job) -> Iterator[Findings]:
+        """Search, and give each result that replaces the one before."""
+
+    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
+        """The states and actions that the search expects, from the verdict's action on."""
+        yield job.board.state, verdict.action
+
+    def _report(self, job: Job, findings: Findings | None) -> Analysis:
+        seconds = job.budget.elapsed
+        depth, verdicts = findings or _unsearched(job)
+        moves = tuple(self._describe(job, verdict, depth) for verdict in verdicts)
+        best = moves[0]
+        facts = (best.move, best.score, best.exact, best.proven, best.plies, best.line)
+        return Analysis(*facts, depth, job.crew.nodes, seconds, moves)
+
+    def _describe(self, job: Job, verdict: Verdict, depth: int) -> ScoredMove:
+        line = tuple(action_name(*step) for step in self._line(job, verdict, depth))
+        proven: Literal["win", "loss"] | None = None
+        if is_decided(verdict.score):
+            proven = "win" if verdict.score > 0 else "loss"
+        plies = plies_to_end(verdict.score) if proven and not verdict.solved else None
+        return ScoredMove(line[0], value_of(verdict.score), verdict.exact, proven, plies, line)
+
+
+def _unsearched(job: Job) -> Findings:
+    """Legal moves under the root's own estimate, for a search stopped before its first ply."""
+    state, actions = job.board.state, job.board.legal_actions
+    reset(job.judge, state)
+    score = estimate_score(job.judge.value(state, state.player(), 0))
+    return Findings(
+        0, [Verdict(action, score) for action in actions[: None if job.every_move else 1]]
+    )

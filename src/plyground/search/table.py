@@ -1,0 +1,133 @@
+"""The transposition table: bounds on scores, in a fixed size, shared by threads with no lock.
+
+An entry is four words, and two entries fill a cache line. Its first word is the key mixed with
+the other three, so an entry torn by two writers matches no key.
+"""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from plyground.native import Words, load_shared, new_words, prefetch, store_shared, wrap
+from plyground.native.memory import WORD_BYTES
+from plyground.search.scores import INFINITY
+
+_CHECK, _LOWER, _UPPER, _DETAILS = range(4)
+_ENTRY_WORDS: Final = 4
+_BUCKET_WORDS: Final = 2 * _ENTRY_WORDS
+
+# The details, from the lowest bit. Age and effort are on top so that a comparison of whole
+# words finds the entry that is least worth keeping.
+_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 24, 12, 6, 21
+_DEPTH_SHIFT: Final = _ACTION_BITS
+_EFFORT_SHIFT: Final = _DEPTH_SHIFT + _DEPTH_BITS
+_AGE_SHIFT: Final = _EFFORT_SHIFT + _EFFORT_BITS
+
+# An entry keeps the low bits of an action. They only say which legal action to try first.
+HINT_MASK: Final = (1 << _ACTION_BITS) - 1
+NO_HINT: Final = -1
+# The depth of a result that rests on no estimate.
+COMPLETE: Final = (1 << _DEPTH_BITS) - 1
+
+# The first cache line describes the table.
+_INDEX_MASK, _WIDEST_MASK, _AGE, _OLDEST_AGE = range(4)
+_HEADER_WORDS: Final = _BUCKET_WORDS
+_MEGABYTE: Final = 1 << 20
+_HUGE_PAGE_WORDS: Final = 2 * _MEGABYTE // WORD_BYTES
+# A search starts in a corner of the table, which stays in the processor's cache.
+_NARROW_MASK: Final = (1 << 12) - 1
+
+
+class Entry(NamedTuple):
+    """What is known of a position."""
+
+    lower: int
+    upper: int
+    depth: int
+    hint: int
+
+
+def new_table(megabytes: float) -> Words:
+    """An empty table: the largest power of two that fits the size, and at least two entries."""
+    buckets = max(1, int(megabytes * _MEGABYTE) // (_BUCKET_WORDS * WORD_BYTES))
+    buckets = 1 << buckets.bit_length() - 1
+    table = new_words(_HEADER_WORDS + buckets * _BUCKET_WORDS, random_access=True)
+    table[_WIDEST_MASK] = buckets - 1
+    return table
+
+
+def start_search(table: Words, *, forget: bool) -> None:
+    """Age the entries. Forgetting them takes no time, and leaves the table as good as new."""
+    if table[_AGE] == (1 << _AGE_BITS) - 1:
+        table[_HEADER_WORDS:] = new_words(len(table) - _HEADER_WORDS)
+        table[_AGE], forget = 0, True
+    table[_AGE] += 1
+    if forget:
+        table[_OLDEST_AGE] = table[_AGE]
+        table[_INDEX_MASK] = table[_WIDEST_MASK] & _NARROW_MASK
+
+
+def widen(table: Words) -> Iterator[None]:
+    """Bring the whole table into use, in steps between which the caller may give up.
+
+    The system takes a millisecond to supply each page. In a search, that would delay a stop.
+    """
+    if table[_INDEX_MASK] != table[_WIDEST_MASK]:
+        for word in range(0, len(table), _HUGE_PAGE_WORDS):
+            table[word] = table[word]
+            yield
+        table[_INDEX_MASK] = table[_WIDEST_MASK]
+
+
+def _bucket(table: Words, key: int) -> int:
+    return _HEADER_WORDS + (key & table[_INDEX_MASK]) * _BUCKET_WORDS
+
+
+def _seal(lower: int, upper: int, details: int) -> int:
+    return wrap(lower + 2 * upper) ^ details
+
+
+def expect(table: Words, key: int) -> None:
+    """Start to fetch the entry for a key that will be probed soon."""
+    prefetch(table, _bucket(table, key))
+
+
+def _read(table: Words, slot: int, key: int) -> Entry:
+    lower = load_shared(table, slot + _LOWER)
+    upper = load_shared(table, slot + _UPPER)
+    details = load_shared(table, slot + _DETAILS)
+    found = load_shared(table, slot + _CHECK) ^ _seal(lower, upper, details) == key
+    if found and details >> _AGE_SHIFT >= table[_OLDEST_AGE]:
+        return Entry(lower, upper, details >> _DEPTH_SHIFT & COMPLETE, details & HINT_MASK)
+    return Entry(-INFINITY, INFINITY, 0, NO_HINT)
+
+
+def probe(table: Words, key: int) -> Entry:
+    """The entry for the key, or one with no hint and no bounds."""
+    slot = _bucket(table, key)
+    entry = _read(table, slot, key)
+    return entry if entry.hint != NO_HINT else _read(table, slot + _ENTRY_WORDS, key)
+
+
+def store(table: Words, key: int, entry: Entry, effort: int) -> None:
+    """Keep the entry. Of two others, the older goes, or else the one of less effort."""
+    slot = _bucket(table, key)
+    old = _read(table, slot, key)
+    if old.hint == NO_HINT:
+        other = slot + _ENTRY_WORDS
+        old = _read(table, other, key)
+        if old.hint != NO_HINT or _worth(table, other) < _worth(table, slot):
+            slot = other
+    lower, upper = entry.lower, entry.upper
+    if old.depth == entry.depth and old.lower <= upper and lower <= old.upper:
+        lower, upper = max(lower, old.lower), min(upper, old.upper)
+    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT
+    details |= entry.depth << _DEPTH_SHIFT | entry.hint & HINT_MASK
+    store_shared(table, slot + _CHECK, key ^ _seal(lower, upper, details))
+    store_shared(table, slot + _LOWER, lower)
+    store_shared(table, slot + _UPPER, upper)
+    store_shared(table, slot + _DETAILS, details)
+
+
+def _worth(table: Words, slot: int) -> int:
+    details = load_shared(table, slot + _DETAILS)
+    return details >> _EFFORT_SHIFT if details >> _AGE_SHIFT >= table[_OLDEST_AGE] else 0

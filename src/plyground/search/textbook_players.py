@@ -1,0 +1,121 @@
+"""The textbook searches as players, under the same limits as the engine."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+
+from plyground.game import RulesError
+from plyground.game.contract import State
+from plyground.game.utility_range import largest_utility
+from plyground.search import evaluator, runner, textbook
+from plyground.search.evaluator import Evaluator
+from plyground.search.limits import Limit
+from plyground.search.scores import INFINITY, is_certain
+from plyground.search.searcher import Evaluate, Findings, Job, Searcher, Verdict
+from plyground.search.textbook import Tree
+from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker, halted, visit
+
+Algorithm = Callable[[Tree, State, int], int]
+
+
+def _score_action(
+    worker: Worker, judge: Evaluator, state: State, algorithm: Algorithm, action: int, alpha: int
+) -> int:
+    tree = Tree(worker, judge)
+    evaluator.reset(judge, state)
+    return algorithm(tree, tree.child(state, action, 0), alpha)
+
+
+class TextbookSearcher(Searcher):
+    """Searches once to a given depth. Under a time or a node count it deepens ply by ply.
+
+    Of equal moves it takes the first, unless `ties` is a generator to pick one at random.
+    """
+
+    def __init__(
+        self,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        evaluate: Evaluate = None,
+    ) -> None:
+        super().__init__(Limit(time, depth, nodes), evaluate)
+        self.ties: random.Random | None = None
+
+    @staticmethod
+    @abstractmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        """The score for MAX of a child of the root, exact if it is above alpha."""
+
+    def _deepen(self, job: Job) -> Iterator[Findings]:
+        state, budget, crew = job.board.state, job.budget, job.crew
+        algorithm, judge = type(self)._algorithm, evaluator.private_copy(job.judge)
+        crew.hire(1)
+        kernel = runner.prepare(crew, _score_action, judge, state, algorithm, 0, 0)
+        crew.set(ROOT_PLAYER, state.player())
+        actions = list(job.board.legal_actions)
+        if self.ties:
+            self.ties.shuffle(actions)
+        largest = largest_utility(state)
+        verdicts: list[Verdict] = []
+
+        def score_actions(worker: Worker) -> int:
+            verdicts.clear()
+            visit(worker)
+            alpha = -INFINITY
+            for action in actions:
+                estimates_before = worker.own[ESTIMATES]
+                score = kernel(worker, judge, state, algorithm, action, alpha)
+                if halted(worker):
+                    break
+                if abs(score) == INFINITY:
+                    raise RulesError("a state that is not terminal has no actions")
+                exact = worker.own[ESTIMATES] == estimates_before or is_certain(score, largest)
+                verdicts.append(Verdict(action, score, exact))
+                alpha = alpha if job.every_move else max(alpha, score)
+            verdicts.sort(key=lambda verdict: -verdict.score)
+            return worker.own[ESTIMATES]
+
+        budget.restart()
+        is_single = budget.limit.is_repeatable and budget.limit.nodes is None
+        depth = budget.max_depth if is_single else 1
+        while depth <= budget.max_depth:
+            crew.set(DEPTH_LIMIT, depth)
+            if (finish := crew.run(score_actions, budget)) is None:
+                return
+            best = verdicts[0]
+            exact = finish.score == 0 or is_certain(best.score, largest)
+            shown = verdicts.copy() if job.every_move else [best._replace(exact=exact)]
+            yield Findings(depth, shown)
+            if all(verdict.exact for verdict in shown):
+                return
+            # The best move so far goes first, where it prunes the most.
+            actions.insert(0, actions.pop(actions.index(best.action)))
+            depth += 1
+
+
+class Minimax(TextbookSearcher):
+    """Plain minimax."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        return textbook.minimax(tree, child, 1)
+
+
+class AlphaBeta(TextbookSearcher):
+    """Minimax with alpha-beta pruning."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        return textbook.alphabeta(tree, child, 1, alpha, INFINITY)
+
+
+class Negamax(TextbookSearcher):
+    """Alpha-beta in its negamax form."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        if tree.is_max(child):
+            return textbook.negamax(tree, child, 1, alpha, INFINITY)
+        return -textbook.negamax(tree, child, 1, -INFINITY, -alpha)
