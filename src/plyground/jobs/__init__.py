@@ -1,0 +1,25 @@
+"""Long work: seeded, spread over this machine's cores or a cluster, written down and resumed.
+
+    with Journal(path, {"games": 100, "seed": seed}) as journal:
+        for result in jobs.run(play, range(100), journal=journal):
+            ...
+
+where `play(number)` takes its randomness from `seed_for(seed, number)`.
+"""
+
+from plyground.jobs.errors import JobError
+from plyground.jobs.journal import Journal, open_journal
+from plyground.jobs.schedule import run
+from plyground.jobs.seeds import choose_seed, seed_for
+from plyground.jobs.worker import Fault, watch
+
+__all__ = [
+    "Fault",
+    "JobError",
+    "Journal",
+    "choose_seed",
+    "open_journal",
+    "run",
+    "seed_for",
+    "watch",
+]

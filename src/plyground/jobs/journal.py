@@ -1,0 +1,126 @@
+"""A job's results on disk: a line of JSON with the settings, then one for each finished task."""
+
+import contextlib
+import fcntl
+import json
+import os
+import time
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Final, Self, TypeAlias
+
+from plyground.game.errors import quoted
+from plyground.jobs.errors import JobError
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+_FORMAT: Final = "plyground journal 1"
+_MAX_HEADER_BYTES: Final = 1 << 20
+_SECONDS_BETWEEN_SYNCS: Final = 5.0
+
+
+class Journal:
+    """The results of one job. It refuses a file that was written under other settings.
+
+    `settings` holds all that decides the results. Both must be JSON: a tuple returns as a list.
+    """
+
+    def __init__(self, path: StrPath, settings: Mapping[str, object]) -> None:
+        self.path = Path(path).expanduser()
+        self._offsets: dict[int, int] = {}
+        self._synced = time.monotonic()
+        self._file = self.path.open("a+b")
+        try:
+            self._lock()
+            self._resume(json.loads(json.dumps(dict(settings))))
+        except BaseException:
+            self._file.close()
+            raise
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def __contains__(self, number: int) -> bool:
+        return number in self._offsets
+
+    def __getitem__(self, number: int) -> Any:
+        self._file.seek(self._offsets[number])
+        return json.loads(self._file.readline())["result"]
+
+    def add(self, number: int, result: object) -> None:
+        """Write down a task's result. From here on it outlasts the process."""
+        text = json.dumps(result)
+        self._append(f'{{"task": {number}, "check": {_check(number, text)}, "result": {text}}}')
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._file.close()
+
+    def _lock(self) -> None:
+        # Unlike `flock`, this lock does not pass to the workers, which may outlive a killed job.
+        try:
+            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise JobError(f"{self.path} is in use by a job that is still running") from None
+
+    def _resume(self, settings: dict[str, Any]) -> None:
+        self._file.seek(0)
+        if not (header := self._file.readline(_MAX_HEADER_BYTES)):
+            self._append(json.dumps({"format": _FORMAT, "settings": settings}))
+            return
+        stored = _settings_in(header, self.path)
+        for name in stored | settings:
+            if stored.get(name) != settings.get(name):
+                raise JobError(
+                    f"{self.path} was started with other settings: {name} was "
+                    f"{quoted(stored.get(name))}, and is now {quoted(settings.get(name))}; "
+                    "resume it unchanged, or name a new journal"
+                )
+        offset, line = len(header), header
+        for line in self._file:
+            # A line that was cut short or damaged stays where it is, and its task runs again.
+            with contextlib.suppress(ValueError, LookupError, TypeError):
+                entry = json.loads(line)
+                if entry["check"] == _check(entry["task"], json.dumps(entry["result"])):
+                    self._offsets[entry["task"]] = offset
+            offset += len(line)
+        if not line.endswith(b"\n"):
+            self._append("")
+
+    def _append(self, line: str) -> None:
+        self._file.write(f"{line}\n".encode())
+        self._file.flush()
+        if time.monotonic() > self._synced + _SECONDS_BETWEEN_SYNCS:
+            os.fsync(self._file)
+            self._synced = time.monotonic()
+
+
+def open_journal(
+    path: StrPath | None, settings: Mapping[str, object]
+) -> contextlib.AbstractContextManager[Journal | None]:
+    """The journal, or None where the user named no file."""
+    return contextlib.nullcontext() if path is None else Journal(path, settings)
+
+
+def stored_settings(path: StrPath) -> dict[str, Any]:
+    """The settings in a journal. One that has not begun has none."""
+    try:
+        with (path := Path(path).expanduser()).open("rb") as file:
+            header = file.readline(_MAX_HEADER_BYTES)
+    except FileNotFoundError:
+        return {}
+    return _settings_in(header, path) if header else {}
+
+
+def _settings_in(header: bytes, path: Path) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        if (entry := json.loads(header))["format"] == _FORMAT:
+            return dict(entry["settings"])
+    raise JobError(f"{path} is not a journal, and is left as it is; name a new file")
+
+
+def _check(number: int, text: str) -> int:
+    return zlib.crc32(f"{number} {text}".encode())

@@ -1,0 +1,99 @@
+"""Packs a job for a machine that has Plyground but none of the user's files."""
+
+import importlib.abc
+import importlib.util
+import io
+import linecache
+import pickle
+import sys
+import tokenize
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from plyground.jobs.errors import JobError, is_users
+
+
+class Source(NamedTuple):
+    """One of the user's modules."""
+
+    path: str
+    text: str
+    is_package: bool
+
+
+class Parcel(NamedTuple):
+    """A pickled value, with the source of the user's modules that it needs."""
+
+    content: bytes
+    sources: dict[str, Source]
+
+
+def pack(value: object) -> Parcel:
+    """Functions of a script or a notebook go by value, and files go as their text."""
+    import cloudpickle  # type: ignore[import-untyped]
+
+    sources: dict[str, Source] = {}
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, part: object) -> Any:
+            _gather(part, sources)
+            return super().reducer_override(part)
+
+    try:
+        Packer(content := io.BytesIO()).dump(value)
+    except (pickle.PicklingError, TypeError) as error:
+        raise JobError(f"this job cannot be sent to a cluster: {error}") from error
+    return Parcel(content.getvalue(), sources)
+
+
+def unpack(parcel: Parcel) -> Any:
+    """The value. Its modules replace any of the same names, so do this in a process of its own."""
+    for name in parcel.sources:
+        sys.modules.pop(name, None)
+    sys.meta_path.insert(0, _Importer(parcel.sources))
+    return pickle.loads(parcel.content)
+
+
+def _gather(part: object, sources: dict[str, Source]) -> None:
+    if isinstance(part, FunctionType | type):
+        part = sys.modules.get(part.__module__)
+    if not isinstance(part, ModuleType) or (name := part.__name__) in (*sources, "__main__"):
+        return
+    path = str(vars(part).get("__file__"))
+    if path.endswith(".py") and is_users(name, Path(path)):
+        with tokenize.open(path) as file:
+            sources[name] = Source(path, file.read(), hasattr(part, "__path__"))
+        for other in _neighbours(part, Path(path).parent):
+            _gather(other, sources)
+
+
+def _neighbours(module: ModuleType, folder: Path) -> Iterator[object]:
+    """What a module may need: its globals, its package, and files beside it that it names."""
+    yield from list(vars(module).values())
+    yield sys.modules.get(module.__name__.rpartition(".")[0])
+    # `from weights import TABLE` leaves no trace of its module in the globals.
+    text = Path(str(module.__file__)).read_bytes()
+    for name, other in list(sys.modules.items()):
+        path = getattr(other, "__dict__", {}).get("__file__")
+        if path and Path(path).is_relative_to(folder) and name.rpartition(".")[2].encode() in text:
+            yield other
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, sources: dict[str, Source]) -> None:
+        self._sources = sources
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if (source := self._sources.get(name)) is None:
+            return None
+        return importlib.util.spec_from_loader(name, self, is_package=source.is_package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        path, text, _ = self._sources[module.__name__]
+        module.__file__ = path
+        # The compiler reads a function's source, and finds it here.
+        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+        exec(compile(text, path, "exec", dont_inherit=True), vars(module))

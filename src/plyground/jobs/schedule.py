@@ -1,0 +1,101 @@
+"""Hands out a job's tasks, and gives back their results in order."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, Final, TypeVar
+
+from plyground.jobs.errors import Failure, JobError, WorkerError
+from plyground.jobs.journal import Journal
+from plyground.jobs.pools import InProcess, LocalPool, Pool
+from plyground.jobs.worker import Fault, Perform
+from plyground.search.crew import MAX_THREADS, available_cores
+from plyground.search.limits import whole
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# How far a worker may run ahead of a slow task. It bounds the results that wait in memory.
+_LEAD_PER_WORKER: Final = 128
+
+
+def run(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    journal: Journal | None = None,
+    rescue: Callable[[Task, Fault], Task] | None = None,
+) -> Generator[Result, None, None]:
+    """`work(task)` for each task, in the tasks' order. Closing the generator ends the job.
+
+    There is one worker for each core unless `workers` says otherwise, and with 0 the work is done
+    in this process. `cluster` is the address of a Dask scheduler. `work` may be any callable, and
+    each worker keeps its own copy from task to task. Tasks and results must pickle. An error in
+    `work` is raised here, and the task of a killed worker runs again.
+
+    Results that `journal` already holds are read and not computed. If a task crashes or hangs
+    after a call of `watch`, then `rescue(task, fault)` gives the task to run in its place.
+    """
+    pool = _pool(functools.partial(_perform, work, rescue), workers, cluster)
+    return _in_order(pool, enumerate(tasks), journal)
+
+
+def _perform(
+    work: Callable[[Any], Any],
+    rescue: Callable[[Any, Fault], Any] | None,
+    task: Any,
+    faults: list[Fault],
+) -> Any:
+    for fault in faults:
+        if rescue is None:
+            raise JobError(f"a worker was lost at {fault.note} ({fault.death or 'out of time'})")
+        task = rescue(task, fault)
+    return work(task)
+
+
+def _pool(perform: Perform, workers: int | None, cluster: str | None) -> Pool:
+    count = None if workers is None else whole("workers", workers, 0, MAX_THREADS)
+    if cluster is not None:
+        from plyground.jobs.cluster import ClusterPool
+
+        return ClusterPool(perform, cluster, count)
+    return InProcess(perform) if count == 0 else LocalPool(perform, count or available_cores())
+
+
+def _in_order(
+    pool: Pool, tasks: "enumerate[Any]", journal: Journal | None
+) -> Generator[Any, None, None]:
+    answers: dict[int, Any] = {}
+    drawn = under_way = 0
+
+    def hand_out(awaited: int) -> None:
+        nonlocal drawn, under_way
+        while under_way < pool.size and drawn < awaited + _LEAD_PER_WORKER * pool.size:
+            if (numbered := next(tasks, None)) is None:
+                return
+            if journal is None or drawn not in journal:
+                pool.submit(*numbered)
+                under_way += 1
+            drawn += 1
+
+    with contextlib.closing(pool):
+        for awaited in itertools.count():
+            hand_out(awaited)
+            if awaited == drawn:
+                return
+            if journal is not None and awaited in journal:
+                yield journal[awaited]
+                continue
+            while awaited not in answers:
+                for number, answer in pool.collect():
+                    answers[number] = answer
+                    under_way -= 1
+                    if journal is not None and not isinstance(answer, Failure):
+                        journal.add(number, answer)
+                hand_out(awaited)
+            if isinstance(answer := answers.pop(awaited), Failure):
+                raise answer.error from WorkerError(answer.trace)
+            yield answer

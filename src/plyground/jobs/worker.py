@@ -1,0 +1,164 @@
+"""A process that runs tasks, and is replaced if it hangs or dies.
+
+It is forked, so it has the caller's functions and compiled code from its first moment: nothing is
+imported again, and the work need not pickle.
+"""
+
+import contextlib
+import math
+import mmap
+import os
+import pickle
+import signal
+import struct
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from plyground.jobs.errors import Failure, JobError
+
+WATCH_INTERVAL: Final = 0.1
+
+# Shared with the caller: the deadline, the note's length, and then the note.
+_HEADER: Final = struct.Struct("dq")
+_SHARED_BYTES: Final = 1 << 22
+# These come from outside, so the task is blamed only if they keep coming.
+_OUTSIDE_SIGNALS: Final = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_MAX_KILLS: Final = 5
+
+_shared_with_caller: mmap.mmap | None = None
+
+
+class Fault(NamedTuple):
+    """Why a task's worker was lost."""
+
+    note: Any  # what the task last gave to `watch`
+    death: str | None  # such as "exit status 1", or None if it was ended for being late
+
+
+Perform: TypeAlias = Callable[[Any, list[Fault]], Any]
+
+
+def watch(note: object = None, seconds: float = math.inf) -> None:
+    """Within a task: should it crash, or not call again in time, `rescue` is given this note."""
+    if _shared_with_caller is not None:
+        content = b"" if note is None else pickle.dumps(note)
+        _shared_with_caller[_HEADER.size : _HEADER.size + len(content)] = content
+        _HEADER.pack_into(_shared_with_caller, 0, time.monotonic() + seconds, len(content))
+
+
+class Worker:
+    """Runs `perform(task, faults)` for one task at a time, until there is an answer."""
+
+    def __init__(self, perform: Perform, *, idle_seconds: float | None = None) -> None:
+        """The process starts with the first task, and leaves after `idle_seconds` without one."""
+        self._perform, self._idle_seconds = perform, idle_seconds
+        self._shared = mmap.mmap(-1, _SHARED_BYTES)
+        self._pid: int | None = None
+
+    def fileno(self) -> int:
+        """Readable once there is an answer, or the process has died."""
+        return self._connection.fileno()
+
+    def begin(self, task: object) -> None:
+        """Hand over a task."""
+        self._task, self._kills = task, 0
+        self._faults: list[Fault] = []
+        self._send()
+
+    def answer(self, wait: float = 0) -> tuple[Any] | None:
+        """The result or a `Failure`, in a tuple; None while the task is under way."""
+        if self._connection.poll(wait):
+            try:
+                return (self._connection.recv(),)
+            except (EOFError, OSError):
+                is_late = False
+        elif not (is_late := time.monotonic() > _HEADER.unpack_from(self._shared)[0]):
+            return None
+        status = self.close()
+        if not is_late and (-status in _OUTSIDE_SIGNALS or self._note() is None):
+            self._kills += 1
+            if self._kills < _MAX_KILLS:
+                self._send()
+                return None
+        death = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        if (note := self._note()) is None:
+            problem = "hangs" if is_late else f"keeps ending its worker ({death})"
+            return (Failure(JobError(f"a task {problem}"), ""),)
+        self._faults.append(Fault(note, None if is_late else death))
+        self._kills = 0
+        self._send()
+        return None
+
+    def close(self) -> int:
+        """End the process and any programs that it started, and return its exit status."""
+        if (pid := self._pid) is None:
+            return 0
+        self._pid = None
+        # A process that is on its way out keeps its own status.
+        for kill in (os.kill, os.killpg):
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                kill(pid, signal.SIGKILL)
+        self._connection.close()
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _note(self) -> Any:
+        length = _HEADER.unpack_from(self._shared)[1]
+        return pickle.loads(self._shared[_HEADER.size : _HEADER.size + length]) if length else None
+
+    def _send(self) -> None:
+        _HEADER.pack_into(self._shared, 0, math.inf, 0)
+        if self._pid is None:
+            self._fork()
+        # If the process has died, `answer` finds out.
+        with contextlib.suppress(ConnectionError):
+            self._connection.send((self._task, self._faults))
+
+    def _fork(self) -> None:
+        self._connection, theirs = Pipe()
+        caller = os.getpid()
+        # The child touches nothing that the caller's other threads may have locked.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                _detach(caller)
+                self._serve(theirs)
+            finally:
+                os._exit(0)
+        theirs.close()
+
+    def _serve(self, connection: Connection) -> None:
+        global _shared_with_caller
+        _shared_with_caller = self._shared
+        while connection.poll(self._idle_seconds):
+            try:
+                answer = pickle.dumps(self._perform(*connection.recv()))
+            except BaseException as error:
+                answer = pickle.dumps(Failure.of(error))
+            watch()
+            sys.stdout.flush()
+            connection.send_bytes(answer)
+
+
+def _detach(caller: int) -> None:
+    """Leave Ctrl-C, standard input and standard output to the caller, and never outlive it."""
+    os.setsid()
+    signal.set_wakeup_fd(-1)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, errors="replace", closefd=False)
+    threading.Thread(target=_follow, args=(caller,), daemon=True).start()
+
+
+def _follow(caller: int) -> None:
+    while os.getppid() == caller:
+        time.sleep(WATCH_INTERVAL)
+    os.killpg(0, signal.SIGKILL)
