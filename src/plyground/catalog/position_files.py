@@ -10,9 +10,10 @@ from plyground.game.notation import read_position
 MAX_POSITIONS: Final = 1_000_000
 
 _COMMENT: Final = ("#", "%", "//")
-# A title has a word in it and no row of a board. A damaged position must never be skipped as one.
+# A title has a word in it, and no row of a board or list of points.
+# A damaged position must never be skipped as one.
 _WORD: Final = re.compile(r"[^\W\d_xo]{2}", re.IGNORECASE)
-_ROW: Final = re.compile(r"(?=[-.]*[xo*])[-.xo*]{6}", re.IGNORECASE)
+_ROW: Final = re.compile(r"(?=[-.]*[xo*])[-.xo*]{6}|\d[,/][a-z]?\d*/\w*/", re.IGNORECASE)
 
 
 def read_positions(start: State, lines: Iterable[str], source: str) -> list[Board]:

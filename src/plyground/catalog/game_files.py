@@ -1,0 +1,214 @@
+"""Games in files of any format. Reading one never runs code or starts a program that it names."""
+
+import codecs
+import functools
+import io
+import logging
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, Final, NamedTuple
+
+from plyground.catalog import user_files
+from plyground.catalog.games import families, new_game
+from plyground.game import Board, InputError, State
+from plyground.game.errors import listed, quoted
+from plyground.records import Format, Record, RecordError, Source
+from plyground.records.move_lists import MOVES
+from plyground.records.native_format import NATIVE
+
+UTF_8: Final = "utf-8-sig"
+
+_HEAD_BYTES: Final = 1 << 14
+_GAMES_TO_LIST: Final = 10
+
+log = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    """A game with its place in its file."""
+
+    number: int  # from 1
+    record: Record
+
+
+def formats() -> tuple[Format, ...]:
+    """Every format, in the order in which a file is tried."""
+    return (NATIVE, *(each for family in families() for each in family.formats), MOVES)
+
+
+def writable_format(name: str) -> Format:
+    """The format of this name, if it can be written."""
+    writable = {each.name: each for each in formats() if each.write}
+    if name.lower() not in writable:
+        raise InputError(f"{quoted(name)} is not a format to write; choose {listed(writable)}")
+    return writable[name.lower()]
+
+
+def format_for(suffix: str, record: Record) -> Format:
+    """The format that a file's ending, such as ".pgn", asks for. Any other gets the native one."""
+    named = [each for each in formats() if suffix.lower() in each.suffixes]
+    fitting = [each for each in named if isinstance(record.start, each.rules)]
+    return writable_format((fitting or named or [NATIVE])[0].name)
+
+
+def check_fit(kind: Format, record: Record) -> None:
+    """Refuse a game that the format cannot hold."""
+    if not isinstance(record.start, kind.rules):
+        raise RecordError(f"{kind.name} cannot hold a game of {record.game}; use {NATIVE.name}")
+
+
+def _shipped(name: str) -> tuple[str, State] | None:
+    name = name.strip().lower()
+    for family in families():
+        if (start := family.start(name)) is not None:
+            usual = (each for each in family.names if _is_same(family.start(each), start))
+            return next(usual, name), start
+    return None
+
+
+def _is_same(one: State | None, other: State) -> bool:
+    return type(one) is type(other) and one == other
+
+
+def named_game(name: str) -> tuple[str, State]:
+    """The name by which records know a game that a user asks for, and its first state."""
+    start = new_game(name).state
+    shipped = None if user_files.names_a_file(name) else _shipped(name)
+    return shipped or (type(start).__name__, start)
+
+
+def record_of(board: Board, game: str) -> Record:
+    """The record of a board that `new_game(game)` made."""
+    return Record.of(board, *named_game(game))
+
+
+class _Rewound(io.RawIOBase):
+    """A stream that gives again what was read to tell its format, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        content = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(content)] = content
+        return len(content)
+
+
+def _open(
+    stream: BinaryIO, game: str | None, encoding: str, beside: Callable[[str], bytes | None]
+) -> Iterator[Record | InputError]:
+    asked = dict([named_game(game)]) if game else {}
+
+    @functools.lru_cache(maxsize=64)
+    def game_named(name: str) -> tuple[str, State]:
+        found = (name, asked[name]) if name in asked else _shipped(name)
+        if found is None:
+            raise RecordError(f"it is a game of {quoted(name)}; give that game's file of rules")
+        return found
+
+    head = stream.read(_HEAD_BYTES)
+    text = codecs.decode(head, encoding, "replace").replace("\r", "\n")
+    kind = next(each for each in formats() if each.recognises(head, text))
+    if kind.write and "\0" in text:
+        raise RecordError("it is not text in UTF-8; save it as that, or give its encoding")
+    if asked:
+        candidates = {name: (start, True) for name, start in asked.items()}
+    else:
+        # Where moves fit several games, one that has files of its own is likeliest to be meant.
+        usual = {family.names[0]: bool(family.formats) for family in families()}
+        candidates = {name: (game_named(name)[1], usual[name]) for name in usual}
+    rewound = io.BufferedReader(_Rewound(head, stream))
+    yield from kind.read(Source(rewound, encoding, game_named, candidates, beside))
+
+
+def read_entries(
+    stream: BinaryIO,
+    name: str,
+    *,
+    game: str | None = None,
+    encoding: str = UTF_8,
+    beside: Callable[[str], bytes | None] = lambda _: None,
+) -> Iterator[Entry | RecordError]:
+    """The games of a file, one at a time. An error, which names the file, stands for a bad one.
+
+    `game` says what a bare list of moves is of, and supplies the rules of a user's own game.
+    """
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"unknown encoding {quoted(encoding)}; try cp1252 or utf-16") from None
+    number, is_garbled = 0, False
+    try:
+        for number, found in enumerate(_open(stream, game, encoding, beside), 1):
+            if isinstance(found, InputError):
+                yield RecordError(f"{name}, game {number}: {found}")
+                continue
+            if not is_garbled and "\ufffd" in "".join([*found.players, *found.tags.values()]):
+                is_garbled = True
+                log.warning("%s has names that are not in UTF-8; give its encoding.", name)
+            yield Entry(number, found)
+    except RecordError as error:
+        yield RecordError(f"{name}: {error}")
+    else:
+        if not number:
+            yield RecordError(f"{name} has no game in it")
+
+
+def _folded(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def select(
+    entries: Iterable[Entry | RecordError], pick: str | None, name: str
+) -> Iterator[Entry | RecordError]:
+    """The game of this number, or the games of players whose names have these words in them."""
+    if pick is None:
+        yield from entries
+        return
+    words = _folded(pick).replace(",", " ").split()
+    wanted = pick.strip().lstrip("0") if pick.strip().isdecimal() else None
+    count, is_found, last = 0, False, None
+    for count, last in enumerate(entries, 1):
+        if wanted == str(count):
+            yield last
+            return
+        if wanted is None and isinstance(last, RecordError):
+            yield last
+        elif wanted is None and isinstance(last, Entry):
+            names = _folded(" ".join(last.record.players))
+            if all(word in names for word in words):
+                is_found = True
+                yield last
+    if wanted is None and not is_found:
+        raise RecordError(f"{name} has no game by {quoted(pick)}")
+    if wanted is not None:
+        cause = f" ({last})" if isinstance(last, RecordError) else ""
+        raise RecordError(f"{name} has no game {quoted(pick)}; choose from 1 to {count:,}{cause}")
+
+
+def only_record(entries: Iterable[Entry | RecordError], name: str, game: str | None) -> Record:
+    """The one game among the entries, which has to be of `game` if that is given."""
+    found: list[Entry | RecordError] = []
+    count = 0
+    for count, entry in enumerate(entries, 1):
+        if count <= _GAMES_TO_LIST:
+            found.append(entry)
+    good = [entry for entry in found if isinstance(entry, Entry)]
+    for entry in found:
+        if isinstance(entry, RecordError) and len(good) <= 1:
+            raise entry
+    if count > 1:
+        rows = [f"\n{each.number:6}  {each.record.title or 'no names'}" for each in good]
+        raise RecordError(
+            f"{name} has {count:,} games to choose from; pick one by its number or its players:"
+            + "".join(rows)
+            + ("\n     …" if count > _GAMES_TO_LIST else "")
+        )
+    record = good[0].record
+    if game is not None and record.game != (asked := named_game(game)[0]):
+        raise RecordError(f"{name} holds a game of {record.game}, not of {asked}")
+    return record

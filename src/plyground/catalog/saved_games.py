@@ -1,0 +1,103 @@
+"""Games on disk: reading them by path, and writing a file whole or not at all."""
+
+import contextlib
+import errno
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Final, TextIO
+
+from plyground.catalog import game_files
+from plyground.catalog.game_files import UTF_8, Entry
+from plyground.game import InputError
+from plyground.records import Record, RecordError
+
+STANDARD_INPUT: Final = "-"
+
+_MAX_BYTES_BESIDE: Final = 4 << 20
+
+PathName = str | os.PathLike[str]
+
+
+def label(path: PathName) -> str:
+    """What messages call the file."""
+    return "standard input" if str(path) == STANDARD_INPUT else str(path)
+
+
+def entries_in(
+    path: PathName, *, game: str | None = None, pick: str | None = None, encoding: str = UTF_8
+) -> Iterator[Entry | RecordError]:
+    """The games of a file, or of standard input for `-`. An error stands for a bad game."""
+    file = Path(path).expanduser()
+
+    def beside(name: str) -> bytes | None:
+        for other in file.parent.iterdir():
+            if other.name.lower() == name.lower():
+                with other.open("rb") as stream:
+                    return stream.read(_MAX_BYTES_BESIDE)
+        return None
+
+    is_piped, name = str(path) == STANDARD_INPUT, label(path)
+    with contextlib.nullcontext(sys.stdin.buffer) if is_piped else file.open("rb") as stream:
+        entries = game_files.read_entries(stream, name, game=game, encoding=encoding, beside=beside)
+        yield from game_files.select(entries, pick, name)
+
+
+def read_games(
+    path: PathName, *, game: str | None = None, pick: str | None = None, encoding: str = UTF_8
+) -> Iterator[Record]:
+    """The games of a file in any format, one at a time. A bad one raises a `RecordError`."""
+    for entry in entries_in(path, game=game, pick=pick, encoding=encoding):
+        if isinstance(entry, RecordError):
+            raise entry
+        yield entry.record
+
+
+def load_game(path: PathName, *, game: str | None = None, pick: int | str | None = None) -> Record:
+    """The file's only game, or the one that `pick` gives by its number or its players."""
+    entries = entries_in(path, game=game, pick=None if pick is None else str(pick))
+    return game_files.only_record(entries, label(path), game)
+
+
+def save_games(records: Iterable[Record], path: PathName, *, overwrite: bool = False) -> None:
+    """Write a file in the format that its name asks for: .pgn, say, or else the native one."""
+    records = list(records)
+    if not records:
+        raise InputError("there is no game to save")
+    kind = game_files.format_for(Path(path).suffix, records[0])
+    for record in records:
+        game_files.check_fit(kind, record)
+    assert kind.write is not None
+    with new_file(Path(path), overwrite=overwrite) as file:
+        file.writelines(kind.write(records))
+
+
+@contextlib.contextmanager
+def new_file(path: Path, *, overwrite: bool) -> Iterator[TextIO]:
+    """A file that takes its name only once the block has ended well."""
+    target = path.expanduser().resolve()
+
+    def check_name() -> None:
+        if target.exists() and not (overwrite and target.is_file()):
+            raise FileExistsError(errno.EEXIST, "it exists already", str(path))
+
+    check_name()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        file = draft.open("x", encoding="utf-8", errors="replace", newline="\n")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from error
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        check_name()
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,114 @@
+"""The options with which a command takes its game from a file, and writes one."""
+
+import contextlib
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+import plyground
+
+if TYPE_CHECKING:
+    from plyground.catalog.game_files import Entry
+    from plyground.records import Record, RecordError
+
+File = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE",
+        help="Saved games, moves, a board, OBF, GGF, PGN or WTHOR; - for standard input.",
+    ),
+]
+Load = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Take the game from a file; - for standard input."),
+]
+Pick = Annotated[
+    str | None,
+    typer.Option(metavar="N|NAME", help="Of many games, this number or these players' games."),
+]
+Ply = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop after this many of the file's moves.")
+]
+GameOfFile = Annotated[
+    str | None,
+    typer.Option(
+        "--game", metavar="GAME", help="What a list of moves is of, or your file of rules."
+    ),
+]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="Of the file, such as cp1252.", show_default=False)
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+
+
+def starting_point(
+    game: str,
+    position: str | None,
+    moves: str,
+    load: Path | None,
+    pick: str | None,
+    ply: int | None,
+) -> tuple["Record | None", plyground.Board]:
+    """The record that was loaded, if one was, and the board that all the options describe."""
+    if load is None:
+        if pick is not None or ply is not None:
+            raise plyground.InputError("--pick and --ply choose within a file: give it with --load")
+        return None, plyground.new_game(game, position=position, moves=moves)
+    if position is not None:
+        raise plyground.InputError("give --load or --position, not both")
+
+    from plyground.catalog.saved_games import load_game
+
+    record = load_game(load, game=game, pick=pick)
+    board = record.board(ply)
+    board.push_all(moves)
+    return record, board
+
+
+@contextlib.contextmanager
+def output_to(path: Path | None, force: bool) -> Iterator[TextIO]:
+    """Standard output, or a file that appears whole or not at all."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+
+    from plyground.catalog.saved_games import new_file
+
+    try:
+        with new_file(path, overwrite=force) as file:
+            yield file
+    except FileExistsError:
+        remedy = "is not a plain file" if force else "exists; give --force to replace it"
+        raise plyground.InputError(f"{path} {remedy}") from None
+
+
+class BadGames:
+    """Reports each bad game and goes on, so that it costs none of the others."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def report(self, error: Exception) -> None:
+        """Name one on standard error."""
+        self.count += 1
+        print(f"plyground: {error}", file=sys.stderr)
+
+    def skipped_in(self, entries: Iterable["Entry | RecordError"]) -> Iterator["Entry"]:
+        """The good games. If there is none, the command ends before it has written anything."""
+        has_good_games = False
+        for entry in entries:
+            if isinstance(entry, Exception):
+                self.report(entry)
+            else:
+                has_good_games = True
+                yield entry
+        if not has_good_games:
+            raise typer.Exit(2)
+
+    def set_status(self) -> None:
+        """End with status 1 if there was any."""
+        if self.count:
+            raise typer.Exit(1)

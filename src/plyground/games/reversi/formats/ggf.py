@@ -1,0 +1,165 @@
+"""GGF, the Generic Game Format of the Generic Game Server and of NBoard."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from plyground.game import Move
+from plyground.game.errors import quoted
+from plyground.games.reversi.rules import Reversi
+from plyground.games.reversi.variants import NAMES, start_of_size
+from plyground.records import Format, Record, RecordError
+from plyground.records.format import check_size, read_each
+from plyground.records.replay import checked_record, replay
+
+COLOURS: Final = ("B", "W")
+
+_OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
+_BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")
+_CLOSING: Final = re.compile(r"\]\s*;\)")
+_PROPERTY: Final = re.compile(r"([A-Za-z]+)\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)\]|(\S)", re.DOTALL)
+# The format has no escapes of its own, so these are SGF's. They also hide a game's delimiters.
+_TO_ESCAPE: Final = re.compile(r"[\]\\]|(?<=\();|(?<=;)\)")
+_ESCAPED: Final = re.compile(r"\\([\]\\;)])")
+_TYPE: Final = re.compile(r"s?(\d+)([a-z\d]*)")
+_RESULT: Final = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?)(?::(\w))?")
+_ENDINGS: Final = {"r": "resignation", "t": "time forfeit", "s": "agreement"}
+_TAGS: Final = {
+    "PC": "Site",
+    "DT": "Date",
+    "RB": "BlackElo",
+    "RW": "WhiteElo",
+    "TI": "Clock",
+    "TB": "BlackClock",
+    "TW": "WhiteClock",
+    "TY": "MatchType",
+    "KB": "BlackKomiMove",
+    "KW": "WhiteKomiMove",
+    "KM": "Komi",
+}
+
+
+def properties(text: str) -> list[tuple[str, str]]:
+    """The names and the raw values of one game, in order."""
+    opening, closing = _OPENING.search(text), _CLOSING.search(text)
+    if opening is None:
+        raise RecordError("its start is missing: a game in GGF begins with (;GM[")
+    if closing is None:
+        raise RecordError("it is truncated: a game in GGF ends with ;)")
+    found = _PROPERTY.findall(text, opening.end(), closing.start() + 1)
+    if stray := "".join([rest for _, _, rest in found]):
+        raise RecordError(f"it has {quoted(stray)} outside any property")
+    return [(name.upper(), value) for name, value, _ in found]
+
+
+def _unescape(value: str) -> str:
+    return _ESCAPED.sub(r"\1", value) if "\\" in value else value
+
+
+def parse_game(text: str) -> Record:
+    """The record of one game. The scores and times of its moves are not kept."""
+    facts: dict[str, str] = {}
+    moves: list[Move] = []
+    comments: list[tuple[int, str]] = []
+    for name, value in properties(text):
+        if name in COLOURS:
+            moves.append(value.partition("/")[0].strip())
+        elif name in ("C", "CO"):
+            comments.append((len(moves), _unescape(value)))
+        else:
+            facts[name] = _unescape(value)
+    usual, start = _starts(facts)
+    record = checked_record(NAMES[start.SIZE], usual, start, moves)
+    if "PB" in facts or "PW" in facts:
+        record.players = (facts.get("PB", ""), facts.get("PW", ""))
+    if facts.get("TY") == str(start.SIZE):
+        del facts["TY"]
+    record.tags = {tag: facts[name] for name, tag in _TAGS.items() if facts.get(name)}
+    if stated := _RESULT.fullmatch(facts.get("RE", "").strip().lower()):
+        margin = float(stated[1])
+        record.result = int(margin) if margin.is_integer() else margin
+        if stated[2] in _ENDINGS:
+            record.tags["Termination"] = _ENDINGS[stated[2]]
+    for count, comment in comments:
+        record.comments[tuple(replay(start, moves[:count])[0])] = comment
+    return record
+
+
+def _starts(facts: dict[str, str]) -> tuple[Reversi, Reversi]:
+    """The usual first position on the game's board, and the game's own."""
+    if facts.get("GM", "Othello").strip().lower() not in ("othello", "reversi"):
+        raise RecordError(f"it is a game of {quoted(facts['GM'])}")
+    kind = _TYPE.fullmatch(facts.get("TY", "").strip().lower())
+    if kind and "a" in kind[2]:
+        raise RecordError("it is anti-Reversi, in which fewer discs win; that is not supported")
+    size, *rows = facts.get("BO", "").split() or [kind[1] if kind else str(Reversi.SIZE)]
+    usual = start_of_size(size)
+    # Reading a board takes longer than all the rest, and nearly every game has the usual one.
+    is_usual = not rows or "".join(rows) == _USUAL_BOARDS.get(usual.SIZE)
+    return usual, usual if is_usual else usual.from_text(" ".join(rows))
+
+
+def _board(state: Reversi) -> str:
+    return state.position_text().replace("X", "*")
+
+
+_USUAL_BOARDS: Final = {Reversi.SIZE: _board(Reversi()).replace(" ", "")}
+
+
+def _games(lines: Iterable[str]) -> Iterator[str]:
+    held: list[str] = []
+    size = 0
+    for line in lines:
+        for part in _BEFORE_OPENING.split(line) if "(;" in line else (line,):
+            if opens := _OPENING.match(part):
+                if held:
+                    yield "".join(held)
+                held, size = [], 0
+            # Text between games is skipped, unless it is the end of a game.
+            if opens or held or _CLOSING.search(part):
+                held.append(part)
+                check_size(size := size + len(part))
+                if ";)" in part and _CLOSING.search("".join(held[-2:])):
+                    yield "".join(held)
+                    held, size = [], 0
+    if held:
+        yield "".join(held)
+
+
+def write_game(record: Record) -> str:
+    """The main line, with only the properties that every reader knows."""
+    start = record.start
+    assert isinstance(start, Reversi)
+    tags = {"Site": record.tags.get("Event", ""), "MatchType": str(start.SIZE)} | record.tags
+    facts = {"GM": "Othello"} | dict(zip(("PB", "PW"), record.players, strict=False))
+    facts |= {name: tags[tag] for name, tag in _TAGS.items() if tags.get(tag)}
+    ending = (f":{flag}" for flag, word in _ENDINGS.items() if word == tags.get("Termination"))
+    facts["RE"] = "?" if record.result is None else f"{record.result:+.3f}{next(ending, '')}"
+    facts["BO"] = f"{start.SIZE} {_board(start)}"
+    parts = [_property(name, value) for name, value in facts.items()]
+    for ply, move in enumerate([None, *record.moves]):
+        if move is not None:
+            parts.append(f"{COLOURS[(start.turn + ply - 1) % 2]}[{spell(move)}]")
+        if record.comments and (comment := record.comments.get(tuple(record.moves[:ply]))):
+            parts.append(_property("CO", comment))
+    return f"(;{''.join(parts)};)"
+
+
+def spell(move: Move) -> str:
+    """A move in two capitals, such as F5 or PA."""
+    return str(move)[:2].upper()
+
+
+def _property(name: str, value: str) -> str:
+    escaped = _TO_ESCAPE.sub(r"\\\g<0>", value)
+    return f"{name}[{escaped}]"
+
+
+GGF: Final = Format(
+    "ggf",
+    (".ggf",),
+    lambda _, text: _OPENING.search(text) is not None,
+    lambda source: read_each(parse_game, _games(source.lines())),
+    lambda records: (write_game(record) + "\n" for record in records),
+    (Reversi,),
+)

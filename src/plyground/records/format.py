@@ -1,0 +1,67 @@
+"""What a file format is: a way to tell it, a reader and a writer."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import BinaryIO, Final, NamedTuple, TypeAlias, TypeVar
+
+from plyground.game import InputError, State
+from plyground.records.record import Record
+
+# A reader holds one game at a time, so this bounds its memory.
+MAX_GAME_CHARACTERS: Final = 16 << 20
+
+Piece = TypeVar("Piece")
+
+
+class RecordError(InputError):
+    """A file, or a game in it, that cannot be read or written."""
+
+
+# One bad game does not end a file: its error takes its place.
+Reading: TypeAlias = Iterator[Record | InputError]
+
+
+class Source(NamedTuple):
+    """A file that is being read, and what its reader may ask for."""
+
+    stream: BinaryIO
+    encoding: str
+    # The usual name and the first state of a game that the file names. It never runs a user's file.
+    game_named: Callable[[str], tuple[str, State]]
+    # What a bare list of moves may be a game of. The flag marks a game that wins a tie.
+    candidates: Mapping[str, tuple[State, bool]]
+    beside: Callable[[str], bytes | None]  # the content of a file in the same folder
+
+    def lines(self) -> Iterator[str]:
+        """The text, line by line."""
+        text = io.TextIOWrapper(self.stream, self.encoding, errors="replace")
+        while line := text.readline(MAX_GAME_CHARACTERS + 1):
+            check_size(len(line))
+            yield line
+
+
+class Format(NamedTuple):
+    """A way to keep games in a file."""
+
+    name: str
+    suffixes: tuple[str, ...]  # of the files that `convert` writes in it
+    recognises: Callable[[bytes, str], bool]  # given the start of a file, as bytes and as text
+    read: Callable[[Source], Reading]
+    write: Callable[[Iterable[Record]], Iterator[str]] | None = None
+    rules: tuple[type, ...] = (object,)  # the games that it can hold
+    keeps_variations: bool = False
+
+
+def check_size(characters: int) -> None:
+    """Refuse a game that is too long to hold."""
+    if characters > MAX_GAME_CHARACTERS:
+        raise RecordError(f"a game takes more than {MAX_GAME_CHARACTERS:,} characters")
+
+
+def read_each(parse: Callable[[Piece], Record], pieces: Iterable[Piece]) -> Reading:
+    """The record that each piece holds, or why it holds none."""
+    for piece in pieces:
+        try:
+            yield parse(piece)
+        except InputError as error:
+            yield error

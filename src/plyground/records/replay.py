@@ -1,0 +1,47 @@
+"""Checks the moves that a file gives, by playing them."""
+
+import functools
+from collections.abc import Sequence
+from typing import Final
+
+from plyground.game import Board, InputError, Move, State
+from plyground.game.notation import position_text
+from plyground.records.format import RecordError
+from plyground.records.record import Line, Record
+
+MAX_VARIATIONS: Final = 1_000
+_MAX_MOVES_IN_VARIATIONS: Final = 200_000
+
+
+@functools.singledispatch
+def replay(start: State, moves: Sequence[Move]) -> tuple[list[Move], float | None]:
+    """The moves in their usual spelling with every pass, and the result if they end the game.
+
+    A game whose files hold many thousands of games may register a quicker way.
+    """
+    board = Board(start, moves)
+    outcome = board.outcome()
+    return board.moves, outcome and outcome.utility
+
+
+def checked_record(game: str, usual_start: State, start: State, moves: Sequence[Move]) -> Record:
+    """The record of these moves, with the result that the board shows."""
+    position = None if start == usual_start else position_text(start)
+    played, result = replay(start, moves)
+    return Record(game, start, played, position, result=result)
+
+
+def add_variation(record: Record, moves: Sequence[Move]) -> Line:
+    """Check a line from the start, and keep it unless the record has it already."""
+    number = len(record.variations) + 1
+    if number > MAX_VARIATIONS:
+        raise RecordError(f"it has more than {MAX_VARIATIONS:,} variations")
+    if len(moves) + sum(map(len, record.variations)) > _MAX_MOVES_IN_VARIATIONS:
+        raise RecordError(f"its variations have more than {_MAX_MOVES_IN_VARIATIONS:,} moves")
+    try:
+        line = tuple(replay(record.start, moves)[0])
+    except InputError as error:
+        raise RecordError(f"variation {number}, {error}") from None
+    if record.branch_point(line) < len(line) and line not in record.variations:
+        record.variations.append(line)
+    return line
