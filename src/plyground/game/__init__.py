@@ -1,7 +1,7 @@
 """What a game is: the contract, `@game`, a board with its history, and the errors."""
 
 from plyground.game.board import Board, Move, Outcome
-from plyground.game.contract import State, game
+from plyground.game.contract import CHANCE, State, game, traits
 from plyground.game.errors import (
     IllegalMoveError,
     InputError,
@@ -11,6 +11,7 @@ from plyground.game.errors import (
 )
 
 __all__ = [
+    "CHANCE",
     "Board",
     "IllegalMoveError",
     "InputError",
@@ -21,4 +22,5 @@ __all__ = [
     "RulesError",
     "State",
     "game",
+    "traits",
 ]

@@ -4,8 +4,8 @@ import copy
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
-from plyground.game import notation
-from plyground.game.contract import State, is_game
+from plyground.game import hooks, notation
+from plyground.game.contract import CHANCE, State, is_game, traits
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
 from plyground.game.notation import Move as Move
 
@@ -13,7 +13,7 @@ from plyground.game.notation import Move as Move
 class Outcome(NamedTuple):
     """How a game ended."""
 
-    winner: int | None  # 0 or 1, and None for a draw
+    winner: int | None  # 0 or 1, and None for a draw or a game of one player
     utility: float  # for player 0
 
 
@@ -47,18 +47,36 @@ class Board:
 
     @property
     def turn(self) -> int:
-        """The player to move, 0 or 1."""
+        """The player to move: 0, 1 or `CHANCE`."""
         return int(self.state.player())
+
+    @property
+    def quiet_states(self) -> list[State]:
+        """The positions since the last move that reset the clock, the current one included."""
+        start = len(self._actions)
+        while start and not hooks.resets_clock(self._states[start - 1], self._actions[start - 1]):
+            start -= 1
+        return self._states[start:]
+
+    @property
+    def draw_by_history(self) -> str | None:
+        """Why the way to this position has drawn the game, if it has."""
+        rules = traits(self.state)
+        if not rules.has_history or self.state.terminal():
+            return None
+        quiet = self.quiet_states
+        if 0 < rules.repetitions <= quiet.count(self.state):
+            return f"the position has occurred {rules.repetitions} times"
+        if 0 < rules.quiet_plies < len(quiet):
+            return f"{rules.quiet_plies} plies have made no progress"
+        return None
 
     @property
     def legal_actions(self) -> tuple[int, ...]:
         """The legal moves as the integers that the rules use. A finished game has none."""
         if self._legal is None:
-            over = self.state.terminal()
-            actions = () if over else tuple(self.state.actions())
-            if not (over or actions):
-                raise RulesError(f"{self.state!r} is not terminal, yet it has no actions")
-            self._legal = actions
+            is_over = self.state.terminal() or self.draw_by_history
+            self._legal = () if is_over else _actions_of(self.state)
         return self._legal
 
     @property
@@ -116,8 +134,9 @@ class Board:
         """The result, or None while the game goes on."""
         if self.legal_actions:
             return None
-        utility = self.state.utility(0)
-        return Outcome(None if utility == 0 else int(utility < 0), utility)
+        utility = self.state.utility(0) if self.state.terminal() else 0
+        has_winner = utility != 0 and traits(self.state).players == 2
+        return Outcome(int(utility < 0) if has_winner else None, utility)
 
     def position(self) -> str:
         """The current position as one line of text."""
@@ -129,8 +148,26 @@ class Board:
         twin._states, twin._actions = self._states.copy(), self._actions.copy()
         return twin
 
+    def restricted_to(self, moves: Iterable[Move]) -> Self:
+        """A copy on which only these moves are legal now, so that `every_move` scores just them."""
+        twin = self.copy()
+        twin._legal = tuple(dict.fromkeys(map(self.action_of, moves)))
+        return twin
+
     def __str__(self) -> str:
         return str(self.state)
 
     def __repr__(self) -> str:
         return f"<Board {self.position()}>"
+
+
+def _actions_of(state: State) -> tuple[int, ...]:
+    if state.player() not in (*range(traits(state).players), CHANCE):
+        raise RulesError(f"`player` returned {state.player()!r} in {state!r}; players are 0 and 1")
+    actions = tuple(state.actions())
+    if not actions:
+        raise RulesError(f"{state!r} is not terminal, yet it has no actions")
+    for action in actions:
+        if not hasattr(action, "__index__"):
+            raise RulesError(f"`actions` gave {action!r} in {state!r}; an action is an integer")
+    return actions

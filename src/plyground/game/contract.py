@@ -1,13 +1,19 @@
 """The five methods that make a game, and the decorator that checks them."""
 
 import inspect
-from collections.abc import Iterable
-from typing import Final, Protocol, Self, TypeVar
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import Any, Final, NamedTuple, Protocol, Self, TypeVar, overload
 
-from plyground.game.errors import RulesError
+from plyground.game.errors import RulesError, quoted
+from plyground.native.fingerprint import names_in
 from plyground.native.generic import method_of
 
 Rules = TypeVar("Rules", bound=type)
+
+# What `player()` returns where dice or a dealer decide. No usual numbering of players has it.
+CHANCE: Final = 255
+MAX_QUIET_PLIES: Final = 1024
 
 _REQUIRED: Final = {
     "player": (),
@@ -19,9 +25,19 @@ _REQUIRED: Final = {
 _OPTIONAL: Final = {
     "evaluate": ("player",),
     "priority": ("action",),
+    "probability": ("action",),
+    "resets_clock": ("action",),
     "action_count": (),
+    "early_end_leaves": (),
+    "table_key": (),
+    "vital_actions": (),
+    "likely_actions": (),
+    "forcing_actions": (),
+    "is_threatened": (),
+    "variety": (),
     "moves_left": (),
     "utility_bounds": ("alpha", "beta"),
+    "ranking_depth": (),
     "late_actions": (),
     "last_move_utility": (),
     "action_name": ("action",),
@@ -36,7 +52,7 @@ class State(Protocol):
     """A position: an immutable NamedTuple whose defaults are the start of the game."""
 
     def player(self) -> int:
-        """Who is to move, 0 or 1. The same player may move twice running."""
+        """Who is to move: 0, 1 or `CHANCE`. The same player may move twice running."""
 
     def actions(self) -> Iterable[int]:
         """The legal actions of an unfinished state. There is at least one."""
@@ -51,8 +67,75 @@ class State(Protocol):
         """What a finished game is worth to the player. The other gets its negative."""
 
 
-def game(rules: Rules) -> Rules:
-    """Mark a NamedTuple as a game, and check that its methods are those that a search calls."""
+class Traits(NamedTuple):
+    """What `@game` was told. A rule of 0 repetitions or 0 plies is no rule."""
+
+    players: int
+    chance: bool
+    repetitions: int
+    quiet_plies: int
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the way to a position can draw the game."""
+        return self.repetitions > 0 or self.quiet_plies > 0
+
+    @property
+    def maximises_utility(self) -> bool:
+        """Whether utility is all that counts, so that a sure win has no rank of its own."""
+        return self.chance or self.players == 1
+
+
+def traits(state: Any) -> Traits:
+    """The traits of a state's game. Compiled, they are constants."""
+    found: Traits = state._traits
+    return found
+
+
+@overload
+def game(rules: Rules, /) -> Rules: ...
+@overload
+def game(
+    *, players: int = 2, chance: bool = False, repetitions: int = 0, quiet_plies: int = 0
+) -> Callable[[Rules], Rules]: ...
+def game(
+    rules: Rules | None = None,
+    /,
+    *,
+    players: int = 2,
+    chance: bool = False,
+    repetitions: int = 0,
+    quiet_plies: int = 0,
+) -> Rules | Callable[[Rules], Rules]:
+    """Mark a NamedTuple as a game, and check that its methods are those that a search calls.
+
+    The game is drawn when a position has occurred `repetitions` times, or after `quiet_plies`
+    plies of which none `resets_clock`. `chance` is implied where the class mentions `CHANCE`.
+    """
+    _check_option("players", players, range(1, 3), "1 or 2")
+    _check_option("repetitions", repetitions or 2, range(2, 101), "from 2 to 100")
+    _check_option("quiet_plies", quiet_plies, range(MAX_QUIET_PLIES + 1), "1,024 at most")
+
+    def mark(rules: Rules) -> Rules:
+        _check_methods(rules)
+        found = Traits(players, chance or _mentions_chance(rules), repetitions, quiet_plies)
+        setattr(rules, "_traits", found)  # noqa: B010 - the class has no such attribute to type
+        return rules
+
+    return mark if rules is None else mark(rules)
+
+
+def is_game(candidate: object) -> bool:
+    """Whether this is a class that `@game` has accepted."""
+    return isinstance(candidate, type) and isinstance(getattr(candidate, "_traits", 0), Traits)
+
+
+def _check_option(name: str, value: object, allowed: range, wording: str) -> None:
+    if type(value) is not int or value not in allowed:
+        raise RulesError(f"in @game, {name} must be {wording}, not {quoted(value)}")
+
+
+def _check_methods(rules: type) -> None:
     if not (isinstance(rules, type) and issubclass(rules, tuple) and hasattr(rules, "_fields")):
         name = getattr(rules, "__name__", "Rules")
         raise RulesError(f"@game needs a NamedTuple: write `class {name}(NamedTuple):`")
@@ -61,20 +144,20 @@ def game(rules: Rules) -> Rules:
         if _accepts(method, 1 + len(parameters)) if method else name in _OPTIONAL:
             continue
         header = f"def {name}({', '.join(('self', *parameters))}):"
+        if name in _OPTIONAL:
+            raise RulesError(f"a search calls {rules.__name__}.{name} as `{header}`: rename it")
         raise RulesError(f"{rules.__name__} needs the method `{header}`")
-    setattr(rules, "__game__", True)  # noqa: B010 - the class has no such attribute to type
-    return rules
 
 
-def is_game(candidate: object) -> bool:
-    """Whether this is a class that `@game` has accepted."""
-    return isinstance(candidate, type) and hasattr(candidate, "__game__")
-
-
-def _accepts(method: object, count: int) -> bool:
-    assert callable(method)
+def _accepts(method: FunctionType, count: int) -> bool:
     try:
         inspect.signature(method).bind(*range(count))
     except TypeError:
         return False
     return True
+
+
+def _mentions_chance(rules: type) -> bool:
+    methods = [method for _, method in inspect.getmembers(rules, inspect.isfunction)]
+    names = {name for method in methods for name in names_in(method.__code__)}
+    return "CHANCE" in names or method_of(rules, "probability") is not None

@@ -14,6 +14,7 @@ AnyState = TypeVar("AnyState", bound=State)
 
 MAX_UTILITY: Final = 10**9
 UNKNOWN_MOVES_LEFT: Final = 10**6
+NO_RANKING_SEARCH: Final = -1
 
 
 def play(state: AnyState, action: int) -> AnyState:
@@ -34,12 +35,66 @@ def priority(state: State, action: int) -> float:
 
 
 @optional
+def probability(state: State, action: int) -> float:
+    """How likely chance is to take the action, relative to the others."""
+    return 1
+
+
+@optional
+def resets_clock(state: State, action: int) -> bool:
+    """Whether the action is not a quiet ply. No position before it may be able to recur."""
+    return False
+
+
+@optional
+def variety(state: State) -> float:
+    """By how much a move may fall short of the best, for the engine to play it now and then."""
+    return 0
+
+
+@optional
+def table_key(state: State) -> object:
+    """Integers that two states share only if they are worth the same, as symmetric ones are."""
+    return state
+
+
+@optional
+def vital_actions(state: State) -> Iterable[int]:
+    """Actions among which a best one is sure to be. The engine and the solver try no others."""
+    return state.actions()
+
+
+@optional
+def likely_actions(state: State) -> Iterable[int]:
+    """Actions among which a best one probably is. No proof and no solution rests on them."""
+    return vital_actions(state)
+
+
+@optional
+def is_threatened(state: State) -> bool:
+    """Whether the side to move has to answer at once. The answer costs the search no depth."""
+    return False
+
+
+@optional
+def forcing_actions(state: State) -> Iterable[int]:
+    """Actions that win or leave the opponent threatened. They are followed past the horizon."""
+    return range(0)
+
+
+@optional
 def action_count(state: State) -> int:
     """How many actions there are, for a game that can say so without listing them."""
     count = 0
     for _ in state.actions():
         count += 1
     return count
+
+
+@optional
+def early_end_leaves(state: State) -> int:
+    """What perft counts for a game that ends above its depth. Published tables differ."""
+    return 1
 
 
 @optional
@@ -62,9 +117,15 @@ def utility_bounds(state: State, alpha: int, beta: int) -> tuple[int, int]:
 
 
 @optional
+def ranking_depth(state: State) -> int:
+    """How deep the solver should search each action to rank it: 0 for just the estimate."""
+    return NO_RANKING_SEARCH
+
+
+@optional
 def late_actions(state: State) -> Iterable[int]:
-    """All the actions in a cheap, good order, for the last few moves, where none are sorted."""
-    return state.actions()
+    """The vital actions in a cheap, good order, for the last few moves, where none are sorted."""
+    return vital_actions(state)
 
 
 @optional

@@ -3,7 +3,7 @@
 import numbers
 import re
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from plyground.game.contract import State
 from plyground.game.errors import (
@@ -57,13 +57,13 @@ def normal_move(state: State, text: str) -> str:
 
 def read_position(start: State, text: str) -> State:
     """The state that the text describes, in the game that has this first state."""
-    rules: Any = type(start)
-    if not hasattr(rules, "from_text"):
+    rules = type(start)
+    if not hasattr(start, "from_text"):
         raise InvalidPositionError(
             f"{rules.__name__} cannot read a position: give it the class method `from_text(text)`"
         )
     try:
-        state: State = rules.from_text(text)
+        state: State = start.from_text(text)
     except InvalidPositionError:
         raise
     except (ValueError, LookupError, TypeError) as error:

@@ -1,12 +1,12 @@
 """The actions of a node with their ranks, on a stack in the worker's memory."""
 
+from collections.abc import Iterable
 from typing import Final
 
-from plyground.game.contract import State
 from plyground.game.errors import RulesError
 from plyground.native import Words
 from plyground.search.table import HINT_MASK
-from plyground.search.worker import HISTORY, HISTORY_WORDS, OWN_WORDS
+from plyground.search.worker import CUT_WORDS, CUTS, OWN_WORDS
 
 # A slot holds an action, and then its rank. The highest rank is searched first.
 SLOT: Final = 2
@@ -16,10 +16,10 @@ MAX_RANK: Final = 1 << 60
 _MAX_HISTORY: Final = 1 << 19
 
 
-def list_actions(own: Words, state: State, first: int) -> int:
+def list_actions(own: Words, actions: Iterable[int], first: int) -> int:
     """Write the actions from the slot `first` on, and return the slot after them."""
     end = first
-    for action in state.actions():
+    for action in actions:
         if end == OWN_WORDS:
             raise RulesError("the positions on one line of play have over 1,048,576 actions")
         own[end] = action
@@ -57,7 +57,7 @@ def put_off(own: Words, slot: int) -> bool:
 
 
 def _history_slot(player: int, action: int) -> int:
-    return HISTORY + ((action & HISTORY_WORDS - 1) * 2 + player & HISTORY_WORDS - 1)
+    return CUTS + ((action & CUT_WORDS - 1) * 2 + player & CUT_WORDS - 1)
 
 
 def history(own: Words, player: int, action: int) -> int:
@@ -70,5 +70,5 @@ def record_cut(own: Words, player: int, action: int, depth: int) -> None:
     slot = _history_slot(player, action)
     own[slot] += depth * depth
     if own[slot] > _MAX_HISTORY:
-        for other in range(HISTORY, HISTORY + HISTORY_WORDS):
+        for other in range(CUTS, CUTS + CUT_WORDS):
             own[other] >>= 1

@@ -20,8 +20,8 @@ _COMPILED_POLL_NODES: Final = 256
 # A ply's frames hold several copies of the state. The stack takes memory only as it is used.
 _STACK_BYTES_PER_PLY: Final = 4096
 _STACK_COPIES_OF_STATE: Final = 32
-_PLAIN_FRAMES_PER_PLY: Final = 5
-_BLANK: Final = new_words(layout.ACTIONS)
+_PLAIN_FRAMES_PER_PLY: Final = 6
+_BLANK: Final = new_words(layout.CLOCKS + 1)
 
 _starting = threading.Lock()
 
@@ -45,6 +45,7 @@ class Crew:
     def __init__(self, table: Words | None = None) -> None:
         self.table = new_words(1) if table is None else table
         self.subject: object = None  # what the table's entries are about
+        self.judge: object = None
         self.workers: list[Worker] = []
         self._shared = new_words(layout.path_slot(MAX_THREADS, 0))
         self._stack_bytes = 0
@@ -60,7 +61,7 @@ class Crew:
         while len(self.workers) < threads:
             self.workers.append(Worker(new_words(layout.OWN_WORDS), self._shared, self.table))
         for index, worker in enumerate(self.workers):
-            worker.own[: layout.ACTIONS] = _BLANK
+            worker.own[: len(_BLANK)] = _BLANK
             worker.own[layout.THREAD] = index
 
     def fit(self, state_bytes: int, *, is_compiled: bool) -> None:

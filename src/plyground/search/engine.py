@@ -1,5 +1,6 @@
 """The engine: iterative deepening, and then the solver once the end is within reach."""
 
+import random
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -9,9 +10,17 @@ from plyground.game.errors import InputError, quoted
 from plyground.search import table
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.limits import Limit, positive, whole
+from plyground.search.line import expected_line
 from plyground.search.proof import Proof, prove
-from plyground.search.root import Root, expected_line
-from plyground.search.scores import MAX_PLIES, final_score, is_decided, plies_to_end, value_of
+from plyground.search.root import Root
+from plyground.search.scores import (
+    MAX_PLIES,
+    estimate_score,
+    final_score,
+    is_decided,
+    plies_to_end,
+    value_of,
+)
 from plyground.search.searcher import Evaluate, Findings, Job, Searcher, Verdict
 
 DEFAULT_HASH_MEGABYTES: Final = 64
@@ -19,6 +28,8 @@ MAX_HASH_MEGABYTES: Final = 1 << 18
 
 # The solver sees about this many moves further than an iteration that costs a tenth as much.
 _SOLVER_LEAD: Final = 10
+# Before a game's `SOLVER_REACH` counts, the iterations get this many nodes to find a quick win.
+HEAD_START_NODES: Final = 50_000
 # With more of the budget gone than this, one more ply is likelier to finish than the solver.
 _LATEST_START_OF_SOLVER: Final = 0.25
 
@@ -51,9 +62,20 @@ class Engine(Searcher):
         return Crew(table.new_table(self._megabytes))
 
     def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
-        return expected_line(job.crew, job.board.state, verdict, depth)
+        return expected_line(job.crew.table, job.board.state, verdict, depth)
 
     def _deepen(self, job: Job) -> Iterator[Findings]:
+        margin = estimate_score(hooks.variety(job.board.state))
+        if not (job.is_playing and margin > 0) or job.budget.limit.is_repeatable:
+            yield from self._search(job)
+            return
+        luck = {action: random.random() for action in job.board.legal_actions}
+        for depth, verdicts in self._search(job._replace(every_move=True)):
+            least = verdicts[0].score - (0 if is_decided(verdicts[0].score) else margin)
+            close = (verdict for verdict in verdicts if verdict.score >= least)
+            yield Findings(depth, [max(close, key=lambda verdict: luck[verdict.action])])
+
+    def _search(self, job: Job) -> Iterator[Findings]:
         repeatable = job.budget.limit.is_repeatable
         threads = self.threads or (1 if repeatable else available_cores())
         root = Root(job, threads, remember=not repeatable)
@@ -107,8 +129,9 @@ def _should_solve(root: Root, depth: int) -> bool:
     if not root.can_solve:
         return False
     moves_left = hooks.moves_left(root.state)
+    reach = getattr(root.state, "SOLVER_REACH", 0) if root.crew.nodes > HEAD_START_NODES else 0
     return (
-        moves_left <= min(depth + _SOLVER_LEAD, root.budget.max_depth)
+        moves_left <= min(max(depth + _SOLVER_LEAD, reach), root.budget.max_depth)
         and root.budget.share_spent(root.crew.nodes) < _LATEST_START_OF_SOLVER
     )
 

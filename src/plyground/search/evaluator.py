@@ -10,7 +10,7 @@ from plyground.native import optional
 
 
 class Evaluator(Protocol):
-    """A NamedTuple of weights and arrays. It may also have `reset` and `push`, as below."""
+    """A NamedTuple of weights and arrays. It may also have the optional methods below."""
 
     def value(self, state: Any, player: int, ply: int, /) -> float:
         """The estimate for the player, of a state so many plies from the root."""
@@ -24,6 +24,18 @@ def reset(evaluator: Evaluator, state: State) -> None:
 @optional
 def push(evaluator: Evaluator, state: State, action: int, ply: int) -> None:
     """The search is about to play the action in `state`, from this ply to the next."""
+
+
+@optional
+def action_priority(evaluator: Evaluator, state: State, action: int, ply: int) -> float:
+    """In place of the game's `priority`, where incremental work makes a better one cheap."""
+    return hooks.priority(state, action)
+
+
+@optional
+def known_result(evaluator: Evaluator, state: State) -> tuple[bool, int, int]:
+    """From endgame tables: whether they have it, the mover's utility, and the plies to the end."""
+    return False, 0, 0
 
 
 class OwnEstimate(NamedTuple):
@@ -51,11 +63,18 @@ def best_evaluator(state: State) -> Evaluator:
     return _OWN_ESTIMATE
 
 
+@functools.singledispatch
+def solving_evaluator(state: State) -> Evaluator:
+    """What the solver uses. A game may `register` one that first builds the tables it needs."""
+    return best_evaluator(state)
+
+
 def private_copy(evaluator: Any) -> Any:
     """A copy for one more thread: writable arrays are scratch, and read-only ones are shared."""
-    if not hasattr(evaluator, "push"):
-        return evaluator
-    return evaluator._make(
-        field.copy() if hasattr(field, "flags") and field.flags.writeable else field
-        for field in evaluator
-    )
+    return evaluator._make(map(_scratch, evaluator)) if hasattr(evaluator, "push") else evaluator
+
+
+def _scratch(field: Any) -> Any:
+    if isinstance(field, memoryview):
+        return memoryview(bytearray(field)).cast(field.format)  # type: ignore[call-overload]
+    return field.copy() if hasattr(field, "flags") and field.flags.writeable else field

@@ -25,7 +25,7 @@ def whole_utility(state: State, player: int) -> int:
 def check_ply(ply: int) -> None:
     """Refuse a line that would overrun the stack."""
     if ply >= MAX_PLIES - 1:
-        raise RulesError("a line of play runs past 2,046 plies: is `moves_left` right?")
+        raise RulesError("a line of play runs past the limit of 2,046 plies")
 
 
 def finish_for(player: int, worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:

@@ -19,7 +19,7 @@ class Perft(NamedTuple):
 
 
 def perft(board: Board, depth: int) -> Perft:
-    """Count the lines of play of that many plies. A game that ends sooner counts as one."""
+    """Count the lines of play of that many plies. As a rule, one that ends sooner counts too."""
     depth = whole("depth", depth, 0, MAX_DEPTH)
     crew, state, judge = Crew(), board.state, OwnEstimate()
     crew.hire(1)
@@ -45,4 +45,4 @@ def _leaves(worker: Worker, state: State, depth: int) -> int:
 
 
 def _last_ply(state: State) -> int:
-    return 1 if state.terminal() else hooks.action_count(state)
+    return hooks.early_end_leaves(state) if state.terminal() else hooks.action_count(state)

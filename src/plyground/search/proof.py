@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plyground.search.pvs import SOLVE
+from plyground.search.node import SOLVE
 from plyground.search.root import Root
 from plyground.search.worker import ROOT_ACTION
 
@@ -32,6 +32,7 @@ def prove(
     margin.
     """
     proof = Proof(-int(root.largest_utility), int(root.largest_utility), action)
+    root.prefer(action)
     target, stride = round(guess), 0
     while proof.lower < proof.upper:
         asked = min(1, max(0, target)) if sign_first and proof.sign is None else target

@@ -1,32 +1,39 @@
 """Principal variation search: the one search behind the engine and the solver.
 
-At the depth `SOLVE` it runs to the end of the game, and its scores are plain utilities. At any
-other depth they are on the scale of `scores`. Either way a score is exact if it lies inside the
-window, and otherwise a bound on the side where it falls.
+A score is exact if it lies inside the window from alpha to beta, and otherwise a bound on the
+side where it falls.
 """
 
 from typing import Final, NamedTuple
 
 from plyground.game import hooks
-from plyground.game.contract import State
-from plyground.native import defines, hash_fields, highest_bit, outlined
-from plyground.search import action_list, evaluator, sharing, table
+from plyground.game.contract import CHANCE, traits
+from plyground.native import defines, highest_bit, outlined
+from plyground.search import action_list, evaluator, repetition, sharing, table
 from plyground.search.action_list import MAX_RANK, RANK, SLOT
 from plyground.search.evaluator import Evaluator
-from plyground.search.last_moves import (
-    UNSORTED_MOVES_LEFT,
-    check_ply,
-    finish_for,
-    whole_utility,
+from plyground.search.last_moves import UNSORTED_MOVES_LEFT, check_ply, finish_for, whole_utility
+from plyground.search.node import (
+    SOLVE,
+    UNKNOWN,
+    Node,
+    descend,
+    estimate_for,
+    is_solving,
+    key_of,
+    mover,
+    proven_bounds,
+    recall,
+    tabled_score,
 )
-from plyground.search.scores import INFINITY, WIN, estimate_score, final_score, sooner
+from plyground.search.scores import INFINITY, WIN, ending_score, estimate_score, sooner
 from plyground.search.table import COMPLETE, NO_HINT, Entry
 from plyground.search.worker import (
-    BEST_POSSIBLE,
     ESTIMATES,
+    EXHAUSTIVE,
     NODES,
     ROOT_ACTION,
-    ROOT_PLAYER,
+    ROOT_HINT,
     ROOT_SCORE,
     Worker,
     halted,
@@ -34,29 +41,12 @@ from plyground.search.worker import (
     visit,
 )
 
-SOLVE: Final = COMPLETE
-# Keeps the solver's utilities apart from other scores in the table.
-_SOLVER_SALT: Final = 0x5DEECE66D
-
 # What each aid costs is repaid only above a size of subtree: a depth, or the solver's moves left.
 _PRIORITY_DEPTH: Final = 2
 _LOOKAHEAD_DEPTH: Final = 3
-_LOOKAHEAD_MOVES_LEFT: Final = 12
-_SHARED_DEPTH: Final = 4
-_SHARED_MOVES_LEFT: Final = 10
 _CHILD_PROBE_MOVES_LEFT: Final = 10
 # The look-ahead that ranks actions grows by a ply for each so many plies of the subtree.
 _PLIES_PER_LOOKAHEAD: Final = 3
-_NO_LOOKAHEAD: Final = -1
-
-
-class Node(NamedTuple):
-    """A state, and where it stands in the search."""
-
-    state: State
-    depth: int
-    ply: int
-    first_slot: int  # where its action list may start
 
 
 class Choice(NamedTuple):
@@ -66,74 +56,72 @@ class Choice(NamedTuple):
     action: int
 
 
-def key_of(state: State, depth: int) -> int:
-    """The table's key for a state."""
-    return hash_fields(state) ^ (_SOLVER_SALT if depth == SOLVE else 0)
-
-
-def is_solving(node: Node) -> bool:
-    """Whether the node is the solver's. In a game that has no `moves_left`, it never is."""
-    return defines(node.state, "moves_left") and node.depth == SOLVE
-
-
 def score_for(
     player: int, worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int
 ) -> int:
     """The score of a node for either player."""
-    state = node.state
-    if is_solving(node) and node.ply > 0 and hooks.moves_left(state) <= UNSORTED_MOVES_LEFT:
-        return finish_for(player, worker, state, node.ply, alpha, beta)
+    state, ply = node.state, node.ply
+    if is_solving(node) and ply > 0 and hooks.moves_left(state) <= UNSORTED_MOVES_LEFT:
+        return finish_for(player, worker, state, ply, alpha, beta)
     if not visit(worker):
         return 0
     if state.terminal():
-        if is_solving(node):
-            return whole_utility(state, player)
-        return final_score(state.utility(player), node.ply)
-    if node.depth == 0:
+        return (
+            whole_utility(state, player) if is_solving(node) else ending_score(state, player, ply)
+        )
+    if traits(state).has_history and ply > 0 and repetition.is_drawn(worker.own, state, ply):
+        # The draw depends on the path, so it must never pass for the position's exact value.
         worker.own[ESTIMATES] += 1
-        root_player = worker.own[ROOT_PLAYER]
-        estimate = estimate_score(judge.value(state, root_player, node.ply))
-        return estimate if player == root_player else -estimate
-    if state.player() == player:
+        return 0
+    is_mover = mover(worker, state) == player
+    if defines(judge, "known_result") and ply > 0:
+        score = tabled_score(worker, judge, node)
+        if score != UNKNOWN:
+            return score if is_mover else -score
+    if node.depth == 0 and not (defines(state, "forcing_actions") or hooks.is_threatened(state)):
+        return estimate_for(player, worker, judge, node)
+    if is_mover:
         return _search(worker, judge, node, alpha, beta)
     return -_search(worker, judge, node, -beta, -alpha)
 
 
-def descend(judge: Evaluator, node: Node, action: int, depth: int, first_slot: int) -> Node:
-    """The child of a node, with the evaluator brought along."""
-    evaluator.push(judge, node.state, action, node.ply)
-    return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot)
-
-
 @outlined
 def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> int:
-    """The score of an unfinished node above the horizon, for its side to move."""
-    own, ply = worker.own, node.ply
-    key = key_of(node.state, node.depth)
+    """The score of an unfinished node that has to be searched, for its side to move."""
+    own, state, ply = worker.own, node.state, node.ply
+    check_ply(ply)
+    key = key_of(state, node.depth)
     table.expect(worker.table, key)
 
     # What the rules prove, and then what the table knows, may settle the node.
-    lower, upper = _proven_bounds(worker, node, alpha, beta)
+    lower, upper = proven_bounds(worker, node, alpha, beta)
     if ply > 0 and (upper <= alpha or lower >= beta):
         return upper if upper <= alpha else lower
-    known = _recall(worker, node, key)
+    known = recall(worker, node, key)
     if ply > 0 and (known.upper <= alpha or known.lower >= beta or known.lower == known.upper):
         own[ESTIMATES] += known.depth != COMPLETE
         return known.upper if known.upper <= alpha else known.lower
 
     nodes_before, estimates_before = own[NODES], own[ESTIMATES]
-    shared = _is_shared(worker, node)
+    hint = own[ROOT_HINT] if ply == 0 and known.hint == NO_HINT else known.hint
+    shared = sharing.is_shared(worker, node)
     if shared:
         sharing.enter(worker, ply, key)
-    best = _search_actions(worker, judge, node, alpha, min(beta, upper), known.hint)
-    if not halted(worker):
+    if traits(state).has_history:
+        repetition.enter(own, state, ply)
+    best = _expand(worker, judge, node, alpha, min(beta, upper), hint)
+    if traits(state).has_history:
+        repetition.leave(own, ply)
+
+    # A node that cost nothing would only crowd the table.
+    if not halted(worker) and own[NODES] > nodes_before:
         entry = Entry(
             sooner(best.score, ply) if best.score > alpha else -INFINITY,
             sooner(best.score, ply) if best.score < beta else INFINITY,
             COMPLETE if own[ESTIMATES] == estimates_before else node.depth,
-            best.action if best.score > alpha or known.hint == NO_HINT else known.hint,
+            best.action if best.score > alpha or hint == NO_HINT else hint,
         )
-        table.store(worker.table, key, entry, highest_bit(own[NODES] - nodes_before | 1))
+        table.store(worker.table, key, entry, highest_bit(own[NODES] - nodes_before))
     if shared:
         sharing.leave(worker, ply, key)
         if resumes_at(worker, ply):
@@ -142,66 +130,67 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
     return best.score
 
 
-def _proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[int, int]:
-    if is_solving(node):
-        check_ply(node.ply)
-        return hooks.utility_bounds(node.state, alpha, beta)
-    # Nothing beats the largest win on the very next ply.
-    best_possible = sooner(worker.own[BEST_POSSIBLE], -node.ply - 1)
-    return -best_possible, best_possible
+def _expand(
+    worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int, hint: int
+) -> Choice:
+    own, state, first = worker.own, node.state, node.first_slot
+    if halted(worker):
+        return Choice(0, 0)
+    if traits(state).chance and state.player() == CHANCE:
+        return Choice(_expectation(worker, judge, node), 0)
+    is_threatened = hooks.is_threatened(state)
+    if defines(state, "forcing_actions") and node.depth == 0 and not is_threatened:
+        return _force_a_win(worker, judge, node, beta)
 
-
-def _recall(worker: Worker, node: Node, key: int) -> Entry:
-    """The table's entry with scores as seen from the root, and no bounds if it is too shallow."""
-    entry = table.probe(worker.table, key)
-    if entry.depth < node.depth:
-        return Entry(-INFINITY, INFINITY, entry.depth, entry.hint)
-    lower, upper = sooner(entry.lower, -node.ply), sooner(entry.upper, -node.ply)
-    return Entry(lower, upper, entry.depth, entry.hint)
-
-
-def _is_shared(worker: Worker, node: Node) -> bool:
-    if not sharing.can_share(worker, node.ply):
-        return False
-    if is_solving(node):
-        return hooks.moves_left(node.state) >= _SHARED_MOVES_LEFT
-    return node.depth >= _SHARED_DEPTH
+    is_selective = defines(state, "likely_actions") and not (own[EXHAUSTIVE] or is_solving(node))
+    # An answer to a threat costs no depth, so that no threat hides at the horizon.
+    child_depth = node.depth if is_solving(node) or is_threatened else node.depth - 1
+    while True:
+        if is_selective and not is_threatened:
+            end = action_list.list_actions(own, hooks.likely_actions(state), first)
+        else:
+            end, is_selective = (
+                action_list.list_actions(own, hooks.vital_actions(state), first),
+                False,
+            )
+        best = _search_actions(worker, judge, node, end, child_depth, alpha, beta, hint)
+        # A loss is proven only once the unlikely actions have failed too.
+        if not is_selective or best.score > -WIN or best.score >= beta or halted(worker):
+            own[ESTIMATES] += is_selective and best.score < beta
+            return best
+        is_selective = False
 
 
 def _search_actions(
-    worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int, hint: int
+    worker: Worker,
+    judge: Evaluator,
+    node: Node,
+    end: int,
+    child_depth: int,
+    alpha: int,
+    beta: int,
+    hint: int,
 ) -> Choice:
     own, first, player = worker.own, node.first_slot, node.state.player()
-    end = action_list.list_actions(own, node.state, first)
-    # The table's action often cuts at once, so the others are ranked only after it.
-    unranked = first + SLOT if action_list.put_hint_first(own, first, end, hint) else first
-    child_depth = SOLVE if is_solving(node) else node.depth - 1
-    shared = _is_shared(worker, node)
-    best = Choice(-INFINITY, own[first])
-    estimates_before = own[ESTIMATES]
-
     if is_solving(node) and node.ply > 0:
         known = _cut_by_child(worker, node, end, beta)
         if known.score >= beta:
             return known
 
-    slot = first
+    # The table's action often cuts at once, so the others are ranked only after it.
+    unranked = first + SLOT if action_list.put_hint_first(own, first, end, hint) else first
+    shared, estimates_before = sharing.is_shared(worker, node), own[ESTIMATES]
+    best, slot = Choice(-INFINITY, own[first]), first
     while slot < end:
         if slot == unranked:
-            _rank(worker, judge, node, slot, end, alpha)
+            _rank(worker, judge, node, slot, end)
             unranked = end
-            if halted(worker):
-                break
         if unranked == end:
             action_list.put_best_first(own, slot, end)
         action = own[slot]
-        child = descend(judge, node, action, child_depth, end)
-        busy = (
-            shared
-            and slot > first
-            and sharing.is_taken(worker, child.ply, key_of(child.state, child_depth))
-        )
-        if busy and action_list.put_off(own, slot):
+        child = descend(worker, judge, node, action, child_depth, end)
+        is_taken = shared and slot > first and sharing.is_taken(worker, child)
+        if is_taken and action_list.put_off(own, slot):
             continue
 
         # After the first action, a null window tests whether another is any better.
@@ -230,6 +219,31 @@ def _search_actions(
     return best
 
 
+def _expectation(worker: Worker, judge: Evaluator, node: Node) -> int:
+    own, player = worker.own, mover(worker, node.state)
+    end = action_list.list_actions(own, node.state.actions(), node.first_slot)
+    total = weights = 0.0
+    for slot in range(node.first_slot, end, SLOT):
+        weight = hooks.probability(node.state, own[slot])
+        child = descend(worker, judge, node, own[slot], node.depth - 1, end)
+        total += weight * float(score_for(player, worker, judge, child, -INFINITY, INFINITY))
+        weights += weight
+    return round(total / weights)
+
+
+def _force_a_win(worker: Worker, judge: Evaluator, node: Node, beta: int) -> Choice:
+    """At the horizon: a win by one threat after another if there is one, and else the estimate."""
+    player = node.state.player()
+    estimate = estimate_for(player, worker, judge, node)
+    if estimate < beta:
+        for action in hooks.forcing_actions(node.state):
+            child = descend(worker, judge, node, action, 0, node.first_slot)
+            score = score_for(player, worker, judge, child, WIN - 1, WIN)
+            if score >= WIN or halted(worker):
+                return Choice(score, action)
+    return Choice(estimate, 0)
+
+
 def _cut_by_child(worker: Worker, node: Node, end: int, beta: int) -> Choice:
     """A child that the table already proves to reach beta, found without searching any."""
     if hooks.moves_left(node.state) >= _CHILD_PROBE_MOVES_LEFT:
@@ -242,28 +256,30 @@ def _cut_by_child(worker: Worker, node: Node, end: int, beta: int) -> Choice:
     return Choice(-INFINITY, 0)
 
 
-def _rank(worker: Worker, judge: Evaluator, node: Node, first: int, end: int, alpha: int) -> None:
-    """Rank the actions by the game's priority, a shallow search and their history."""
+def _rank(worker: Worker, judge: Evaluator, node: Node, first: int, end: int) -> None:
+    """Rank the actions by their priority, a shallow search and their history."""
     own, player = worker.own, node.state.player()
-    lookahead = _lookahead(node) if first + SLOT < end else _NO_LOOKAHEAD
+    is_alone = first + SLOT == end
+    lookahead = hooks.NO_RANKING_SEARCH if is_alone else _lookahead(judge, node)
+    has_priority = node.depth >= _PRIORITY_DEPTH or defines(judge, "action_priority")
     estimates_before = own[ESTIMATES]
     for slot in range(first, end, SLOT):
         action = own[slot]
         rank = 0 if is_solving(node) else action_list.history(own, player, action)
-        if node.depth >= _PRIORITY_DEPTH:
-            rank += estimate_score(hooks.priority(node.state, action))
-        if lookahead != _NO_LOOKAHEAD:
-            child = descend(judge, node, action, lookahead, end)
-            rank += max(
-                -WIN, min(score_for(player, worker, judge, child, -INFINITY, INFINITY), WIN)
-            )
+        if has_priority and not is_alone:
+            rank += estimate_score(evaluator.action_priority(judge, node.state, action, node.ply))
+        if lookahead >= 0:
+            child = descend(worker, judge, node, action, lookahead, end)
+            score = score_for(player, worker, judge, child, -INFINITY, INFINITY)
+            rank += max(-WIN, min(score, WIN))
         own[slot + RANK] = max(-MAX_RANK, min(rank, MAX_RANK))
     own[ESTIMATES] = estimates_before
 
 
-def _lookahead(node: Node) -> int:
+def _lookahead(judge: Evaluator, node: Node) -> int:
     if is_solving(node):
-        excess = hooks.moves_left(node.state) - _LOOKAHEAD_MOVES_LEFT
-    else:
-        excess = node.depth - _LOOKAHEAD_DEPTH
-    return _NO_LOOKAHEAD if excess < 0 else excess // _PLIES_PER_LOOKAHEAD
+        return min(hooks.ranking_depth(node.state), SOLVE - 1)
+    # An evaluator that ranks actions itself has seen all that its estimate would.
+    if defines(judge, "action_priority") or node.depth < _LOOKAHEAD_DEPTH:
+        return hooks.NO_RANKING_SEARCH
+    return (node.depth - _LOOKAHEAD_DEPTH) // _PLIES_PER_LOOKAHEAD

@@ -1,23 +1,25 @@
 """The principal variation search of one position, as Python drives it."""
 
-from collections.abc import Iterator
 from typing import Final
 
 from plyground.game import hooks
-from plyground.game.contract import State
+from plyground.game.contract import CHANCE, State, traits
 from plyground.game.utility_range import largest_utility
 from plyground.native import defines
-from plyground.search import evaluator, runner, table
-from plyground.search.crew import Crew, Finish
+from plyground.search import evaluator, repetition, runner, table
+from plyground.search.crew import Finish
 from plyground.search.evaluator import Evaluator
-from plyground.search.pvs import SOLVE, Node, descend, key_of, score_for
-from plyground.search.scores import INFINITY, final_score, is_certain, sooner, value_of
+from plyground.search.node import SOLVE, Node, descend, mover
+from plyground.search.pvs import score_for
+from plyground.search.scores import INFINITY, final_score, is_certain
 from plyground.search.searcher import Job, Verdict
 from plyground.search.worker import (
     ACTIONS,
     BEST_POSSIBLE,
     ESTIMATES,
+    EXHAUSTIVE,
     ROOT_ACTION,
+    ROOT_HINT,
     ROOT_PLAYER,
     ROOT_SCORE,
     THREAD,
@@ -42,27 +44,47 @@ def _search(
     evaluator.reset(judge, state)
     node = Node(state, depth, 0, ACTIONS)
     if only_one:
-        node = descend(judge, node, action, SOLVE if depth == SOLVE else depth - 1, ACTIONS)
-    return score_for(state.player(), worker, judge, node, alpha, beta)
+        node = descend(worker, judge, node, action, SOLVE if depth == SOLVE else depth - 1, ACTIONS)
+    return score_for(mover(worker, state), worker, judge, node, alpha, beta)
 
 
 class Root:
     """A position, with the crew and the compiled code to search it. Making one starts the clock."""
 
-    def __init__(self, job: Job, threads: int, *, remember: bool) -> None:
-        """With `remember`, entries of the crew's last search are used if they still apply."""
+    def __init__(
+        self, job: Job, threads: int, *, remember: bool = False, for_proof: bool = False
+    ) -> None:
+        """`remember` keeps what still applies of the crew's last search.
+
+        `for_proof` takes no shortcut, and ignores draws by history.
+        """
         self.state, self.crew, self.budget = job.board.state, job.crew, job.budget
+        rules, player = traits(self.state), 0 if job.board.turn == CHANCE else job.board.turn
         self.largest_utility = largest_utility(self.state)
-        self.can_solve = defines(self.state, "moves_left")
+        self.can_solve = (
+            defines(self.state, "moves_left")
+            and not rules.maximises_utility
+            and (for_proof or not rules.has_history)
+        )
         self.crew.hire(threads)
         self._kernel = runner.prepare(self.crew, _search, job.judge, self.state, 0, 0, 0, 0, 0)
         self._judges = [evaluator.private_copy(job.judge) for _ in self.crew.workers]
-        self.crew.set(ROOT_PLAYER, self.state.player())
+        self.crew.set(ROOT_PLAYER, player)
+        self.crew.set(ROOT_HINT, table.NO_HINT)
+        self.crew.set(EXHAUSTIVE, for_proof)
         self.crew.set(BEST_POSSIBLE, final_score(self.largest_utility, 0))
-        subject = (getattr(self._kernel, "code", object()), id(job.judge), self.state.player())
+        if rules.has_history and not for_proof:
+            for worker in self.crew.workers:
+                repetition.load(worker.own, job.board)
+        subject = (getattr(self._kernel, "code", object()), id(job.judge), player)
         table.start_search(self.crew.table, forget=not remember or subject != self.crew.subject)
-        self.crew.subject = subject
+        # Holding the evaluator keeps another from taking its id.
+        self.crew.subject, self.crew.judge = subject, job.judge
         self.budget.restart()
+
+    def prefer(self, action: int) -> None:
+        """Have the solver try this action first, so that it stands among equals."""
+        self.crew.set(ROOT_HINT, action & table.HINT_MASK)
 
     def search(self, depth: int, alpha: int, beta: int, action: int | None = None) -> Finish | None:
         """Search the position, or one action in it. None if the budget ran out."""
@@ -92,25 +114,3 @@ class Root:
         """The best action that a search cut short had seen through."""
         own = max((worker.own for worker in self.crew.workers), key=lambda own: own[ROOT_SCORE])
         return Verdict(own[ROOT_ACTION], own[ROOT_SCORE]) if own[ROOT_SCORE] > -INFINITY else None
-
-
-def expected_line(
-    crew: Crew, root: State, verdict: Verdict, depth: int
-) -> Iterator[tuple[State, int]]:
-    """Follow the table for as long as it shows an action that keeps the verdict's score."""
-    score = int(value_of(verdict.score)) if verdict.solved else verdict.score
-    state, action = root, verdict.action
-    for ply in range(1, (SOLVE if verdict.solved else max(depth, 1)) + 1):
-        yield state, action
-        state = hooks.play(state, action)
-        if state.terminal():
-            return
-        entry = table.probe(crew.table, key_of(state, SOLVE if verdict.solved else depth))
-        actions = list(state.actions())
-        if len(actions) > 1:
-            if sooner(entry.lower, -ply) < (score if state.player() == root.player() else -score):
-                return
-            actions = [each for each in actions if each & table.HINT_MASK == entry.hint]
-        if not actions:
-            return
-        action = actions[0]

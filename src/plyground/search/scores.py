@@ -2,10 +2,14 @@
 
 An estimate is a fixed-point number. A proven win lies above every estimate, ranked by its margin
 and then by how soon it comes. A loss is the negative of a win, and a draw is 0.
+
+With chance or with one player, a sure win is not worth more than its utility, so there a finished
+game is scored as an estimate is, and scores can be averaged.
 """
 
 from typing import Final
 
+from plyground.game.contract import State, traits
 from plyground.game.errors import RulesError
 from plyground.game.hooks import MAX_UTILITY
 
@@ -34,6 +38,12 @@ def final_score(utility: float, ply: int) -> int:
         raise RulesError("a utility lies beyond the limit of 1,000,000,000 either way")
     rank = WIN + (abs(margin) + 1) * MAX_PLIES - 1 - ply
     return rank if margin > 0 else -rank
+
+
+def ending_score(state: State, player: int, ply: int) -> int:
+    """The player's score for a finished game."""
+    utility = state.utility(player)
+    return estimate_score(utility) if traits(state).maximises_utility else final_score(utility, ply)
 
 
 def is_decided(score: int) -> bool:

@@ -1,14 +1,13 @@
 """What every searching player shares: limits, streaming, stopping, and the report."""
 
-import collections
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, Literal, NamedTuple
 
-from plyground.game import Board, InputError, Move
+from plyground.game import CHANCE, Board, InputError, Move
 from plyground.game.contract import State
-from plyground.game.errors import quoted
+from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
 from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator, Heuristic, best_evaluator, reset
@@ -40,9 +39,10 @@ class Job(NamedTuple):
 
     board: Board
     judge: Evaluator
-    every_move: bool
     budget: Budget
     crew: Crew
+    every_move: bool = False
+    is_playing: bool = False  # a move is wanted for a game, where it may vary
 
 
 class Searcher(ABC):
@@ -54,15 +54,24 @@ class Searcher(ABC):
                 f"evaluate must be a function of a state and a player, not {quoted(evaluate)}"
             )
         self.limit = limit
-        self._judge = Heuristic(evaluate) if callable(evaluate) else evaluate
+        self.judge = Heuristic(evaluate) if callable(evaluate) else evaluate
         self._idle: list[Crew] = []
         self._running: list[Budget] = []
+
+    def __getstate__(self) -> dict[str, object]:
+        """Its settings travel to another process, and its memory does not."""
+        return vars(self) | {"_idle": [], "_running": []}
 
     def __call__(self, board: Board) -> Move:
         """The move to play. A forced one takes no time."""
         if len(board.legal_actions) == 1:
             return board.legal_moves[0]
-        return self.analyse(board).best
+        return self.choose(board).best
+
+    def choose(self, board: Board, *, stop: threading.Event | None = None) -> Analysis:
+        """As `analyse`, for a move in a game: where the rules allow variety, a near best."""
+        (result,) = self._results(board, None, stop, is_playing=True)
+        return result
 
     def analyse(
         self,
@@ -73,8 +82,8 @@ class Searcher(ABC):
         stop: threading.Event | None = None,
     ) -> Analysis:
         """The last result of `analysis`."""
-        results = self._results(board, limit, every_move, stop, streaming=False)
-        return collections.deque(results, maxlen=1).pop()
+        (result,) = self._results(board, limit, stop, every_move=every_move)
+        return result
 
     def analysis(
         self,
@@ -88,7 +97,7 @@ class Searcher(ABC):
 
         With `every_move`, each legal move gets a score. Setting `stop` ends the search.
         """
-        return self._results(board, limit, every_move, stop, streaming=True)
+        return self._results(board, limit, stop, every_move=every_move, streaming=True)
 
     def stop(self) -> None:
         """End the searches that are under way. Each returns its best move so far."""
@@ -99,16 +108,19 @@ class Searcher(ABC):
         self,
         board: Board,
         limit: Limit | None,
-        every_move: bool,
         stop: threading.Event | None,
         *,
-        streaming: bool,
+        every_move: bool = False,
+        is_playing: bool = False,
+        streaming: bool = False,
     ) -> Generator[Analysis, None, None]:
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to search for")
-        judge = best_evaluator(board.state) if self._judge is None else self._judge
+        if board.turn == CHANCE:
+            raise InputError(f"chance moves next: first play one of {listed(board.legal_moves)}")
+        judge = best_evaluator(board.state) if self.judge is None else self.judge
         budget = Budget(lambda: limit or self.limit, stop)
-        job = Job(board.copy(), judge, every_move, budget, self._take_crew())
+        job = Job(board.copy(), judge, budget, self._take_crew(), every_move, is_playing)
         latest: Findings | None = None
         reported_nodes = None
         self._running.append(budget)

@@ -5,7 +5,11 @@ node, a thread puts off any child that another is in. Whoever finishes a node ca
 out of it, and they read its score from the table.
 """
 
+from typing import Final
+
+from plyground.game import hooks
 from plyground.native import compare_and_swap, load_shared, store_shared
+from plyground.search.node import Node, is_solving, key_of
 from plyground.search.worker import (
     FINISHED_ELSEWHERE,
     PATH_PLIES,
@@ -16,10 +20,18 @@ from plyground.search.worker import (
     path_slot,
 )
 
+# Below these sizes, a subtree is searched before two threads could divide it.
+_SHARED_DEPTH: Final = 4
+_SHARED_MOVES_LEFT: Final = 10
 
-def can_share(worker: Worker, ply: int) -> bool:
-    """Whether there are other threads, and the paths have room for this node's children."""
-    return worker.own[THREADS] > 1 and ply + 1 < PATH_PLIES
+
+def is_shared(worker: Worker, node: Node) -> bool:
+    """Whether there are other threads, and the node is worth showing to them."""
+    if worker.own[THREADS] == 1 or node.ply + 1 >= PATH_PLIES:
+        return False
+    if is_solving(node):
+        return hooks.moves_left(node.state) >= _SHARED_MOVES_LEFT
+    return node.depth >= _SHARED_DEPTH
 
 
 def enter(worker: Worker, ply: int, key: int) -> None:
@@ -36,8 +48,9 @@ def leave(worker: Worker, ply: int, key: int) -> None:
                 compare_and_swap(worker.shared, path_slot(thread, ply), key, FINISHED_ELSEWHERE)
 
 
-def is_taken(worker: Worker, ply: int, key: int) -> bool:
+def is_taken(worker: Worker, node: Node) -> bool:
     """Whether another thread is in the node."""
+    key, ply = key_of(node.state, node.depth), node.ply
     for thread in range(worker.own[THREADS]):
         if load_shared(worker.shared, path_slot(thread, ply)) == key:
             return True

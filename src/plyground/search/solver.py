@@ -3,11 +3,12 @@
 import threading
 from typing import Final
 
-from plyground.game import Board, RulesError, hooks
+from plyground.game import CHANCE, Board, RulesError, hooks
+from plyground.native import defines
 from plyground.search import table
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
-from plyground.search.engine import MAX_HASH_MEGABYTES, deepen
-from plyground.search.evaluator import best_evaluator
+from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
+from plyground.search.evaluator import solving_evaluator
 from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, positive, whole
 from plyground.search.proof import prove
 from plyground.search.results import Solution
@@ -17,8 +18,8 @@ from plyground.search.searcher import Job, Verdict
 
 DEFAULT_HASH_MEGABYTES: Final = 128
 
-# A search this many moves short of the end guesses the value for a small part of the solver's cost.
-_GUESS_SHORTFALL: Final = 12
+# Further from the end than this, a search straight down gets lost where deepening finds a win.
+_LONGEST_DESCENT: Final = 40
 
 
 class SolverStoppedError(Exception):
@@ -44,33 +45,42 @@ class Solver:
         self, board: Board, *, margin: bool = True, stop: threading.Event | None = None
     ) -> Solution:
         """The exact value, or without `margin` just 1, 0 or -1 for a win, a draw or a loss."""
-        if not board.legal_actions:
-            utility = board.state.utility(board.turn)
+        if board.state.terminal():
+            utility = board.state.utility(int(board.turn == 1))
             return Solution(utility if margin else _sign(utility), None, 0, 0, 0.0)
         with self._busy:
-            budget = Budget(lambda: UNLIMITED, stop)
-            job = Job(board, best_evaluator(board.state), False, budget, self._crew)
-            root = Root(job, self.threads, remember=False)
-            action, value, plies = _solve(root, margin)
-            best = board.name_of(action)
-            return Solution(
-                value if margin else _sign(value), best, plies, self.nodes, budget.elapsed
-            )
+            board, budget = Board(board.state), Budget(lambda: UNLIMITED, stop)
+            job = Job(board, solving_evaluator(board.state), budget, self._crew)
+            action, value, plies = _solve(Root(job, self.threads, for_proof=True), margin)
+            best = None if board.turn == CHANCE else board.name_of(action)
+            value = value if margin else _sign(value)
+            return Solution(value, best, plies, self.nodes, budget.elapsed)
 
 
 def _solve(root: Root, margin: bool) -> tuple[int, float, int | None]:
     # A game that does not say how long it can last is deepened until no estimate is left.
-    last_depth = hooks.moves_left(root.state) - _GUESS_SHORTFALL if root.can_solve else MAX_DEPTH
     for depth, (best,) in deepen(root):
-        if not root.can_solve and depth == MAX_DEPTH and not best.exact:
-            raise RulesError(f"this cannot be solved: lines of play run past {MAX_DEPTH:,} plies")
-        if root.can_solve and depth >= last_depth and not best.exact:
-            return _prove(root, best, margin)
         if not margin and is_decided(best.score):
             return best.action, value_of(best.score), None
+        if root.can_solve and _has_guessed_enough(root, depth):
+            return (
+                (best.action, value_of(best.score), None)
+                if best.exact
+                else _prove(root, best, margin)
+            )
     if root.budget.seconds_left <= 0:
         raise SolverStoppedError
-    return best.action, value_of(best.score), plies_to_end(best.score) if best.score else None
+    if not best.exact:
+        raise RulesError(f"this cannot be solved: lines of play run past {MAX_DEPTH:,} plies")
+    plies = plies_to_end(best.score) if is_decided(best.score) else None
+    return best.action, value_of(best.score), plies
+
+
+def _has_guessed_enough(root: Root, depth: int) -> bool:
+    if defines(root.state, "ranking_depth"):
+        return depth >= 2 * (hooks.ranking_depth(root.state) + 1)
+    is_in_sight = hooks.moves_left(root.state) <= depth + _LONGEST_DESCENT
+    return is_in_sight and root.crew.nodes > HEAD_START_NODES
 
 
 def _prove(root: Root, guess: Verdict, margin: bool) -> tuple[int, float, None]:

@@ -2,7 +2,9 @@
 
 from typing import Final, NamedTuple
 
+from plyground.game.contract import MAX_QUIET_PLIES
 from plyground.native import Words, load_shared, outlined
+from plyground.search.scores import MAX_PLIES
 
 # Words of `own` that Python sets before a search.
 (
@@ -13,6 +15,9 @@ from plyground.native import Words, load_shared, outlined
     ROOT_PLAYER,  # estimates are asked for this player, and negated for the other
     BEST_POSSIBLE,  # the score of the largest win, were it at the root
     DEPTH_LIMIT,  # where a textbook search stops
+    USES_HISTORY,  # whether repetitions and quiet plies draw
+    EXHAUSTIVE,  # whether to try unlikely actions too
+    ROOT_HINT,  # the action to try first at the root, if the table has none
     # Words that the search keeps.
     NODES,
     NEXT_POLL,
@@ -20,11 +25,18 @@ from plyground.native import Words, load_shared, outlined
     ESTIMATES,  # rises whenever a score rests on an estimate
     ROOT_ACTION,  # the best action so far
     ROOT_SCORE,
-    HISTORY,
-) = range(14)
+    CUTS,
+) = range(17)
 
-HISTORY_WORDS: Final = 2048
-ACTIONS: Final = HISTORY + HISTORY_WORDS
+# How often each action has cut the search.
+CUT_WORDS: Final = 2048
+# How many positions of the current line have each value of a key's low bits.
+KEY_COUNTS: Final = CUTS + CUT_WORDS
+KEY_COUNT_WORDS: Final = 2048
+# By ply: the quiet plies so far, and the position's key. Before the root, plies are negative.
+CLOCKS: Final = KEY_COUNTS + KEY_COUNT_WORDS
+LINE_KEYS: Final = CLOCKS + MAX_PLIES + MAX_QUIET_PLIES
+ACTIONS: Final = LINE_KEYS + MAX_PLIES
 # The action lists of all the plies in one line of play, two words for each action.
 MAX_LISTED_ACTIONS: Final = 1 << 20
 OWN_WORDS: Final = ACTIONS + 2 * MAX_LISTED_ACTIONS

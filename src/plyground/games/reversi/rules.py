@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import game
+from plyground.game.hooks import NO_RANKING_SEARCH
 from plyground.game.picture import Picture
 from plyground.games.reversi import notation
 from plyground.games.reversi.bitboards import (
@@ -24,6 +25,10 @@ _CORNER_REPLY_COST: Final = 2.0
 _FRONTIER_COST: Final = 0.25
 _CORNER_BONUS: Final = 1.0
 _ODD_QUADRANT_BONUS: Final = 0.25
+
+# From this many empty squares on, a shallow search ranks the solver's moves, and grows deeper.
+_RANKED_EMPTIES: Final = 12
+_EMPTIES_PER_PLY: Final = 3
 
 
 class _Position(NamedTuple):
@@ -115,6 +120,9 @@ class Reversi(_Position):
         if most - 2 * popcount(self.theirs) > alpha:
             return -most, most
         return -most, most - 2 * popcount(stable_discs(self.theirs, self.empty, self.BOARD))
+
+    def ranking_depth(self) -> int:
+        return max(NO_RANKING_SEARCH, (self.moves_left() - _RANKED_EMPTIES) // _EMPTIES_PER_PLY)
 
     def late_actions(self) -> Iterator[int]:
         legal, odd = self.legal(), odd_quadrants(self.empty)

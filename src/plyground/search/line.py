@@ -1,0 +1,57 @@
+"""Reads the expected line of play out of the table."""
+
+from collections.abc import Iterator
+
+from plyground.game import hooks
+from plyground.game.contract import CHANCE, State
+from plyground.native import Words, defines
+from plyground.search import table
+from plyground.search.node import SOLVE, key_of
+from plyground.search.scores import ending_score, is_decided, plies_to_end, sooner, value_of
+from plyground.search.searcher import Verdict
+
+
+def expected_line(
+    entries: Words, root: State, verdict: Verdict, depth: int
+) -> Iterator[tuple[State, int]]:
+    """States with their actions, for as long as the table shows one that keeps the score."""
+    score, length = verdict.score, max(depth, 1)
+    if verdict.solved:
+        score, length, depth = int(value_of(score)), SOLVE, SOLVE
+    elif is_decided(score):
+        length = plies_to_end(score)
+    state, action = root, verdict.action
+    for ply in range(1, length + 1):
+        yield state, action
+        state = hooks.play(state, action)
+        if ply == length or state.terminal() or state.player() == CHANCE:
+            return
+        wanted = score if state.player() == root.player() else -score
+        if (found := _next_action(entries, state, depth, ply, wanted)) is None:
+            return
+        action = found
+
+
+def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int) -> int | None:
+    actions = list(hooks.vital_actions(state))
+    if len(actions) == 1:
+        return actions[0]
+    entry = table.probe(entries, key_of(state, depth))
+    if sooner(entry.lower, -ply) < wanted:
+        return None
+    hinted = [action for action in actions if action & table.HINT_MASK == entry.hint]
+    if not defines(state, "table_key"):
+        return hinted[0] if hinted else None
+    # The hint may be for a mirror image, so go by what the table says of the children.
+    for action in (*hinted, *actions):
+        child, player = hooks.play(state, action), state.player()
+        entry = table.probe(entries, key_of(child, depth))
+        if child.terminal():
+            score = (
+                child.utility(player) if depth == SOLVE else ending_score(child, player, ply + 1)
+            )
+        else:
+            score = sooner(entry.lower if child.player() == player else -entry.upper, -ply - 1)
+        if score >= wanted:
+            return action
+    return None
