@@ -1,0 +1,122 @@
+"""What every outside engine shares as a player: its command line, its clock and its faults."""
+
+import os
+import re
+import shlex
+import time
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import ClassVar, Final
+
+from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
+from plyground.game.errors import quoted
+from plyground.games.reversi.protocols.program import EngineError, Program
+from plyground.games.reversi.rules import Reversi
+from plyground.search.limits import positive
+
+_DEFAULT_TIMEOUT: Final = 60.0
+_LARGEST_OPTION: Final = 10**6
+# A quotation mark ends the options, so that a command can keep a comma of its own.
+_LAST_OPTION: Final = re.compile(r"(.*),\s*(\w+)\s*=\s*([^,\"']*)", re.DOTALL)
+
+
+class OutsidePlayer(ABC):
+    """An engine in another process, which starts at its first move and ends with `close`."""
+
+    PROTOCOL: ClassVar[str]
+    OPTIONS: ClassVar[tuple[str, ...]] = ("time", "clock", "timeout", "folder")
+    ANSWERS_ON_STANDARD_ERROR: ClassVar[bool] = False
+
+    def __init__(self, command: str) -> None:
+        """`command` is split as a shell would split it, and may end in `,option=value`."""
+        self._texts: dict[str, str] = {}
+        while (last := _LAST_OPTION.fullmatch(command)) and last[2].lower() in self.OPTIONS:
+            command, self._texts[last[2].lower()] = last[1], last[3].strip()
+        self._name = f"{self.PROTOCOL}:{command.strip()}"
+        try:
+            self._arguments = list(map(os.path.expanduser, shlex.split(command)))
+        except ValueError as error:
+            raise InputError(f"{self._name} is not a command line: {error}") from None
+        if not self._arguments:
+            raise InputError(f"give the engine's command line, as in {self.PROTOCOL}:COMMAND")
+        self.time, self.clock = self._number("time"), self._number("clock")
+        self._timeout = self._number("timeout") or _DEFAULT_TIMEOUT
+        self._program: Program | None = None
+        self._used = self._deadline = 0.0
+        self._empties = 0
+
+    def _number(self, option: str) -> float | None:
+        if (text := self._texts.get(option)) is None:
+            return None
+        is_number = re.fullmatch(r"\d+\.?\d*|\.\d+", text)
+        return positive(option, float(text) if is_number else text, _LARGEST_OPTION)
+
+    def __call__(self, board: Board) -> Move:
+        if not isinstance(board.state, Reversi):
+            raise InputError(f"{self._name} plays only Reversi")
+        if not board.legal_actions:
+            raise InputError("the game is over, so there is no move to play")
+        if board.state.forced_pass() is not None:
+            return board.legal_moves[0]
+        try:
+            return self._move(board)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, TimeoutError):
+                wait = f"{self._patience:g} s; give it longer with ,timeout=SECONDS"
+                raise EngineError(f"{self._name} gave no answer in {wait}") from None
+            if isinstance(error, EngineError):
+                raise EngineError(f"{self._name} {error}") from None
+            raise
+
+    def _move(self, board: Board) -> Move:
+        # A board with more empty squares than the last is another game, with a full clock.
+        if board.state.moves_left() >= self._empties:
+            self._used = 0.0
+        self._empties = board.state.moves_left()
+        if self._program is None:
+            self._program = Program(
+                self._arguments,
+                Path(self._texts.get("folder", "")).expanduser(),
+                hears_errors=self.ANSWERS_ON_STANDARD_ERROR,
+            )
+            self._deadline = time.monotonic() + self._timeout
+            self._greet()
+        started = time.monotonic()
+        self._deadline = started + self._patience
+        answer = self._choose(board)
+        self._used += time.monotonic() - started
+        try:
+            return board.name_of(board.action_of(answer))
+        except (InvalidMoveError, IllegalMoveError):
+            raise EngineError(f"answered {quoted(answer)}, which is not a legal move") from None
+
+    @property
+    def _clock_left(self) -> float | None:
+        return None if self.clock is None else max(0.0, self.clock - self._used)
+
+    @property
+    def _patience(self) -> float:
+        return self._timeout + (self._clock_left or self.time or 0)
+
+    def _send(self, line: str) -> None:
+        assert self._program is not None
+        self._program.send(line)
+
+    def _receive(self) -> str:
+        assert self._program is not None
+        return self._program.receive(self._deadline)
+
+    def close(self) -> None:
+        """End the engine's process, and any that it started. A later move starts it again."""
+        program, self._program = self._program, None
+        if program is not None:
+            program.close()
+
+    @abstractmethod
+    def _greet(self) -> None:
+        """Open the conversation with an engine that has just started."""
+
+    @abstractmethod
+    def _choose(self, board: Board) -> str:
+        """Bring the engine to the board's position, and return its move as it wrote it."""
