@@ -4,16 +4,16 @@ import contextlib
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
 from plyground.catalog import user_files
 from plyground.catalog.games import families
 from plyground.game import Board, InputError, Move
 from plyground.game.errors import listed, quoted
 from plyground.players import Player
+from plyground.players.clock import engine
 from plyground.players.human import Human
 from plyground.players.ranking import RankingPlayer, all_alike
-from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
 from plyground.search.textbook_players import AlphaBeta, Minimax, Negamax
@@ -23,11 +23,12 @@ Factory = Callable[..., Player]
 GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "human": Human,
     "random": partial(RankingPlayer, all_alike),
-    "engine": Engine,
+    "engine": engine,
     "minimax": Minimax,
     "alphabeta": AlphaBeta,
     "negamax": Negamax,
 }
+_ANY_RULES: Final[tuple[type, ...]] = (object,)
 
 
 def player(spec: str, board: Board | None = None) -> Player:
@@ -35,29 +36,39 @@ def player(spec: str, board: Board | None = None) -> Player:
 
     House players belong to one game. Given a board, the name is looked up for its game at once.
     """
+    house = [each for each in families() if board is None or isinstance(board.state, each.rules)]
+    prefix, colon, command = spec.strip().partition(":")
+    for family in house:
+        if colon and (protocol := family.protocols.get(prefix.lower())):
+            return protocol.player(command)
     name, *settings = (part.strip() for part in spec.split(","))
     if user_files.names_a_file(name):
         if settings:
             raise InputError(f"{name} is a function, and takes no options")
         return user_files.load_function(name)
     name = name.lower()
-    if name in GENERAL_PLAYERS:
-        return _build(name, GENERAL_PLAYERS[name], settings)
-    house = [each for each in families() if board is None or isinstance(board.state, each.rules)]
+    # A game's own player goes before a general one of the same name.
+    factories = {each.rules: each.players[name] for each in house if name in each.players}
+    if name in GENERAL_PLAYERS and not (factories and board):
+        factories[_ANY_RULES] = GENERAL_PLAYERS[name]
     built, refusals = {}, []
-    for family in house:
-        if name in family.players:
-            try:
-                built[family.rules] = _build(name, family.players[name], settings)
-            except InputError as error:
-                refusals.append(error)
+    for rules, factory in factories.items():
+        try:
+            built[rules] = _build(name, factory, settings)
+        except InputError as error:
+            refusals.append(error)
     if built:
-        return _HousePlayer(spec, built) if board is None else built.popitem()[1]
-    known = dict.fromkeys(
-        [*GENERAL_PLAYERS, *(each for family in house for each in family.players)]
-    )
-    choices = f"choose {listed(known)} or a function (file.py:name)"
-    raise refusals[0] if refusals else InputError(f"unknown player {quoted(name)}; {choices}")
+        is_settled = board is not None or list(built) == [_ANY_RULES]
+        return built.popitem()[1] if is_settled else _HousePlayer(spec, built)
+    if refusals:
+        raise refusals[-1 if _ANY_RULES in factories else 0]
+    known = [
+        *GENERAL_PLAYERS,
+        *(each for family in house for each in family.players),
+        *(f"{each}:COMMAND" for family in house for each in family.protocols),
+    ]
+    choices = f"choose {listed(dict.fromkeys(known))} or a function (file.py:name)"
+    raise InputError(f"unknown player {quoted(name)}; {choices}")
 
 
 def for_board(who: str | Player, board: Board) -> Player:
@@ -79,6 +90,13 @@ class _HousePlayer:
     def __call__(self, board: Board) -> Move:
         return self.for_board(board)(board)
 
+    def __getattr__(self, name: str) -> Any:
+        """Whatever else it has is that of the general player, or of the only one."""
+        players = [] if name.startswith("_") else list(self._players.values())
+        if len(players) != 1 and not (players and _ANY_RULES in self._players):
+            raise AttributeError(f"to use {name}, name the game: player(NAME, board)")
+        return getattr(players[-1], name)
+
     def for_board(self, board: Board) -> Player:
         """The player for the board's game."""
         ours = (each for rules, each in self._players.items() if isinstance(board.state, rules))
@@ -87,7 +105,7 @@ class _HousePlayer:
     @property
     def limit(self) -> Limit | None:
         """How far it searches, if it does."""
-        return self._searchers[0].limit if self._searchers else None
+        return self._searchers[-1].limit if self._searchers else None
 
     @limit.setter
     def limit(self, limit: Limit) -> None:
@@ -103,7 +121,7 @@ class _HousePlayer:
 def _build(name: str, factory: Factory, settings: list[str]) -> Player:
     known = list(inspect.signature(factory).parameters)
     options: dict[str, object] = {}
-    for setting in filter(None, settings):
+    for setting in _joined(settings):
         option, _, text = (part.strip() for part in setting.partition("="))
         option = option.lower()
         if option not in known:
@@ -115,6 +133,17 @@ def _build(name: str, factory: Factory, settings: list[str]) -> Player:
             user_files.load_function(text) if option == "evaluate" else parse_value(text)
         )
     return factory(**options)
+
+
+def _joined(settings: list[str]) -> list[str]:
+    """The settings, with a list of numbers such as `weights=1,-2,3` as one, in spaces."""
+    joined: list[str] = []
+    for setting in filter(None, settings):
+        if joined and not isinstance(parse_value(setting), str):
+            joined[-1] += f" {setting}"
+        else:
+            joined.append(setting)
+    return joined
 
 
 def parse_value(text: str) -> int | float | str:

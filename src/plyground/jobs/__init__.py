@@ -10,8 +10,9 @@ where `play(number)` takes its randomness from `seed_for(seed, number)`.
 from plyground.jobs.errors import JobError
 from plyground.jobs.journal import Journal, open_journal
 from plyground.jobs.schedule import run
-from plyground.jobs.seeds import choose_seed, seed_for
+from plyground.jobs.seeds import choose_seed
 from plyground.jobs.worker import Fault, watch
+from plyground.players.luck import seed_for
 
 __all__ = [
     "Fault",

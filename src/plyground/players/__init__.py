@@ -1,4 +1,7 @@
-"""Who chooses a move. A player is any callable from a board to a move."""
+"""Who chooses a move. A player is any callable from a board to a move.
+
+It may also have the optional members below, which matches and sessions use if they are there.
+"""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -6,3 +9,30 @@ from typing import TypeAlias
 from plyground.game import Board, Move
 
 Player: TypeAlias = Callable[[Board], Move]
+
+
+def new_game(player: Player, seed: int) -> None:
+    """A game begins. A player that varies takes its luck from this seed."""
+    if ties := getattr(player, "ties", None):
+        ties.seed(seed)
+    _tell(player, "new_game", seed)
+
+
+def set_clock(player: Player, seconds_left: float, increment: float) -> None:
+    """The player is about to move, with this much on its clock."""
+    _tell(player, "set_clock", seconds_left, increment)
+
+
+def game_over(player: Player, board: Board, side: int) -> None:
+    """The game on the board has ended, and the player had this side."""
+    _tell(player, "game_over", board, side)
+
+
+def close(player: Player) -> None:
+    """The game is done with. A player ends any program that it started, and may start it again."""
+    _tell(player, "close")
+
+
+def _tell(player: Player, method: str, *arguments: object) -> None:
+    if callable(found := getattr(player, method, None)):
+        found(*arguments)

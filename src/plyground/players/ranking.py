@@ -1,33 +1,46 @@
 """Players that look no further than the move itself."""
 
-import random
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any, TypeAlias
 
 from plyground.game import Board, InputError, Move
-from plyground.search.limits import whole
+from plyground.game.contract import State
+from plyground.players.luck import MAX_SEED as MAX_SEED
+from plyground.players.luck import Luck, seed_for
+from plyground.players.luck import seeded as seeded
 
-MAX_SEED: Final = 2**63 - 1
+Rank: TypeAlias = Callable[[Any, int], int]
 
 
-def seeded(seed: int | None) -> random.Random:
-    """A player's own generator: repeatable with a seed, and different each time without."""
-    return random.Random(None if seed is None else whole("seed", seed, 0, MAX_SEED))
+def best_ranked(rank: Rank, state: State, seed: int) -> int:
+    """The action of the highest rank. Among equals, the seed decides."""
+    best, highest, luckiest = 0, 0, -1
+    for action in state.actions():
+        height = rank(state, action)
+        if luckiest < 0 or height >= highest:
+            luck = seed_for(seed, action)
+            if luckiest < 0 or height > highest or luck > luckiest:
+                best, highest, luckiest = action, height, luck
+    return best
 
 
 class RankingPlayer:
     """Plays the action of the highest `rank(state, action)`, and breaks ties at random."""
 
-    def __init__(self, rank: Callable[[Any, int], int], *, seed: int | None = None) -> None:
+    varies = True
+
+    def __init__(self, rank: Rank, *, seed: int | None = None) -> None:
         self.rank = rank
-        self.ties = seeded(seed)
+        self._luck = Luck(seed)
+
+    def new_game(self, seed: int) -> None:
+        """Break this game's ties by the seed."""
+        self._luck.restart(seed)
 
     def __call__(self, board: Board) -> Move:
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
-        ranks = {action: self.rank(board.state, action) for action in board.legal_actions}
-        highest = max(ranks.values())
-        return board.name_of(self.ties.choice([a for a, rank in ranks.items() if rank == highest]))
+        return board.name_of(best_ranked(self.rank, board.state, self._luck.draw()))
 
 
 def all_alike(state: Any, action: int) -> int:

@@ -12,7 +12,8 @@ from plyground.games.reversi.notation import PASS
 from plyground.games.reversi.rules import Reversi
 from plyground.native import popcount
 from plyground.players import Player
-from plyground.players.ranking import RankingPlayer, seeded
+from plyground.players.luck import seeded
+from plyground.players.ranking import RankingPlayer
 from plyground.search.textbook_players import AlphaBeta
 
 _OPENS_A_CORNER, _SAFE, _TAKES_A_CORNER = range(3)

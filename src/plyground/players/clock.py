@@ -1,0 +1,112 @@
+"""Playing on a clock for the whole game."""
+
+import inspect
+import time
+from dataclasses import dataclass, replace
+from typing import Any, Final
+
+from plyground.game import Board, InputError, Move, hooks
+from plyground.native import defines
+from plyground.search.engine import Engine
+from plyground.search.limits import Limit, positive
+from plyground.search.searcher import Searcher
+
+MAX_SECONDS: Final = 10**7
+
+# Where the rules do not say how long the game can last, plan as if for this many more moves.
+_USUAL_MOVES_TO_GO: Final = 25
+# The last moves of a game that fills its board are solved, and take no time.
+_SOLVED_PLIES: Final = 10
+_FEWEST_MOVES_TO_GO: Final = 3
+# A move takes a little longer than its search, and a busy machine may be late to stop one.
+_RESERVE_SECONDS: Final = 0.1
+_RESERVE_PER_MOVE: Final = 0.004
+_LEAST_SECONDS: Final = 0.0005
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Seconds for the rest of the game, and those that each move adds."""
+
+    seconds: float
+    increment: float = 0
+
+    def allot(self, board: Board) -> float:
+        """How long to think about this move."""
+        plies = 2 * _USUAL_MOVES_TO_GO
+        if defines(board.state, "moves_left"):
+            plies = min(plies, hooks.moves_left(board.state))
+        spare = self.seconds - _RESERVE_SECONDS - _RESERVE_PER_MOVE * plies / 2
+        share = spare / max(_FEWEST_MOVES_TO_GO, (plies - _SOLVED_PLIES) / 2)
+        return max(_LEAST_SECONDS, min(share + self.increment, spare / 2))
+
+    def after(self, seconds: float) -> "Clock":
+        """The clock after a move that took so long."""
+        return Clock(self.seconds - seconds + self.increment, self.increment)
+
+
+def new_clock(seconds: object, increment: object) -> Clock | None:
+    """The clock for a user's two options, or None if there is none."""
+    if seconds is None:
+        if increment:
+            raise InputError("an increment needs a clock: the seconds for the whole game")
+        return None
+    added = positive("increment", increment, MAX_SECONDS) if increment else 0
+    return Clock(positive("clock", seconds, MAX_SECONDS), added)
+
+
+def warm_up(searcher: Searcher, board: Board) -> None:
+    """Compile or load the search now, so that no move is charged for it."""
+    searcher.analyse(board, Limit(nodes=1))
+
+
+class ClockedEngine(Engine):
+    """The engine with `clock` seconds for the whole game, and `increment` more for each move."""
+
+    def __init__(self, clock: Clock, **options: Any) -> None:
+        super().__init__(**options)
+        self.clock = self._left = clock
+        self._plies_seen: int | None = None
+
+    def new_game(self, seed: int) -> None:
+        """Wind the clock up."""
+        self._left = self.clock
+
+    def __call__(self, board: Board) -> Move:
+        plies = len(board.states)
+        if self._plies_seen is None and len(board.legal_actions) > 1:
+            warm_up(self, board)
+        elif plies <= (self._plies_seen or 0):
+            # Nobody said so, but this is another game.
+            self._left = self.clock
+        self._plies_seen, started = plies, time.perf_counter()
+        move = timed_move(self, board, self._left)
+        self._left = self._left.after(time.perf_counter() - started)
+        return move
+
+
+def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
+    """The searcher's move, within both its own limit and its share of the clock."""
+    own, share = searcher.limit, clock.allot(board)
+    searcher.limit = replace(own, time=min(share, own.time or share))
+    try:
+        if isinstance(searcher, ClockedEngine):
+            return Engine.__call__(searcher, board)
+        return searcher(board)
+    finally:
+        searcher.limit = own
+
+
+def engine(*, clock: float | None = None, increment: float = 0, **options: Any) -> Engine:
+    """The player `engine`: an `Engine`, on a clock if it is given one."""
+    own_clock = new_clock(clock, increment)
+    return Engine(**options) if own_clock is None else ClockedEngine(own_clock, **options)
+
+
+# The catalog reads a player's options from its signature.
+vars(engine)["__signature__"] = inspect.Signature(
+    [
+        *inspect.signature(Engine).parameters.values(),
+        *(inspect.signature(engine).parameters[name] for name in ("clock", "increment")),
+    ]
+)
