@@ -2,19 +2,30 @@
 
 import hashlib
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Final
 
+from plyground.catalog.user_imports import current_sources, importing_from
 from plyground.game.errors import InputError, listed, quoted
 
+_MODULE_PREFIX: Final = "user_file_"
 _MODULE_NAME_DIGITS: Final = 16
+
+_imported: dict[str, set[bytes]] = {}  # by module: the text of those beside it when it was run
+_loading = threading.RLock()
 
 
 def names_a_file(name: str) -> bool:
     """Whether this is `path.py` or `path.py:name`."""
     return name.lower().endswith(".py") or ".py:" in name.lower()
+
+
+def is_user_file(module_name: str) -> bool:
+    """Whether `load_module` made the module."""
+    return module_name.startswith(_MODULE_PREFIX)
 
 
 def split_reference(reference: str) -> tuple[Path, str | None]:
@@ -26,29 +37,27 @@ def split_reference(reference: str) -> tuple[Path, str | None]:
 
 
 def load_module(path: Path) -> ModuleType:
-    """Run the file once for each content that it has. It can import the files beside it."""
+    """Run the file once for each content that it and the modules beside it have."""
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from error
     path = path.resolve()
     digest = hashlib.sha256(bytes(path) + source).hexdigest()[:_MODULE_NAME_DIGITS]
-    name = f"user_file_{digest}"
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))
-        # Python's own cache misses an edit of the same length within the same second.
-        was_off, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-        finally:
-            sys.dont_write_bytecode = was_off
-    return sys.modules[name]
+    name = _MODULE_PREFIX + digest
+    with _loading:
+        neighbours = current_sources(path.parent)
+        if name not in sys.modules or not set(neighbours) >= _imported.get(name, set()):
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = str(path)
+            try:
+                with importing_from(path.parent):
+                    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+            except BaseException:
+                del sys.modules[name]
+                raise
+            _imported[name] = set(current_sources(path.parent))
+        return sys.modules[name]
 
 
 def load_function(reference: str) -> Callable[..., Any]:

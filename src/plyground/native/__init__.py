@@ -6,6 +6,7 @@ source runs compiled or not. Numba is imported only when the cache lacks what is
 
 from plyground.native.arguments import size_in_bytes
 from plyground.native.bits import highest_bit, lowest_bit, popcount, reverse_bits, shift_right, wrap
+from plyground.native.clock import nanoseconds
 from plyground.native.errors import NotCompilableError
 from plyground.native.generic import conform, defines, hash_fields, optional, outlined
 from plyground.native.kernel import compiled, compiling_is_on, is_foreign, plain_python
@@ -33,6 +34,7 @@ __all__ = [
     "is_foreign",
     "load_shared",
     "lowest_bit",
+    "nanoseconds",
     "new_words",
     "optional",
     "outlined",

@@ -7,11 +7,19 @@ from collections.abc import Hashable, Iterator
 from types import FunctionType
 from typing import Final, NamedTuple
 
-from plyground.native.errors import NotCompilableError
+from plyground.native.errors import TOO_WIDE, NotCompilableError, at_place
 from plyground.native.memory import WORD_BYTES
+from plyground.native.source import Place, is_users, place_of_field
 
 INTEGER: Final = "integer"
 FLOAT: Final = "float"
+
+_INSTEAD: Final[dict[type, str]] = {
+    str: "use integers, such as 0 for empty and 1 and 2 for the sides",
+    type(None): "use an integer for nothing, such as -1",
+    list: "use a tuple, and in `result` change a copy made with `list(...)`",
+    frozenset: "use a tuple of 0s and 1s, or an integer with a bit for each item",
+}
 
 
 class Pointer(NamedTuple):
@@ -41,7 +49,7 @@ def flatten(value: object, words: list[int]) -> Hashable:
         return INTEGER
     if isinstance(value, tuple):
         return Record(type(value), tuple([flatten(field, words) for field in value]))
-    if isinstance(value, memoryview):
+    if isinstance(value, memoryview) and value.contiguous and not value.readonly and value.nbytes:
         words.append(ctypes.addressof(ctypes.c_char.from_buffer(value)))
         return Pointer(value.format)
     if isinstance(value, float):
@@ -54,10 +62,9 @@ def flatten(value: object, words: list[int]) -> Hashable:
     if numpy and isinstance(value, numpy.ndarray) and value.flags.c_contiguous:
         words.extend((value.ctypes.data, *value.shape))
         return Array(value.dtype.str, value.ndim)
-    raise NotCompilableError(
-        f"a value of type {type(value).__name__} cannot be compiled; "
-        "use integers, floats, bools and tuples of them"
-    )
+    kind = "None" if value is None else f"a value of type {type(value).__name__}"
+    advice = _INSTEAD.get(type(value), "use integers, floats, bools and tuples of them")
+    raise NotCompilableError(f"{kind} does not compile; {advice}")
 
 
 def pack(words: list[int]) -> "array[int]":
@@ -65,7 +72,30 @@ def pack(words: list[int]) -> "array[int]":
     try:
         return array("q", words)
     except OverflowError:
-        raise NotCompilableError("an integer does not fit in 63 bits and a sign") from None
+        raise NotCompilableError(TOO_WIDE) from None
+
+
+def shape_of(value: object) -> Hashable:
+    """The value's shape. If it has none, the error names the line of the user's field at fault."""
+    words: list[int] = []
+    try:
+        shape = flatten(value, words)
+        pack(words)
+    except NotCompilableError as error:
+        raise NotCompilableError(at_place(_field_at_fault(value), str(error))) from None
+    return shape
+
+
+def _field_at_fault(value: object) -> Place | None:
+    for index, field in enumerate(value if isinstance(value, tuple) else ()):
+        words: list[int] = []
+        try:
+            flatten(field, words)
+            pack(words)
+        except NotCompilableError:
+            names = getattr(value, "_fields", None) if is_users(type(value).__module__) else None
+            return _field_at_fault(field) or (names and place_of_field(type(value), names[index]))
+    return None
 
 
 def size_in_bytes(value: object) -> int:

@@ -4,6 +4,7 @@ It follows the live objects and not their files, so it sees helper modules, cons
 and classes made by a factory, whether they came from a file, a notebook or a prompt.
 """
 
+import contextlib
 import enum
 import functools
 import hashlib
@@ -88,7 +89,10 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
         yield function.__module__
         return
     yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
-    yield [cell.cell_contents for cell in function.__closure__ or ()]
+    for cell in function.__closure__ or ():
+        # A cell is empty until the enclosing function has assigned its variable.
+        with contextlib.suppress(ValueError):
+            yield cell.cell_contents
     yield _mentioned(function.__globals__, names_in(function.__code__))
 
 
@@ -96,16 +100,18 @@ def _class_parts(cls: type) -> Iterator[object]:
     yield cls.__qualname__
     if issubclass(cls, enum.Enum):
         yield [(name, member.value) for name, member in cls.__members__.items()]
-    elif issubclass(cls, tuple):
-        for base in cls.__mro__[: cls.__mro__.index(tuple)]:
-            yield [item for item in vars(base).items() if not item[0].startswith("__")]
+    else:
+        for base in cls.__mro__:
+            if not is_library(base.__module__) or hasattr(base, "_fields"):
+                yield [item for item in vars(base).items() if not item[0].startswith("__")]
 
 
 def _object_parts(value: object) -> Iterator[object]:
     if isinstance(value, dict):
         yield list(value.items())
     elif isinstance(value, set | frozenset):
-        yield sorted(map(fingerprint, value))
+        # Compiled code keeps the order of a set of numbers. That of other sets varies by run.
+        yield list(value) if all(map(_is_numbers, value)) else sorted(map(fingerprint, value))
     elif isinstance(value, property):
         yield value.fget
     elif isinstance(value, enum.Enum):
@@ -117,6 +123,12 @@ def _object_parts(value: object) -> Iterator[object]:
         yield from (repr(layout), value.tobytes())
     else:
         yield repr(value).partition(_DEFAULT_REPR)[0]
+
+
+def _is_numbers(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_numbers, value))
+    return isinstance(value, int | float)
 
 
 def _mentioned(namespace: dict[str, object], names: tuple[str, ...]) -> list[object]:

@@ -1,6 +1,7 @@
 """Tools for code that is written once and compiled separately for each type it is given."""
 
 import dataclasses
+import enum
 import functools
 import struct
 from collections.abc import Callable
@@ -66,19 +67,25 @@ def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
         while (low := wrap(value)) != value:
             digest, value = mix(~digest, low), (value - low) >> 2 * _HALF_WORD
         return mix(digest, value)
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         # The length tells ((1,), (2, 3)) from ((1, 2), (3,)).
         digest = wrap(digest + len(value))
         for field in value:
             digest = hash_fields(field, digest)
         return digest
-    if isinstance(value, frozenset):
+    if isinstance(value, dict):
+        return mix(digest, wrap(sum(map(hash_fields, value.items()))))
+    if isinstance(value, frozenset | set):
         return mix(digest, wrap(sum(map(hash_fields, value))))
     if isinstance(value, float):
         return mix(digest, struct.unpack("q", struct.pack("d", value))[0])
     if isinstance(value, str | bytes | None):
         # Python's hash of these differs from run to run, and a search would too.
         return hash_fields(int.from_bytes(repr(value).encode()), digest)
+    if isinstance(value, enum.Enum):
+        return hash_fields(value.name, digest)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return hash_fields(dataclasses.astuple(value), digest)
+    if hasattr(value, "tolist"):
+        return hash_fields(value.tolist(), digest)
     return mix(digest, hash(value))

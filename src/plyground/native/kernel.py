@@ -12,14 +12,16 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from plyground.native.arguments import Record, code_in, flatten, pack
+from plyground.native.arguments import Record, code_in, flatten, shape_of
 from plyground.native.errors import NotCompilableError
 from plyground.native.fingerprint import fingerprint
+from plyground.native.source import is_users
 
 if TYPE_CHECKING:
     from plyground.native.machine import LoadedCode
 
-_OURS: Final = "plyground."
+_REFUSED: Final = b"refused: "
+_VERSION_FILES: Final = {"numba": "_version.py", "llvmlite": "_version.py", "numpy": "version.py"}
 
 log = logging.getLogger(__name__)
 _compiling = ContextVar("compiling", default=not os.environ.get("PLYGROUND_NO_COMPILE"))
@@ -59,17 +61,15 @@ def compiled(function: Callable[..., int], *examples: object) -> Kernel:
     """The function as machine code, ready for arguments like the examples.
 
     Whatever it calls is compiled with it. It returns an integer, and gives anything more through
-    the memory that it is passed. Raises `NotCompilableError` if it has to run as plain Python.
+    the memory that it is passed. Raises `NotCompilableError` if it has to run as plain Python. So
+    does a call, where a user's integer outgrows a word or a field changes its length.
     """
-    words: list[int] = []
-    shape = flatten(examples, words)
-    pack(words)
-    return Kernel(function, shape)
+    return Kernel(function, shape_of(examples))
 
 
 def is_foreign(*values: object) -> bool:
     """Whether compiling for these values would take in code that is not Plyground's own."""
-    return bool(_foreign_code(flatten(values, [])))
+    return bool(_foreign_code(shape_of(values)))
 
 
 def _load(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
@@ -91,7 +91,7 @@ def _load(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
 
 @functools.lru_cache(maxsize=256)
 def _foreign_code(shape: Hashable) -> tuple[object, ...]:
-    return tuple(part for part in code_in(shape) if not str(part.__module__).startswith(_OURS))
+    return tuple(part for part in code_in(shape) if is_users(part.__module__))
 
 
 def _read_or_compile(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
@@ -99,14 +99,21 @@ def _read_or_compile(function: Callable[..., int], shape: Hashable) -> "LoadedCo
     from plyground.native.machine import LoadedCode, ObjectCode
 
     key = fingerprint(_toolchain(), function, shape)
-    if stored := cache.read(key):
-        code = ObjectCode(stored[1:], needs_runtime=bool(stored[0]))
-    else:
+    stored = cache.read(key)
+    if stored is None:
         _announce()
         from plyground.native.compiler import compile_function
 
-        code = compile_function(function, shape)
-        cache.write(key, bytes([code.needs_runtime]) + code.content)
+        try:
+            code = compile_function(function, shape)
+            stored = bytes([code.needs_runtime]) + code.content
+        except NotCompilableError as error:
+            # Finding that out takes seconds too.
+            stored = _REFUSED + str(error).encode(errors="replace")
+        cache.write(key, stored)
+    if stored.startswith(_REFUSED):
+        raise NotCompilableError(stored.removeprefix(_REFUSED).decode())
+    code = ObjectCode(stored[1:], needs_runtime=bool(stored[0]))
     if code.needs_runtime:
         from plyground.native.compiler import start_runtime
 
@@ -125,9 +132,9 @@ def _toolchain() -> str:
     from plyground.native.machine import processor
 
     sources = sorted(Path(__file__).parent.rglob("*.py"))
-    for package in ("numba", "llvmlite"):
+    for package, file in _VERSION_FILES.items():
         # Importing Numba to ask for its version would take longer than the rest of a warm start.
         spec = importlib.util.find_spec(package)
         assert spec is not None
-        sources.append(Path(str(spec.origin)).with_name("_version.py"))
+        sources.append(Path(str(spec.origin)).with_name(file))
     return fingerprint(sys.version, processor(), [path.read_text("utf-8") for path in sources])

@@ -8,9 +8,12 @@ from typing import Any, Final, NamedTuple, NoReturn
 import llvmlite.binding as llvm
 
 from plyground.native.arguments import pack
+from plyground.native.errors import NotCompilableError, at_place
 from plyground.native.memory import WORD_BYTES
+from plyground.native.source import Place
 
 ENTRY: Final = "plyground_entry"
+PLACE_OF_ERROR: Final = "plyground_place"  # the text of the user's line that raised, or null
 
 # Numba's convention: status = function(&result, &error, arguments).
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -60,13 +63,23 @@ class LoadedCode:
         block = pack([0, 0, *words])
         address = block.buffer_info()[0]
         if self._entry(address, address + WORD_BYTES, address + 2 * WORD_BYTES) == _RAISED:
-            _raise(_RaisedError.from_address(block[1]))
+            self._raise(_RaisedError.from_address(block[1]))
         return block[0]
 
+    def _raise(self, raised: _RaisedError) -> NoReturn:
+        kind, arguments, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
+        place = self._take_place()
+        if kind is NotCompilableError:
+            raise NotCompilableError(at_place(place, *arguments))
+        error = kind(*arguments or ())
+        if place:
+            error.compiled_place = place
+            error.add_note(f"Raised by compiled code at {place}.")
+        raise error
 
-def _raise(raised: _RaisedError) -> NoReturn:
-    kind, arguments, place = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
-    error = kind(*arguments or ())
-    if place:
-        error.add_note("Raised by compiled code in {}, {} line {}.".format(*place))
-    raise error
+    def _take_place(self) -> Place | None:
+        address = self._engine.get_global_value_address(PLACE_OF_ERROR)
+        slot = ctypes.c_char_p.from_address(address) if address else ctypes.c_char_p()
+        text, slot.value = slot.value, None
+        file, _, line = (text or b"").decode().rpartition(" line ")
+        return Place(file, int(line)) if text else None

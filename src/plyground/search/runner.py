@@ -1,103 +1,134 @@
 """Decides whether a search runs compiled. Any correct rules play correctly, compiled or not."""
 
-import functools
 import logging
+import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Final
 
-from plyground.game import hooks
+from plyground.game import RulesError
 from plyground.game.contract import State
 from plyground.native import (
     NotCompilableError,
     compiled,
     compiling_is_on,
-    hash_fields,
     is_foreign,
-    shift_right,
     size_in_bytes,
 )
-from plyground.search import evaluator
+from plyground.native.fingerprint import fingerprint
+from plyground.native.source import is_users
+from plyground.search import promises
 from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator
-from plyground.search.scores import estimate_score
+from plyground.search.trial import Trial
+from plyground.search.worker import THREADS
 
 _TRIAL_GAMES: Final = 32
 _TRIAL_PLIES: Final = 400
-_TRIAL_SECONDS: Final = 0.1
+_TRIAL_SECONDS: Final = 0.05
 
 log = logging.getLogger(__name__)
+_vetted: set[type] = set()
+_trusted: set[object] = set()
+_noticed: set[object] = set()
+# By the classes of a state and an evaluator: the fingerprints of code that has to run plain.
+_refused: dict[tuple[type, type], set[str]] = {}
 
 
 def prepare(
     crew: Crew, function: Callable[..., int], judge: Evaluator, state: State, *examples: object
 ) -> Callable[..., int]:
     """`function(worker, judge, state, *examples)`: compiled where that gives the same results."""
-    if compiling_is_on():
+    if compiling_is_on() and not _is_refused(judge, state):
+        _vet(state)
         try:
-            if is_foreign(judge, state):
-                _compare_with_plain(judge, state)
-            kernel = compiled(function, crew.workers[0], judge, state, *examples)
+            is_tried = is_foreign(judge, state)
         except NotCompilableError as error:
-            _give_notice(type(state).__name__, str(error))
+            _give_notice(judge, state, error)
         else:
-            crew.fit(size_in_bytes(state), is_compiled=True)
-            return kernel
+            try:
+                if is_tried:
+                    _compare_with_plain(judge, state)
+                kernel = compiled(function, crew.workers[0], judge, state, *examples)
+            except NotCompilableError as error:
+                _refuse(judge, state, error)
+            else:
+                crew.fit(size_in_bytes(state), is_compiled=True)
+                return _WithFallback(crew, function, kernel) if is_tried else kernel
     crew.fit(0, is_compiled=False)
     return function
 
 
-@functools.cache
-def _give_notice(game: str, reason: str) -> None:
-    log.warning("%s runs as plain Python, which is much slower: %s", game, reason)
+class _WithFallback:
+    """A user's compiled code gives up where an integer outgrows a word. Python then takes over."""
+
+    def __init__(self, crew: Crew, function: Callable[..., int], kernel: Any) -> None:
+        self._crew, self._function, self._kernel = crew, function, kernel
+        self.code = kernel.code
+
+    def __call__(self, worker: Any, judge: Evaluator, state: State, *arguments: object) -> int:
+        if self._kernel is not None:
+            try:
+                result: int = self._kernel(worker, judge, state, *arguments)
+            except NotCompilableError as error:
+                _refuse(judge, state, error)
+                self._kernel = None
+                self._crew.set(THREADS, 1)
+                self._crew.fit(0, is_compiled=False)
+            else:
+                return result
+        return self._function(worker, judge, state, *arguments)
 
 
-_agrees: dict[object, bool] = {}
+def _code_of(judge: Evaluator, state: State) -> str:
+    return fingerprint(type(state), type(judge), getattr(judge, "function", None))
+
+
+def _is_refused(judge: Evaluator, state: State) -> bool:
+    known = _refused.get((type(state), type(judge)))
+    return known is not None and _code_of(judge, state) in known
+
+
+def _refuse(judge: Evaluator, state: State, error: NotCompilableError) -> None:
+    """A state that changes its shape would otherwise be compiled in vain at every move."""
+    _refused.setdefault((type(state), type(judge)), set()).add(_code_of(judge, state))
+    _give_notice(judge, state, error)
+
+
+def _give_notice(judge: Evaluator, state: State, error: NotCompilableError) -> None:
+    subject = (type(state), getattr(judge, "function", None))
+    if subject not in _noticed:
+        _noticed.add(subject)
+        name = type(state).__name__
+        log.warning("%s runs as plain Python, which is much slower: %s", name, error)
+
+
+def _vet(state: State) -> None:
+    """Rules that would make a search fail obscurely get a message with the user's line instead."""
+    if type(state) in _vetted or not is_users(type(state).__module__):
+        return
+    for _, step in _random_steps(state):
+        for fault in step.faults:
+            if fault.is_fatal:
+                raise RulesError(fault.describe(step.state))
+            if fault.method == "utility" and (type(state), fault.problem) not in _noticed:
+                _noticed.add((type(state), fault.problem))
+                log.warning("%s", fault.describe(step.state))
+    _vetted.add(type(state))
 
 
 def _compare_with_plain(judge: Evaluator, state: State) -> None:
-    """Python's integers do not wrap and compiled ones do, so try a user's code both ways."""
-    kernel = compiled(_digest_of_random_game, judge, state, 0)
-    if kernel.code not in _agrees:
-        _agrees[kernel.code] = _plays_alike(kernel, judge, state)
-    if not _agrees[kernel.code]:
-        raise NotCompilableError(
-            "compiled, it gives other results; keep every integer within 63 bits and a sign"
-        )
+    trial = Trial(judge, state)
+    if trial.code not in _trusted:
+        for ply, step in _random_steps(state):
+            if step.action is not None or step.state.terminal():
+                trial.compare(step, ply)
+        _trusted.add(trial.code)
 
 
-def _plays_alike(kernel: Callable[..., int], judge: Evaluator, state: State) -> bool:
+def _random_steps(state: State) -> Iterator[tuple[int, promises.Step]]:
     deadline = time.process_time() + _TRIAL_SECONDS
     for seed in range(_TRIAL_GAMES):
-        expected = _digest_of_random_game(judge, state, seed)
-        try:
-            if kernel(judge, state, seed) != expected:
-                return False
-        # Plain Python has just played this game without an error.
-        except Exception:
-            return False
+        yield from enumerate(promises.random_game(state, random.Random(seed), _TRIAL_PLIES))
         if time.process_time() > deadline:
-            break
-    return True
-
-
-def _digest_of_random_game(judge: Any, state: State, seed: int) -> int:
-    digest = seed
-    evaluator.reset(judge, state)
-    for ply in range(_TRIAL_PLIES):
-        digest = hash_fields((digest, state))
-        if state.terminal():
-            return hash_fields((digest, estimate_score(state.utility(0))))
-        estimate = estimate_score(judge.value(state, state.player(), ply))
-        digest = hash_fields((digest, state.player(), estimate))
-        chosen = count = 0
-        for action in state.actions():
-            count += 1
-            digest = hash_fields((digest, action))
-            if shift_right(digest, 1) % count == 0:
-                chosen = action
-        if count == 0:
-            break
-        evaluator.push(judge, state, chosen, ply)
-        state = hooks.play(state, chosen)
-    return digest
+            return

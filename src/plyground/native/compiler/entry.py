@@ -1,5 +1,6 @@
 """The function that Python calls: it rebuilds the arguments from their words."""
 
+import collections
 import itertools
 from collections.abc import Callable, Hashable, Iterator
 from types import FunctionType
@@ -15,6 +16,7 @@ from numba.np.arrayobj import populate_array
 from plyground.native.arguments import FLOAT, Array, Pointer, Record
 from plyground.native.compiler.lowering import Lowered
 from plyground.native.compiler.twins import twin
+from plyground.native.source import is_users
 
 
 class _NoFields(types.NamedTuple):
@@ -46,6 +48,18 @@ def lower_entry(function: Callable[..., int], shape: Hashable) -> Any:
     lowered, signature = Lowered(entry), types.int64(types.CPointer(types.int64))
     lowered.compile(signature)
     return lowered.overloads[signature.args]
+
+
+def users_records(shape: Hashable) -> dict[type, Any]:
+    """The type of each of a user's NamedTuples in the shape, unless it has several there."""
+    found: dict[type, set[Hashable]] = collections.defaultdict(set)
+    records = [shape]
+    for record in records:
+        if isinstance(record, Record):
+            records += record.fields
+            if is_users(record.cls.__module__) and not any(map(callable, record.fields)):
+                found[record.cls].add(record)
+    return {cls: _type_of(shapes.pop()) for cls, shapes in found.items() if len(shapes) == 1}
 
 
 def _type_of(shape: Hashable) -> Any:

@@ -1,5 +1,6 @@
 """The machine twins of the functions in `bits`, `memory` and `generic`."""
 
+import time
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -10,7 +11,8 @@ from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed, lower_cast, lower_constant
 from numba.extending import intrinsic, register_model
 
-from plyground.native import bits, generic, memory
+from plyground.native import bits, clock, generic, memory
+from plyground.native.compiler.records import FIELD_CHANGES, convert, fits
 
 Emit = Callable[..., Any]
 
@@ -112,6 +114,19 @@ def _prefetch(typing: Any, words: Any, index: Any) -> Any:
     return _emitting(types.void(_WORDS, _INTEGER), emit)
 
 
+@_twin_of(clock.nanoseconds)
+def _nanoseconds(typing: Any) -> Any:
+    def emit(builder: Any) -> Any:
+        moment = cgutils.alloca_once(builder, _WORD, size=2)
+        kind = ir.FunctionType(_INT32, [_INT32, moment.type])
+        function = cgutils.get_or_insert_function(builder.module, kind, "clock_gettime")
+        builder.call(function, [_INT32(time.CLOCK_MONOTONIC), moment])
+        seconds, rest = (builder.load(builder.gep(moment, [_WORD(part)])) for part in range(2))
+        return builder.add(builder.mul(seconds, _WORD(10**9)), rest)
+
+    return _emitting(_INTEGER(), emit)
+
+
 @_twin_of(generic.defines)
 def _defines(typing: Any, owner: Any, name: Any) -> Any:
     found = generic.method_of(owner.instance_class, name.literal_value) is not None
@@ -120,32 +135,13 @@ def _defines(typing: Any, owner: Any, name: Any) -> Any:
 
 @_twin_of(generic.conform)
 def _conform(typing: Any, value: Any, model: Any) -> Any:
-    def convert(context: Any, builder: Any, value: Any, source: Any, target: Any) -> Any:
-        if not isinstance(target, types.BaseTuple):
-            return context.cast(builder, value, source, target)
-        fields = zip(cgutils.unpack_tuple(builder, value), source, target, strict=True)
-        converted = [convert(context, builder, *field) for field in fields]
-        return context.make_tuple(builder, target, converted)
-
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         converted = convert(context, builder, arguments[0], value, model)
         return impl_ret_borrowed(context, builder, model, converted)
 
-    if not _fits(value, model):
-        raise TypingError("a field changes its type or its length; keep each as it starts")
+    if not fits(value, model):
+        raise TypingError(FIELD_CHANGES)
     return model(value, model), generate
-
-
-def _fits(source: Any, target: Any) -> bool:
-    if isinstance(target, types.BaseTuple):
-        return (
-            isinstance(source, types.BaseTuple)
-            and getattr(source, "instance_class", None) is getattr(target, "instance_class", None)
-            and len(source) == len(target)
-            and all(map(_fits, source, target))
-        )
-    whole = isinstance(source, types.Integer | types.Boolean)
-    return whole or source == target
 
 
 @_twin_of(generic.hash_fields)

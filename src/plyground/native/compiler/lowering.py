@@ -4,13 +4,18 @@ Left alone, Numba optimises and assembles each function again in every caller. W
 program and do that once, which is several times quicker and makes recursion a direct call.
 """
 
+import dis
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.interpreter import Interpreter
 from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
+
+from plyground.native.compiler.users_lowering import UsersLowering
 
 
 class Unlinked(JITCodeLibrary):
@@ -35,6 +40,31 @@ class _Pipeline(Compiler):
         library.is_outlined = vars(function).get("outlined", False)
         self.state.library = library
         return super().compile_extra(function)
+
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        if vars(self.state.func_id.func).get("is_users"):
+            passes.passes = [
+                (UsersLowering if step is NativeLowering else step, title)
+                for step, title in passes.passes
+            ]
+            passes.finalize()
+        return [passes]
+
+
+_merge_temporaries = Interpreter._remove_unused_temporaries
+
+
+def _merge_unless_copied(interpreter: Any) -> None:
+    """Numba drops a temporary once it is stored in a variable, though `:=` uses it again."""
+    if not hasattr(interpreter, "has_walrus"):
+        names = (step.opname for step in dis.get_instructions(interpreter.func_id.code))
+        interpreter.has_walrus = "COPY STORE_" in " ".join(names)
+    if not interpreter.has_walrus:
+        _merge_temporaries(interpreter)
+
+
+Interpreter._remove_unused_temporaries = _merge_unless_copied
 
 
 class Lowered(CPUDispatcher):

@@ -3,54 +3,73 @@
 import functools
 import inspect
 from types import FunctionType
-from typing import Any
+from typing import Any, Final
 
 from numba.core import types
-from numba.core.datamodel import default_manager, models
+from numba.core.datamodel import models
 from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+)
 from numba.core.typing.typeof import Purpose, typeof
-from numba.extending import register_model
+from numba.extending import intrinsic, register_model
 
-from plyground.native.compiler.lowering import Lowered
-from plyground.native.compiler.twins import twin
+from plyground.native.compiler.records import MODELS, builder_of
+from plyground.native.compiler.twins import UsersClass, made_twin, twin
+from plyground.native.source import is_users
 
-_MISSING = object()
+# Numba asks the templates of a particular target before its generic ones.
+BEFORE_NUMBAS_OWN: Final = {"target": "cpu"}
+_MISSING: Final = object()
 
 
-class _Method(types.BoundFunction):
+class Method(types.BoundFunction):
+    """A twin, bound to its first argument."""
+
     def __init__(self, function: Any, owner: Any) -> None:
-        self._function = types.Dispatcher(function)
+        self._function = function
         super().__init__(type("Method", (AbstractTemplate,), {"key": function}), owner)
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        signature = self._function.get_call_type(context, (self.this, *args), kws)
-        if not (args or kws) and _leaks_if_left_early(signature.return_type):
-            self._function = types.Dispatcher(_run_to_a_list(self._function.dispatcher))
-            signature = self._function.get_call_type(context, (self.this, *args), kws)
-        return signature.as_method()
+        function = types.Dispatcher(self._function)
+        return function.get_call_type(context, (self.this, *args), kws).as_method()
 
     def get_impl_key(self, signature: Any) -> Any:
-        return self._function.get_impl_key(signature)
+        return types.Dispatcher(self._function).get_impl_key(signature)
 
 
-def _leaks_if_left_early(kind: Any) -> bool:
-    """Numba never frees the lists and arrays of a generator that is not run to its end."""
-    return isinstance(kind, types.Generator) and any(
-        default_manager[held].contains_nrt_meminfo() for held in kind.state_types
+register_model(Method)(models.handle_bound_function)
+
+
+@intrinsic
+def _given_or(typing: Any, given: Any, old: Any) -> Any:
+    chosen = int(isinstance(given, types.EllipsisType))
+    kind = (given, old)[chosen]
+    return kind(given, old), lambda context, builder, _, values: impl_ret_borrowed(
+        context, builder, kind, values[chosen]
     )
 
 
 @functools.cache
-def _run_to_a_list(generator: Any) -> Any:
-    def listed(owner: Any) -> list[Any]:
-        return list(generator(owner))
+def _replacing(owner: Any, model: Any) -> Any:
+    fields = "".join(f"_given_or({name}, _old.{name}), " for name in owner.fields)
+    text = f"lambda _old, {', '.join(owner.fields)}: _build(({fields}))"
+    build = builder_of(owner.instance_class)
+    return made_twin(text, (...,) * len(owner), _build=build, _given_or=_given_or)
 
-    assert isinstance(listed, FunctionType)
-    return Lowered(listed)
 
+@infer_global(type)
+class _TypeOf(AbstractTemplate):
+    metadata = BEFORE_NUMBAS_OWN
 
-register_model(_Method)(models.handle_bound_function)
+    def generic(self, args: Any, kws: Any) -> Any:
+        match args:
+            case [types.BaseNamedTuple(instance_class=cls)] if is_users(cls.__module__):
+                return typeof(twin(cls))(*args)
+        return None
 
 
 def _getter(context: Any, member: property, owner: Any) -> tuple[Any, Any]:
@@ -66,18 +85,44 @@ class _Members(AttributeTemplate):
         member = inspect.getattr_static(owner.instance_class, name, _MISSING)
         if member is _MISSING or name in owner.fields or name.startswith("__"):
             return None
+        if name == "_replace":
+            return Method(_replacing(owner, MODELS.get(owner.instance_class)), owner)
         if isinstance(member, FunctionType):
-            return _Method(twin(member), owner)
+            return Method(twin(member), owner)
         if isinstance(member, property):
             return _getter(self.context, member, owner)[1].return_type
-        try:
-            return typeof(_constant(member), Purpose.constant)
-        except ValueError:
-            return None
+        return _type_of_constant(owner, name)
 
 
-def _constant(member: object) -> Any:
-    return twin(member.__func__ if isinstance(member, staticmethod) else member)
+@infer_getattr
+class _ClassMembers(AttributeTemplate):
+    key = UsersClass
+
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        member = inspect.getattr_static(owner.instance_class, name, _MISSING)
+        if isinstance(member, classmethod):
+            return Method(twin(member.__func__), owner)
+        return None if member is _MISSING else _type_of_constant(owner, name)
+
+
+def _constant(owner: Any, name: str) -> Any:
+    member = inspect.getattr_static(owner.instance_class, name)
+    value = member.__func__ if isinstance(member, staticmethod) else member
+    return twin(value, for_user=is_users(owner.instance_class.__module__))
+
+
+def _type_of_constant(owner: Any, name: str) -> Any:
+    try:
+        return typeof(_constant(owner, name), Purpose.constant)
+    except ValueError:
+        return None
+
+
+@lower_getattr_generic(UsersClass)
+def _get_constant(context: Any, builder: Any, owner: Any, value: Any, name: str) -> Any:
+    return context.get_constant_generic(
+        builder, _type_of_constant(owner, name), _constant(owner, name)
+    )
 
 
 @lower_getattr_generic(types.NamedTuple)
@@ -93,5 +138,4 @@ def _get_member(context: Any, builder: Any, owner: Any, value: Any, name: str) -
     if isinstance(member, property):
         getter, signature = _getter(context.typing_context, member, owner)
         return context.get_function(getter, signature)(builder, [value])
-    constant = _constant(member)
-    return context.get_constant_generic(builder, typeof(constant, Purpose.constant), constant)
+    return _get_constant(context, builder, owner, value, name)

@@ -10,26 +10,31 @@ from numba.core.codegen import RuntimeLinker
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
-import plyground.native.compiler.methods  # noqa: F401 - registers its extensions with Numba
+import plyground.native.compiler.sequences  # noqa: F401 - registers its extensions with Numba
 from plyground.native.arguments import code_in
-from plyground.native.compiler.diagnosis import explain
-from plyground.native.compiler.entry import lower_entry
+from plyground.native.compiler.allocator import allocator_for
+from plyground.native.compiler.diagnosis import blame_interpreter, explain, failures
+from plyground.native.compiler.entry import lower_entry, users_records
 from plyground.native.compiler.lowering import Unlinked
-from plyground.native.compiler.twins import forget_if_changed
+from plyground.native.compiler.twins import forget_if_changed, users_functions
 from plyground.native.errors import NotCompilableError
-from plyground.native.machine import ENTRY, ObjectCode, target_machine
+from plyground.native.machine import ENTRY, PLACE_OF_ERROR, ObjectCode, target_machine
 
 # Numba gives this prefix to an address in the running process, which no cache can keep.
 _PROCESS_ADDRESS: Final = "numba.dynamic.globals"
+# Compiled code runs without the interpreter's lock, and must never call it.
+_INTERPRETER: Final = ("Py", "_Py", "numba_gil")
 
 
 def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCode:
     """Object code for the function on arguments of one shape."""
     with global_compiler_lock, warnings.catch_warnings():
         warnings.simplefilter("ignore", NumbaWarning)
-        forget_if_changed([function, *code_in(shape)])
+        failures.clear()
         try:
+            forget_if_changed([function, *code_in(shape)], users_records(shape))
             lowered = lower_entry(function, shape)
         # On code that it does not support, Numba raises errors of every kind.
         except Exception as error:
@@ -57,13 +62,16 @@ def _link(root: Any, entry_name: str) -> Any:
             libraries += [
                 callee
                 for callee in dict.fromkeys(library._linking_libraries)
-                if callee not in libraries
+                if callee not in libraries and callee is not rtsys.library
             ]
         module.link_in(_weak_copy(library))
     module.link_in(_recursion_pointers(module))
+    module.link_in(allocator_for(module))
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name == entry_name:
             symbol.name, symbol.linkage = ENTRY, "external"
+        elif symbol.name == PLACE_OF_ERROR:
+            symbol.linkage = "external"
         elif not (symbol.is_declaration or symbol.name.startswith(_PROCESS_ADDRESS)):
             symbol.linkage = "internal"
     return module
@@ -107,6 +115,8 @@ def _optimise(module: Any, machine: Any) -> None:
 def _needs_runtime(module: Any) -> bool:
     """Whether the code calls more than the C library. LLVM would abort on a missing symbol."""
     process = ctypes.CDLL(None)
+    if any(function.name.startswith(_INTERPRETER) for function in module.functions):
+        raise NotCompilableError(blame_interpreter(users_functions()))
     outside = [
         symbol.name
         for symbol in (*module.functions, *module.global_variables)

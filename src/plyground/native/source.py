@@ -1,0 +1,96 @@
+"""Whose code something is, and the syntax tree of a user's function or class."""
+
+import ast
+import copy
+import functools
+import linecache
+import sys
+import warnings
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Final, NamedTuple
+
+from plyground.native.fingerprint import is_library
+
+_OURS: Final = "plyground."
+
+
+class Place(NamedTuple):
+    """A line of a user's file."""
+
+    file: str
+    line: int
+
+    @property
+    def text(self) -> str:
+        """What is written there."""
+        return linecache.getline(self.file, self.line).strip()
+
+    def __str__(self) -> str:
+        return f"{self.file} line {self.line}"
+
+
+def is_users(module_name: str | None) -> bool:
+    """Whether a module belongs neither to Plyground nor to Python and the compiler."""
+    return not (is_library(module_name) or str(module_name).startswith(_OURS))
+
+
+def parse_file(file: str) -> ast.Module:
+    """The tree of a file or a notebook's cell, not to be changed. Empty if there is no text."""
+    linecache.checkcache(file)
+    return _parse("".join(linecache.getlines(file)), file)[0]
+
+
+def function_tree(code: CodeType) -> ast.FunctionDef | None:
+    """A copy of the function's definition, provided that the text still compiles to this code."""
+    linecache.checkcache(code.co_filename)
+    tree, codes = _parse("".join(linecache.getlines(code.co_filename)), code.co_filename)
+    if code in codes:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+                first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
+                if first == code.co_firstlineno:
+                    return copy.deepcopy(node)
+    return None
+
+
+def place_of_field(cls: type, field: str) -> Place | None:
+    """Where a NamedTuple declares the field."""
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    for node in ast.walk(parse_file(file)) if file else ():
+        if isinstance(node, ast.ClassDef) and node.name == cls.__name__:
+            for statement in node.body:
+                if isinstance(statement, ast.AnnAssign) and ast.unparse(statement.target) == field:
+                    return Place(str(file), statement.lineno)
+    return None
+
+
+def place_of_function(function: object) -> Place | None:
+    """Where a function starts, if it is the user's."""
+    if isinstance(function, FunctionType) and is_users(function.__module__):
+        return Place(function.__code__.co_filename, function.__code__.co_firstlineno)
+    return None
+
+
+def place_of_method(cls: type, name: str) -> Place | None:
+    """Where a method starts, if it is the user's."""
+    method = getattr(cls, name, None)
+    return place_of_function(getattr(method, "__func__", method))
+
+
+@functools.lru_cache(maxsize=16)
+def _parse(text: str, file: str) -> tuple[ast.Module, list[CodeType]]:
+    # Python has shown the file's warnings once already.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            tree = ast.parse(text, file)
+            return tree, list(_codes(compile(tree, file, "exec", dont_inherit=True)))
+        except (SyntaxError, ValueError):
+            return ast.Module([], []), []
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)

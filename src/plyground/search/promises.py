@@ -1,0 +1,137 @@
+"""What rules promise a search, tested one state at a time in plain Python."""
+
+import copy
+import itertools
+import numbers
+import random
+from collections.abc import Iterator
+from typing import Any, Final, NamedTuple
+
+from plyground.game import CHANCE, hooks, traits
+from plyground.game.errors import quoted
+from plyground.native import defines
+from plyground.native.source import Place, place_of_method
+from plyground.search.limits import MAX_DEPTH
+from plyground.search.worker import MAX_LISTED_ACTIONS
+
+_WORD_LIMIT: Final = 1 << 63
+_ROUNDING: Final = 1e-9
+
+
+class Fault(NamedTuple):
+    """A broken promise."""
+
+    method: str
+    problem: str  # the same wherever it turns up, with what to write
+    detail: str = ""  # what was seen this time
+    is_fatal: bool = True  # no search can run, where otherwise it would only play badly
+
+    def place(self, state: Any) -> Place | None:
+        """Where the method at fault is written."""
+        return place_of_method(type(state), self.method)
+
+    def describe(self, state: Any) -> str:
+        """One line for a user."""
+        place = self.place(state)
+        seen = f"{self.detail} in" if self.detail else "In"
+        return f"{f'{place}: ' if place else ''}{self.problem}. {seen} {quoted(state)}"
+
+
+class Step(NamedTuple):
+    """A state of a random game, what is wrong with it, and the action taken, if any."""
+
+    state: Any
+    faults: list[Fault]
+    action: int | None
+
+
+def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iterator[Step]:
+    """The steps of one game: to its end, to a fatal fault or to that many plies."""
+    for _ in range(plies):
+        if state.terminal():
+            yield Step(state, list(_faults_of_end(state)), None)
+            return
+        given = state.actions()
+        if not hasattr(given, "__iter__"):
+            problem = "`actions` must yield its actions or return a list of them"
+            yield Step(state, [Fault("actions", problem, f"It returned {quoted(given)}")], None)
+            return
+        actions = list(itertools.islice(given, MAX_LISTED_ACTIONS + 1))
+        faults = [*_faults_of_player(state), *_faults_of_actions(actions)]
+        if not any(fault.is_fatal for fault in faults):
+            action, before = dice.choice(actions), _snapshot(state)
+            child = state.result(action)
+            faults += _faults_of_result(state, before, child)
+        if any(fault.is_fatal for fault in faults):
+            yield Step(state, faults, None)
+            return
+        yield Step(state, faults, action)
+        state = child
+
+
+def is_number(value: object) -> bool:
+    """Whether a search can score it."""
+    return isinstance(value, numbers.Real) and value == value
+
+
+def _faults_of_end(state: Any) -> Iterator[Fault]:
+    utilities = [state.utility(player) for player in range(traits(state).players)]
+    seen = f"It gives {' and '.join(map(quoted, utilities))}"
+    if not all(map(is_number, utilities)):
+        yield Fault("utility", "a utility is not a number (NaN or None); return 0 for a draw", seen)
+    elif max(map(abs, utilities)) > hooks.MAX_UTILITY:
+        problem = f"a utility lies beyond the limit of {hooks.MAX_UTILITY:,} either way; return 1"
+        yield Fault("utility", f"{problem} for a win and -1 for a loss", seen)
+    elif len(utilities) > 1 and abs(sum(utilities)) > _ROUNDING:
+        problem = "`utility` is not zero-sum; give one player the negative of what the other gets"
+        yield Fault("utility", problem, seen, is_fatal=False)
+
+
+def _faults_of_player(state: Any) -> Iterator[Fault]:
+    rules, player = traits(state), state.player()
+    if player == CHANCE and not rules.chance:
+        yield Fault("player", "`player` returns CHANCE; write `@game(chance=True)`")
+    elif player not in (*range(rules.players), CHANCE):
+        sides = "0 for the first player and 1 for the second" if rules.players > 1 else "0"
+        yield Fault("player", f"`player` must return {sides}", f"It returned {quoted(player)}")
+    elif defines(state, "evaluate") and not is_number(estimate := state.evaluate(0)):
+        problem = "an estimate is not a number (NaN or None); return one on every path"
+        yield Fault("evaluate", problem, f"It returned {quoted(estimate)}")
+
+
+def _faults_of_actions(actions: list[Any]) -> Iterator[Fault]:
+    strays = [
+        action
+        for action in actions
+        if not (hasattr(action, "__index__") and -_WORD_LIMIT <= action < _WORD_LIMIT)
+    ]
+    if not actions:
+        advice = "make `terminal` true there, or yield an action that passes"
+        yield Fault("actions", f"a state that is not terminal has no actions; {advice}")
+    elif strays:
+        advice = "number a pair as `row * WIDTH + column`, and undo that with `divmod`"
+        problem = f"an action is an integer within 63 bits and a sign; {advice}"
+        yield Fault("actions", problem, f"It gave {quoted(strays[0])}")
+    elif len(actions) > MAX_LISTED_ACTIONS:
+        advice = "split the move into several choices by the same player"
+        yield Fault("actions", f"a state has over {MAX_LISTED_ACTIONS:,} actions; {advice}")
+    elif len(set(actions)) < len(actions):
+        yield Fault("actions", "`actions` gives an action twice; give each once", is_fatal=False)
+
+
+def _snapshot(state: Any) -> Any:
+    """A copy of whatever in the state could be changed in place."""
+    try:
+        hash(state)
+    except TypeError:
+        return copy.deepcopy(state)
+    return state
+
+
+def _faults_of_result(state: Any, before: Any, child: Any) -> Iterator[Fault]:
+    if type(child) is not type(state):
+        problem = f"`result` must return a new {type(state).__name__} on every path"
+        yield Fault("result", problem, f"It returned {quoted(child)}")
+    elif before is not state and repr(before) != repr(state):
+        advice = "keep tuples in the fields, and change a copy made with `list(...)`"
+        yield Fault("result", f"`result` changes the state that it is called on; {advice}")
