@@ -39,6 +39,15 @@ def test_bit_operations_equal_their_twins_and_a_string_of_digits(word, other, pl
     assert plain[2] == len(digits.lstrip("0")) - 1
 
 
+def rehash(number):
+    return native.hash_fields((native.shift_right(native.hash_fields((number, -1)), 1), number))
+
+
+@given(WORDS)
+def test_a_product_wraps_though_its_factor_is_known_to_be_positive(number):
+    assert compiled(rehash, 0)(number) == rehash(number)
+
+
 def shared_memory(words, index, expected, value):
     native.prefetch(words, index)
     native.compare_and_swap(words, index, expected, value)

@@ -14,6 +14,7 @@ from numba.core.compiler import Compiler
 from numba.core.interpreter import Interpreter
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
+from numba.cpython import numbers
 
 from plyground.native.compiler.users_lowering import UsersLowering
 
@@ -51,6 +52,9 @@ class _Pipeline(Compiler):
             passes.finalize()
         return [passes]
 
+
+# Numba tells LLVM that signed arithmetic never overflows, which would leave `wrap` undefined.
+numbers._int_arith_flags = lambda kind: []
 
 _merge_temporaries = Interpreter._remove_unused_temporaries
 

@@ -12,7 +12,8 @@ from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-import plyground.native.compiler.sequences  # noqa: F401 - registers its extensions with Numba
+import plyground.native.compiler.sequences
+import plyground.native.compiler.wide  # noqa: F401
 from plyground.native.arguments import code_in
 from plyground.native.compiler.allocator import allocator_for
 from plyground.native.compiler.diagnosis import blame_interpreter, explain, failures
