@@ -15,6 +15,7 @@ _LEGAL_STYLE: Final = "bold #ffe680"
 _EMPTY_STYLE: Final = "#5aa87f"
 _DISC, _LEGAL, _EMPTY = "●", "+", "·"
 _PLAIN_DISCS, _PLAIN_EMPTY = "XO", "-"
+_NOTES_WIDTH: Final = 30
 
 
 def show_board(console: Console, session: Session) -> None:
@@ -23,12 +24,16 @@ def show_board(console: Console, session: Session) -> None:
     console.print()
     if not hasattr(board.state, "picture"):
         console.print(str(board.state))
-        if board.legal_actions and session.seat.is_human:
+        if board.legal_actions and session.waits_for_a_person:
             console.print("Legal moves:", *board.legal_moves)
         return
     picture: Picture = board.state.picture()
     coloured = console.color_system is not None and not console.no_color
     legal = set(map(str, board.legal_moves))
+    # Where any empty square will do, marking and listing them would only hide the stones.
+    empty = {square.name for row in picture.rows for square in row if square.owner is None}
+    is_open = picture.points is None and legal == empty
+    legal = set() if is_open else legal
     last = next((str(move) for move in reversed(board.moves) if move != "pass"), None)
     width = max(map(len, picture.row_labels))
     lines = [Text(" " * (width + 1) + "".join(f"{x:^3}" for x in picture.column_labels), "dim")]
@@ -37,10 +42,14 @@ def show_board(console: Console, session: Session) -> None:
             _cell(square, square.name in legal, square.name == last, coloured) for square in row
         )
         lines.append(Text.assemble((f"{label:>{width}} ", "dim"), *cells))
-    for line, note in zip(lines[1:], _notes(session, picture, last, coloured), strict=False):
-        line.append_text(Text.assemble("  ", note))
+    notes = _notes(session, picture, last, coloured)
+    if len(notes) < len(lines) and len(lines[1]) + _NOTES_WIDTH <= console.width:
+        for line, note in zip(lines[1:], notes, strict=False):
+            line.append_text(Text.assemble("  ", note))
+    else:
+        lines += notes
     console.print(Text("\n").join(lines))
-    if board.legal_actions and session.waits_for_a_person:
+    if board.legal_actions and session.waits_for_a_person and not is_open:
         console.print("Legal moves:", *board.legal_moves)
 
 

@@ -2,14 +2,14 @@
 
 import contextlib
 import importlib
-import shlex
 import sys
 
 from rich.console import Console
 
 from plyground.cli import options
 from plyground.cli.board_view import show_board
-from plyground.play.commands import respond
+from plyground.cli.game_keeper import GameKeeper
+from plyground.play.commands import describe_place, respond
 from plyground.play.session import Session, Turn
 from plyground.play.wording import describe_outcome, describe_turn
 from plyground.search.results import SearchInterrupted
@@ -18,9 +18,14 @@ from plyground.search.results import SearchInterrupted
 class TerminalGame:
     """Shows the board, asks people for their moves, and lets the other players make theirs."""
 
-    def __init__(self, session: Session, command: list[str], *, as_json: bool) -> None:
-        self._session, self._command, self._as_json = session, command, as_json
+    def __init__(
+        self, session: Session, keeper: GameKeeper, resumption: str, *, as_json: bool
+    ) -> None:
+        """`resumption` is the command line that goes on with the game if it is left."""
+        self._session, self._keeper = session, keeper
+        self._resumption, self._as_json = resumption, as_json
         self._has_person = any(seat.is_human for seat in session.seats)
+        self._has_moved = False
         # With JSON on standard output, what is meant for a person goes to standard error.
         self._console = Console(
             stderr=as_json,
@@ -33,19 +38,29 @@ class TerminalGame:
 
     def run(self) -> None:
         """Play until the game ends or a person leaves. Leaving in any way says how to resume."""
-        board = self._session.board
+        session = self._session
         if self._has_person:
-            self._console.print("Type a move, or undo, hint, time SECONDS, help or quit.")
+            self._console.print("Type a move, or undo, hint, goto N, save FILE, help or quit.")
+            # A person who opens a finished game, or the middle of one, wants to look at it first.
+            if session.ply < len(session.record.moves) or not session.board.legal_actions:
+                session.go_to(session.ply)
+                self._console.print(describe_place(session))
             # Importing it gives the prompt line editing and history.
             if sys.stdin.isatty():
                 with contextlib.suppress(ImportError):
                     importlib.import_module("readline")
         try:
-            show_board(self._console, self._session)
-            while board.legal_actions and self._take_turn():
-                show_board(self._console, self._session)
+            show_board(self._console, session)
+            while (session.board.legal_actions or session.is_paused) and self._take_turn():
+                self._keep(in_history=self._has_person)
+                show_board(self._console, session)
         finally:
             self._say_goodbye()
+
+    def _keep(self, *, in_history: bool) -> None:
+        """Looking through a loaded game does not make it one to resume."""
+        self._has_moved |= not self._session.is_paused
+        self._keeper.keep(self._session.record, in_history=in_history and self._has_moved)
 
     def _take_turn(self) -> bool:
         if self._session.waits_for_a_person:
@@ -65,7 +80,7 @@ class TerminalGame:
             return self._session.play(interruption.analysis.best, interruption.analysis)
 
     def _ask(self) -> bool:
-        prompt = f"{self._session.seat.side}> "
+        prompt = f"{self._session.seat.side if self._session.board.legal_actions else ''}> "
         while True:
             try:
                 with contextlib.redirect_stdout(self._console.file):
@@ -76,7 +91,7 @@ class TerminalGame:
             if not sys.stdin.isatty():
                 self._console.print()
             try:
-                reply = respond(self._session, line)
+                reply = respond(self._session, line, self._keeper.commands)
             except SearchInterrupted as interruption:
                 self._console.print(f"Hint: {interruption.analysis.best}.")
                 continue
@@ -88,10 +103,14 @@ class TerminalGame:
     def _say_goodbye(self) -> None:
         board = self._session.board
         outcome, moves = board.outcome(), " ".join(map(str, board.moves))
+        self._keep(in_history=self._has_person or outcome is None)
+        place = self._keeper.place
         if outcome is not None:
             self._console.print(f"Game over. {describe_outcome(board)}\nMoves: {moves}")
-        elif moves:
-            self._console.print("\nTo resume:", shlex.join([*self._command, "--moves", moves]))
+            if place and len(self._session.seats) > 1:
+                self._console.print("To review it: plyground review", self._keeper.arguments)
+        elif place and self._session.record.result is None:
+            self._console.print("\nTo resume:", self._resumption)
         if self._as_json:
             result = {} if outcome is None else outcome._asdict()
             options.print_json({"moves": board.moves, "finished": outcome is not None, **result})

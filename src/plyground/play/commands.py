@@ -1,14 +1,19 @@
 """What a person can type during a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import MappingProxyType
 from typing import Final, NamedTuple
 
 from plyground.catalog.players import parse_value
 from plyground.game import InputError, InvalidMoveError
 from plyground.game.errors import listed
 from plyground.play.session import Session
-from plyground.play.wording import describe_score, describe_turn
-from plyground.search.limits import positive
+from plyground.play.wording import describe_outcome, describe_score, describe_turn
+from plyground.records.record import printable
+from plyground.search.limits import positive, whole
+
+_MOST_STEPS: Final = 10**6
 
 
 class Reply(NamedTuple):
@@ -27,8 +32,15 @@ class Command(NamedTuple):
     run: Callable[[Session, str], Reply]
 
 
-def respond(session: Session, line: str) -> Reply:
-    """Carry out a move or a command. A slip gets an explanation, and changes nothing."""
+def respond(
+    session: Session, line: str, extras: Mapping[str, Command] = MappingProxyType({})
+) -> Reply:
+    """Carry out a move or a command. A slip gets an explanation, and changes nothing.
+
+    `extras` are an interface's own commands, such as those that touch files.
+    """
+    helping = Command("help", "show this list", lambda *_: _help(session, commands))
+    commands = {**COMMANDS, **extras, "help": helping, "quit": _QUIT}
     word, _, rest = line.strip().partition(" ")
     if not word:
         return Reply()
@@ -38,20 +50,20 @@ def respond(session: Session, line: str) -> Reply:
     except InputError as error:
         refusal = error
     name = ALIASES.get(word.lower(), word.lower())
-    if name in COMMANDS:
+    if name in commands:
         try:
-            return COMMANDS[name].run(session, rest.strip())
+            return commands[name].run(session, rest.strip())
         except InputError as error:
             return Reply(_sentence(error))
-    also = (
-        f" You can also type {listed(COMMANDS)}." if isinstance(refusal, InvalidMoveError) else ""
-    )
+    also = " Type help for the commands." if isinstance(refusal, InvalidMoveError) else ""
     return Reply(_sentence(refusal) + also)
 
 
 def _sentence(error: InputError) -> str:
     text = str(error)
-    return f"{text[0].upper()}{text[1:]}."
+    # A file's name keeps its spelling.
+    is_word = text.partition(" ")[0].isalpha()
+    return f"{text[0].upper() if is_word else text[0]}{text[1:]}" + "." * ("\n" not in text)
 
 
 def _undo(session: Session, _: str) -> Reply:
@@ -71,12 +83,76 @@ def _time(session: Session, text: str) -> Reply:
 
 
 def _moves(session: Session, _: str) -> Reply:
-    return Reply(" ".join(map(str, session.board.moves)) or "No move has been played yet.")
+    moves = [f"{number}.{move}" for number, move in enumerate(session.record.moves, 1)]
+    if session.ply < len(moves):
+        moves.insert(session.ply, "(here)")
+    return Reply(" ".join(moves) or "No move has been played yet.")
 
 
-def _help(session: Session, _: str) -> Reply:
-    rows = [("a move", f"one of {listed(session.board.legal_moves)}")]
-    rows += [(command.usage, command.meaning) for command in COMMANDS.values()]
+def describe_place(session: Session) -> str:
+    """Where in its record a paused game is, and how to go on."""
+    record, place = session.record, f"Move {session.ply} of {len(session.record.moves)}."
+    comment = printable(record.comments.get(tuple(record.moves[: session.ply]), ""))
+    if not session.board.legal_actions:
+        advice = f"{describe_outcome(session.board)} Type back or goto N to see earlier moves."
+    elif session.seat.is_human:
+        advice = ""
+    else:
+        advice = f"Type go to let {session.seat.name} move."
+    return " ".join(filter(None, (place, comment and f"“{comment}”", advice)))
+
+
+def _jump(session: Session, ply: int) -> Reply:
+    session.go_to(ply)
+    return Reply(describe_place(session), board_changed=True)
+
+
+def _goto(session: Session, text: str) -> Reply:
+    last = len(session.record.moves)
+    ply = {"start": 0, "end": last}.get(text.lower(), parse_value(text))
+    return _jump(session, whole("the move", ply, 0, last))
+
+
+def _step(direction: int, session: Session, text: str) -> Reply:
+    steps = whole("the number of moves", parse_value(text or "1"), 1, _MOST_STEPS)
+    return _jump(session, max(0, min(session.ply + direction * steps, len(session.record.moves))))
+
+
+def _go(session: Session, _: str) -> Reply:
+    if not session.board.legal_actions:
+        raise InputError("the game is over")
+    session.is_paused = False
+    return Reply(board_changed=True)
+
+
+def _line(session: Session, text: str) -> Reply:
+    record = session.record
+    if not record.variations:
+        return Reply("There are no other lines. A new move after goto or undo makes one.")
+    if text:
+        number = whole("the line", parse_value(text), 1, len(record.variations))
+        session.follow(record.variations[number - 1])
+        return Reply(describe_place(session), board_changed=True)
+    rows = (
+        f"{number:3}  from move {ply + 1}: {' '.join(map(str, line[ply:]))}"
+        for number, line in enumerate(record.variations, 1)
+        for ply in [record.branch_point(line)]
+    )
+    return Reply("\n".join(rows))
+
+
+def _comment(session: Session, text: str) -> Reply:
+    path = tuple(session.record.moves[: session.ply])
+    session.record.comments.pop(path, None)
+    if text:
+        session.record.comments[path] = text
+    return Reply("Noted." if text else "This position now has no comment.")
+
+
+def _help(session: Session, commands: Mapping[str, Command]) -> Reply:
+    moves = session.board.legal_moves
+    rows = [("a move", f"one of {listed(moves)}")] if moves else []
+    rows += [(command.usage, command.meaning) for command in commands.values()]
     width = max(len(usage) for usage, _ in rows)
     return Reply("\n".join(f"  {usage:{width}}  {meaning}" for usage, meaning in rows))
 
@@ -85,10 +161,21 @@ COMMANDS: Final = {
     "undo": Command("undo", "take back your last move", _undo),
     "hint": Command("hint", "ask the engine for a move", _hint),
     "time": Command("time SECONDS", "set the think time", _time),
-    "moves": Command("moves", "list the moves so far", _moves),
-    "help": Command("help", "show this list", _help),
-    "quit": Command(
-        "quit", "leave, with a command that resumes the game", lambda *_: Reply(quits=True)
-    ),
+    "moves": Command("moves", "list the moves with their numbers", _moves),
+    "goto": Command("goto N|start|end", "go to the position after a move", _goto),
+    "back": Command("back [N]", "step back", partial(_step, -1)),
+    "next": Command("next [N]", "step forward", partial(_step, 1)),
+    "go": Command("go", "let play go on from here", _go),
+    "line": Command("line [N]", "list the other lines that were played, or take one", _line),
+    "comment": Command("comment TEXT", "keep a note on this position", _comment),
 }
-ALIASES: Final = {"u": "undo", "?": "help", "q": "quit", "exit": "quit"}
+_QUIT: Final = Command("quit", "leave; --resume goes on later", lambda *_: Reply(quits=True))
+ALIASES: Final = {
+    "u": "undo",
+    "b": "back",
+    "n": "next",
+    "lines": "line",
+    "?": "help",
+    "q": "quit",
+    "exit": "quit",
+}

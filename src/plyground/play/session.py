@@ -1,13 +1,26 @@
-"""Two seats at one board."""
+"""The seats at one board, and the record of what is played on it."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from plyground import catalog
-from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
+from plyground.game import (
+    CHANCE,
+    Board,
+    IllegalMoveError,
+    InputError,
+    InvalidMoveError,
+    Move,
+    hooks,
+    traits,
+)
 from plyground.game.notation import forced_pass, player_name
 from plyground.players import Player
 from plyground.players.human import Human
+from plyground.players.ranking import seeded
+from plyground.records import Record
+from plyground.records.record import Line
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis
@@ -36,32 +49,63 @@ class Turn(NamedTuple):
 
 
 class Session:
-    """A game between two players, either or both of whom may be people."""
+    """A game whose players may be people or not. Move through it, and not on its board."""
 
-    def __init__(self, board: Board, players: Sequence[str | Player]) -> None:
+    def __init__(
+        self,
+        board: Board,
+        players: Sequence[str | Player],
+        *,
+        seed: int | None = None,
+        record: Record | None = None,
+    ) -> None:
+        """`seed` decides the moves of chance. `record` is the game that the board is part of."""
+        wanted = traits(board.state).players
+        if len(players) != wanted:
+            raise InputError(f"this game is for {'one player' if wanted == 1 else 'two players'}")
         self.board = board
         self.seats = [
             Seat(player_name(board.state, side), _name_of(who), catalog.for_board(who, board))
             for side, who in enumerate(players)
         ]
+        self._dice = seeded(seed)
+        self._chance = Seat("Chance", "chance", self._roll)
         self._adviser = Engine()
+        self._take(record or Record.of(board, type(board.state).__name__))
+        self.ply = 0  # how many of the record's moves are on the board
+        for move in board.moves:
+            self._note(move)
+        # While this is set, as after a jump, nobody moves until a person says so.
+        self.is_paused = False
+
+    def _take(self, record: Record) -> None:
+        self.record = record
+        record.players = record.players or tuple(seat.name for seat in self.seats)
 
     @property
     def seat(self) -> Seat:
         """The seat that is to move."""
-        return self.seats[self.board.turn]
+        return self._chance if self.board.turn == CHANCE else self.seats[self.board.turn]
 
     @property
     def waits_for_a_person(self) -> bool:
         """False while `advance` can go on. It passes for a person who has to."""
-        return self.seat.is_human and forced_pass(self.board.state) is None
+        return self.is_paused or (self.seat.is_human and forced_pass(self.board.state) is None)
 
     def play(self, move: Move, analysis: Analysis | None = None) -> Turn:
-        """Play a move for the seat that is to move."""
-        seat, action = self.seat, self.board.action_of(move)
-        turn = Turn(seat, self.board.name_of(action), analysis)
+        """Play a move for the seat that is to move. A line that it leaves becomes a variation."""
+        action = self.board.action_of(move)
+        turn = Turn(self.seat, self.board.name_of(action), analysis)
         self.board.push(action)
+        self._note(turn.move)
+        self.is_paused = False
+        if self.record.result is None and (outcome := self.board.outcome()):
+            self.record.result = outcome.utility
         return turn
+
+    def _note(self, move: Move) -> None:
+        self.record.play(self.ply, move)
+        self.ply += 1
 
     def advance(self) -> Turn:
         """Have the player to move choose, and play its move."""
@@ -69,7 +113,7 @@ class Session:
         if len(moves) == 1 and (isinstance(seat.player, Searcher) or seat.is_human):
             return self.play(moves[0])
         if isinstance(seat.player, Searcher):
-            analysis = seat.player.analyse(self.board)
+            analysis = seat.player.choose(self.board)
             return self.play(analysis.best, analysis)
         move = seat.player(self.board.copy())
         try:
@@ -77,16 +121,37 @@ class Session:
         except (InvalidMoveError, IllegalMoveError) as error:
             raise type(error)(f"{seat.name} chose a bad move: {error}") from None
 
+    def _roll(self, board: Board) -> Move:
+        weights = [hooks.probability(board.state, action) for action in board.legal_actions]
+        return self._dice.choices(board.legal_moves, weights)[0]
+
     def undo(self) -> list[Move]:
         """Go back to the last choice that a person made. Returns the moves taken back."""
-        earlier, taken_back = self.board.states[:-1], None
-        for distance, state in enumerate(reversed(earlier), 1):
-            if self.seats[state.player()].is_human and forced_pass(state) is None:
-                taken_back = [self.board.pop() for _ in range(distance)]
-                break
-        if taken_back is None:
-            raise InputError("there is no move of yours to take back")
-        return taken_back[::-1]
+        people = [side for side, seat in enumerate(self.seats) if seat.is_human]
+        for ply, state in reversed(list(enumerate(self.board.states[:-1]))):
+            if state.player() in people and forced_pass(state) is None:
+                taken_back = self.record.moves[ply : self.ply]
+                self.go_to(ply)
+                self.is_paused = False
+                return taken_back
+        raise InputError("there is no move of yours to take back")
+
+    def go_to(self, ply: int) -> None:
+        """Show the position after so many moves of the main line, and pause there."""
+        self.board, self.ply, self.is_paused = self.record.board(ply), ply, True
+
+    def follow(self, line: Line) -> None:
+        """Make a variation the main line, and go to its first move."""
+        ply = self.record.branch_point(line)
+        self.record.follow(line)
+        self.go_to(min(ply + 1, len(line)))
+
+    def load(self, record: Record) -> None:
+        """Take another record of the same game, and go to its end. The seats stay as they are."""
+        if record.game != self.record.game:
+            raise InputError(f"that is a game of {record.game}, not of {self.record.game}")
+        self._take(record)
+        self.go_to(len(record.moves))
 
     def hint(self) -> Analysis:
         """The engine's choice for the side to move."""
@@ -99,12 +164,17 @@ class Session:
             if isinstance(player, Searcher):
                 player.limit = limit
 
+    def close(self) -> None:
+        """Let the players give up what they hold, such as an outside engine's process."""
+        for seat in self.seats:
+            getattr(seat.player, "close", lambda: None)()
 
-def play_game(board: Board, first: str | Player, second: str | Player) -> Board:
+
+def play_game(board: Board, *players: str | Player, seed: int | None = None) -> Board:
     """Play on from the board to the end of the game, and return the finished copy."""
-    session = Session(board.copy(), (first, second))
-    while session.board.legal_actions:
-        session.advance()
+    with contextlib.closing(Session(board.copy(), players, seed=seed)) as session:
+        while session.board.legal_actions:
+            session.advance()
     return session.board
 
 

@@ -1,6 +1,6 @@
 """Scores, turns and results in words, for any interface."""
 
-from plyground.game import Board
+from plyground.game import Board, traits
 from plyground.game.notation import player_name
 from plyground.play.session import Turn
 from plyground.search.results import Analysis, ScoredMove
@@ -28,6 +28,10 @@ def describe_outcome(board: Board) -> str:
     """Such as "Black wins, 40-24."."""
     outcome = board.outcome()
     assert outcome is not None
+    if traits(board.state).players == 1:
+        return f"The score is {outcome.utility:,.10g}."
+    if reason := board.draw_by_history:
+        return f"A draw: {reason}."
     winner = outcome.winner
     verdict = "A draw" if winner is None else f"{player_name(board.state, winner)} wins"
     points = board.state.picture().points if hasattr(board.state, "picture") else None

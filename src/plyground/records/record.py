@@ -43,12 +43,13 @@ class Record:
         """Make a legal move the main line's next after `ply`. What it replaces is a variation."""
         if ply < len(self.moves) and self.moves[ply] == move:
             return
-        if ply == len(self.moves) and not self.variations:
+        path = (*self.moves[:ply], move) if self.variations or ply < len(self.moves) else ()
+        known = next((line for line in self.variations if line[: ply + 1] == path), None)
+        if known is None and ply == len(self.moves):
             self.moves.append(move)
             self.result = None
-            return
-        path = (*self.moves[:ply], move)
-        self.follow(next((line for line in self.variations if line[: ply + 1] == path), path))
+        else:
+            self.follow(known or path)
 
     def follow(self, line: Line) -> None:
         """Make a legal line the main one, and keep the old one as a variation."""
@@ -56,7 +57,9 @@ class Record:
         self.variations = [each for each in self.variations if each != line]
         if line[: len(old)] != old:
             self.variations.append(old)
-        self.moves, self.result = list(line), None
+        self.moves = list(line)
+        outcome = self.board().outcome()
+        self.result = outcome and outcome.utility
 
     def branch_point(self, line: Line) -> int:
         """How many moves a line has in common with the main one."""

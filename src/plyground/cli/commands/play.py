@@ -1,31 +1,94 @@
 """`plyground play`."""
 
-from typing import Annotated
+import contextlib
+import importlib
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import plyground
-from plyground.cli import options
+from plyground.cli import game_options, job_options, options
 
-_PLAYERS = 'human, engine, random, classic, greedy, mine.py:choose, "engine,time=0.5"…'
+if TYPE_CHECKING:
+    from plyground.records import Record
+
+_PLAYERS = 'human, engine, random, classic, mine.py:choose, gtp:COMMAND, "engine,time=0.5"…'
+_USUAL_PLAYERS = ("human", "engine")
 
 
 def play(
     game: options.Game,
-    first: Annotated[str, typer.Argument(metavar="[FIRST]", help=_PLAYERS)] = "human",
-    second: Annotated[str, typer.Argument(metavar="[SECOND]", help="Likewise.")] = "engine",
+    first: Annotated[str | None, typer.Argument(metavar="[FIRST]", help=_PLAYERS)] = None,
+    second: Annotated[str | None, typer.Argument(metavar="[SECOND]", help="Likewise.")] = None,
     position: options.Position = None,
     moves: options.Moves = "",
+    load: game_options.Load = None,
+    pick: game_options.Pick = None,
+    ply: game_options.Ply = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the last unfinished game.")
+    ] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game here, after every move.")
+    ] = None,
+    force: game_options.Force = False,
+    seed: job_options.Seed = None,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Play in the terminal: you against the engine, or any two players."""
+    from plyground.catalog import game_files, history
+    from plyground.catalog.games import families
+    from plyground.cli.game_keeper import GameKeeper
     from plyground.cli.terminal_game import TerminalGame
+    from plyground.game import traits
     from plyground.play.session import Session
 
-    session = Session(plyground.new_game(game, position=position, moves=moves), (first, second))
-    command = ["plyground", "play", game, first, second]
-    if position is not None:
-        command += ["--position", position]
+    named = [player for player in (first, second) if player is not None]
+    place = None
+    if resume:
+        if position or moves or load or pick or ply is not None:
+            raise plyground.InputError("--resume takes the position from the game that was left")
+        place, kept = history.last_unfinished(game)
+        record, board, named = kept, kept.board(), named or _saved_players(kept)
+    else:
+        loaded, board = game_options.starting_point(game, position, moves, load, pick, ply)
+        record = loaded or game_files.record_of(board, game)
+    if str(load) == "-" and sys.stdout.isatty():
+        # The game has used up standard input, and the person is still at the terminal.
+        with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:
+            os.dup2(keyboard.fileno(), sys.stdin.fileno())
+    keeper = GameKeeper(game, record, place, save, force=force)
+
+    screens = (each.screen for each in families() if isinstance(board.state, each.rules))
     with options.compiling(no_compile):
-        TerminalGame(session, command, as_json=as_json).run()
+        if screen := next(screens, None):
+            try:
+                first, second, *_ = (*named, None, None)
+                importlib.import_module(screen).run(
+                    board, first, second, seed=seed, as_json=as_json
+                )
+            finally:
+                played = game_files.record_of(board, game)
+                played.players = tuple(named)
+                keeper.keep(played, in_history="human" in named)
+            return
+        seats = (*named, *_USUAL_PLAYERS[len(named) : traits(board.state).players])
+        resumption = shlex.join(["plyground", "play", game, *seats, "--resume"])
+        with contextlib.closing(Session(board, seats, seed=seed, record=record)) as session:
+            TerminalGame(session, keeper, resumption, as_json=as_json).run()
+
+
+def _saved_players(record: "Record") -> list[str]:
+    from plyground.catalog.history import is_built_in
+
+    if not all(map(is_built_in, record.players)):
+        raise plyground.InputError(
+            f"the game was {record.title}; name the players to go on, "
+            "since a saved game never starts a program or runs a file"
+        )
+    return list(record.players)
