@@ -1,0 +1,181 @@
+"""Monte Carlo tree search as a player. It needs no evaluation: it judges by random games."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+from plyground.game import hooks, traits
+from plyground.game.contract import State
+from plyground.game.errors import InputError
+from plyground.game.utility_range import largest_utility
+from plyground.native import new_words
+from plyground.native.memory import WORD_BYTES
+from plyground.search import evaluator, playout, repetition, runner, uct
+from plyground.search.crew import MAX_THREADS
+from plyground.search.evaluator import Evaluator
+from plyground.search.limits import Limit, positive, whole
+from plyground.search.scores import estimate_score, is_certain
+from plyground.search.searcher import Evaluate, Findings, Job, Searcher, Verdict
+from plyground.search.uct import NODE_WORDS, PROOF, ROOT, TOTAL, UNPROVEN, VISITS, Tree
+from plyground.search.worker import POLL_INTERVAL, THREAD, Worker
+
+DEFAULT_MEGABYTES: Final = 128
+DEFAULT_EXPLORATION: Final = 0.5
+_MAX_MEGABYTES: Final = 1 << 16
+_MAX_EXPLORATION: Final = 1000
+_SEED_BITS: Final = 63
+_FIRST_ROUND: Final = 1024
+# Below this many visits, which child leads is luck.
+_VISITS_OF_A_LINE: Final = 16
+_RANDOM_GAMES: Final = uct.RandomGames()
+
+
+class MonteCarlo(Searcher):
+    """Its nodes are simulations, and its score is their mean: from -1 to 1, or else in utility.
+
+    `exploration` is the constant of UCT for rewards from 0 to 1, and `hash` is the tree's size in
+    MB. With `evaluate`, that heuristic judges a new node in place of a random game.
+    """
+
+    def __init__(
+        self,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        exploration: float = DEFAULT_EXPLORATION,
+        threads: int = 1,
+        hash: float = DEFAULT_MEGABYTES,
+        seed: int | None = None,
+        evaluate: Evaluate = None,
+    ) -> None:
+        super().__init__(Limit(time, None, nodes), _RANDOM_GAMES if evaluate is None else evaluate)
+        self._exploration = positive("exploration", exploration, _MAX_EXPLORATION)
+        self._threads = whole("threads", threads, 1, MAX_THREADS)
+        self._megabytes = positive("hash", hash, _MAX_MEGABYTES)
+        self._dice = random.Random(seed if seed is None else whole("seed", seed, 0, 2**_SEED_BITS))
+
+    def new_game(self, seed: int) -> None:
+        """Take this game's luck from the seed."""
+        self._dice.seed(seed)
+
+    def _deepen(self, job: Job) -> Iterator[Findings]:
+        if job.budget.limit.depth:
+            raise InputError("mcts has no depth; give it a time, or nodes to count simulations")
+        job.crew.hire(self._threads)
+        job.crew.subject = forest = Forest(job, job.judge, self._megabytes, self._exploration)
+        job.budget.restart()
+        yield from forest.grow(job.board.legal_actions, self._dice)
+
+    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
+        state = job.board.state
+        forest: Any = job.crew.subject
+        for action in forest.line(verdict.action) if depth else [verdict.action]:
+            yield state, action
+            state = hooks.play(state, action)
+
+
+class Forest:
+    """A tree for each worker of a job's crew. They grow apart, and their roots are added up."""
+
+    def __init__(
+        self,
+        job: Job,
+        judge: Evaluator = _RANDOM_GAMES,
+        megabytes: float = DEFAULT_MEGABYTES,
+        exploration: float = DEFAULT_EXPLORATION,
+    ) -> None:
+        self._job, self._megabytes, self._exploration = job, megabytes, exploration
+        self._sign = 1 - 2 * job.board.turn
+        example = _new_tree(ROOT)
+        self._kernel = runner.prepare(job.crew, uct.grow, judge, job.board.state, example, 0)
+        self._judges = [evaluator.private_copy(judge) for _ in job.crew.workers]
+        self._trees: list[Tree] = []
+        self._places: dict[int, int] = {}  # of the root's children, the same in every tree
+
+    def grow(self, actions: Sequence[int], dice: random.Random) -> Iterator[Findings]:
+        """Choose among the actions, with a result each time that the simulations have doubled."""
+        board, _, budget, crew, *_ = self._job
+        shuffled = dice.sample(actions, len(actions))
+        self._places = {action: ROOT + NODE_WORDS * n for n, action in enumerate(shuffled, 1)}
+        self._trees = [self._planted() for _ in crew.workers]
+        crew.set(POLL_INTERVAL, 1)
+        for worker in crew.workers:
+            worker.own[playout.DICE] = dice.getrandbits(_SEED_BITS)
+            if traits(board.state).has_history:
+                repetition.load(worker.own, board)
+        simulations = _FIRST_ROUND
+
+        def task(worker: Worker) -> int:
+            tree, judge = self._trees[worker.own[THREAD]], self._judges[worker.own[THREAD]]
+            return self._kernel(worker, judge, board.state, tree, simulations)
+
+        while True:
+            finish = crew.run(task, budget, len(crew.workers))
+            if any(tree.words[ROOT + VISITS] for tree in self._trees):
+                yield self._findings()
+            if finish is None or any(self._is_proven(tree) for tree in self._trees):
+                return
+            simulations = max(tree.words[ROOT + VISITS] for tree in self._trees) or simulations
+
+    def line(self, action: int) -> list[int]:
+        """The action, and then the most visited child of each node."""
+        words, node, actions = self._trees[0].words, self._places[action], [action]
+        while words[node + uct.FIRST_CHILD] and words[node + VISITS] > _VISITS_OF_A_LINE:
+            children = range(
+                words[node + uct.FIRST_CHILD], words[node + uct.CHILDREN_END], NODE_WORDS
+            )
+            proof = words[node + PROOF]
+            node = max(children, key=lambda at: (words[at + PROOF] == proof, words[at + VISITS]))
+            actions.append(words[node + uct.ACTION])
+        return actions
+
+    def _planted(self) -> Tree:
+        end = ROOT + NODE_WORDS * (1 + len(self._places))
+        share = int(self._megabytes * 2**20) // WORD_BYTES // len(self._job.crew.workers)
+        words, floats = tree = _new_tree(max(share, end))
+        words[uct.NEXT_FREE], words[uct.CAPACITY] = end, len(words)
+        words[uct.EVERY_MOVE] = self._job.every_move
+        floats[uct.EXPLORATION] = self._exploration
+        in_utility = traits(self._job.board.state).maximises_utility
+        floats[uct.LOWEST], floats[uct.HIGHEST] = (math.inf, -math.inf) if in_utility else (-1, 1)
+        words[ROOT + uct.FIRST_CHILD], words[ROOT + uct.CHILDREN_END] = ROOT + NODE_WORDS, end
+        words[ROOT + PROOF] = UNPROVEN
+        for action, place in self._places.items():
+            words[place + uct.ACTION], words[place + PROOF] = action, UNPROVEN
+        return tree
+
+    @staticmethod
+    def _is_proven(tree: Tree) -> bool:
+        return tree.words[ROOT + PROOF] != UNPROVEN
+
+    def _findings(self) -> Findings:
+        largest = largest_utility(self._job.board.state)
+        ranked = sorted((self._judged(action, largest) for action in self._places), reverse=True)
+        verdicts = [verdict for _, verdict in ranked]
+        best = verdicts[0]
+        if not self._job.every_move:
+            # A drawn move says nothing of the position while another might win.
+            is_exact = best.exact and any(map(self._is_proven, self._trees))
+            verdicts = [best._replace(exact=is_exact)]
+        return Findings(len(self.line(best.action)), verdicts)
+
+    def _judged(self, action: int, largest: float) -> tuple[tuple[float, ...], Verdict]:
+        """The verdict after its rank: wins, then the most visited, then losses."""
+        place = self._places[action]
+        visits = sum(tree.words[place + VISITS] for tree in self._trees)
+        proof = min(tree.words[place + PROOF] for tree in self._trees)
+        if proof == UNPROVEN:
+            total = self._sign * sum(tree.floats[place + TOTAL] for tree in self._trees)
+            verdict = Verdict(action, estimate_score(total / visits if visits else 0))
+        else:
+            score = self._sign * proof
+            verdict = Verdict(action, score, score == 0 or is_certain(score, largest), solved=True)
+            if score:
+                return (math.copysign(1, score), score), verdict
+        return (0, 0 if self._job.every_move else visits, verdict.score), verdict
+
+
+def _new_tree(size: int) -> Tree:
+    words = new_words(size, random_access=size > ROOT)
+    return Tree(words, words.cast("B").cast("d"))

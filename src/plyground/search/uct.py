@@ -1,0 +1,186 @@
+"""Monte Carlo tree search by upper confidence bounds, with wins, draws and losses proven.
+
+A simulation goes down the tree by the bounds, plays a random game from where the tree ends, and
+adds the reward to each node on its way. Rewards and proofs are for player 0.
+"""
+
+import math
+from typing import Final, NamedTuple
+
+from plyground.game.contract import State, traits
+from plyground.game.errors import RulesError
+from plyground.native import Words, defines, load_shared
+from plyground.search import evaluator, playout, repetition
+from plyground.search.evaluator import Evaluator
+from plyground.search.limits import MAX_DEPTH
+from plyground.search.scores import INFINITY, MAX_PLIES, UNIT, estimate_score, final_score
+from plyground.search.worker import ACTIONS, STOP, Worker, visit
+
+# The words of a node. A node's children lie side by side.
+ACTION, VISITS, TOTAL, FIRST_CHILD, CHILDREN_END, PROOF, NODE_WORDS = range(7)
+UNPROVEN: Final = INFINITY
+
+# The words before the nodes. From `LOWEST` on they are floats.
+(
+    NEXT_FREE,
+    CAPACITY,
+    EVERY_MOVE,  # whether the root's actions share the simulations evenly
+    LOWEST,  # of the rewards so far
+    HIGHEST,
+    EXPLORATION,
+    ESTIMATE_SIZE,  # a running mean of the heuristic's absolute value
+    PATH,  # by ply: the node, and in the lowest bit its mover
+) = range(8)
+ROOT: Final = PATH + MAX_PLIES
+
+_SIZE_MEMORY: Final = 0.999
+
+
+class Tree(NamedTuple):
+    """One block of memory, as integers and as floats."""
+
+    words: Words
+    floats: "memoryview[float]"
+
+
+class RandomGames(NamedTuple):
+    """In place of an evaluator: a new node is worth the result of a random game."""
+
+    def value(self, state: State, player: int, ply: int) -> float:
+        return 0
+
+    def plays_out(self) -> None:
+        """Marks this evaluator while compiling."""
+
+
+def grow(worker: Worker, judge: Evaluator, state: State, tree: Tree, simulations: int) -> int:
+    """Run that many simulations, or until the root is proven."""
+    evaluator.reset(judge, state)
+    for _ in range(simulations):
+        if tree.words[ROOT + PROOF] != UNPROVEN or not visit(worker):
+            break
+        _simulate(worker, judge, state, tree)
+    return 0
+
+
+def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> None:
+    own, words = worker.own, tree.words
+    node, ply = ROOT, 0
+    while _can_descend(own, state, tree, node, ply):
+        if traits(state).has_history and ply > 0:
+            repetition.enter(own, state, ply)
+        mover = 1 if state.player() == 1 else 0
+        words[PATH + ply] = 2 * node + mover
+        if playout.is_chance(state):
+            outcome = words[node + FIRST_CHILD] + NODE_WORDS * playout.random_index(own, state)
+            if outcome >= words[node + CHILDREN_END]:
+                raise RulesError("`actions` gives different actions for the same state")
+            node = outcome
+        else:
+            node = _most_promising(tree, node, 1 - 2 * mover)
+        evaluator.push(judge, state, words[node + ACTION], ply)
+        state = playout.advance(own, state, words[node + ACTION], ply)
+        ply += 1
+    reward = _leaf_reward(worker, judge, state, tree, node, ply)
+    if traits(state).has_history:
+        for earlier in range(1, ply):
+            repetition.leave(own, earlier)
+    # A random game that was stopped half way says nothing.
+    if not load_shared(worker.shared, STOP):
+        _back_up(tree, node, ply, reward)
+
+
+def _can_descend(own: Words, state: State, tree: Tree, node: int, ply: int) -> bool:
+    """Whether the node has children. It gets them on its second visit, if there is room."""
+    words = tree.words
+    if words[node + PROOF] != UNPROVEN:
+        return False
+    if words[node + FIRST_CHILD]:
+        return True
+    if words[node + VISITS] == 0 or ply >= MAX_DEPTH or _is_over(own, state, ply):
+        return False
+    count, first = playout.list_actions(own, state), words[NEXT_FREE]
+    end = first + count * NODE_WORDS
+    if end > words[CAPACITY]:
+        return False
+    for index in range(count):
+        # Shuffled, since they are first tried in order. Chance finds its outcomes by their index.
+        place = index if playout.is_chance(state) else playout.below(own, index + 1)
+        words[first + index * NODE_WORDS + ACTION] = words[first + place * NODE_WORDS + ACTION]
+        words[first + place * NODE_WORDS + ACTION] = own[ACTIONS + index]
+        words[first + index * NODE_WORDS + PROOF] = UNPROVEN
+    words[node + FIRST_CHILD], words[node + CHILDREN_END], words[NEXT_FREE] = first, end, end
+    return True
+
+
+def _is_over(own: Words, state: State, ply: int) -> bool:
+    if state.terminal():
+        return True
+    return traits(state).has_history and repetition.is_drawn(own, state, ply)
+
+
+def _most_promising(tree: Tree, node: int, sign: int) -> int:
+    words, floats = tree
+    is_even = node == ROOT and words[EVERY_MOVE] != 0
+    spread = floats[HIGHEST] - floats[LOWEST]
+    reach = floats[EXPLORATION] * (spread if spread > 0 else 1.0)
+    curiosity = reach * math.sqrt(math.log(words[node + VISITS] + 1))
+    best, highest = words[node + FIRST_CHILD], -math.inf
+    for child in range(best, words[node + CHILDREN_END], NODE_WORDS):
+        visits, proof = words[child + VISITS], words[child + PROOF]
+        if proof != UNPROVEN and (is_even or proof != 0):
+            continue
+        if visits == 0:
+            return child
+        share = 1 / visits
+        mean = sign * floats[child + TOTAL] * share if proof == UNPROVEN else 0.0
+        bound = share if is_even else mean + curiosity * math.sqrt(share)
+        if bound > highest:
+            best, highest = child, bound
+    return best
+
+
+def _leaf_reward(
+    worker: Worker, judge: Evaluator, state: State, tree: Tree, node: int, ply: int
+) -> float:
+    if _is_over(worker.own, state, ply):
+        if not traits(state).maximises_utility:
+            tree.words[node + PROOF] = final_score(state.utility(0), ply) if state.terminal() else 0
+        return playout.reward(state) if state.terminal() else 0.0
+    if tree.words[node + PROOF] != UNPROVEN:
+        return float(max(-1, min(tree.words[node + PROOF], 1)))
+    if defines(judge, "plays_out"):
+        return playout.play_out(worker, state, ply)
+    estimate = estimate_score(judge.value(state, 0, ply)) / UNIT
+    if traits(state).maximises_utility or estimate == 0:
+        return estimate
+    # A heuristic has no set units, so its usual size counts as half a win.
+    size = tree.floats[ESTIMATE_SIZE] or abs(estimate)
+    tree.floats[ESTIMATE_SIZE] = _SIZE_MEMORY * size + (1 - _SIZE_MEMORY) * abs(estimate)
+    return estimate / (abs(estimate) + size)
+
+
+def _back_up(tree: Tree, leaf: int, leaf_ply: int, reward: float) -> None:
+    words, floats = tree
+    floats[LOWEST], floats[HIGHEST] = min(floats[LOWEST], reward), max(floats[HIGHEST], reward)
+    words[leaf + VISITS] += 1
+    floats[leaf + TOTAL] += reward
+    is_proven = words[leaf + PROOF] != UNPROVEN
+    for ply in range(leaf_ply - 1, -1, -1):
+        node, mover = words[PATH + ply] >> 1, words[PATH + ply] & 1
+        words[node + VISITS] += 1
+        floats[node + TOTAL] += reward
+        is_proven = is_proven and _prove(words, node, 1 - 2 * mover)
+
+
+def _prove(words: Words, node: int, sign: int) -> bool:
+    """A node is proven by one child that wins for its mover, or by all of its children."""
+    best, is_complete = -INFINITY, True
+    for child in range(words[node + FIRST_CHILD], words[node + CHILDREN_END], NODE_WORDS):
+        if words[child + PROOF] == UNPROVEN:
+            is_complete = False
+        else:
+            best = max(best, sign * words[child + PROOF])
+    if is_complete or (best > 0 and not (node == ROOT and words[EVERY_MOVE])):
+        words[node + PROOF] = sign * best
+    return words[node + PROOF] != UNPROVEN
