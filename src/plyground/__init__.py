@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 # Importing the subpackage `game` now lets the decorator take its name here for good.
 from plyground.game import (
+    CHANCE,
     Board,
     IllegalMoveError,
     InputError,
@@ -17,45 +18,60 @@ from plyground.native import plain_python
 
 if TYPE_CHECKING:
     from plyground.api import analyse, analysis, solve
+    from plyground.arena.ratings import TournamentResult
+    from plyground.arena.results import GameRecord, MatchResult
     from plyground.catalog import new_game, player
+    from plyground.catalog.contests import match, tournament
     from plyground.play.session import play_game
     from plyground.search.engine import Engine
     from plyground.search.limits import Limit
     from plyground.search.perft import perft
     from plyground.search.results import Analysis, SearchInterrupted, Solution
+    from plyground.search.solver import Solver
 
 # The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
 _HOMES = {
     "api": ("analyse", "analysis", "solve"),
+    "arena.ratings": ("TournamentResult",),
+    "arena.results": ("GameRecord", "MatchResult"),
     "catalog": ("new_game", "player"),
+    "catalog.contests": ("match", "tournament"),
     "play.session": ("play_game",),
     "search.engine": ("Engine",),
     "search.limits": ("Limit",),
     "search.perft": ("perft",),
     "search.results": ("Analysis", "SearchInterrupted", "Solution"),
+    "search.solver": ("Solver",),
 }
 
 __all__ = [
+    "CHANCE",
     "Analysis",
     "Board",
     "Engine",
+    "GameRecord",
     "IllegalMoveError",
     "InputError",
     "InvalidMoveError",
     "InvalidPositionError",
     "Limit",
+    "MatchResult",
     "RulesError",
     "SearchInterrupted",
     "Solution",
+    "Solver",
+    "TournamentResult",
     "analyse",
     "analysis",
     "game",
+    "match",
     "new_game",
     "perft",
     "plain_python",
     "play_game",
     "player",
     "solve",
+    "tournament",
 ]
 
 

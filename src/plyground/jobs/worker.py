@@ -10,7 +10,6 @@ import mmap
 import os
 import pickle
 import signal
-import struct
 import sys
 import threading
 import time
@@ -24,14 +23,11 @@ from plyground.jobs.errors import Failure, JobError
 
 WATCH_INTERVAL: Final = 0.1
 
-# Shared with the caller: the deadline, the note's length, and then the note.
-_HEADER: Final = struct.Struct("dq")
-_SHARED_BYTES: Final = 1 << 22
+_NOTE_BYTES: Final = 1 << 22
+_DEADLINE, _LENGTH = range(2)
 # These come from outside, so the task is blamed only if they keep coming.
 _OUTSIDE_SIGNALS: Final = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _MAX_KILLS: Final = 5
-
-_shared_with_caller: mmap.mmap | None = None
 
 
 class Fault(NamedTuple):
@@ -44,12 +40,37 @@ class Fault(NamedTuple):
 Perform: TypeAlias = Callable[[Any, list[Fault]], Any]
 
 
+class _Slate:
+    """Memory that a worker shares with its caller: a deadline and a note."""
+
+    def __init__(self) -> None:
+        self._note = mmap.mmap(-1, _NOTE_BYTES)
+        self._numbers: Any = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("d")
+
+    def write(self, note: object = None, seconds: float = math.inf) -> None:
+        content, numbers = b"" if note is None else pickle.dumps(note), self._numbers
+        # The worker may be killed between any two of these stores, and each is a single word.
+        numbers[_DEADLINE], numbers[_LENGTH] = math.inf, 0
+        self._note[: len(content)] = content
+        numbers[_LENGTH], numbers[_DEADLINE] = len(content), time.monotonic() + seconds
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(time.monotonic() > self._numbers[_DEADLINE])
+
+    @property
+    def note(self) -> Any:
+        length = int(self._numbers[_LENGTH])
+        return pickle.loads(self._note[:length]) if length else None
+
+
+_own_slate: _Slate | None = None
+
+
 def watch(note: object = None, seconds: float = math.inf) -> None:
     """Within a task: should it crash, or not call again in time, `rescue` is given this note."""
-    if _shared_with_caller is not None:
-        content = b"" if note is None else pickle.dumps(note)
-        _shared_with_caller[_HEADER.size : _HEADER.size + len(content)] = content
-        _HEADER.pack_into(_shared_with_caller, 0, time.monotonic() + seconds, len(content))
+    if _own_slate is not None:
+        _own_slate.write(note, seconds)
 
 
 class Worker:
@@ -58,7 +79,7 @@ class Worker:
     def __init__(self, perform: Perform, *, idle_seconds: float | None = None) -> None:
         """The process starts with the first task, and leaves after `idle_seconds` without one."""
         self._perform, self._idle_seconds = perform, idle_seconds
-        self._shared = mmap.mmap(-1, _SHARED_BYTES)
+        self._slate = _Slate()
         self._pid: int | None = None
 
     def fileno(self) -> int:
@@ -74,20 +95,20 @@ class Worker:
     def answer(self, wait: float = 0) -> tuple[Any] | None:
         """The result or a `Failure`, in a tuple; None while the task is under way."""
         if self._connection.poll(wait):
-            try:
+            with contextlib.suppress(EOFError, OSError):
                 return (self._connection.recv(),)
-            except (EOFError, OSError):
-                is_late = False
-        elif not (is_late := time.monotonic() > _HEADER.unpack_from(self._shared)[0]):
+        elif not self._slate.is_overdue:
             return None
+        # The task may have moved on at the last moment, so read the slate once it cannot change.
         status = self.close()
-        if not is_late and (-status in _OUTSIDE_SIGNALS or self._note() is None):
+        note, is_late = self._slate.note, self._slate.is_overdue and status == -signal.SIGKILL
+        if not is_late and (-status in _OUTSIDE_SIGNALS or note is None):
             self._kills += 1
             if self._kills < _MAX_KILLS:
                 self._send()
                 return None
         death = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        if (note := self._note()) is None:
+        if note is None:
             problem = "hangs" if is_late else f"keeps ending its worker ({death})"
             return (Failure(JobError(f"a task {problem}"), ""),)
         self._faults.append(Fault(note, None if is_late else death))
@@ -107,12 +128,8 @@ class Worker:
         self._connection.close()
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-    def _note(self) -> Any:
-        length = _HEADER.unpack_from(self._shared)[1]
-        return pickle.loads(self._shared[_HEADER.size : _HEADER.size + length]) if length else None
-
     def _send(self) -> None:
-        _HEADER.pack_into(self._shared, 0, math.inf, 0)
+        self._slate.write()
         if self._pid is None:
             self._fork()
         # If the process has died, `answer` finds out.
@@ -134,8 +151,8 @@ class Worker:
         theirs.close()
 
     def _serve(self, connection: Connection) -> None:
-        global _shared_with_caller
-        _shared_with_caller = self._shared
+        global _own_slate
+        _own_slate = self._slate
         while connection.poll(self._idle_seconds):
             try:
                 answer = pickle.dumps(self._perform(*connection.recv()))

@@ -1,0 +1,1 @@
+"""Many games between players: matches, tournaments, and the ratings that follow from them."""

@@ -1,0 +1,78 @@
+"""A player as a match knows it."""
+
+import copy
+from types import FunctionType
+from typing import NamedTuple, Self
+
+from plyground.game import Board, InputError
+from plyground.native import is_foreign
+from plyground.native.fingerprint import fingerprint
+from plyground.players import Player
+from plyground.players.clock import warm_up
+from plyground.players.human import Human
+from plyground.players.ranking import RankingPlayer
+from plyground.search.engine import Engine
+from plyground.search.searcher import Searcher
+
+
+class Entrant(NamedTuple):
+    """A player with a name."""
+
+    name: str
+    player: Player
+
+    @classmethod
+    def of(cls, name: str, player: Player) -> Self:
+        """The player as it plays in a match. The one that is passed in stays as it is."""
+        if isinstance(player, Human):
+            raise InputError("a match is played without a person; use `play` for human")
+        if hasattr(player, "for_match"):
+            player = player.for_match()
+        elif isinstance(player, Searcher | RankingPlayer):
+            player = copy.copy(player)
+        if isinstance(player, Engine) and player.threads is None:
+            player.threads = 1
+        return cls(name, player)
+
+    @property
+    def varies(self) -> bool | None:
+        """Whether it means to play differently from game to game, or None if only play can tell."""
+        if isinstance(self.player, Searcher) and not hasattr(self.player, "varies"):
+            return getattr(self.player, "ties", None) is not None
+        return getattr(self.player, "varies", None)
+
+    @property
+    def learns(self) -> bool:
+        """Whether one game bears on its next, so that they have to be played in order."""
+        return bool(getattr(self.player, "learns", False))
+
+    @property
+    def threads(self) -> int:
+        """How many cores it takes."""
+        return (self.player.threads or 1) if isinstance(self.player, Engine) else 1
+
+    @property
+    def is_cheap(self) -> bool:
+        """Whether whole games of it can be played in compiled code."""
+        return type(self.player) is RankingPlayer and self.is_ours
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it runs none of a user's code, and so can be trusted to come back with a move."""
+        module = getattr(self.player, "__module__", None) or ""
+        parts = [part for part in self._parts() if isinstance(part, FunctionType | tuple)]
+        return module.startswith("plyground.") and not is_foreign(*parts)
+
+    def identity(self) -> str:
+        """Its name, with a digest that changes when the code or the settings behind it do."""
+        return f"{self.name} {fingerprint(self.player, *self._parts())[:12]}"
+
+    def _parts(self) -> list[object]:
+        return [getattr(self.player, name, None) for name in ("rank", "judge", "limit", "clock")]
+
+    def warm_up(self, board: Board) -> None:
+        """Have it compile or load its code."""
+        if isinstance(self.player, Searcher):
+            warm_up(self.player, board)
+        elif hasattr(self.player, "warm_up"):
+            self.player.warm_up(board)

@@ -1,0 +1,52 @@
+"""Turns a batch back into games, with their moves by name."""
+
+import dis
+import functools
+from collections.abc import Iterator
+
+from plyground.arena.batch import DRAW, WIN, Batch
+from plyground.arena.pairing import Pairing
+from plyground.arena.results import GameRecord
+from plyground.game import Board, Move
+from plyground.game.contract import State
+from plyground.game.notation import action_name, position_text
+from plyground.native.generic import method_of
+
+
+def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterator[GameRecord]:
+    """The batch's games. `first` is the number of the first, from 0."""
+    a, b = (entrant.name for entrant in pairing.entrants)
+    endings = {row: reason for row, _, reason in batch.endings}
+    for row, actions in enumerate(batch.actions_of_games()):
+        board, side_of_a = pairing.openings.board((first + row) // 2), row % 2
+        points, utility, start = int(batch.points[row]), batch.utilities[row], board.states[0]
+        yield GameRecord(
+            first + row + 1,
+            (b, a) if side_of_a else (a, b),
+            None if points == DRAW else side_of_a ^ (points != WIN),
+            0.0 - utility if side_of_a else utility,
+            endings.get(row, ""),
+            "" if start == origin.states[0] else position_text(start),
+            board.moves + _names(board.state, actions),
+        )
+
+
+def _names(state: State, actions: list[int]) -> list[Move]:
+    if not _names_need_the_state(type(state)):
+        name = method_of(type(state), "action_name")
+        return [name(state, action) for action in actions] if name else list(actions)
+    names = []
+    for action in actions:
+        names.append(action_name(state, action))
+        state = state.result(action)
+    return names
+
+
+@functools.cache
+def _names_need_the_state(rules: type) -> bool:
+    """Replaying a game in Python takes many times as long as playing it did."""
+    if (method := method_of(rules, "action_name")) is None:
+        return False
+    own = method.__code__.co_varnames[0]
+    used = (step.argval for step in dis.get_instructions(method))
+    return any(own in (each if isinstance(each, tuple) else (each,)) for each in used)

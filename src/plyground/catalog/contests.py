@@ -1,0 +1,188 @@
+"""`match` and `tournament`: from names and options to a contest in the arena."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Final, TypeAlias, TypedDict, Unpack
+
+from plyground import jobs
+from plyground.arena.contest import Contest, Plan, Venue
+from plyground.arena.entrant import Entrant
+from plyground.arena.openings import MAX_RANDOM_PLIES
+from plyground.arena.ratings import TournamentResult, rate
+from plyground.arena.results import GameRecord, MatchResult
+from plyground.arena.statistics import Sprt
+from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
+from plyground.catalog.games import new_game
+from plyground.catalog.opening_files import OpeningSource, read_openings
+from plyground.catalog.players import for_board
+from plyground.game import Board, InputError, State
+from plyground.game.contract import traits
+from plyground.game.errors import listed, quoted
+from plyground.jobs.journal import StrPath
+from plyground.players import Player
+from plyground.players.clock import MAX_SECONDS, new_clock
+from plyground.search.limits import positive, whole
+
+Game: TypeAlias = StrPath | Board | State
+Who: TypeAlias = str | Player
+OnGame: TypeAlias = Callable[[GameRecord], object] | None
+
+DEFAULT_GAMES: Final = 100
+DEFAULT_SPRT_GAMES: Final = 1_000_000
+MAX_PLAYERS: Final = 64
+
+
+class Options(TypedDict, total=False):
+    """What a match and a tournament both take."""
+
+    seed: int | None  # a fresh one unless given
+    random_plies: int | None  # at the start of each pair of games
+    openings: OpeningSource | None  # a file, or a list of move lists, positions or boards
+    clock: float | None  # seconds for each player's whole game
+    increment: float  # seconds that each move adds
+    timeout: float | None  # seconds for one move
+    max_plies: int  # a longer game is a draw
+    workers: int | None
+    cluster: str | None  # the address of a Dask scheduler
+    journal: StrPath | None  # a file to write the games to, and to resume from
+
+
+def match(
+    game: Game,
+    a: Who,
+    b: Who,
+    games: int | None = None,
+    *,
+    sprt: Sprt | Sequence[float] | str | None = None,
+    on_game: OnGame = None,
+    **options: Unpack[Options],
+) -> MatchResult:
+    """Play `games` games (100) between two players, with sides swapped, and report for `a`.
+
+    `sprt=(elo0, elo1)` stops once the games decide between those two leads. `on_game` is called
+    with each game in order.
+    """
+    contest = new_match(game, a, b, games, sprt, **options)
+    for _ in contest.play(on_game):
+        pass
+    return contest.results()[0]
+
+
+def tournament(
+    game: Game,
+    players: Iterable[Who] | Mapping[str, Who],
+    games: int | None = None,
+    *,
+    gauntlet: bool = False,
+    anchor: str | None = None,
+    on_game: OnGame = None,
+    **options: Unpack[Options],
+) -> TournamentResult:
+    """Every player meets every other for `games` games, or in a gauntlet the first meets the rest.
+
+    A mapping gives the players names. The ratings average 0, unless `anchor` names who has 0.
+    """
+    contest = new_tournament(game, players, games, gauntlet, anchor, **options)
+    for _ in contest.play(on_game):
+        pass
+    return rate(contest.results(), anchor)
+
+
+def new_match(
+    game: Game,
+    a: Who,
+    b: Who,
+    games: int | None,
+    sprt: Sprt | Sequence[float] | str | None,
+    **options: Unpack[Options],
+) -> Contest:
+    """A match that is ready to play."""
+    board, test = two_player_board(game), None if sprt is None else Sprt.read(sprt)
+    first, second = _entrants([a, b], board)
+    games = DEFAULT_SPRT_GAMES if games is None and test else games
+    return _contest(board, [(first, second)], games, test, options)
+
+
+def new_tournament(
+    game: Game,
+    players: Iterable[Who] | Mapping[str, Who],
+    games: int | None,
+    gauntlet: bool,
+    anchor: str | None,
+    **options: Unpack[Options],
+) -> Contest:
+    """A tournament that is ready to play."""
+    board = two_player_board(game)
+    entrants = _entrants([players] if isinstance(players, str) else players, board)
+    if not 2 <= len(entrants) <= MAX_PLAYERS:
+        raise InputError(f"a tournament needs 2 to {MAX_PLAYERS} players, not {len(entrants)}")
+    names = [entrant.name for entrant in entrants]
+    if anchor is not None and anchor not in names:
+        raise InputError(f"the anchor {quoted(anchor)} is not playing; choose {listed(names)}")
+    pairings = list(itertools.combinations(entrants, 2))
+    return _contest(board, pairings[: len(names) - 1 if gauntlet else None], games, None, options)
+
+
+def two_player_board(game: Game) -> Board:
+    """Where the games start, given a game's name, a state or a board."""
+    if isinstance(game, str | os.PathLike):
+        board = new_game(game)
+    else:
+        board = game.copy() if isinstance(game, Board) else Board(game)
+    if traits(board.state).players != 2:
+        raise InputError("this game has one player, so it has no matches; use `score`")
+    if not board.legal_actions:
+        raise InputError("the game is already over, so there is nothing to play")
+    return board
+
+
+def _entrants(players: Iterable[Who] | Mapping[str, Who], board: Board) -> list[Entrant]:
+    if isinstance(players, Mapping):
+        named = [(str(name), who) for name, who in players.items()]
+    else:
+        named = [(_name_of(who), who) for who in players]
+    entrants: dict[str, Entrant] = {}
+    for name, who in named:
+        variants = itertools.chain([name], (f"{name} #{count}" for count in itertools.count(2)))
+        unique = next(each for each in variants if each not in entrants)
+        entrants[unique] = Entrant.of(unique, for_board(who, board))
+    return list(entrants.values())
+
+
+def _name_of(who: Who) -> str:
+    if isinstance(who, str):
+        return who.strip()
+    return str(getattr(who, "__name__", type(who).__name__))
+
+
+def _contest(
+    board: Board,
+    pairings: list[tuple[Entrant, Entrant]],
+    games: int | None,
+    sprt: Sprt | None,
+    options: Options,
+) -> Contest:
+    if unknown := options.keys() - (known := Options.__annotations__):
+        raise InputError(f"there is no option {quoted(unknown.pop())}; choose {listed(known)}")
+    plies, timeout, openings = (
+        options.get("random_plies"),
+        options.get("timeout"),
+        options.get("openings"),
+    )
+    plan = Plan(
+        board,
+        pairings,
+        whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
+        jobs.choose_seed(options.get("seed"), options.get("journal")),
+        () if openings is None else read_openings(board, openings),
+        None if plies is None else whole("random plies", plies, 0, MAX_RANDOM_PLIES),
+        Terms(
+            new_clock(options.get("clock"), options.get("increment")),
+            None if timeout is None else positive("timeout", timeout, MAX_SECONDS),
+            whole("max plies", options.get("max_plies", DEFAULT_MAX_PLIES), 1, MOST_PLIES),
+        ),
+        sprt,
+    )
+    venue = Venue(options.get("workers"), options.get("cluster"), options.get("journal"))
+    return Contest(plan, venue)

@@ -1,0 +1,87 @@
+"""`plyground tournament`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plyground.arena.terms import DEFAULT_MAX_PLIES
+from plyground.cli import contest_options, job_options, options
+
+
+def tournament(
+    game: options.Game,
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help="Two or more.")],
+    games: Annotated[int, typer.Option(metavar="N", help="How many for each pairing.")] = 100,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="The first player meets the rest, who do not meet.")
+    ] = False,
+    anchor: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="Rate this player 0. [the mean is 0]")
+    ] = None,
+    seed: job_options.Seed = None,
+    random_plies: contest_options.RandomPlies = None,
+    openings: contest_options.Openings = None,
+    clock: contest_options.Clock = None,
+    increment: contest_options.Increment = 0,
+    timeout: contest_options.Timeout = None,
+    max_plies: contest_options.MaxPlies = DEFAULT_MAX_PLIES,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the ratings and the cross table.")
+    ] = None,
+    games_csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as .png, .svg or .pdf.")
+    ] = None,
+    journal: job_options.JournalFile = None,
+    workers: job_options.Workers = None,
+    cluster: job_options.Cluster = None,
+    as_json: options.Json = False,
+    no_compile: options.NoCompile = False,
+) -> None:
+    """Play a round robin or a gauntlet, and fit a rating to each player.
+
+    With --json there is a line for each match, and then one with the standings.
+    """
+    from plyground.arena import plots, ratings, spreadsheets
+    from plyground.catalog.contests import new_tournament
+    from plyground.cli import contest_report
+
+    def report() -> None:
+        result = ratings.rate(contest.results(), anchor)
+        if as_json:
+            for match in result.matches:
+                options.print_json(contest_report.match_record(match))
+            options.print_json({"standings": [each._asdict() for each in result.standings]})
+        else:
+            print(*contest_report.tournament_lines(result), sep="\n")
+        with contest_report.csv_file(csv) as file:
+            if file:
+                spreadsheets.write_standings(file, result)
+        if plot:
+            plots.plot_ratings(result, plot, game)
+
+    contest_report.check_outputs([csv, games_csv, plot, journal], [openings])
+    if plot:
+        plots.check_plot(plot)
+    with options.compiling(no_compile):
+        contest = new_tournament(
+            game,
+            players,
+            games,
+            gauntlet,
+            anchor,
+            seed=seed,
+            random_plies=random_plies,
+            openings=openings,
+            clock=clock,
+            increment=increment,
+            timeout=timeout,
+            max_plies=max_plies,
+            workers=workers,
+            cluster=cluster,
+            journal=journal,
+        )
+        contest_report.play(contest, games_csv, report)

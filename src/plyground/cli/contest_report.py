@@ -1,0 +1,177 @@
+"""Runs a contest on the command line, and words its results."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Final, TextIO
+
+from plyground.arena.contest import Contest
+from plyground.arena.ratings import TournamentResult
+from plyground.arena.results import MatchResult, Record, describe_elo
+from plyground.arena.spreadsheets import GameSheet
+from plyground.cli.progress import progress
+from plyground.game import InputError
+
+_UNITS: Final = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
+# With fewer distinct games than this share, the wider interval needs a word.
+_FEW_DISTINCT: Final = 0.9
+
+
+def play(contest: Contest, games_csv: Path | None, report: Callable[[], None]) -> None:
+    """Play with a progress bar, and then report. Ctrl-C reports the games so far."""
+    total = contest.plan.games * len(contest.tallies)
+    try:
+        with (
+            csv_file(games_csv) as file,
+            progress("Playing", total, lambda: _standing(contest)) as advance,
+            contextlib.closing(contest.play(GameSheet(file) if file else None)) as steps,
+        ):
+            for count in steps:
+                advance(count)
+    except KeyboardInterrupt:
+        if contest.played:
+            report()
+        raise
+    report()
+
+
+@contextlib.contextmanager
+def csv_file(path: Path | None) -> Iterator[TextIO | None]:
+    """A file that takes the place of an earlier one only if the games were played."""
+    if path is None:
+        yield None
+        return
+    is_special = path.exists() and not path.is_file()
+    draft = path if is_special else path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            yield file
+    except KeyboardInterrupt:
+        draft.replace(path)
+        raise
+    except Exception:
+        if not is_special:
+            draft.unlink(missing_ok=True)
+        raise
+    draft.replace(path)
+
+
+def check_outputs(outputs: Sequence[Path | None], others: Sequence[Path | None]) -> None:
+    """Refuse, before any game, a file that cannot be written or that would replace another."""
+    taken = [path.resolve() for path in others if path]
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice; give each file a name of its own")
+        if path.is_dir() or not path.parent.is_dir():
+            problem = "is a folder" if path.is_dir() else "is in a folder that does not exist"
+            raise InputError(f"{path} {problem}")
+        taken.append(path.resolve())
+
+
+def _standing(contest: Contest) -> str:
+    if len(contest.tallies) > 1 or not contest.played:
+        return ""
+    tally, sprt = contest.tallies[0], contest.plan.sprt
+    text = "+{:,} -{:,} ={:,}".format(*tally.total)
+    if tally.distinct:
+        text += f"  Elo {describe_elo(*tally.elo())}"
+        text += f"  LLR {sprt.llr(tally.evidence):.2f}" if sprt else ""
+    return text
+
+
+def match_record(result: MatchResult) -> dict[str, object]:
+    """A match for JSON."""
+    record = dict(vars(result))
+    del record["evidence"]
+    record["by_side"] = {side: each._asdict() for side, each in result.by_side.items()}
+    if sprt := result.sprt:
+        standing = {"llr": sprt.llr, "bounds": sprt.test.bounds, "accepted": sprt.accepted}
+        record["sprt"] = dataclasses.asdict(sprt.test) | standing
+    return record
+
+
+def match_lines(result: MatchResult) -> Iterator[str]:
+    """A match for people."""
+    a, b = result.players
+    yield f"{a} v {b}: {result.games:,} games in {result.seconds:.1f} s, seed {result.seed}\n"
+    records = {f"as {side}": each for side, each in result.by_side.items() if each.games}
+    records["in total"] = Record(result.wins, result.losses, result.draws)
+    rows = [[a, "won", "lost", "drawn", "score"]]
+    for label, each in records.items():
+        shares = (f"{count:,} ({count / each.games:.1%})" for count in each)
+        rows.append([label, *shares, f"{each.points / each.games:.1%}"])
+    yield from table(rows)
+    yield ""
+    yield from table(list(map(list, _facts(result))), left=2)
+    yield from (f"  {reason}" for reason in result.reasons)
+
+
+def _facts(result: MatchResult) -> Iterator[tuple[str, str]]:
+    a, b = result.players
+    yield "Elo", describe_elo(result.elo, result.elo_low, result.elo_high)
+    if sprt := result.sprt:
+        hypotheses = {"H0": sprt.test.elo0, "H1": sprt.test.elo1}
+        verdict = "undecided"
+        if sprt.accepted:
+            verdict = f"{sprt.accepted} accepted: the lead is nearer {hypotheses[sprt.accepted]:+g}"
+        yield (
+            "SPRT",
+            "{}; LLR {:.2f} in ({:.2f}, {:.2f})".format(verdict, sprt.llr, *sprt.test.bounds),
+        )
+    yield "Pairs", " / ".join(f"{count:,}" for count in result.pairs) + " with 0 to 2 points"
+    repeats = result.distinct < _FEW_DISTINCT * result.games
+    caveat = "; repeated games do not narrow the interval" if repeats else ""
+    yield "Distinct games", f"{result.distinct:,}{caveat}"
+    if result.random_plies:
+        why = ", because neither player varies" if result.openings_forced else ""
+        yield "Openings", f"{result.random_plies} random plies{why}"
+    time_of_a, time_of_b = map(duration, result.seconds_per_move)
+    yield "Time per move", f"{time_of_a} for {a}, {time_of_b} for {b}"
+    if result.cut_short:
+        yield "Cut short", f"{result.cut_short:,} games reached --max-plies, and count as draws"
+    if any(result.forfeits):
+        yield "Forfeits", f"{result.forfeits[0]:,} by {a}, {result.forfeits[1]:,} by {b}"
+
+
+def tournament_lines(result: TournamentResult) -> Iterator[str]:
+    """The cross table, with each player's share of the points against each other."""
+    names = [standing.name for standing in result.standings]
+    ranks = [str(rank) for rank in range(1, len(names) + 1)]
+    rows = [["", "player", "Elo", "±", "won", "lost", "drawn", *(f"v {rank}" for rank in ranks)]]
+    for rank, each in zip(ranks, result.standings, strict=True):
+        records = (result.record(each.name, name) for name in names)
+        cells = (f"{one.points / one.games:.1%}" if one else "·" for one in records)
+        counts = (f"{count:,}" for count in each.record)
+        rows.append(
+            [rank, each.name, f"{round(each.elo):+}", f"{each.margin:.0f}", *counts, *cells]
+        )
+    yield from table(rows, left=2)
+    zero = f"{result.anchor} is rated 0" if result.anchor else "Ratings average 0"
+    games, first = sum(match.games for match in result.matches), result.matches[0]
+    yield f"\n{zero}, and ± is a 95% interval. {games:,} games, seed {first.seed}."
+    for match in result.matches:
+        title = " v ".join(match.players)
+        if match.openings_forced:
+            yield f"{title}: {match.random_plies} random plies, because neither player varies"
+        if match.cut_short:
+            yield f"{title}: {match.cut_short:,} games reached --max-plies, and count as draws"
+        if any(match.forfeits):
+            yield f"{title}: {sum(match.forfeits):,} forfeits, the first in {match.reasons[0]}"
+
+
+def table(rows: list[list[str]], left: int = 1) -> Iterator[str]:
+    """Columns that line up: so many on the left, and the rest on the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell.ljust(width) if index < left else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        yield "  ".join(cells).rstrip()
+
+
+def duration(seconds: float) -> str:
+    """A time in the unit that suits it."""
+    unit, size = next((each for each in _UNITS if seconds >= each[1]), _UNITS[-1])
+    return f"{seconds / size:,.1f} {unit}"

@@ -1,0 +1,97 @@
+import math
+import random
+import statistics
+
+import pytest
+
+from plyground import InputError
+from plyground.arena.distinct import EXACT_UP_TO, DistinctCounter
+from plyground.arena.statistics import Evidence, Sprt, elo_of, score_of
+
+
+def pair_chances(score, draws, bias):
+    """Of 0 to 4 half points, where the opening is worth `bias` to whoever has side 0."""
+    first, second = (
+        (1 - mean - draws / 2, draws, mean - draws / 2) for mean in (score + bias, score - bias)
+    )
+    assert min(*first, *second) >= 0
+    chances = [0.0] * 5
+    for one in range(3):
+        for other in range(3):
+            chances[one + other] += first[one] * second[other]
+    return chances
+
+
+def coverage(score, draws, bias, pairs, trials):
+    luck, chances, covered = random.Random(1), pair_chances(score, draws, bias), 0
+    for _ in range(trials):
+        drawn = luck.choices(range(5), chances, k=pairs)
+        evidence = Evidence.of([drawn.count(points) for points in range(5)])
+        covered += 2 * evidence.against(score) < 1.96**2
+    return covered / trials
+
+
+def sprt_errors(true_elo, draws, bias, trials):
+    """How often a test of 0 against 50 Elo accepts the hypothesis that is false."""
+    luck, chances = random.Random(2), pair_chances(score_of(true_elo), draws, bias)
+    test, wrong = Sprt(0, 50), 0
+    for _ in range(trials):
+        counts, accepted = [0] * 5, None
+        while accepted is None:
+            counts[luck.choices(range(5), chances)[0]] += 1
+            accepted = test.accepted(Evidence.of(counts))
+        wrong += accepted == ("H0" if true_elo else "H1")
+    return wrong / trials
+
+
+def test_elo_follows_the_logistic_curve():
+    assert elo_of(10 / 11) == pytest.approx(400)
+    assert score_of(-400) == pytest.approx(1 / 11)
+
+
+def test_a_long_match_agrees_with_the_normal_approximation():
+    counts = [500, 2000, 4000, 2600, 900]
+    scores = [points / 4 for points, count in enumerate(counts) for _ in range(count)]
+    mean, margin = statistics.mean(scores), 1.96 * statistics.stdev(scores) / 100
+    assert Evidence.of(counts).interval() == pytest.approx((mean - margin, mean + margin), abs=1e-4)
+
+
+def test_a_sweep_has_a_lower_bound_in_closed_form():
+    low, high = Evidence.of([0, 0, 0, 0, 50]).interval()
+    assert (low, high) == (pytest.approx(math.exp(-(1.96**2) / 2 / 50), abs=1e-5), 1)
+
+
+def test_nothing_but_draws_still_leaves_doubt():
+    low, high = Evidence.of([0, 0, 50, 0, 0]).interval()
+    assert 0.47 < low < 0.49
+    assert high == pytest.approx(1 - low)
+
+
+@pytest.mark.parametrize(
+    ("score", "draws", "bias", "pairs"),
+    [(0.5, 0.0, 0.0, 50), (0.6, 0.1, 0.3, 50), (0.5, 0.7, 0.1, 100), (0.9, 0.04, 0.0, 100)],
+)
+def test_intervals_cover_the_truth_95_times_in_100(score, draws, bias, pairs):
+    assert 0.93 < coverage(score, draws, bias, pairs, trials=2000) < 0.97
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("true_elo", [0, 50])
+@pytest.mark.parametrize(("draws", "bias"), [(0.04, 0.0), (0.4, 0.2)])
+def test_the_sprt_keeps_its_error_rates(true_elo, draws, bias):
+    assert 0.02 < sprt_errors(true_elo, draws, bias, trials=1000) < 0.065
+
+
+@pytest.mark.parametrize("text", ["", "5", "a,b", "10,0", "0,nan", "0,5,0.5,0.1", "0,5,0.1"])
+def test_a_malformed_sprt_is_refused(text):
+    with pytest.raises(InputError, match="SPRT"):
+        Sprt.read(text)
+
+
+def test_distinct_games_are_counted_exactly_and_then_closely():
+    luck, counter = random.Random(3), DistinctCounter()
+    digests = [luck.getrandbits(53) for _ in range(4 * EXACT_UP_TO)]
+    counter.add(2 * digests[:EXACT_UP_TO])
+    assert len(counter) == EXACT_UP_TO
+    counter.add(digests)
+    assert len(counter) == pytest.approx(len(digests), rel=0.015)

@@ -1,0 +1,67 @@
+import csv
+import io
+
+import pytest
+
+from plyground import tournament
+from plyground.arena.spreadsheets import GameSheet, write_standings
+from tests.toy_games import Nim
+
+MATCH = ("match", "reversi:6", "greedy", "random", "--games", 10, "--seed", 1)
+
+
+def test_json_and_text_tell_the_same_match(run):
+    (record,), text = run(*MATCH, "--json").records, run(*MATCH).out
+    assert record["wins"] + record["losses"] + record["draws"] == 10
+    assert record["wins"] == sum(side["wins"] for side in record["by_side"].values())
+    assert f"{round(record['elo']):+} (95%: {round(record['elo_low']):+} to" in text
+    assert "as Black" in text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "e4 e3\nb3\n",
+        '\ufeffMy openings\r\n\r\n# first\r\nE4E3,,\r\n"b3"  # second\r\n',
+    ],
+)
+def test_openings_are_played_in_pairs(run, tmp_path, content):
+    (tmp_path / "openings.txt").write_text(content)
+    run(*MATCH, "--openings", tmp_path / "openings.txt", "--csv", tmp_path / "games.csv")
+    rows = list(csv.DictReader((tmp_path / "games.csv").read_text().splitlines()))
+    assert [row["moves"][:2] for row in rows[:6]] == ["e4", "e4", "b3", "b3", "e4", "e4"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("--openings", "missing.txt"), "missing.txt cannot be read"),
+        (("--csv", "missing/games.csv"), "folder that does not exist"),
+        (("--csv", "same", "--journal", "same"), "named twice"),
+        (("--sprt", "5"), "ELO0,ELO1"),
+        (("--random-plies", -1), "from 0 to 1,000"),
+    ],
+)
+def test_bad_input_gets_one_message(run, arguments, message):
+    done = run(*MATCH, *arguments)
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert message in done.err
+
+
+def test_a_tournament_gives_a_table_a_sheet_and_a_plot(run, tmp_path):
+    players = ("random", "corner-greedy", "greedy")
+    files = ("--csv", tmp_path / "table.csv", "--plot", tmp_path / "ratings.svg")
+    done = run("tournament", "reversi:6", *players, "--games", 60, "--seed", 1, *files)
+    rows = list(csv.DictReader((tmp_path / "table.csv").read_text().splitlines()))
+    assert rows[0]["player"] == "corner-greedy" == done.out.splitlines()[1].split()[1]
+    assert sum(float(row["elo"]) for row in rows) == pytest.approx(0, abs=0.2)
+    assert "corner-greedy" in (tmp_path / "ratings.svg").read_text()
+
+
+def test_names_stay_text_in_csv():
+    games, table = io.StringIO(), io.StringIO()
+    players = {"=1+1": "random", '@a,"b"\nc': "random"}
+    write_standings(table, tournament(Nim(), players, 2, on_game=GameSheet(games)))
+    for sheet, column in ((games, "first"), (table, "player")):
+        names = {row[column] for row in csv.DictReader(io.StringIO(sheet.getvalue()))}
+        assert names == {"'=1+1", '\'@a,"b"\nc'}
