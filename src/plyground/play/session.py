@@ -16,7 +16,7 @@ from plyground.game import (
     traits,
 )
 from plyground.game.notation import forced_pass, player_name
-from plyground.players import Player
+from plyground.players import Player, close, game_over
 from plyground.players.human import Human
 from plyground.players.ranking import seeded
 from plyground.records import Record
@@ -79,7 +79,7 @@ class Session:
         self.is_paused = False
 
     def _take(self, record: Record) -> None:
-        self.record = record
+        self.record, self._has_ended = record, record.result is not None
         record.players = record.players or tuple(seat.name for seat in self.seats)
 
     @property
@@ -99,9 +99,18 @@ class Session:
         self.board.push(action)
         self._note(turn.move)
         self.is_paused = False
-        if self.record.result is None and (outcome := self.board.outcome()):
-            self.record.result = outcome.utility
+        if outcome := self.board.outcome():
+            self._finish(outcome.utility)
         return turn
+
+    def _finish(self, result: float) -> None:
+        if self.record.result is None:
+            self.record.result = result
+        # A player that learns from its games hears of each once, however often it is replayed.
+        if not self._has_ended:
+            self._has_ended = True
+            for side, seat in enumerate(self.seats):
+                game_over(seat.player, self.board, side)
 
     def _note(self, move: Move) -> None:
         self.record.play(self.ply, move)
@@ -167,7 +176,7 @@ class Session:
     def close(self) -> None:
         """Let the players give up what they hold, such as an outside engine's process."""
         for seat in self.seats:
-            getattr(seat.player, "close", lambda: None)()
+            close(seat.player)
 
 
 def play_game(board: Board, *players: str | Player, seed: int | None = None) -> Board:

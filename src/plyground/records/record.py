@@ -79,7 +79,8 @@ class Record:
     def title(self) -> str:
         """Who played, where and when, as far as that is known. It is safe to print."""
         names = " v ".join(name or "?" for name in self.players)
-        parts = (names, self.tags.get("Event"), self.tags.get("Date"))
+        event, date = self.tags.get("Event", ""), self.tags.get("Date", "")
+        parts = (names, event, "" if date in event else date)
         return printable(", ".join(filter(None, parts)))
 
 

@@ -91,6 +91,10 @@ class OutsidePlayer(ABC):
         except (InvalidMoveError, IllegalMoveError):
             raise EngineError(f"answered {quoted(answer)}, which is not a legal move") from None
 
+    def set_clock(self, left: float, increment: float) -> None:
+        """Take a match's clock for the next move, in place of the engine's own."""
+        self.clock, self._used = left, 0.0
+
     @property
     def _clock_left(self) -> float | None:
         return None if self.clock is None else max(0.0, self.clock - self._used)

@@ -1,0 +1,151 @@
+"""Scores each move of a game beside the best one, at one depth."""
+
+from collections.abc import Callable, Sequence
+from typing import Final, NamedTuple
+
+from plyground.game import CHANCE, Board, InputError, Move, traits
+from plyground.records import Record
+from plyground.review.scale import Scale
+from plyground.search.engine import Engine
+from plyground.search.limits import Limit, positive
+from plyground.search.results import Analysis, ScoredMove
+
+DEFAULT_SECONDS: Final = 10.0
+
+_MAX_SECONDS: Final = 10**6
+_DIGITS: Final = 3
+# In shares of one position's time. What a position takes beyond its share, the later ones lack.
+_FINDING_THE_BEST: Final = 0.7
+_COMPARING: Final = 2.5
+# Exact values are worth most, so the next position back may take this part of all that is left.
+_SOLVING_ON: Final = 0.2
+_LEAST_SECONDS: Final = 0.01
+# However short the time or busy the machine, no move is judged at less than this.
+_LEAST_DEPTH: Final = 2
+
+
+class Note(NamedTuple):
+    """One move of the game. Values are for the side that made it."""
+
+    ply: int  # from 1
+    side: int
+    move: Move
+    value: float
+    best: Move
+    best_value: float
+    line: Sequence[Move]  # the play that is expected from the best move on
+    loss: float
+    exact: bool  # both values are those of perfect play
+    depth: int
+    forced: bool
+    chance: float  # the value as the side's prospects, from 0 to 1
+    best_chance: float
+
+
+class Reviewer:
+    """An engine with a budget for each game: seconds in all, or a depth for every move."""
+
+    def __init__(
+        self, *, time: float | None = None, depth: int | None = None, threads: int | None = None
+    ) -> None:
+        if time is not None and depth is not None:
+            raise InputError("give a review a time or a depth, not both")
+        self._seconds = DEFAULT_SECONDS if time is None else positive("time", time, _MAX_SECONDS)
+        self._fixed = None if depth is None else Limit(depth=depth)
+        self._engine = Engine(threads=threads, book="off")
+        self._left = 0.0
+
+    def prepare(self, record: Record) -> None:
+        """Refuse a game that cannot be reviewed, and compile the search for one that can."""
+        if traits(record.start).players != 2:
+            raise InputError(f"a review compares two players, and {record.game} is for one")
+        board = Board(record.start)
+        while board.legal_actions and board.turn == CHANCE:
+            board.push(board.legal_actions[0])
+        if board.legal_actions:
+            self._engine.analyse(board, Limit(depth=1))
+
+    def annotate(self, record: Record, advance: Callable[[], None] = lambda: None) -> list[Note]:
+        """A note for each move that a player made. `advance` is called once for every ply."""
+        self.prepare(record)
+        scale, board, notes = Scale.of(record.start), record.board(), []
+        outcome = board.outcome()
+        solved = outcome and outcome.utility  # the first player's exact value on the board
+        self._left = self._seconds
+        # From the end: each solved position gives the exact value of the move that led to it.
+        for ply in range(len(record.moves), 0, -1):
+            move = board.pop()
+            if board.turn == CHANCE:
+                solved = None
+            else:
+                sign = -1 if board.turn else 1
+                known = None if solved is None else sign * solved
+                played, best, depth = self._compare(board, move, known, plies=ply)
+                notes.append(_note(ply, board, scale, played, best, depth))
+                solved = sign * best.score if best.exact else None
+            advance()
+        return notes[::-1]
+
+    def _compare(
+        self, board: Board, move: Move, known: float | None, plies: int
+    ) -> tuple[ScoredMove, ScoredMove, int]:
+        """The played move, whose exact value may be known, the best one, and their depth."""
+        left = max(self._left, _LEAST_SECONDS)
+        share = left / plies
+        seconds = max(share * _FINDING_THE_BEST, 0 if known is None else left * _SOLVING_ON)
+        found = self._search(board, Limit(seconds))
+        best = found.moves[0]
+        if best.move == move:
+            return best, best, found.depth
+        # An exact value holds at any depth, so only the played move is left to score.
+        if best.exact and known is not None:
+            return ScoredMove(move, known, True, None, None, (move,)), best, found.depth
+        if best.exact:
+            alone = self._search(board, Limit(share * _COMPARING), [move])
+            return alone.moves[0], best, alone.depth
+        pair = self._search(
+            board, Limit(max(seconds, share * _COMPARING), found.depth), [best.move, move]
+        )
+        played, best = sorted(pair.moves, key=lambda each: each.move != move)
+        return played, best, pair.depth
+
+    def _search(self, board: Board, limit: Limit, moves: Sequence[Move] = ()) -> Analysis:
+        """The best move, or else these moves at the greatest depth that all of them reached."""
+        subject = board.restricted_to(moves) if moves else board
+        for attempt in (self._fixed or limit, Limit(depth=_LEAST_DEPTH)):
+            results = list(self._engine.analysis(subject, attempt, every_move=bool(moves)))
+            self._left -= results[-1].seconds
+            # A later result of the same depth may have solved one of the moves and not the other.
+            result = max(results, key=_completeness) if moves else results[-1]
+            if self._fixed or _completeness(result) >= (False, _LEAST_DEPTH):
+                break
+        return result
+
+
+def _completeness(result: Analysis) -> tuple[bool, int]:
+    return all(move.exact for move in result.moves), result.depth
+
+
+def _note(
+    ply: int, board: Board, scale: Scale, played: ScoredMove, best: ScoredMove, depth: int
+) -> Note:
+    value, best_value = (round(scale.value(each), _DIGITS) or 0 for each in (played, best))
+    exact = played.exact and best.exact
+    if value >= best_value and (exact or not best.exact):
+        best, best_value = played, value
+    value = min(value, best_value)
+    return Note(
+        ply=ply,
+        side=board.turn,
+        move=played.move,
+        value=value,
+        best=best.move,
+        best_value=best_value,
+        line=list(best.line),
+        loss=round(best_value - value, _DIGITS),
+        exact=exact,
+        depth=depth,
+        forced=len(board.legal_actions) == 1,
+        chance=round(scale.chance(value), _DIGITS),
+        best_chance=round(scale.chance(best_value), _DIGITS),
+    )
