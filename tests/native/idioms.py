@@ -83,6 +83,11 @@ def reductions(position, n):
     corner = any(position.cells[i] for i in CORNERS if i != n)
     first = next((i for i in range(n, 9) if position.cells[i] == 0), -1)
     most = max(cell * weight for cell, weight in zip(position.cells, position.WEIGHTS, strict=True))
+    for a, b, c in LINES:
+        if all(position.cells[a] for a in (a, b, c) if a != n):
+            lines += a
+        elif not any(any(position.cells[j] == 2 for j in NEIGHBOURS[i]) for i in (b, c)):
+            lines += 100
     return digest((lines, int(corner), first, most, int(all(position.cells))))
 
 

@@ -149,10 +149,14 @@ class Forest:
     def _is_proven(tree: Tree) -> bool:
         return tree.words[ROOT + PROOF] != UNPROVEN
 
-    def _findings(self) -> Findings:
+    def ranked(self) -> list[Verdict]:
+        """All the actions, from the best down."""
         largest = largest_utility(self._job.board.state)
-        ranked = sorted((self._judged(action, largest) for action in self._places), reverse=True)
-        verdicts = [verdict for _, verdict in ranked]
+        judged = sorted((self._judged(action, largest) for action in self._places), reverse=True)
+        return [verdict for _, verdict in judged]
+
+    def _findings(self) -> Findings:
+        verdicts = self.ranked()
         best = verdicts[0]
         if not self._job.every_move:
             # A drawn move says nothing of the position while another might win.

@@ -77,6 +77,33 @@ class Lifter(ast.NodeTransformer):
             node.args = list(map(_eager, node.args))
         return self.generic_visit(node)
 
+    def visit_If(self, node: ast.If) -> Any:
+        """A call copies the state, which in a loop over lines costs more than the test itself."""
+        negation = node.test if isinstance(node.test, ast.UnaryOp) else None
+        match negation.operand if negation else node.test:
+            case ast.Call(
+                ast.Name("any" | "all" as name),
+                [ast.GeneratorExp(_, [clause]) | ast.ListComp(_, [clause]) as items],
+                [],
+            ) if name in self._intact and not _has_walrus(items):
+                answer, suffix = ast.Name(f"_answer_{next(_serials)}_", ast.Load()), next(_serials)
+                targets = _mentioned([clause.target])
+                for part in (clause.target, *clause.ifs, items.elt):
+                    for each in ast.walk(part):
+                        if isinstance(each, ast.Name) and each.id in targets:
+                            each.id = f"_{each.id}_{suffix}_"
+                self._variables |= {answer.id, *_mentioned([clause.target])}
+                is_any = name == "any"
+                test = f"if {'' if is_any else 'not '}ITEM: {answer.id} = {is_any}; break"
+                loop = _nested(items, template(test, items, ITEM=items.elt))
+                if negation:
+                    negation.operand = answer
+                else:
+                    node.test = answer
+                start = template(f"{answer.id} = {not is_any}", items)
+                return [*start, *map(self.generic_visit, (*loop, node))]
+        return self.generic_visit(node)
+
     def visit_Return(self, node: ast.Return) -> ast.AST:
         node.value = node.value and _eager(node.value)
         return self.generic_visit(node)
@@ -103,21 +130,30 @@ class Lifter(ast.NodeTransformer):
     def _lift_loop(
         self, items: Comprehension, loop: tuple[str, str, str], default: ast.expr | None = None
     ) -> ast.expr | None:
-        if any(isinstance(node, ast.NamedExpr) for node in ast.walk(items)):
+        if _has_walrus(items):
             return None
         seen = sorted(_free(items) & self._variables)
         before, inside, after = (template(text, items, ITEM=items.elt) for text in loop)
-        for clause in reversed(items.generators):
-            for condition in reversed(clause.ifs):
-                inside = [ast.copy_location(ast.If(condition, inside, []), items)]
-            inside = [ast.copy_location(ast.For(clause.target, clause.iter, inside, []), items)]
         name = f"_loop_{next(_serials)}_"
         parameters = [*seen, "_default_"] if default else seen
         function: Any = template(f"def {name}({', '.join(parameters)}): pass", items)[0]
-        function.body = before + inside + after
+        function.body = before + _nested(items, inside) + after
         self._lifted += Lifter(self._intact).lift(function)
         arguments: list[ast.expr] = [ast.Name(each, ast.Load()) for each in seen]
         return call(name, [*arguments, default] if default else arguments, items)
+
+
+def _nested(items: Comprehension, inside: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements within the comprehension's loops and conditions."""
+    for clause in reversed(items.generators):
+        for condition in reversed(clause.ifs):
+            inside = [ast.copy_location(ast.If(condition, inside, []), items)]
+        inside = [ast.copy_location(ast.For(clause.target, clause.iter, inside, []), items)]
+    return inside
+
+
+def _has_walrus(items: Comprehension) -> bool:
+    return any(isinstance(node, ast.NamedExpr) for node in ast.walk(items))
 
 
 def _eager(items: ast.expr) -> ast.expr:

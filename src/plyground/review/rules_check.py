@@ -1,0 +1,184 @@
+"""Plays random games by a user's rules, and reports each promise that they break."""
+
+import random
+import time
+from collections.abc import Iterator
+from typing import Any, Final, NamedTuple
+
+from plyground.game import Board, hooks, notation, traits
+from plyground.game.errors import quoted
+from plyground.jobs.errors import users_line
+from plyground.native import NotCompilableError, compiling_is_on, defines
+from plyground.native.source import place_of_method
+from plyground.search.evaluator import OwnEstimate
+from plyground.search.limits import MAX_DEPTH, positive, whole
+from plyground.search.promises import Fault, Step, is_number, random_game
+from plyground.search.trial import Trial
+
+DEFAULT_GAMES: Final = 200
+DEFAULT_SECONDS: Final = 10.0
+_MAX_GAMES: Final = 10**9
+_SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_actions")
+
+
+class Finding(NamedTuple):
+    """A broken promise, and the first way to it that turned up."""
+
+    place: str | None  # the user's file and line
+    problem: str
+    detail: str
+    state: str
+    moves: list[str]
+
+
+class Report(NamedTuple):
+    """What `check_rules` saw."""
+
+    games: int
+    states: int
+    findings: list[Finding]
+    plain_because: str | None  # why the rules run as plain Python, if they do
+
+
+def check_rules(
+    board: Board, *, games: int = DEFAULT_GAMES, seconds: float = DEFAULT_SECONDS, seed: int = 0
+) -> Report:
+    """Play that many games from the board's position, or as many as fit in the time."""
+    games, seconds = whole("games", games, 1, _MAX_GAMES), positive("time", seconds)
+    checker, dice = _Checker(board), random.Random(seed)
+    deadline, played = time.monotonic() + seconds, 0
+    while played < games and not (played and time.monotonic() > deadline):
+        checker.play(dice, deadline)
+        played += 1
+    return Report(played, checker.states, checker.findings(), checker.plain_because)
+
+
+class _Checker:
+    def __init__(self, board: Board) -> None:
+        self._board, self.states, self._endings = board, 0, 0
+        self._found: dict[object, Finding] = {}
+        self._steps: list[Step] = []
+        self._trial: Trial | None = None
+        self.plain_because: str | None = "compiling is turned off"
+        self._ran_long = False
+        if compiling_is_on():
+            try:
+                self._trial, self.plain_because = Trial(OwnEstimate(), board.state), None
+            except NotCompilableError as error:
+                self.plain_because = str(error)
+
+    def findings(self) -> list[Finding]:
+        """One for each kind of fault in each place."""
+        state, found = self._board.state, list(self._found.values())
+        if self._ran_long and not (self._endings or traits(state).has_history):
+            problem = (
+                f"no random game ended within {MAX_DEPTH:,} plies, the longest line searched; "
+                "see that `terminal` comes true, or write `@game(repetitions=3, quiet_plies=100)`"
+            )
+            place = place_of_method(type(state), "terminal")
+            found.append(Finding(place and str(place), problem, "", quoted(state), []))
+        return found
+
+    def play(self, dice: random.Random, deadline: float) -> None:
+        """One game."""
+        self._steps, state = [], self._board.state
+        try:
+            for step in random_game(state, dice):
+                state = step.state
+                self._examine(step)
+                self._steps.append(step)
+                self.states += 1
+                if step.action is not None:
+                    state = state.result(step.action)
+                if time.monotonic() > deadline:
+                    return
+        # Whatever the user's code raises is a finding.
+        except Exception as error:
+            problem = f"the rules raise {type(error).__name__}"
+            self._note(users_line(error), problem, str(error), state)
+            return
+        self._endings += bool(state.terminal())
+        self._ran_long |= len(self._steps) == MAX_DEPTH
+        self._check_length()
+
+    def _examine(self, step: Step) -> None:
+        state, faults = step.state, list(step.faults)
+        if not any(fault.is_fatal for fault in faults):
+            faults += _faults_of_text(state)
+            faults += _faults_of_end(state) if step.action is None else _faults_of_move(step)
+            self._compare(step)
+        for fault in faults:
+            self._note(fault.place(state), fault.problem, fault.detail, state)
+
+    def _compare(self, step: Step) -> None:
+        if self._trial:
+            try:
+                self._trial.compare(step, len(self._steps))
+            except NotCompilableError as error:
+                self._trial, self.plain_because = None, str(error)
+                self._note(None, f"compiled and plain Python disagree: {error}", "", step.state)
+
+    def _check_length(self) -> None:
+        """`moves_left` must not fall short of what the game went on to last."""
+        lasted = 0
+        while self._steps and defines(self._board.state, "moves_left"):
+            state, _, action = self._steps.pop()
+            is_pass = action is None or action == notation.forced_pass(state)
+            lasted += not is_pass
+            if not is_pass and state.moves_left() < lasted:
+                problem = (
+                    "the game lasts longer than `moves_left` says; return the most it can last"
+                )
+                detail = f"It says {state.moves_left()}, and {lasted} moves followed"
+                self._note(place_of_method(type(state), "moves_left"), problem, detail, state)
+                return
+
+    def _note(self, place: object, problem: str, detail: str, state: Any) -> None:
+        moves = [*self._board.moves, *(notation.action_name(s, a or 0) for s, _, a in self._steps)]
+        known = self._found.get((place, problem))
+        if known is None or len(moves) < len(known.moves):
+            where = None if place is None else str(place)
+            self._found[place, problem] = Finding(
+                where, problem, detail, quoted(state), list(map(str, moves))
+            )
+
+
+def _faults_of_text(state: Any) -> Iterator[Fault]:
+    str(state)
+    if defines(state, "position_text") and hasattr(state, "from_text"):
+        text = state.position_text()
+        if state.from_text(text).position_text() != text:
+            problem = "`from_text` does not undo `position_text`; read back all that is written"
+            yield Fault("from_text", problem, f"The text is {quoted(text)}")
+
+
+def _faults_of_end(state: Any) -> Iterator[Fault]:
+    utility = state.utility(0)
+    seen = f"It gives {utility}"
+    if abs(utility) > getattr(state, "MAX_UTILITY", hooks.MAX_UTILITY):
+        yield Fault("utility", "a utility exceeds `MAX_UTILITY`; raise that constant", seen)
+    if defines(state, "moves_left") and utility % 1 and not traits(state).maximises_utility:
+        yield Fault("utility", "a game with `moves_left` needs whole utilities; scale them", seen)
+
+
+def _faults_of_move(step: Step) -> Iterator[Fault]:
+    state, actions = step.state, list(step.state.actions())
+    advice = "a state holds no random generator, so let `player` return CHANCE for dice"
+    if actions != list(state.actions()) or step.action not in actions:
+        yield Fault("actions", f"`actions` varies for one state; {advice}")
+    if repr(state.result(step.action)) != repr(state.result(step.action)):
+        yield Fault("result", f"`result` varies for one state and action; {advice}")
+    if hooks.action_count(state) != len(actions) and defines(state, "action_count"):
+        yield Fault("action_count", "`action_count` must return the number of `actions`")
+    for method in _SUBSETS:
+        if defines(state, method) and not set(getattr(state, method)()) <= set(actions):
+            yield Fault(method, f"`{method}` gives an action that `actions` does not")
+    names = {str(notation.action_name(state, action)) for action in actions}
+    if len(names) < len(set(actions)) or any(len(name.split()) != 1 for name in names):
+        yield Fault("action_name", "`action_name` must give each action one word of its own")
+    if state.player() not in range(traits(state).players):
+        weights = [hooks.probability(state, action) for action in actions]
+        if not (all(map(is_number, weights)) and min(weights) >= 0 and sum(weights) > 0):
+            yield Fault(
+                "probability", "`probability` must be 0 or more, and not 0 for every action"
+            )

@@ -1,0 +1,204 @@
+"""Watches the textbook's `minimax` and `alphabeta` run, through Python's profiling hook."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, Final, NamedTuple
+
+from plyground.game import CHANCE, Board, InputError, RulesError
+from plyground.game.contract import State
+from plyground.game.notation import action_name
+from plyground.search import evaluator, textbook
+from plyground.search.crew import Crew
+from plyground.search.evaluator import Evaluator, Heuristic, best_evaluator
+from plyground.search.limits import whole
+from plyground.search.scores import INFINITY, is_decided, plies_to_end, value_of
+from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAYER, RUNNING, halted
+
+DEFAULT_DEPTH: Final = 2
+MAX_DEPTH: Final = 50
+MAX_NODES: Final = 5000
+
+
+class Window(NamedTuple):
+    """Alpha and beta, as scores."""
+
+    alpha: int
+    beta: int
+
+    def __str__(self) -> str:
+        return f"α={written(self.alpha)} β={written(self.beta)}"  # noqa: RUF001
+
+
+@dataclass
+class Node:
+    """A position of the tree, with what each of the two searches made of it."""
+
+    move: str
+    kind: str  # MAX, MIN, CHANCE or LEAF
+    children: list["Node"] = field(default_factory=list)
+    score: int = 0  # from minimax, for MAX
+    pruned_score: int | None = None  # from alpha-beta, unless it never came here
+    # Alpha-beta's window as it enters, and then after each child that it searched.
+    windows: list[Window] = field(default_factory=list)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether alpha-beta never came here."""
+        return self.pruned_score is None
+
+    @property
+    def label(self) -> str:
+        """What alpha-beta learned, which after a cut may be only a bound. Else minimax's value."""
+        if self.pruned_score is None or not any(node.is_cut for node in self.walk()):
+            return written(self.score)
+        alpha, beta = self.windows[0]
+        bound = "≤" if self.pruned_score <= alpha else "≥" if self.pruned_score >= beta else ""
+        return bound + written(self.pruned_score)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in the order of the search."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Count(NamedTuple):
+    """The work of one search."""
+
+    nodes: int
+    leaves: int
+
+
+class Trace(NamedTuple):
+    """Both searches of one tree."""
+
+    root: Node
+
+    @property
+    def best(self) -> str | None:
+        """The first move that has the root's value, unless chance moves there."""
+        moves = (child.move for child in self.root.children if child.score == self.root.score)
+        return None if self.root.kind == "CHANCE" else next(moves)
+
+    @property
+    def minimax(self) -> Count:
+        """Every node."""
+        return _count(list(self.root.walk()))
+
+    @property
+    def alphabeta(self) -> Count:
+        """The nodes that were not cut."""
+        return _count([node for node in self.root.walk() if not node.is_cut])
+
+    @property
+    def summary(self) -> str:
+        """The value, the best move, and how to read a finished game if the tree has one."""
+        text = f"Value {written(self.root.score)}"
+        text += "." if self.best is None else f", by the move {self.best}."
+        if any(is_decided(node.score) for node in self.root.walk()):
+            text += " 1@3 is a win by 1 at ply 3. A sooner win is better."
+        return text
+
+
+def written(score: int) -> str:
+    """A score, briefly."""
+    if abs(score) == INFINITY:
+        return "+∞" if score > 0 else "-∞"
+    return f"{value_of(score)}@{plies_to_end(score)}" if is_decided(score) else str(value_of(score))
+
+
+def trace_search(
+    board: Board, depth: int = DEFAULT_DEPTH, evaluate: Callable[[Any, int], float] | None = None
+) -> Trace:
+    """Search the position both ways. MAX is the side to move, or player 0 if chance is."""
+    if not board.legal_actions:
+        raise InputError("the game is over, so there is no search to draw")
+    judge = Heuristic(evaluate) if evaluate else best_evaluator(board.state)
+    maximiser = 0 if board.turn == CHANCE else board.turn
+    return watch(textbook.Tree, judge, board.state, maximiser, whole("depth", depth, 1, MAX_DEPTH))
+
+
+def watch(
+    kind: type[textbook.Tree], judge: Evaluator, state: State, maximiser: int, depth: int
+) -> Trace:
+    """Run the two searches as plain Python, and note each call and each return."""
+    crew, judge = Crew(), evaluator.private_copy(judge)
+    root = Node("", "")
+    for search, window in ((textbook.minimax, ()), (textbook.alphabeta, (-INFINITY, INFINITY))):
+        crew.hire(1)
+        crew.fit(0, is_compiled=False)
+        settings = {ROOT_PLAYER: maximiser, DEPTH_LIMIT: depth, NODE_LIMIT: MAX_NODES}
+        for word, value in (settings | {HALT_PLY: RUNNING}).items():
+            crew.set(word, value)
+        evaluator.reset(judge, state)
+        usual = sys.getprofile()
+        sys.setprofile(_Watcher(search, root, maximiser))
+        try:
+            search(kind(crew.workers[0], judge), state, 0, *window)
+        finally:
+            sys.setprofile(usual)
+        if halted(crew.workers[0]):
+            raise InputError(
+                f"this tree has over {MAX_NODES:,} nodes, too many to draw; go less deep"
+            )
+        if any(abs(node.score) == INFINITY for node in root.walk()):
+            raise RulesError("a state that is not terminal has no actions")
+    return Trace(root)
+
+
+class _Watcher:
+    """Minimax's calls build the tree, and alpha-beta's mark their way through it."""
+
+    def __init__(self, search: Callable[..., int], root: Node, maximiser: int) -> None:
+        self._code, self._root, self._maximiser = search.__code__, root, maximiser
+        self._prunes = search is textbook.alphabeta
+        self._path: list[tuple[Node, FrameType]] = []
+
+    def __call__(self, frame: FrameType, event: str, result: Any) -> None:
+        if frame.f_code is self._code and event == "call":
+            node = self._revisit(frame) if self._prunes else self._discover()
+            self._path.append((node, frame))
+        elif frame.f_code is self._code and event == "return":
+            node, _ = self._path.pop()
+            if self._prunes:
+                node.pruned_score = result
+                node.windows += [_window(frame)] if node.children else []
+            else:
+                node.score, node.kind = result, self._kind(node, frame.f_locals["state"])
+
+    def _discover(self) -> Node:
+        if not self._path:
+            return self._root
+        parent, frame = self._path[-1]
+        move = action_name(frame.f_locals["state"], frame.f_locals["action"])
+        parent.children.append(child := Node(_printable(str(move)), ""))
+        return child
+
+    def _revisit(self, frame: FrameType) -> Node:
+        node = self._root
+        if self._path:
+            parent, parents_frame = self._path[-1]
+            if not parent.children[0].is_cut:
+                parent.windows.append(_window(parents_frame))
+            node = parent.children[len(parent.windows) - 1]
+        node.windows.append(_window(frame))
+        return node
+
+    def _kind(self, node: Node, state: State) -> str:
+        if not node.children:
+            return "LEAF"
+        return {self._maximiser: "MAX", CHANCE: "CHANCE"}.get(state.player(), "MIN")
+
+
+def _window(frame: FrameType) -> Window:
+    return Window(frame.f_locals["alpha"], frame.f_locals["beta"])
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else repr(text)
+
+
+def _count(nodes: list[Node]) -> Count:
+    return Count(len(nodes), sum(not node.children for node in nodes))
