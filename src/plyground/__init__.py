@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     from plyground.arena.results import GameRecord, MatchResult
     from plyground.catalog import new_game, player
     from plyground.catalog.contests import match, tournament
+    from plyground.catalog.game_files import record_of
+    from plyground.catalog.saved_games import load_game, read_games, save_games
     from plyground.play.session import play_game
+    from plyground.records import Record
+    from plyground.review import review_game
     from plyground.search.engine import Engine
     from plyground.search.limits import Limit
     from plyground.search.perft import perft
@@ -36,7 +40,11 @@ _HOMES = {
     "arena.results": ("GameRecord", "MatchResult"),
     "catalog": ("new_game", "player"),
     "catalog.contests": ("match", "tournament"),
+    "catalog.game_files": ("record_of",),
+    "catalog.saved_games": ("load_game", "read_games", "save_games"),
     "play.session": ("play_game",),
+    "records": ("Record",),
+    "review": ("review_game",),
     "search.engine": ("Engine",),
     "search.limits": ("Limit",),
     "search.perft": ("perft",),
@@ -56,6 +64,7 @@ __all__ = [
     "InvalidPositionError",
     "Limit",
     "MatchResult",
+    "Record",
     "RulesError",
     "SearchInterrupted",
     "Solution",
@@ -64,12 +73,17 @@ __all__ = [
     "analyse",
     "analysis",
     "game",
+    "load_game",
     "match",
     "new_game",
     "perft",
     "plain_python",
     "play_game",
     "player",
+    "read_games",
+    "record_of",
+    "review_game",
+    "save_games",
     "solve",
     "tournament",
 ]

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from plyground import tournament
+from plyground import read_games, tournament
 from plyground.arena.spreadsheets import GameSheet, write_standings
 from tests.toy_games import Nim
 
@@ -65,3 +65,11 @@ def test_names_stay_text_in_csv():
     for sheet, column in ((games, "first"), (table, "player")):
         names = {row[column] for row in csv.DictReader(io.StringIO(sheet.getvalue()))}
         assert names == {"'=1+1", '\'@a,"b"\nc'}
+
+
+@pytest.mark.parametrize("name", ["games.json", "games.ggf", "games.pgn"])
+def test_saved_games_are_the_games_that_were_played(run, tmp_path, name):
+    run("match", "reversi", *MATCH[2:], "--save", tmp_path / name, "--csv", tmp_path / "games.csv")
+    rows = csv.DictReader((tmp_path / "games.csv").read_text().splitlines())
+    saved = [(*each.players, " ".join(each.moves)) for each in read_games(tmp_path / name)]
+    assert saved == [(row["first"], row["second"], row["moves"]) for row in rows]

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import itertools
 import logging
+import math
 import time
 from collections.abc import Callable, Generator, Sequence
 from typing import Final, NamedTuple
@@ -44,6 +45,11 @@ class Plan(NamedTuple):
     random_plies: int | None = None  # None leaves it to whether the players vary
     terms: Terms = Terms()
     sprt: Sprt | None = None  # for a single pairing
+    shares: Sequence[float] = ()  # of `games`, where costly pairings are to play fewer
+
+    def games_of(self, index: int) -> int:
+        """How many games a pairing plays."""
+        return 2 * math.ceil(self.games * self.shares[index] / 2) if self.shares else self.games
 
 
 class Venue(NamedTuple):
@@ -108,7 +114,7 @@ class Contest:
         plies = added_plies or plan.random_plies or 0
         openings = Openings(plan.openings or [plan.board], plies, forced=added_plies > 0)
         seed = jobs.seed_for(plan.seed, index)
-        return Pairing(plan.pairings[index], plan.games, openings, plan.terms, seed)
+        return Pairing(plan.pairings[index], plan.games_of(index), openings, plan.terms, seed)
 
     def _added_plies(self) -> list[int]:
         """For each pairing, the random plies that it needs if its games are not to repeat."""

@@ -10,8 +10,10 @@ from plyground.native.fingerprint import fingerprint
 from plyground.players import Player
 from plyground.players.clock import warm_up
 from plyground.players.human import Human
+from plyground.players.levels.effort import EffortPlayer
 from plyground.players.ranking import RankingPlayer
 from plyground.search.engine import Engine
+from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
 
 
@@ -28,7 +30,7 @@ class Entrant(NamedTuple):
             raise InputError("a match is played without a person; use `play` for human")
         if hasattr(player, "for_match"):
             player = player.for_match()
-        elif isinstance(player, Searcher | RankingPlayer):
+        elif isinstance(player, Searcher | RankingPlayer | EffortPlayer):
             player = copy.copy(player)
         if isinstance(player, Engine) and player.threads is None:
             player.threads = 1
@@ -37,8 +39,9 @@ class Entrant(NamedTuple):
     @property
     def varies(self) -> bool | None:
         """Whether it means to play differently from game to game, or None if only play can tell."""
-        if isinstance(self.player, Searcher) and not hasattr(self.player, "varies"):
-            return getattr(self.player, "ties", None) is not None
+        if isinstance(self.player, Searcher):
+            has_ties = getattr(self.player, "ties", None) is not None
+            return has_ties or isinstance(self.player, MonteCarlo)
         return getattr(self.player, "varies", None)
 
     @property

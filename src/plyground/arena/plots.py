@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final
 
 from plyground.arena.ratings import TournamentResult
 from plyground.game.errors import InputError, listed
+from plyground.players.levels.ladder import LEVEL_NAMES, Ladder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,4 +61,18 @@ def plot_ratings(result: TournamentResult, path: Path, title: str = "Ratings") -
     axes.set_yticks(range(len(elos)), labels, parse_math=False)
     axes.set_ylim(-0.5, len(elos) - 0.25)
     axes.set_xlabel("Elo, with 95% intervals")
+    figure.savefig(path)
+
+
+def plot_ladder(ladder: Ladder, path: Path, title: str = "Levels") -> None:
+    """The rating that each number of nodes earns, with the levels marked."""
+    check_plot(path)
+    figure, axes = new_plot(title, len(LEVEL_NAMES) + 1)
+    axes.semilogx([2**effort for effort in ladder.efforts], ladder.ratings, ".-", color="0.6")
+    for level, effort in enumerate(ladder.levels, 1):
+        point, label = (2**effort, ladder.rating_of(level)), f"{level} {LEVEL_NAMES[level - 1]}"
+        axes.plot(*point, "o", color=INK)
+        axes.annotate(label, point, (8, -8), textcoords="offset points")
+    axes.margins(x=0.12)
+    axes.set(xlabel="Nodes a move", ylabel="Elo above random play")
     figure.savefig(path)

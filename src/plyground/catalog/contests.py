@@ -101,7 +101,7 @@ def new_match(
     board, test = two_player_board(game), None if sprt is None else Sprt.read(sprt)
     first, second = _entrants([a, b], board)
     games = DEFAULT_SPRT_GAMES if games is None and test else games
-    return _contest(board, [(first, second)], games, test, options)
+    return new_contest(board, [(first, second)], games, test, options)
 
 
 def new_tournament(
@@ -121,7 +121,9 @@ def new_tournament(
     if anchor is not None and anchor not in names:
         raise InputError(f"the anchor {quoted(anchor)} is not playing; choose {listed(names)}")
     pairings = list(itertools.combinations(entrants, 2))
-    return _contest(board, pairings[: len(names) - 1 if gauntlet else None], games, None, options)
+    return new_contest(
+        board, pairings[: len(names) - 1 if gauntlet else None], games, None, options
+    )
 
 
 def two_player_board(game: Game) -> Board:
@@ -156,13 +158,15 @@ def _name_of(who: Who) -> str:
     return str(getattr(who, "__name__", type(who).__name__))
 
 
-def _contest(
+def new_contest(
     board: Board,
     pairings: list[tuple[Entrant, Entrant]],
     games: int | None,
     sprt: Sprt | None,
     options: Options,
+    shares: Sequence[float] = (),
 ) -> Contest:
+    """The pairings as a contest, once its options have been checked."""
     if unknown := options.keys() - (known := Options.__annotations__):
         raise InputError(f"there is no option {quoted(unknown.pop())}; choose {listed(known)}")
     plies, timeout, openings = (
@@ -183,6 +187,7 @@ def _contest(
             whole("max plies", options.get("max_plies", DEFAULT_MAX_PLIES), 1, MOST_PLIES),
         ),
         sprt,
+        shares,
     )
     venue = Venue(options.get("workers"), options.get("cluster"), options.get("journal"))
     return Contest(plan, venue)

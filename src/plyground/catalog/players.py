@@ -6,15 +6,16 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Final
 
-from plyground.catalog import user_files
+from plyground.catalog import ladders, levels, user_files
 from plyground.catalog.games import families
-from plyground.game import Board, InputError, Move
+from plyground.game import Board, InputError, Move, State
 from plyground.game.errors import listed, quoted
-from plyground.players import Player
+from plyground.players import Player, game_over
 from plyground.players.clock import engine
 from plyground.players.human import Human
 from plyground.players.ranking import RankingPlayer, all_alike
 from plyground.search.limits import Limit
+from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
 from plyground.search.textbook_players import AlphaBeta, Minimax, Negamax
 
@@ -27,6 +28,7 @@ GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "minimax": Minimax,
     "alphabeta": AlphaBeta,
     "negamax": Negamax,
+    "mcts": MonteCarlo,
 }
 _ANY_RULES: Final[tuple[type, ...]] = (object,)
 
@@ -47,14 +49,17 @@ def player(spec: str, board: Board | None = None) -> Player:
             raise InputError(f"{name} is a function, and takes no options")
         return user_files.load_function(name)
     name = name.lower()
+    if levels.is_on_the_ladder(name):
+        factory = levels.factory_for(name, board)
+        return _build(name, factory, settings) if factory else _LevelOfAnyGame(spec)
     # A game's own player goes before a general one of the same name.
     factories = {each.rules: each.players[name] for each in house if name in each.players}
     if name in GENERAL_PLAYERS and not (factories and board):
         factories[_ANY_RULES] = GENERAL_PLAYERS[name]
     built, refusals = {}, []
-    for rules, factory in factories.items():
+    for rules, each in factories.items():
         try:
-            built[rules] = _build(name, factory, settings)
+            built[rules] = _build(name, each, settings)
         except InputError as error:
             refusals.append(error)
     if built:
@@ -64,6 +69,7 @@ def player(spec: str, board: Board | None = None) -> Player:
         raise refusals[-1 if _ANY_RULES in factories else 0]
     known = [
         *GENERAL_PLAYERS,
+        *levels.NAMES,
         *(each for family in house for each in family.players),
         *(f"{each}:COMMAND" for family in house for each in family.protocols),
     ]
@@ -77,7 +83,28 @@ def for_board(who: str | Player, board: Board) -> Player:
         return player(who, board)
     if not callable(who):
         raise InputError(f"a player is a name or a function of a board, not {quoted(who)}")
-    return who.for_board(board) if isinstance(who, _HousePlayer) else who
+    return who.for_board(board) if isinstance(who, _HousePlayer | _LevelOfAnyGame) else who
+
+
+class _LevelOfAnyGame:
+    """Each game has its own ladder, and which is meant shows with the board."""
+
+    def __init__(self, spec: str) -> None:
+        self._spec = spec
+        self._players: dict[tuple[type, State], Player] = {}
+
+    def __call__(self, board: Board) -> Move:
+        return self.for_board(board)(board)
+
+    def for_board(self, board: Board) -> Player:
+        """The player for the board's game."""
+        if (game := (type(board.state), ladders.start_of(board))) not in self._players:
+            self._players[game] = player(self._spec, board)
+        return self._players[game]
+
+    def game_over(self, board: Board, side: int) -> None:
+        """Let it learn from a finished game, in which it had this side."""
+        game_over(self.for_board(board), board, side)
 
 
 class _HousePlayer:

@@ -21,4 +21,8 @@ Timeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="A slower move forfeits. [20 for your own functions]"),
 ]
+Save = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Keep the games, for `review` or `play --load`."),
+]
 MaxPlies = Annotated[int, typer.Option(metavar="N", help="A longer game is a draw.")]

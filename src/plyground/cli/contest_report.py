@@ -1,83 +1,15 @@
-"""Runs a contest on the command line, and words its results."""
+"""The results of matches and tournaments, in words and for JSON."""
 
-import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import Final, TextIO
+from collections.abc import Iterator
+from typing import Final
 
-from plyground.arena.contest import Contest
 from plyground.arena.ratings import TournamentResult
 from plyground.arena.results import MatchResult, Record, describe_elo
-from plyground.arena.spreadsheets import GameSheet
-from plyground.cli.progress import progress
-from plyground.game import InputError
 
 _UNITS: Final = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
 # With fewer distinct games than this share, the wider interval needs a word.
 _FEW_DISTINCT: Final = 0.9
-
-
-def play(contest: Contest, games_csv: Path | None, report: Callable[[], None]) -> None:
-    """Play with a progress bar, and then report. Ctrl-C reports the games so far."""
-    total = contest.plan.games * len(contest.tallies)
-    try:
-        with (
-            csv_file(games_csv) as file,
-            progress("Playing", total, lambda: _standing(contest)) as advance,
-            contextlib.closing(contest.play(GameSheet(file) if file else None)) as steps,
-        ):
-            for count in steps:
-                advance(count)
-    except KeyboardInterrupt:
-        if contest.played:
-            report()
-        raise
-    report()
-
-
-@contextlib.contextmanager
-def csv_file(path: Path | None) -> Iterator[TextIO | None]:
-    """A file that takes the place of an earlier one only if the games were played."""
-    if path is None:
-        yield None
-        return
-    is_special = path.exists() and not path.is_file()
-    draft = path if is_special else path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
-    except KeyboardInterrupt:
-        draft.replace(path)
-        raise
-    except Exception:
-        if not is_special:
-            draft.unlink(missing_ok=True)
-        raise
-    draft.replace(path)
-
-
-def check_outputs(outputs: Sequence[Path | None], others: Sequence[Path | None]) -> None:
-    """Refuse, before any game, a file that cannot be written or that would replace another."""
-    taken = [path.resolve() for path in others if path]
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice; give each file a name of its own")
-        if path.is_dir() or not path.parent.is_dir():
-            problem = "is a folder" if path.is_dir() else "is in a folder that does not exist"
-            raise InputError(f"{path} {problem}")
-        taken.append(path.resolve())
-
-
-def _standing(contest: Contest) -> str:
-    if len(contest.tallies) > 1 or not contest.played:
-        return ""
-    tally, sprt = contest.tallies[0], contest.plan.sprt
-    text = "+{:,} -{:,} ={:,}".format(*tally.total)
-    if tally.distinct:
-        text += f"  Elo {describe_elo(*tally.elo())}"
-        text += f"  LLR {sprt.llr(tally.evidence):.2f}" if sprt else ""
-    return text
 
 
 def match_record(result: MatchResult) -> dict[str, object]:

@@ -38,6 +38,7 @@ def match(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
     ] = None,
+    save: contest_options.Save = None,
     journal: job_options.JournalFile = None,
     workers: job_options.Workers = None,
     cluster: job_options.Cluster = None,
@@ -49,7 +50,7 @@ def match(
     Sides swap after each game, and each pair of games shares its opening.
     """
     from plyground.catalog.contests import new_match
-    from plyground.cli import contest_report
+    from plyground.cli import contest_report, contest_run
 
     def report() -> None:
         result = contest.results()[0]
@@ -58,7 +59,7 @@ def match(
         else:
             print(*contest_report.match_lines(result), sep="\n")
 
-    contest_report.check_outputs([csv, journal], [openings])
+    contest_run.check_outputs([csv, save, journal], [openings])
     with options.compiling(no_compile):
         contest = new_match(
             plyground.new_game(game, position=position, moves=moves),
@@ -77,4 +78,4 @@ def match(
             cluster=cluster,
             journal=journal,
         )
-        contest_report.play(contest, csv, report)
+        contest_run.play(contest, report, game, csv, save)

@@ -32,6 +32,7 @@ def tournament(
     games_csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
     ] = None,
+    save: contest_options.Save = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as .png, .svg or .pdf.")
     ] = None,
@@ -47,7 +48,8 @@ def tournament(
     """
     from plyground.arena import plots, ratings, spreadsheets
     from plyground.catalog.contests import new_tournament
-    from plyground.cli import contest_report
+    from plyground.catalog.saved_games import new_file
+    from plyground.cli import contest_report, contest_run
 
     def report() -> None:
         result = ratings.rate(contest.results(), anchor)
@@ -57,13 +59,13 @@ def tournament(
             options.print_json({"standings": [each._asdict() for each in result.standings]})
         else:
             print(*contest_report.tournament_lines(result), sep="\n")
-        with contest_report.csv_file(csv) as file:
-            if file:
+        if csv:
+            with new_file(csv, overwrite=True) as file:
                 spreadsheets.write_standings(file, result)
         if plot:
             plots.plot_ratings(result, plot, game)
 
-    contest_report.check_outputs([csv, games_csv, plot, journal], [openings])
+    contest_run.check_outputs([csv, games_csv, save, plot, journal], [openings])
     if plot:
         plots.check_plot(plot)
     with options.compiling(no_compile):
@@ -84,4 +86,4 @@ def tournament(
             cluster=cluster,
             journal=journal,
         )
-        contest_report.play(contest, games_csv, report)
+        contest_run.play(contest, report, game, games_csv, save)

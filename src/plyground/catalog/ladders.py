@@ -1,0 +1,126 @@
+"""Finds a game's ladder: the user's own calibration, the one that is shipped, or a guess."""
+
+import dataclasses
+import functools
+import importlib
+import logging
+import re
+from pathlib import Path
+from typing import Any, Final
+
+from plyground.catalog.games import families
+from plyground.folders import data_folder
+from plyground.game import Board, InputError, State, hooks
+from plyground.game.contract import CHANCE, traits
+from plyground.native import hash_fields, optional
+from plyground.players.levels import files
+from plyground.players.levels.effort import measure_spread
+from plyground.players.levels.ladder import Ladder, unmeasured
+from plyground.players.luck import roll, seed_for
+
+_FIELDS: Final = ("spread", "efforts", "ratings", "levels")
+_DIGEST_MASK: Final = (1 << 48) - 1
+# The random play that tells one set of rules from another.
+_SAMPLE_GAMES: Final = 24
+_SAMPLE_PLIES: Final = 100
+
+log = logging.getLogger(__name__)
+
+
+@optional
+def first_state(state: State) -> State:
+    """The start of the game, or of the variant, that a state belongs to."""
+    return type(state)()
+
+
+def start_of(board: Board) -> State:
+    """The state that stands for a board's game, whatever position the board is in."""
+    if traits(board.state).players != 2:
+        raise InputError("levels are for games of two players")
+    try:
+        return first_state(board.state)
+    except TypeError:
+        return board.states[0]
+
+
+def ladder_for(start: Any) -> Ladder:
+    """The best ladder that there is for the game."""
+    return _calibrated(start) or _shipped(start)[1] or unmeasured(measure_spread(start))
+
+
+def key_of(start: Any) -> str:
+    """The game's name in the user's files."""
+    name = _shipped(start)[0] or f"{type(start).__name__}-{hash_fields(start) & _DIGEST_MASK:x}"
+    return re.sub(r"\W", "-", name)
+
+
+def save_ladder(start: State, game: str, ladder: Ladder, path: Path | None = None) -> Path:
+    """Keep a calibration for the user, or write it to `path`."""
+    if path is None:
+        path = _own_file(start)
+        if path.exists() and _read(path) is None:
+            files.set_aside(path)
+    content = dataclasses.asdict(ladder)
+    files.write_json(path, {"game": game} | {name: content[name] for name in _FIELDS})
+    return path
+
+
+def _own_file(start: Any) -> Path:
+    return data_folder() / "ladders" / f"{key_of(start)}.{_digest_of_rules(start):x}.json"
+
+
+def _calibrated(start: State) -> Ladder | None:
+    found = sorted((data_folder() / "ladders").glob(f"{key_of(start)}.*.json"))
+    if not found:
+        return None
+    if (path := _own_file(start)) not in found:
+        _warn(f"{found[-1]} is a calibration for other rules, and is not used.")
+        return None
+    if (ladder := _read(path)) is None:
+        _warn(f"{path} is damaged, and is not used.")
+    return ladder
+
+
+@functools.cache
+def _warn(problem: str) -> None:
+    log.warning("%s `plyground calibrate` makes a new one.", problem)
+
+
+def _read(path: Path) -> Ladder | None:
+    try:
+        content = files.read_json(path)
+        return Ladder(*(content[name] for name in _FIELDS))
+    except files.DAMAGE:
+        return None
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
+    """The name and the ladder from the folder `ladders` beside the game's rules."""
+    for family in families():
+        if isinstance(start, family.rules):
+            rules = importlib.import_module(family.rules[0].__module__)
+            for path in Path(str(rules.__file__)).with_name("ladders").glob("*.json"):
+                name = files.read_json(path)["game"]
+                if type(state := family.start(name)) is type(start) and state == start:
+                    return name, _read(path)
+    return None, None
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _digest_of_rules(start: Any) -> int:
+    """It follows what the rules do, so that a new comment or a new folder leaves it as it is."""
+    digest = hash_fields(tuple(traits(start)))
+    for game in range(_SAMPLE_GAMES):
+        state = start
+        for ply in range(_SAMPLE_PLIES):
+            if state.terminal():
+                digest = hash_fields((digest, float(state.utility(0))))
+                break
+            actions = sorted(map(int, state.actions()))
+            estimate = float(hooks.evaluate(state, 0))
+            digest = hash_fields((digest, int(state.player()), estimate, *actions))
+            seed = seed_for(game, ply)
+            is_chance = state.player() == CHANCE
+            state = state.result(roll(state, seed) if is_chance else actions[seed % len(actions)])
+    return digest & _DIGEST_MASK

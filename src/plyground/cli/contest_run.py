@@ -1,0 +1,92 @@
+"""Runs a contest on the command line: with a progress bar, and with files for its games."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from plyground.arena.contest import Contest
+from plyground.arena.results import GameRecord, describe_elo
+from plyground.arena.spreadsheets import GameSheet
+from plyground.catalog import game_files
+from plyground.catalog.saved_games import new_file
+from plyground.cli.progress import progress
+from plyground.game import InputError, State
+from plyground.game.notation import position_text, read_position
+from plyground.records import Record
+
+
+def check_outputs(outputs: Sequence[Path | None], others: Sequence[Path | None]) -> None:
+    """Refuse, before any game, a file that cannot be written or that would replace another."""
+    taken = [path.resolve() for path in others if path]
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice; give each file a name of its own")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a plain file")
+        if not path.parent.is_dir():
+            raise InputError(f"{path} is in a folder that does not exist")
+        taken.append(path.resolve())
+
+
+def play(
+    contest: Contest,
+    report: Callable[[], None],
+    game: str,
+    csv: Path | None = None,
+    save: Path | None = None,
+) -> None:
+    """Play, and then report. Ctrl-C keeps and reports the games so far."""
+    writers: list[Callable[[GameRecord], None]] = []
+
+    def write(played: GameRecord) -> None:
+        for writer in writers:
+            writer(played)
+
+    interruption = None
+    with contextlib.ExitStack() as stack:
+        if csv:
+            writers.append(GameSheet(stack.enter_context(new_file(csv, overwrite=True))))
+        if save:
+            writers.append(stack.enter_context(_saving(save, game, contest.plan.board.states[0])))
+        total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
+        advance = stack.enter_context(progress("Playing", total, lambda: _standing(contest)))
+        steps = stack.enter_context(contextlib.closing(contest.play(write if writers else None)))
+        try:
+            for count in steps:
+                advance(count)
+        except KeyboardInterrupt as error:
+            if not contest.played:
+                raise
+            interruption = error
+    report()
+    if interruption:
+        raise interruption
+
+
+@contextlib.contextmanager
+def _saving(path: Path, game: str, origin: State) -> Iterator[Callable[[GameRecord], None]]:
+    name, usual = game_files.named_game(game)
+    kind = game_files.format_for(path.suffix, model := Record(name, origin))
+    game_files.check_fit(kind, model)
+
+    def save(played: GameRecord) -> None:
+        start = read_position(origin, played.position) if played.position else origin
+        record = Record(name, start, played.moves, None if start == usual else position_text(start))
+        record.players, record.tags = played.players, {"Round": str(played.number)}
+        if played.ending:
+            record.tags["Termination"] = played.ending
+        else:
+            record.result = int(played.utility) if played.utility.is_integer() else played.utility
+        assert kind.write is not None
+        file.writelines(kind.write([record]))
+
+    with new_file(path, overwrite=True) as file:
+        yield save
+
+
+def _standing(contest: Contest) -> str:
+    tally, sprt = contest.tallies[0], contest.plan.sprt
+    if len(contest.tallies) > 1 or not tally.distinct:
+        return ""
+    text = "+{:,} -{:,} ={:,}  Elo {}".format(*tally.total, describe_elo(*tally.elo()))
+    return f"{text}  LLR {sprt.llr(tally.evidence):.2f}" if sprt else text

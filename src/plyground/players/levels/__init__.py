@@ -1,0 +1,1 @@
+"""Opponents of any strength, by one mechanism for every two-player game."""

@@ -1,0 +1,118 @@
+"""The opponent that finds a person's strength, and plays at it."""
+
+import copy
+import logging
+import math
+from pathlib import Path
+from typing import Final, NamedTuple, Self
+
+from plyground.game import Board
+from plyground.players.levels import files
+from plyground.players.levels.effort import EffortPlayer
+from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES, Ladder
+
+# A result moves the estimate by one level at first. Each turn from winning to losing or back
+# shows that the estimate is near, and shortens the step, to a half, a third and so on.
+_MOST_TURNS: Final = 7
+# So many equal results in a row show that it is not near after all.
+_LONG_RUN: Final = 4
+_MOST_GAMES: Final = 10**9
+
+log = logging.getLogger(__name__)
+
+
+class Profile(NamedTuple):
+    """What is known of an opponent."""
+
+    rating: float
+    games: int = 0
+    turns: int = 0
+    run: int = 0  # the opponent's wins in a row, or minus its losses
+
+    def after(self, result: int, ladder: Ladder) -> "Profile":
+        """After a game that the opponent won (1), drew (0) or lost (-1)."""
+        if result == 0:
+            return self._replace(games=self.games + 1)
+        has_turned = result * self.run < 0
+        run = result if has_turned else self.run + result
+        turns = max(0, min(self.turns + has_turned - (abs(run) >= _LONG_RUN), _MOST_TURNS))
+        last = ENGINE_LEVEL - 1
+        level = (ladder.rating_of(last) - ladder.rating_of(1)) / (last - 1)
+        rating = self.rating + result * level / (1 + turns)
+        # Some room beyond each end keeps one lucky game from moving it off that end.
+        rating = max(-level, min(rating, ladder.top + level))
+        return Profile(rating, self.games + 1, turns, run)
+
+
+class Adaptive(EffortPlayer):
+    """Starts at level 1, and sets its strength between games, never during one.
+
+    With a `file`, its profile of the opponent outlasts the process.
+    """
+
+    learns = True
+
+    def __init__(
+        self, ladder: Ladder, file: Path | None = None, *, seed: int | None = None
+    ) -> None:
+        super().__init__(0, ladder.spread, seed=seed)
+        self.ladder, self._file = ladder, file
+        self._adopt(self._stored() or self._fresh())
+
+    @property
+    def rating(self) -> float:
+        """The strength that it now plays at."""
+        return max(0, min(self.profile.rating, self.ladder.top))
+
+    def standing(self) -> str:
+        """Its strength, in words for the opponent."""
+        level = self.ladder.nearest_level(self.rating)
+        return f"rating {self.rating:.0f}, about level {level} ({LEVEL_NAMES[level - 1]})"
+
+    def game_over(self, board: Board, side: int) -> None:
+        """Learn from a finished game, in which it had this side."""
+        if (outcome := board.outcome()) is None:
+            return
+        result = 0 if outcome.winner is None else -1 if outcome.winner == side else 1
+        # A game in another window may have changed the file meanwhile.
+        self._adopt((self._stored() or self.profile).after(result, self.ladder))
+        if self._file is not None:
+            try:
+                files.write_json(self._file, self.profile._asdict())
+            except OSError as error:
+                log.warning("Your rating could not be saved in %s: %s", self._file, error.strerror)
+
+    def for_match(self) -> Self:
+        """A twin that starts afresh and stores nothing."""
+        twin = copy.copy(self)
+        twin._file, twin._luck = None, copy.copy(self._luck)
+        twin._adopt(self._fresh())
+        return twin
+
+    def _fresh(self) -> Profile:
+        return Profile(self.ladder.rating_of(1))
+
+    def _adopt(self, profile: Profile) -> None:
+        self.profile = profile
+        self.effort = self.ladder.effort_for(self.rating)
+
+    def _stored(self) -> Profile | None:
+        if self._file is None:
+            return None
+        try:
+            profile = Profile(**files.read_json(self._file))
+            counts = profile[1:]
+            if math.isfinite(profile.rating) and all(
+                type(count) is int and abs(count) < _MOST_GAMES for count in counts
+            ):
+                return profile
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except files.DAMAGE:
+            pass
+        try:
+            kept = files.set_aside(self._file)
+        except OSError:
+            kept, self._file = self._file, None
+        log.warning("Your rating is damaged, and is not used. The file is kept as %s.", kept)
+        return None

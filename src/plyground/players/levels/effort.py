@@ -1,0 +1,157 @@
+"""A player whose strength is one number. More effort means more nodes and smaller errors."""
+
+import functools
+import statistics
+import threading
+from collections.abc import Callable
+from typing import Any, Final, NamedTuple
+
+from plyground.game import Board, InputError, Move
+from plyground.game.contract import CHANCE, State, traits
+from plyground.game.utility_range import largest_utility
+from plyground.native import compiling_is_on, defines
+from plyground.players.levels.thinking import choose
+from plyground.players.luck import Luck, fraction, seed_for
+from plyground.search import evaluator, repetition, runner, table
+from plyground.search import worker as layout
+from plyground.search.crew import Crew
+from plyground.search.evaluator import Evaluator, best_evaluator
+from plyground.search.scores import MAX_ESTIMATE, final_score
+
+MAX_EFFORT: Final = 24
+
+# The error at no effort, in units of the game's `spread`, and the effort that halves it.
+_WIDEST_NOISE: Final = 10.0
+_HALVING_EFFORT: Final = 3.0
+_TABLE_MEGABYTES: Final = 4
+_NODES_FOR_WHOLE_TABLE: Final = 20_000
+# The random play on which `spread` is measured.
+_SAMPLE_GAMES: Final = 3
+_SAMPLE_PLIES: Final = 40
+_SAMPLE_ACTIONS: Final = 6
+# Where all estimates are alike, the error breaks ties, and blurs the averages over chance.
+_SPREAD_WITHOUT_ESTIMATES: Final = 0.25
+
+# A server may have thousands of levels in play, so they share each thread's memory.
+_this_thread = threading.local()
+
+
+class _WithoutTables(NamedTuple):
+    """An evaluator that forgets its endgame tables, so that a level is the same for everyone."""
+
+    judge: Evaluator
+
+    def value(self, state: State, player: int, ply: int) -> float:
+        return self.judge.value(state, player, ply)
+
+    def reset(self, state: State) -> None:
+        evaluator.reset(self.judge, state)
+
+    def push(self, state: State, action: int, ply: int) -> None:
+        evaluator.push(self.judge, state, action, ply)
+
+
+class _Means(NamedTuple):
+    """What it takes to think about one game."""
+
+    subject: tuple[type, bool]
+    source: Evaluator
+    judge: Evaluator
+    kernel: Callable[..., int]
+    best_possible: int
+
+
+class EffortPlayer:
+    """Searches about `2 ** effort` nodes a move. At effort 0 it plays at random.
+
+    `spread` is by how much the moves of a position usually differ, in the evaluator's units.
+    """
+
+    varies = True
+
+    def __init__(self, effort: float, spread: float, *, seed: int | None = None) -> None:
+        self.effort, self.spread = effort, spread
+        self._luck = Luck(seed)
+        self._means: _Means | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_means": None}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.effort!r}, {self.spread!r})"
+
+    def new_game(self, seed: int) -> None:
+        """Take this game's luck from the seed."""
+        self._luck.restart(seed)
+
+    def warm_up(self, board: Board) -> None:
+        """Compile or load the search now."""
+        self._prepared(board.state)
+
+    def __call__(self, board: Board) -> Move:
+        if not board.legal_actions:
+            raise InputError("the game is over, so there is no move to play")
+        if board.turn == CHANCE:
+            raise InputError("chance moves next, and not a player")
+        if len(board.legal_actions) == 1:
+            return board.name_of(board.legal_actions[0])
+        means, seed, crew = self._prepared(board.state), self._luck.draw(), _crew()
+        # Attention wanders from move to move, which also makes strength smooth in the effort.
+        nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
+        noise = self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT)
+        crew.hire(1)
+        own = crew.workers[0].own
+        own[layout.NODE_LIMIT] = own[layout.POLL_INTERVAL] = nodes
+        own[layout.THREADS], own[layout.HALT_PLY] = 1, layout.RUNNING
+        own[layout.ROOT_PLAYER], own[layout.BEST_POSSIBLE] = board.turn, means.best_possible
+        if traits(board.state).has_history:
+            repetition.load(own, board)
+        table.start_search(crew.table, forget=True)
+        if nodes > _NODES_FOR_WHOLE_TABLE:
+            list(table.widen(crew.table))
+        return board.name_of(means.kernel(crew.workers[0], means.judge, board.state, seed, noise))
+
+    def _prepared(self, state: State) -> _Means:
+        means, source = self._means, best_evaluator(state)
+        subject = (type(state), compiling_is_on())
+        if means is None or means.subject != subject or means.source is not source:
+            judge = evaluator.private_copy(source)
+            judge = _WithoutTables(judge) if defines(judge, "known_result") else judge
+            kernel = runner.prepare(_crew(), choose, judge, state, 0, 0.0)
+            best_possible = final_score(largest_utility(state), 0)
+            means = self._means = _Means(subject, source, judge, kernel, best_possible)
+        return means
+
+
+def _crew() -> Crew:
+    if not hasattr(_this_thread, "crew"):
+        _this_thread.crew = Crew(table.new_table(_TABLE_MEGABYTES))
+        _this_thread.crew.hire(1)
+    crew: Crew = _this_thread.crew
+    return crew
+
+
+def measure_spread(start: State) -> float:
+    """The usual standard deviation of the estimates after the moves of one position."""
+    judge, spreads = evaluator.private_copy(best_evaluator(start)), []
+
+    def estimate(state: State, player: int) -> float:
+        evaluator.reset(judge, state)
+        return max(-MAX_ESTIMATE, min(float(judge.value(state, player, 0)), MAX_ESTIMATE))
+
+    for game in range(_SAMPLE_GAMES):
+        state = start
+        for ply in range(_SAMPLE_PLIES):
+            if state.terminal():
+                break
+            seed = seed_for(game, ply)
+            actions = sorted(state.actions(), key=functools.partial(seed_for, seed))
+            if state.player() != CHANCE:
+                children = map(state.result, actions[:_SAMPLE_ACTIONS])
+                values = [
+                    estimate(each, state.player()) for each in children if not each.terminal()
+                ]
+                if len(set(values)) > 1:
+                    spreads.append(statistics.stdev(values))
+            state = state.result(actions[0])
+    return statistics.median(spreads) if spreads else _SPREAD_WITHOUT_ESTIMATES

@@ -1,0 +1,33 @@
+"""The small JSON files that levels keep: ladders and profiles."""
+
+import itertools
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Final
+
+_MAX_BYTES: Final = 1 << 16
+# What reading a damaged file, or taking it for what it should be, can raise.
+DAMAGE: Final = (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """The object in a file."""
+    with path.open("rb") as file:
+        return dict(json.loads(file.read(_MAX_BYTES)))
+
+
+def write_json(path: Path, content: Mapping[str, object]) -> None:
+    """One key on each line. Readers see either the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in content.items())
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    draft.write_text(f"{{\n{lines}\n}}\n", "utf-8")
+    draft.replace(path)
+
+
+def set_aside(path: Path) -> Path:
+    """Give a damaged file a name that nothing will write to."""
+    names = (path.with_name(f"{path.name}.damaged{count or ''}") for count in itertools.count())
+    return path.rename(next(name for name in names if not name.exists()))
