@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from plyground import native
-from plyground.native import NotCompilableError, compiled, new_words
+from plyground.native import NotCompilableError, compiled, new_words, wide
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
 TABLE = native.constant_words([5, -7, 2**63 - 1])
@@ -136,3 +136,25 @@ def test_an_array_is_never_written_out_of_range(place):
 def test_a_value_that_compiled_code_could_misread_is_refused(value):
     with pytest.raises(NotCompilableError):
         compiled(put, value, 0, 0)
+
+
+def wide_operations(left_words, right_words, places, out):
+    left, right = wide.join_words(left_words), wide.join_words(right_words)
+    everything = wide.join_words((-1, -1, -1))
+    bit = wide.wide_bit(places, left_words)
+    mixed = ((left << places) & everything) ^ (right >> places) ^ (~left & right) | bit
+    out[0], out[1], out[2] = wide.split_words(mixed, left_words)
+    out[3], out[4] = wide.wide_popcount(left), wide.wide_lowest_bit(right | bit)
+    out[5] = (left == right) + 2 * bool(left & right) + 4 * wide.wide_popcount(mixed - bit)
+    return 0
+
+
+WIDE = st.tuples(WORDS, WORDS, WORDS)
+
+
+@given(WIDE, WIDE, st.integers(0, 191))
+def test_wide_integers_equal_their_twins(left, right, places):
+    plain, machine = new_words(6), new_words(6)
+    wide_operations(left, right, places, plain)
+    compiled(wide_operations, left, right, 0, machine)(left, right, places, machine)
+    assert plain.tolist() == machine.tolist()

@@ -63,3 +63,9 @@ def test_a_whole_game_is_played_twice_and_compiled_once(file, spawn):
     first, second = spawn("play", file, *players), spawn("play", file, *players)
     assert (first.status, second.status, second.err) == (0, 0, "")
     assert " wins" in second.out or "draw" in second.out
+
+
+def test_the_example_is_the_tutorials_file():
+    root = Path(__file__).parents[2]
+    example, tutorial = root / "examples" / "connect_four.py", root / "docs" / "connect-four.md"
+    assert example.read_text("utf-8") in tutorial.read_text("utf-8")
