@@ -3,13 +3,23 @@
 from typing import Any, Final
 
 from plyground.game import CHANCE, hooks, traits
-from plyground.native import NotCompilableError, Words, compiled, hash_fields, new_words
+from plyground.native import (
+    NotCompilableError,
+    Words,
+    compiled,
+    hash_fields,
+    new_words,
+    size_in_bytes,
+)
 from plyground.native.arguments import shape_of
 from plyground.native.errors import at_place
-from plyground.native.source import place_of_function, place_of_method
+from plyground.native.memory import WORD_BYTES
+from plyground.native.source import is_users, place_of_function, place_of_method
 from plyground.search import evaluator
 from plyground.search.promises import Step
 from plyground.search.scores import estimate_score
+
+MAX_NUMBERS: Final = 512
 
 _METHODS: Final = ("terminal", "utility", "player", "actions", "result", "evaluate", "priority")
 _TERMINAL, _UTILITY, _PLAYER, _ACTIONS, _RESULT, _ESTIMATE, _PRIORITY = range(len(_METHODS))
@@ -25,6 +35,10 @@ class Trial:
         self._judges = [evaluator.private_copy(judge) for _ in range(2)]
         self._answers = [new_words(len(_METHODS)) for _ in range(2)]
         self._shape = shape_of(state)
+        if is_users(type(state).__module__) and size_in_bytes(state) > MAX_NUMBERS * WORD_BYTES:
+            advice = f"a state of over {MAX_NUMBERS} numbers takes too long to compile; pack its"
+            place = place_of_method(type(state), "result")
+            raise NotCompilableError(at_place(place, f"{advice} cells into the bits of integers"))
         self._kernel = compiled(_probe, judge, state, 0, 0, self._answers[0])
         self.code = self._kernel.code
 
