@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Final, TextIO
 
@@ -27,11 +27,8 @@ def label(path: PathName) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
-def entries_in(
-    path: PathName, *, game: str | None = None, pick: str | None = None, encoding: str = UTF_8
-) -> Iterator[Entry | RecordError]:
-    """The games of a file, or of standard input for `-`. An error stands for a bad game."""
-    file = Path(path).expanduser()
+def files_beside(file: Path) -> Callable[[str], bytes | None]:
+    """Reads a file of the same folder by its name, in any letter case."""
 
     def beside(name: str) -> bytes | None:
         for other in file.parent.iterdir():
@@ -40,6 +37,15 @@ def entries_in(
                     return stream.read(_MAX_BYTES_BESIDE)
         return None
 
+    return beside
+
+
+def entries_in(
+    path: PathName, *, game: str | None = None, pick: str | None = None, encoding: str = UTF_8
+) -> Iterator[Entry | RecordError]:
+    """The games of a file, or of standard input for `-`. An error stands for a bad game."""
+    file = Path(path).expanduser()
+    beside = files_beside(file)
     is_piped, name = str(path) == STANDARD_INPUT, label(path)
     with contextlib.nullcontext(sys.stdin.buffer) if is_piped else file.open("rb") as stream:
         entries = game_files.read_entries(stream, name, game=game, encoding=encoding, beside=beside)

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import shlex
 import sys
 
 from rich.console import Console
@@ -12,19 +13,20 @@ from plyground.cli.game_keeper import GameKeeper
 from plyground.play.commands import describe_place, respond
 from plyground.play.session import Session, Turn
 from plyground.play.wording import describe_outcome, describe_turn
+from plyground.players.levels.adaptive import Adaptive
 from plyground.search.results import SearchInterrupted
 
 
 class TerminalGame:
     """Shows the board, asks people for their moves, and lets the other players make theirs."""
 
-    def __init__(
-        self, session: Session, keeper: GameKeeper, resumption: str, *, as_json: bool
-    ) -> None:
-        """`resumption` is the command line that goes on with the game if it is left."""
+    def __init__(self, session: Session, keeper: GameKeeper, game: str, *, as_json: bool) -> None:
         self._session, self._keeper = session, keeper
-        self._resumption, self._as_json = resumption, as_json
+        self._command, self._as_json = shlex.join(["plyground", "play", game]), as_json
         self._has_person = any(seat.is_human for seat in session.seats)
+        self._adaptive = [
+            seat.player for seat in session.seats if isinstance(seat.player, Adaptive)
+        ]
         self._has_moved = False
         # With JSON on standard output, what is meant for a person goes to standard error.
         self._console = Console(
@@ -41,6 +43,12 @@ class TerminalGame:
         session = self._session
         if self._has_person:
             self._console.print("Type a move, or undo, hint, goto N, save FILE, help or quit.")
+            for opponent in self._adaptive:
+                self._console.print(
+                    f"Your opponent adapts to you from game to game. It now plays at "
+                    f"{opponent.standing()}.\nTo choose one yourself: {self._command} "
+                    "human level:3 (1 to 7), or human engine for full strength."
+                )
             # A person who opens a finished game, or the middle of one, wants to look at it first.
             if session.ply < len(session.record.moves) or not session.board.legal_actions:
                 session.go_to(session.ply)
@@ -107,10 +115,13 @@ class TerminalGame:
         place = self._keeper.place
         if outcome is not None:
             self._console.print(f"Game over. {describe_outcome(board)}\nMoves: {moves}")
+            for opponent in self._adaptive:
+                self._console.print(f"Next game it plays at {opponent.standing()}.")
             if place and len(self._session.seats) > 1:
                 self._console.print("To review it: plyground review", self._keeper.arguments)
         elif place and self._session.record.result is None:
-            self._console.print("\nTo resume:", self._resumption)
+            seats = shlex.join(seat.name for seat in self._session.seats)
+            self._console.print(f"\nTo resume: {self._command} {seats} --resume")
         if self._as_json:
             result = {} if outcome is None else outcome._asdict()
             options.print_json({"moves": board.moves, "finished": outcome is not None, **result})

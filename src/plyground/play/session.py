@@ -79,8 +79,10 @@ class Session:
         self.is_paused = False
 
     def _take(self, record: Record) -> None:
-        self.record, self._has_ended = record, record.result is not None
-        record.players = record.players or tuple(seat.name for seat in self.seats)
+        self.record, names = record, tuple(seat.name for seat in self.seats)
+        record.players = record.players or names
+        # A player that learns from its games hears of each once, and only of those that it played.
+        self._counts = record.result is None and record.players == names
 
     @property
     def seat(self) -> Seat:
@@ -106,9 +108,8 @@ class Session:
     def _finish(self, result: float) -> None:
         if self.record.result is None:
             self.record.result = result
-        # A player that learns from its games hears of each once, however often it is replayed.
-        if not self._has_ended:
-            self._has_ended = True
+        if self._counts:
+            self._counts = False
             for side, seat in enumerate(self.seats):
                 game_over(seat.player, self.board, side)
 

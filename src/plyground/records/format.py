@@ -1,6 +1,7 @@
 """What a file format is: a way to tell it, a reader and a writer."""
 
 import io
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO, Final, NamedTuple, TypeAlias, TypeVar
 
@@ -50,6 +51,11 @@ class Format(NamedTuple):
     write: Callable[[Iterable[Record]], Iterator[str]] | None = None
     rules: tuple[type, ...] = (object,)  # the games that it can hold
     keeps_variations: bool = False
+
+
+def plain_spelling(text: str) -> str:
+    """The line with ordinary spaces and letters for no-break and full-width ones, and no margin."""
+    return unicodedata.normalize("NFKC", text).strip()
 
 
 def check_size(characters: int) -> None:

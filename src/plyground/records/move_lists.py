@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from plyground.game import Board, InputError, Move, State
 from plyground.game.errors import listed
 from plyground.game.notation import read_position, split_moves
-from plyground.records.format import Format, Reading, RecordError, Source
+from plyground.records.format import Format, Reading, RecordError, Source, plain_spelling
 from plyground.records.record import Record
 from plyground.records.replay import checked_record, replay
 
@@ -176,7 +176,7 @@ def read_lists(source: Source) -> Reading:
 
     def with_their_game(texts: Iterable[str]) -> Iterator[tuple[str | None, _Line]]:
         nonlocal named
-        for text in map(str.strip, texts):
+        for text in map(plain_spelling, texts):
             if heading := _GAME_LINE.match(text):
                 named = heading[1]
             elif text and not text.startswith(_COMMENT):

@@ -15,7 +15,7 @@ from plyground.records.replay import add_variation, checked_record
 VERSION: Final = 1
 
 _NAME: Final = "plyground"
-_OPENING: Final = re.compile(r'\s*(\[\s*)?\{\s*("|$)')
+_OPENING: Final = re.compile(r'\A\s*(\[\s*)?\{\s*("|\Z)|^\{\s*"format":', re.MULTILINE)
 _DECODER: Final = json.JSONDecoder()
 _BETWEEN_GAMES: Final = re.compile(r"[\s,\[\]]*")
 _KINDS: Final = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
@@ -144,7 +144,7 @@ def _read(source: Source) -> Reading:
 NATIVE: Final = Format(
     "json",
     (".json", ".jsonl"),
-    lambda _, text: _OPENING.match(text) is not None,
+    lambda _, text: _OPENING.search(text) is not None,
     _read,
     lambda records: (json.dumps(to_json(record)) + "\n" for record in records),
     keeps_variations=True,

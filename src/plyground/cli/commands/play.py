@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,8 +15,8 @@ from plyground.cli import game_options, job_options, options
 if TYPE_CHECKING:
     from plyground.records import Record
 
-_PLAYERS = 'human, engine, random, classic, mine.py:choose, gtp:COMMAND, "engine,time=0.5"…'
-_USUAL_PLAYERS = ("human", "engine")
+_PLAYERS = 'human, adaptive, level:3, engine, "engine,time=0.5", mine.py:choose, gtp:COMMAND…'
+_USUAL_PLAYERS = ("human", "adaptive")
 
 
 def play(
@@ -40,7 +39,7 @@ def play(
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
-    """Play in the terminal: you against the engine, or any two players."""
+    """Play in the terminal: you against an opponent that adapts, or any two players."""
     from plyground.catalog import game_files, history
     from plyground.catalog.games import families
     from plyground.cli.game_keeper import GameKeeper
@@ -78,9 +77,8 @@ def play(
                 keeper.keep(played, in_history="human" in named)
             return
         seats = (*named, *_USUAL_PLAYERS[len(named) : traits(board.state).players])
-        resumption = shlex.join(["plyground", "play", game, *seats, "--resume"])
         with contextlib.closing(Session(board, seats, seed=seed, record=record)) as session:
-            TerminalGame(session, keeper, resumption, as_json=as_json).run()
+            TerminalGame(session, keeper, game, as_json=as_json).run()
 
 
 def _saved_players(record: "Record") -> list[str]:

@@ -7,14 +7,15 @@ from typing import Final
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, STARTS
 from plyground.records import Format, Record, RecordError
-from plyground.records.format import read_each
+from plyground.records.format import plain_spelling, read_each
 from plyground.records.replay import checked_record
 
 _COMMENT: Final = ("#", "%", "//")
 _SYMBOL: Final = "[-.XO*BW]"
 # Terminals mark the legal moves and the last move, and some draw the discs.
 _PLAIN: Final = str.maketrans("●○+·_0", "XO---O", "()[]|")
-_ONE_LINE: Final = re.compile(rf"(?=-*[XO*])({_SYMBOL}/?){{16,}}[^|]*", re.IGNORECASE)
+# A line with this share of such symbols is a position, even if it is damaged.
+_MOSTLY: Final = 0.75
 _ROW: Final = re.compile(
     rf"(?:[1-8]\s*)?((?:{_SYMBOL} {{0,3}}){{3,7}}{_SYMBOL})(?:\s*[1-8]\b|\s\s|\s*$)", re.IGNORECASE
 )
@@ -26,9 +27,21 @@ _SIDE: Final = re.compile(
 _RULE: Final = re.compile(r"\+[-+]*\+|-{9,}")
 
 
+def _bare(line: str) -> str:
+    return plain_spelling(line).replace("\t", " ").strip(' ",;')
+
+
 def _row(line: str) -> str | None:
     row = None if _RULE.fullmatch(line) else _ROW.match(line.translate(_PLAIN).strip())
     return row[1].replace(" ", "") if row else None
+
+
+def _one_line(line: str) -> str | None:
+    """The symbols of a whole position on one line, without the comment after its semicolon."""
+    symbols = re.sub(r"[\s/,]", "", line.partition(";")[0]).upper()
+    count = len(re.findall(_SYMBOL, symbols))
+    is_position = count >= max(min(STARTS) ** 2, _MOSTLY * len(symbols)) and "|" not in symbols
+    return symbols if is_position and re.search("[XOW]", symbols) else None
 
 
 def _side(line: str) -> str | None:
@@ -40,17 +53,16 @@ def _positions(lines: Iterable[str]) -> Iterator[tuple[str, str | None]]:
     """The squares of each board, and the side to move. Any other line is a title or a label."""
     rows: list[str] = []
     side: str | None = None
-    for line in (each.strip(' \t\n",;') for each in lines):
+    for line in map(_bare, lines):
         if line.startswith(_COMMENT):
             continue
-        row, is_one_line = _row(line), _ONE_LINE.fullmatch(line)
+        row, whole = _row(line), _one_line(line)
         is_full = bool(rows) and len(rows) == len(rows[0])
-        if rows and (is_one_line or (row and is_full)):
+        if rows and (whole or (row and is_full)):
             yield "".join(rows), side
             rows, side = [], None
-        if is_one_line:
-            squares, *rest = line.partition(";")[0].replace("/", "").replace(",", " ").split()
-            yield (squares, rest[0]) if rest else (squares[:-1], squares[-1])
+        if whole:
+            yield whole, ""
             continue
         if row:
             rows.append(row)
@@ -72,10 +84,10 @@ def _parse(position: tuple[str, str | None]) -> Record:
 
 
 def _recognises(_: bytes, text: str) -> bool:
-    lines = [line.strip(' \t",;') for line in text.splitlines()]
+    lines = list(map(_bare, text.splitlines()))
     rows = [row for row in map(_row, lines) if row]
     has_grid = len(rows) >= min(STARTS) and bool("".join(rows).strip("-."))
-    return has_grid or any(map(_ONE_LINE.fullmatch, lines))
+    return has_grid or any(map(_one_line, lines))
 
 
 OBF: Final = Format(

@@ -16,6 +16,7 @@ COLOURS: Final = ("B", "W")
 
 _OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
 _BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")
+_CUT_OPENING: Final = re.compile(r"\((;\w*\s*)?\Z")
 _CLOSING: Final = re.compile(r"\]\s*;\)")
 _PROPERTY: Final = re.compile(r"([A-Za-z]+)\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)\]|(\S)", re.DOTALL)
 # The format has no escapes of its own, so these are SGF's. They also hide a game's delimiters.
@@ -42,10 +43,10 @@ _TAGS: Final = {
 def properties(text: str) -> list[tuple[str, str]]:
     """The names and the raw values of one game, in order."""
     opening, closing = _OPENING.search(text), _CLOSING.search(text)
-    if opening is None:
-        raise RecordError("its start is missing: a game in GGF begins with (;GM[")
     if closing is None:
         raise RecordError("it is truncated: a game in GGF ends with ;)")
+    if opening is None:
+        raise RecordError("its start is missing: a game in GGF begins with (;GM[")
     found = _PROPERTY.findall(text, opening.end(), closing.start() + 1)
     if stray := "".join([rest for _, _, rest in found]):
         raise RecordError(f"it has {quoted(stray)} outside any property")
@@ -115,8 +116,8 @@ def _games(lines: Iterable[str]) -> Iterator[str]:
                 if held:
                     yield "".join(held)
                 held, size = [], 0
-            # Text between games is skipped, unless it is the end of a game.
-            if opens or held or _CLOSING.search(part):
+            # Text between games is skipped, unless it is a piece of one.
+            if opens or held or _CLOSING.search(part) or _CUT_OPENING.search(part):
                 held.append(part)
                 check_size(size := size + len(part))
                 if ";)" in part and _CLOSING.search("".join(held[-2:])):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 from plyground.game.errors import quoted
 from plyground.games.reversi.formats.pgn_moves import read_moves, write_moves
@@ -23,8 +23,14 @@ _OWN_TAGS: Final = ("Black", "White", "Result", "Variant", "SetUp", "FEN")
 _USUAL_SPELLING: Final = {tag.lower(): tag for tag in (*_OWN_TAGS, "Event", "Site", "Date")}
 
 
-def _games(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], str]]:
-    """The tags and the text of each game. What stands above the first tag is a title."""
+class _Game(NamedTuple):
+    tags: dict[str, str]
+    text: str
+    is_last: bool = False
+
+
+def _games(lines: Iterable[str]) -> Iterator[_Game]:
+    """What stands above the first tag is a title."""
     tags: dict[str, str] = {}
     text: list[str] = []
     size = 0
@@ -34,25 +40,24 @@ def _games(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], str]]:
             while tag:
                 name = _USUAL_SPELLING.get(tag[1].lower(), tag[1])
                 if text or name in tags:
-                    yield tags, "".join(text)
+                    yield _Game(tags, "".join(text))
                     tags, text, size = {}, [], 0
                 tags[name] = _ESCAPED.sub(r"\1", tag[2]) if "\\" in tag[2] else tag[2]
                 rest, tag = line[tag.end() :], _TAG.match(line, tag.end())
             line = rest
-        elif line[0] == "[" and text and _TAG_LINE.match(line):
+        elif line[0] == "[" and text and "".join(text).count("{") <= "".join(text).count("}"):
             # A tag that is cut short spoils its own game, and not the one above.
-            yield tags, "".join(text)
+            yield _Game(tags, "".join(text))
             tags, text, size = {"Event": _UNKNOWN}, [], 0
         if tags and line and line[0] != "%" and not line.isspace():
             text.append(line)
             check_size(size)
-    if tags or size:
-        yield tags, "".join(text)
+    yield _Game(tags, "".join(text), is_last=True)
 
 
-def _parse(game: tuple[dict[str, str], str]) -> Record:
-    tags, text = game
-    if not text or _TAG_LINE.match(text):
+def _parse(tags: dict[str, str], text: str) -> tuple[Record, bool]:
+    """The game, and whether it has a result although its moves just stop."""
+    if not text or text.startswith("["):
         raise RecordError("it is truncated or damaged within its tags")
     variant = tags.pop("Variant", USUAL_NAME)
     usual = STARTS_BY_NAME.get(variant.strip().lower())
@@ -62,16 +67,15 @@ def _parse(game: tuple[dict[str, str], str]) -> Record:
     start = usual.from_text(tags.pop("FEN")) if "FEN" in tags else usual
     record, ending = read_moves(NAMES[usual.SIZE], usual, start, text)
     stated = _margin(tags.pop("Result", ending or "*").strip(), usual.MAX_UTILITY)
+    stops_short = stated is not None and record.result is None and ending is None
     is_only_a_winner = stated is not None and abs(stated) == 1
     if stated is not None and not (is_only_a_winner and stated * (record.result or 0) > 0):
-        if record.result is None and ending is None and not text.endswith("\n"):
-            raise RecordError("it is truncated: it has a result, yet its moves stop short")
         record.result = stated
     names = [tags.pop(colour, _UNKNOWN) for colour in ("Black", "White")]
     if names != [_UNKNOWN, _UNKNOWN]:
         record.players = tuple("" if name == _UNKNOWN else name for name in names)
     record.tags = {name: value for name, value in tags.items() if value != _UNKNOWN}
-    return record
+    return record, stops_short
 
 
 def _margin(result: str, squares: int) -> int | None:
@@ -115,7 +119,18 @@ def _escape(value: str) -> str:
 
 
 def _read(source: Source) -> Reading:
-    return read_each(_parse, _games(source.lines()))
+    # Many programs write no result after the moves, so a resigned game looks like a cut one.
+    stopped_short: set[bool] = set()
+
+    def parse(game: _Game) -> Record:
+        record, stops_short = _parse(game.tags, game.text)
+        is_cut = stopped_short == {False} or not (stopped_short or game.text.endswith("\n"))
+        if stops_short and game.is_last and is_cut:
+            raise RecordError("it looks truncated; if it ends there, add its result to its moves")
+        stopped_short.add(stops_short)
+        return record
+
+    return read_each(parse, _games(source.lines()))
 
 
 def _recognises(_: bytes, text: str) -> bool:

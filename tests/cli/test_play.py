@@ -1,0 +1,128 @@
+import io
+import json
+
+import pytest
+
+from plyground import Board, new_game, play_game
+from plyground.catalog.saved_games import load_game, save_games
+from plyground.folders import data_folder
+from plyground.play.commands import respond
+from plyground.play.session import Session
+from tests.sample_records import random_record
+from tests.toy_games import Gamble
+
+
+@pytest.fixture
+def play(run, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def play(typed, *arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed.replace("; ", "\n")))
+        return run("play", "reversi", *arguments)
+
+    return play
+
+
+def test_going_back_pauses_and_a_new_move_keeps_the_old_line():
+    session = Session(new_game("reversi", moves="f5 d6 c3 d3"), ("human", "greedy"))
+    assert "Type go to let greedy move" in respond(session, "goto 1").text
+    assert session.waits_for_a_person
+    assert respond(session, "moves").text == "1.f5 (here) 2.d6 3.c3 4.d3"
+    respond(session, "next")
+    respond(session, "c4")
+    assert not session.waits_for_a_person
+    assert respond(session, "line").text.strip() == "1  from move 3: c3 d3"
+    respond(session, "line 1")
+    assert (session.board.moves, session.record.moves[3]) == (["f5", "d6", "c3"], "d3")
+    for slip in ("goto 9", "goto", "back x", "line 5", "z9", "a1"):
+        assert not respond(session, slip).board_changed
+    assert respond(session, "undo").text == "Took back c3."
+
+
+def test_chance_is_rolled_by_its_probabilities_and_a_seed_repeats_it():
+    def first_throw(seed):
+        return play_game(Board(Gamble(), [2]), "random", "random", seed=seed).moves[1]
+
+    throws = list(map(first_throw, range(240)))
+    assert throws[:20] == list(map(first_throw, range(20)))
+    assert [throws.count(face) for face in (1, 2, 3)] == pytest.approx([40, 80, 120], abs=20)
+
+
+def test_a_player_hears_once_of_a_game_that_is_replayed():
+    class Learner:
+        results = ()
+
+        def __call__(self, board):
+            return board.legal_moves[0]
+
+        def game_over(self, board, side):
+            self.results += (side,)
+
+    session = Session(new_game("reversi:4"), ("random", learner := Learner()))
+    for _ in range(2):
+        session.go_to(0)
+        while session.board.legal_actions:
+            session.advance()
+    assert learner.results == (1,)
+
+
+def test_an_interrupted_game_resumes_with_its_players(play):
+    assert "no unfinished game" in play("", "--resume").err
+    assert "reversi human human --resume" in play("f5; d6; undo; f6", "human", "human").out
+    resumed = play("e6; save game.json", "--resume", "--json")
+    assert resumed.records == [{"moves": ["f5", "f6", "e6"], "finished": False}]
+    assert load_game("game.json").variations == [("f5", "d6")]
+    assert len(list(data_folder().rglob("*.json"))) == 1
+
+
+def test_a_new_game_does_not_replace_an_unfinished_one(play):
+    play("f5", "human", "human")
+    play("c4", "human", "human")
+    assert sorted(load_game(path).moves for path in data_folder().rglob("*.json")) == [
+        ["c4"],
+        ["f5"],
+    ]
+
+
+@pytest.mark.parametrize("player", ["gtp:touch ran", "ran.py:f", "alphabeta,evaluate=ran.py"])
+def test_resuming_never_starts_what_a_file_names(play, tmp_path, player):
+    play("f5", "human", "human")
+    (path,) = data_folder().rglob("*.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"players": ["human", player]}))
+    assert "name the players" in play("", "--resume").err
+    assert play("", "human", "random", "--load", path).status == 0
+    assert not (tmp_path / "ran").exists()
+
+
+def test_save_replaces_only_its_own_file_unless_told(play, tmp_path):
+    (tmp_path / "my game.pgn").write_text("mine")
+    typed = "f5; save my game.pgn; save new.pgn; d6; save new.pgn; save no/folder.json"
+    told = play(typed, "human", "human").out
+    assert "exists; type save! instead" in told
+    assert "cannot be written" in told
+    assert (tmp_path / "my game.pgn").read_text() == "mine"
+    assert load_game("new.pgn").moves == ["f5", "d6"]
+    assert "give --force" in play("", "--save", "new.pgn").err
+    play("c4; save! my game.pgn", "human", "human")
+    assert load_game("my game.pgn").moves == ["c4"]
+
+
+def test_a_finished_game_is_loaded_to_look_at_and_a_bad_file_changes_nothing(play, tmp_path):
+    games = [random_record(seed) for seed in range(2)]
+    save_games(games, "two.ggf")
+    save_games([random_record(1, "reversi:6")], "small.json")
+    typed = "load two.ggf 2; goto 7; load two.ggf; load small.json; load none; quit"
+    result = play(typed, "human", "greedy", "--json")
+    assert result.records[0]["moves"] == games[1].moves[:7]
+    for words in ("2 games to choose from", "reversi:6, not of reversi", "none cannot be read"):
+        assert words in result.err
+    result = play("next", "--load", "two.ggf", "--pick", 1, "--ply", 3, "--json")
+    assert result.records[0]["moves"] == games[0].moves[:4]
+    assert not list(data_folder().rglob("games/*/*.json"))
+
+
+def test_two_programs_play_to_the_end_into_a_file(play):
+    (record,) = play("", "greedy", "random", "--save", "game.ggf", "--json").records
+    saved = load_game("game.ggf")
+    assert (saved.moves, saved.result) == (record["moves"], record["utility"])
+    assert saved.players == ("greedy", "random")

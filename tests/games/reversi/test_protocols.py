@@ -1,0 +1,256 @@
+import contextlib
+import os
+import queue
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import plyground
+from plyground import InputError, new_game, play_game
+from plyground.games.reversi.formats.ggf import write_game
+from plyground.games.reversi.protocols import PROTOCOLS, clock
+from plyground.search.engine import Engine
+from tests.sample_records import random_record, record_with_a_pass
+
+RHINO = Path("/usr/games/gtp-rhino")
+GAME = record_with_a_pass()
+BEFORE_PASS = GAME.moves.index("pass")
+PATIENCE = 120
+needs_rhino = pytest.mark.skipif(not RHINO.exists(), reason="install the package grhino")
+
+
+def converse(protocol, *lines, player="engine,depth=2"):
+    answers = []
+    chosen = plyground.player(player) if isinstance(player, str) else player
+    PROTOCOLS[protocol].serve(chosen, lines, answers.append)
+    return [answer.strip() for answer in answers]
+
+
+def set_game(plies, **tags):
+    record = random_record(0, plies=0)
+    record.moves, record.tags = GAME.moves[:plies], tags
+    return f"set game {write_game(record)}"
+
+
+def starting(word, answers):
+    return [answer.split()[1:] for answer in answers if answer.startswith(f"{word} ")]
+
+
+class Timed(Engine):
+    """Keeps the limits that it is given, and does not wait them out."""
+
+    def analysis(self, board, limit=None, **options):
+        self.given = limit
+        return super().analysis(board, plyground.Limit(depth=1), **options)
+
+    def analyse(self, board, limit=None, **options):
+        return list(self.analysis(board, limit, **options))[-1]
+
+
+def test_nboard_hints_and_moves_without_changing_the_board():
+    answers = converse(
+        "nboard", "nboard 2", "set depth 3", set_game(0), "move F5/0.5/1", "hint 2", "what", "go"
+    )
+    expected = plyground.analyse(new_game("reversi", moves="f5"), depth=3, every_move=True)
+    hints = [row for row in starting("search", answers) if row[3] == "3"][:2]
+    assert [float(row[1]) for row in hints] == [round(m.score, 2) for m in expected.moves[:2]]
+    assert answers[0] == "set myname Plyground"
+    assert answers[-1][:6] in ("=== D6", "=== F6", "=== F4")
+    assert converse("nboard", "ping 7", "learn", "quit", "ping 8") == ["pong 7", "learned"]
+
+
+def test_nboard_passes_solves_and_survives_bad_input():
+    assert converse("nboard", set_game(BEFORE_PASS), "go")[-1].startswith("=== PA/")
+    *_, last = starting("search", converse("nboard", "set depth 6", set_game(-8), "hint 1"))
+    assert (float(last[1]), last[3]) == (
+        plyground.solve(GAME.board(len(GAME.moves) - 8)).value,
+        "100%",
+    )
+    answers = converse("nboard", "move A1", "set game (;GM[", "set depth x", "F5", "go")
+    assert [answer.split()[1] for answer in answers[:3]] == ["move:", "set", "set"]
+    assert answers[-1][:6] in ("=== D6", "=== F6", "=== F4")
+
+
+def test_nboard_analyses_every_position_of_a_game():
+    rows = starting("analysis", converse("nboard", set_game(4), "analyze"))
+    assert [row[0] for row in rows] == ["4", "3", "2", "1", "0"]
+
+
+def test_both_servers_keep_to_their_clocks():
+    engine = Timed()
+    converse("nboard", set_game(0, Clock="1:00"), "go", player=engine)
+    assert 1 < engine.given.time < 4
+    converse("nboard", set_game(0, Clock="1:00"), "move F5//59", "move D6", "go", player=engine)
+    assert engine.given.time < 0.1
+    converse("gtp", "time_settings 0 10 5", "genmove b", player=engine)
+    assert 1.5 < engine.given.time < 2
+    converse("gtp", "time_settings 600 0 0", "time_left b 1 0", "genmove b", player=engine)
+    assert engine.given.time < 0.1
+    converse("gtp", "time_settings 0 1 0", "genmove b", player=engine)
+    assert engine.given == engine.limit
+    durations = ["45", "15:00//02:00", "1:02:03", "1.00:00:01", ""]
+    assert list(map(clock.read_duration, durations)) == [45, 900, 3723, 86401, 0]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "start", "stop", "answer"),
+    [
+        ("nboard", "hint 3", "ping 1", "pong 1"),
+        ("nboard", "go", "ping 1", "pong 1"),
+        ("gtp", "genmove b", "# interrupt", "= "),
+    ],
+)
+def test_an_endless_search_is_interrupted(protocol, start, stop, answer):
+    lines, answers = queue.Queue(), queue.Queue()
+    arguments = (Engine(depth=50, book="off"), iter(lines.get, None), answers.put)
+    threading.Thread(target=PROTOCOLS[protocol].serve, args=arguments, daemon=True).start()
+    lines.put(start)
+    time.sleep(0.1)
+    lines.put(stop)
+    lines.put(None)
+    heard = iter(lambda: answers.get(timeout=PATIENCE), None)
+    assert any(line.startswith(answer) for line in heard)
+
+
+def test_gtp_by_its_specification():
+    exchanges = [
+        ("1 protocol_version", "=1 2"),
+        ("\tknown_command  undo # remark\r", "= true"),
+        ("known_command fly", "= false"),
+        ("7 fly", "?7 unknown command"),
+        ("boardsize 19", "? unacceptable size"),
+        ("boardsize eight", "? syntax error"),
+        ("komi 6.5", "="),
+        ("undo", "? cannot undo"),
+        ("play white f5", "? illegal move"),
+        ("play black a1", "? illegal move"),
+        ("play black pass", "? illegal move"),
+        ("play green f5", "? syntax error"),
+        ("play black", "? syntax error"),
+        ("play BLACK F5", "="),
+        ("final_score", "? cannot score"),
+        ("undo", "="),
+        ("showboard", f"= \n{new_game('reversi')}"),
+        ("boardsize 6", "="),
+        ("showboard", f"= \n{new_game('reversi:6')}"),
+        ("quit", "="),
+    ]
+    commands, answers = zip(*exchanges, strict=True)
+    assert converse("gtp", "", "# nothing", *commands, "name") == list(answers)
+
+
+@pytest.mark.parametrize("sends_passes", [True, False])
+def test_gtp_follows_a_game_with_or_without_its_passes(sends_passes):
+    plays = [f"play {'bw'[ply % 2]} {move}" for ply, move in enumerate(GAME.moves)]
+    plays = [play for play in plays if sends_passes or "pass" not in play]
+    *answers, score = converse("gtp", *plays, "final_score")
+    assert set(answers) == {"="}
+    assert score == f"= {'BW'[GAME.result < 0]}+{abs(GAME.result)}"
+    passer = "bw"[BEFORE_PASS % 2]
+    assert converse("gtp", *plays[:BEFORE_PASS], f"genmove {passer}")[-1] == "= pass"
+
+
+def play_until_both_have_passed(spec):
+    """Whole games in one process of the engine's, which also has to notice each new game."""
+    passers = set()
+    with contextlib.closing(plyground.player(spec)) as outsider:
+        for seed in range(60):
+            players = [lambda board: outsider(board), f"random,seed={seed}"]
+            start = new_game("reversi") if seed % 3 else GAME.board(BEFORE_PASS - seed % 2)
+            board = play_game(start, *players[:: 1 if seed % 4 < 2 else -1])
+            assert board.outcome() is not None
+            side = int(seed % 4 >= 2)
+            passers |= {ply % 2 == side for ply, move in enumerate(board.moves) if move == "pass"}
+            if len(passers) == 2 and seed >= 3:
+                break
+        position = random_record(2, plies=31).board().position()
+        board = new_game("reversi", position=position)
+        assert outsider(board) in board.legal_moves
+    assert len(passers) == 2
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_whole_games_against_our_own_engine(protocol):
+    command = f"{shlex.quote(sys.executable)} -m plyground engine --protocol {protocol}"
+    depth = ",depth=2" if protocol == "nboard" else ""
+    play_until_both_have_passed(
+        f"{protocol}:{command} --player 'engine,depth=2'{depth},timeout=240"
+    )
+
+
+@needs_rhino
+def test_whole_games_against_rhino():
+    play_until_both_have_passed(f"gtp:{RHINO} --level=1 --book=0")
+
+
+@needs_rhino
+def test_rhino_plays_a_match(run):
+    result = run("match", "reversi", f"gtp:{RHINO} -l 1", "random", "--games", 4, "--json")
+    assert result.records[-1]["wins"] >= 3
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def with_a_child(tmp_path, script):
+    """A command whose engine has a child of its own, and the file that holds both their ids."""
+    ids = tmp_path / "ids"
+    return shlex.join(["sh", "-c", f"sleep 600 & echo $$ $! > {ids}; {script}"]), ids
+
+
+@pytest.mark.parametrize(
+    ("protocol", "script", "timeout", "message"),
+    [
+        ("gtp", "echo no book >&2; exit 3", 60, "ended with status 3 after 'no book'"),
+        ("nboard", "kill -9 $$", 60, "ended with signal 9"),
+        ("gtp", "trap '' TERM; wait", 1, "gave no answer in 1 s"),
+        ("nboard", "while :; do echo status busy; sleep 0.01; done", 1, "gave no answer in 1 s"),
+        ("gtp", "while read _; do printf '= a1\\n\\n'; done", 60, "'a1', which is not a legal"),
+        ("gtp", "while read _; do printf '? no\\n\\n'; done", 60, "refused 'boardsize 8': 'no'"),
+    ],
+)
+def test_a_faulty_engine_is_reported_and_leaves_no_process(
+    tmp_path, protocol, script, timeout, message
+):
+    command, ids = with_a_child(tmp_path, script)
+    with pytest.raises(InputError, match=message):
+        plyground.player(f"{protocol}:{command},timeout={timeout}")(new_game("reversi"))
+    wait_until(lambda: not any(map(is_running, ids.read_text().split())))
+
+
+def test_an_engine_ends_even_when_plyground_is_killed(tmp_path):
+    command, ids = with_a_child(tmp_path, "wait")
+    arguments = [sys.executable, "-m", "plyground", "play", "reversi", f"gtp:{command}", "random"]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as game:
+        wait_until(lambda: ids.exists() and ids.read_text())
+        os.kill(game.pid, signal.SIGKILL)
+    wait_until(lambda: not any(map(is_running, ids.read_text().split())))
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("gtp:", "give the engine's command line"),
+        ("gtp:no-such-engine", "cannot be started: no-such-engine"),
+        ("gtp:'open", "not a command line"),
+        ("nboard:engine,depth=deep", "depth must be a number"),
+    ],
+)
+def test_a_wrong_command_is_named(spec, message):
+    with pytest.raises(InputError, match=message):
+        plyground.player(spec)(new_game("reversi"))

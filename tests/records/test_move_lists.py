@@ -1,0 +1,87 @@
+import pytest
+
+from tests.sample_records import entries, random_record, read, record_with_a_pass, write
+
+GAME = record_with_a_pass()
+SQUARES = [move for move in GAME.moves if move != "pass"]
+PAIRS = [" ".join(SQUARES[at : at + 2]) for at in range(0, len(SQUARES), 2)]
+TRANSCRIPT = "".join(SQUARES)
+
+SPELLINGS = {
+    "capitals": TRANSCRIPT.upper(),
+    "commas": ", ".join(SQUARES),
+    "semicolons": ";".join(SQUARES) + ";",
+    "dashes": "-".join(SQUARES),
+    "tabs": "\t".join(SQUARES),
+    "passes": " ".join(GAME.moves),
+    "short passes": "".join(GAME.moves).replace("pass", "PA"),
+    "dashed passes": " ".join(GAME.moves).replace("pass", "--"),
+    "numbers": " ".join(f"{n}.{move}" for n, move in enumerate(GAME.moves, 1)),
+    "numbered rows": "\r\n".join(f"{n}. {pair}" for n, pair in enumerate(PAIRS, 1)),
+    "a move a line": "\r".join(GAME.moves),
+    "blank lines": "\n\n".join(PAIRS),
+    "wrapped": f"{TRANSCRIPT[:40]}\n{TRANSCRIPT[40:80]}\n{TRANSCRIPT[80:]}\n",
+    "title": f"\ufeffZoë v José, round 3 (2024)\n=====\n\n{TRANSCRIPT}\nExported by a program\n",
+    "label": f"Moves: {TRANSCRIPT}",
+    "score": f"{TRANSCRIPT} 33-31",
+    "score below": f"{TRANSCRIPT}\n33-31\n",
+    "comment": f"# f5 is usual\n{TRANSCRIPT}",
+    "quoted": f'"{TRANSCRIPT}"',
+    "full width": "".join(chr(ord(symbol) + 0xFEE0) for symbol in TRANSCRIPT),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_game_as_people_write_it(spelling):
+    assert read(SPELLINGS[spelling]) == [GAME]
+    assert read(f"{SPELLINGS[spelling]}\n{SPELLINGS[spelling].lstrip(chr(0xFEFF))}") == [GAME] * 2
+
+
+def test_openings_on_lines_of_their_own_stay_apart():
+    found = read("f5d6c3\nf5f6e6\nc4c3d3\nd3c5\n")
+    assert ["".join(record.moves) for record in found] == ["f5d6c3", "f5f6e6", "c4c3d3", "d3c5"]
+
+
+@pytest.mark.parametrize("length", [8, len(TRANSCRIPT)])
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("damage", ["a1", "zz", "oops"])
+def test_a_bad_line_costs_only_its_own_game(length, place, damage):
+    lines = [TRANSCRIPT[:length]] * 3
+    lines[place] = f"{TRANSCRIPT[:6]} {damage} {TRANSCRIPT[8:length]}"
+    found = entries("\n".join(lines))
+    assert found.pop(place).startswith(f"games, game {place + 1}: move 4:")
+    assert found == read(TRANSCRIPT[:length]) * 2
+
+
+def test_a_slip_in_a_game_of_many_lines_is_one_error_with_its_move_number():
+    (error,) = entries("\n".join([*PAIRS[:5], "d4 d5", *PAIRS[6:]]))
+    assert error.startswith("games, game 1: move 11: 'd4' is not legal")
+
+
+def test_games_of_several_kinds_and_lengths_are_written_so_that_they_read_back():
+    records = [
+        random_record(seed, game, plies)
+        for game in ("reversi", "reversi:6", "reversi")
+        for seed, plies in enumerate([2, 1, 0, 200, 0, 3, 3, 1, 200, 200, 2, 2, 2])
+    ]
+    for kind in ("moves", "transcript"):
+        assert read(write(kind, *records)) == records
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "games has no game in it"),
+        (b"Dear Ann,\nhow are you?\n", "games has no game in it"),
+        ("f5d6".encode("utf-16"), "games: it is not text in UTF-8"),
+        (b"f5" * (9 << 20), "more than 16,777,216 characters"),
+    ],
+    ids=["empty", "prose", "utf-16", "huge"],
+)
+def test_a_file_with_no_game_says_why(content, message):
+    (error,) = entries(content, game="reversi")
+    assert message in error
+
+
+def test_another_encoding_is_read_on_request():
+    assert read("f5d6".encode("utf-16"), encoding="utf-16")[0].moves == ["f5", "d6"]
