@@ -248,7 +248,7 @@ def test_an_engine_ends_even_when_plyground_is_killed(tmp_path):
         ("gtp:", "give the engine's command line"),
         ("gtp:no-such-engine", "cannot be started: no-such-engine"),
         ("gtp:'open", "not a command line"),
-        ("nboard:engine,depth=deep", "depth must be a number"),
+        ("nboard:sh,depth=deep", "depth must be a number"),
     ],
 )
 def test_a_wrong_command_is_named(spec, message):

@@ -123,6 +123,8 @@ def _read(source: Source) -> Reading:
     stopped_short: set[bool] = set()
 
     def parse(game: _Game) -> Record:
+        if game.is_last and re.fullmatch(r"\s[A-Ha-h]", game.text[-2:]):
+            raise RecordError("it is truncated within a move")
         record, stops_short = _parse(game.tags, game.text)
         is_cut = stopped_short == {False} or not (stopped_short or game.text.endswith("\n"))
         if stops_short and game.is_last and is_cut:

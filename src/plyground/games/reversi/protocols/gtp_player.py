@@ -23,7 +23,7 @@ class GtpPlayer(OutsidePlayer):
     PROTOCOL = "gtp"
 
     def _greet(self) -> None:
-        self._start: Reversi | None = None
+        self._first: Reversi | None = None
         self._known: list[Move] = []
         self._commands = (self._try("list_commands") or "").split()
         if "set_game" in self._commands:
@@ -57,12 +57,12 @@ class GtpPlayer(OutsidePlayer):
             # Times are whole seconds, so a short one is a second for several moves.
             moves = max(1, round(1 / self.time))
             self._ask(f"time_settings 0 {max(1, round(self.time))} {moves}")
-        self._start, self._known = start, []
+        self._first, self._known = start, []
 
     def _choose(self, board: Board) -> str:
         states, moves = board.states, board.moves
         assert isinstance(states[0], Reversi)
-        if states[0] != self._start or moves[: len(self._known)] != self._known:
+        if states[0] != self._first or moves[: len(self._known)] != self._known:
             self._set_up(states[0])
         for state, move in list(zip(states, moves, strict=False))[len(self._known) :]:
             # Some engines want to hear of a pass, and others refuse the word and pass unasked.

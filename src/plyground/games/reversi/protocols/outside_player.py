@@ -1,10 +1,13 @@
 """What every outside engine shares as a player: its command line, its clock and its faults."""
 
+import contextlib
 import os
 import re
 import shlex
+import shutil
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar, Final
 
@@ -39,6 +42,9 @@ class OutsidePlayer(ABC):
             raise InputError(f"{self._name} is not a command line: {error}") from None
         if not self._arguments:
             raise InputError(f"give the engine's command line, as in {self.PROTOCOL}:COMMAND")
+        self._folder, program = Path(self._texts.get("folder", "")).expanduser(), self._arguments[0]
+        if not shutil.which(self._folder.absolute() / program if "/" in program else program):
+            raise EngineError(f"{self._name} cannot be started: {program} is not a program")
         self.time, self.clock = self._number("time"), self._number("clock")
         self._timeout = self._number("timeout") or _DEFAULT_TIMEOUT
         self._program: Program | None = None
@@ -58,8 +64,30 @@ class OutsidePlayer(ABC):
             raise InputError("the game is over, so there is no move to play")
         if board.state.forced_pass() is not None:
             return board.legal_moves[0]
-        try:
+        # A board with no fewer empty squares than the last is another game.
+        if self._program is None or board.state.moves_left() >= self._empties:
+            self._start()
+        self._empties = board.state.moves_left()
+        with self._ending_on_a_fault():
             return self._move(board)
+
+    def new_game(self, seed: int) -> None:
+        """Start the program now, so that a match does not charge that to its first move."""
+        self._start()
+
+    def _start(self) -> None:
+        self._used = 0.0
+        if self._program is None:
+            with self._ending_on_a_fault():
+                hears_errors = self.ANSWERS_ON_STANDARD_ERROR
+                self._program = Program(self._arguments, self._folder, hears_errors=hears_errors)
+                self._deadline = time.monotonic() + self._patience
+                self._greet()
+
+    @contextlib.contextmanager
+    def _ending_on_a_fault(self) -> Iterator[None]:
+        try:
+            yield
         except BaseException as error:
             self.close()
             if isinstance(error, TimeoutError):
@@ -70,18 +98,6 @@ class OutsidePlayer(ABC):
             raise
 
     def _move(self, board: Board) -> Move:
-        # A board with more empty squares than the last is another game, with a full clock.
-        if board.state.moves_left() >= self._empties:
-            self._used = 0.0
-        self._empties = board.state.moves_left()
-        if self._program is None:
-            self._program = Program(
-                self._arguments,
-                Path(self._texts.get("folder", "")).expanduser(),
-                hears_errors=self.ANSWERS_ON_STANDARD_ERROR,
-            )
-            self._deadline = time.monotonic() + self._timeout
-            self._greet()
         started = time.monotonic()
         self._deadline = started + self._patience
         answer = self._choose(board)
