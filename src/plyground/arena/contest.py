@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from plyground import jobs
 from plyground.arena import transcripts
 from plyground.arena.batch import Batch
-from plyground.arena.entrant import Entrant
+from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.arena.openings import Openings, plies_for_variety
 from plyground.arena.pairing import Pairing, Task
 from plyground.arena.results import GameRecord, MatchResult, SprtResult, Tally
@@ -29,7 +29,6 @@ from plyground.search.crew import available_cores
 # Players that play this many games twice over, under other seeds, are taken never to vary.
 _TRIAL_GAMES: Final = 4
 _ADDED_PLIES: Final = "plies added for variety"
-_DIGEST_DIGITS: Final = 12
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +97,10 @@ class Contest:
                         where = (self._pairings[index], self.plan.board, tally.total.games)
                         for record in transcripts.records(*where, batch):
                             on_game(record)
+                    had_forfeit = bool(tally.reasons)
                     tally.add(batch)
+                    if tally.reasons and not had_forfeit:
+                        log.warning("A forfeit, in %s", tally.reasons[0])
                     self._seconds = time.perf_counter() - started
                     yield len(batch.points)
                     if self.plan.sprt and self.plan.sprt.accepted(tally.evidence):
@@ -148,7 +150,7 @@ class Contest:
         plan, state = self.plan, self.plan.board.state
         clock = plan.terms.clock
         return {
-            "game": f"{type(state).__name__} {fingerprint(plan.board.states)[:_DIGEST_DIGITS]}",
+            "game": f"{type(state).__name__} {fingerprint(plan.board.states)[:DIGEST_DIGITS]}",
             **{
                 f"player {'AB'[who]}{f' of match {index + 1}' if index else ''}": each.identity()
                 for index, pairing in enumerate(plan.pairings)

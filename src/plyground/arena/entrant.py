@@ -2,7 +2,7 @@
 
 import copy
 from types import FunctionType
-from typing import NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from plyground.game import Board, InputError
 from plyground.native import is_foreign
@@ -15,6 +15,8 @@ from plyground.players.ranking import RankingPlayer
 from plyground.search.engine import Engine
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
+
+DIGEST_DIGITS: Final = 12
 
 
 class Entrant(NamedTuple):
@@ -68,7 +70,8 @@ class Entrant(NamedTuple):
 
     def identity(self) -> str:
         """Its name, with a digest that changes when the code or the settings behind it do."""
-        return f"{self.name} {fingerprint(self.player, *self._parts())[:12]}"
+        code = None if self.is_ours else type(self.player).__call__
+        return f"{self.name} {fingerprint(self.player, code, *self._parts())[:DIGEST_DIGITS]}"
 
     def _parts(self) -> list[object]:
         return [getattr(self.player, name, None) for name in ("rank", "judge", "limit", "clock")]

@@ -80,6 +80,7 @@ class MatchResult:
         return (
             f"{self.players[0]} v {self.players[1]}: won {self.wins:,}, lost {self.losses:,}, "
             f"drew {self.draws:,}; Elo {describe_elo(self.elo, self.elo_low, self.elo_high)}"
+            + (f"; {sum(self.forfeits):,} forfeits" if any(self.forfeits) else "")
         )
 
 

@@ -3,6 +3,9 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from typing import Final
+
+_BAR_WIDTH: Final = 12
 
 
 @contextlib.contextmanager
@@ -16,12 +19,13 @@ def progress(
 
     from rich import progress as bars
     from rich.console import Console
+    from rich.text import Text
 
     class Detail(bars.ProgressColumn):
-        def render(self, task: bars.Task) -> str:
-            return detail()
+        def render(self, task: bars.Task) -> Text:
+            return Text(detail(), no_wrap=True, overflow="ellipsis")
 
-    counted = [bars.BarColumn(), bars.MofNCompleteColumn()] if total > 1 else []
+    counted = [bars.BarColumn(_BAR_WIDTH), bars.MofNCompleteColumn()] if total > 1 else []
     with bars.Progress(
         bars.SpinnerColumn(),
         title,
