@@ -1,0 +1,49 @@
+"""A table on disk: a header, a byte for each slot, and a CRC-32 of both."""
+
+import os
+import struct
+import tempfile
+import zlib
+from pathlib import Path
+from typing import Final
+
+from plyground.search.retrograde.builder import Stage
+
+_FORMAT: Final = b"PLYTABL1"
+_HEADER: Final = struct.Struct("<8s4q")  # the format, the rules' digest, and the stage
+_CHECKSUM: Final = struct.Struct("<I")
+
+
+class UnusableTableError(Exception):
+    """A file that must not be trusted. The message says why."""
+
+
+def write(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
+    """Replace the file in one step, so that a reader sees the old one or the new."""
+    header = _HEADER.pack(_FORMAT, digest, *stage)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        with draft.open("wb") as file:
+            file.writelines([header, entries, _checksum(header, entries)])
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def read(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:
+    """The stage and the entries of a file that is whole and was built by the same rules."""
+    if path.stat().st_size != _HEADER.size + size + _CHECKSUM.size:
+        raise UnusableTableError("it has the wrong length")
+    content = memoryview(path.read_bytes())
+    header, entries = content[: _HEADER.size], content[_HEADER.size : -_CHECKSUM.size]
+    if content[-_CHECKSUM.size :] != _checksum(header, entries):
+        raise UnusableTableError("its checksum is wrong")
+    file_format, built_by, *stage = _HEADER.unpack(header)
+    if (file_format, built_by) != (_FORMAT, digest):
+        raise UnusableTableError("it was built for other rules, or by another version")
+    return Stage(*stage), entries
+
+
+def _checksum(header: bytes | memoryview, entries: bytes | memoryview) -> bytes:
+    return _CHECKSUM.pack(zlib.crc32(entries, zlib.crc32(header)))

@@ -1,0 +1,177 @@
+"""A game's tables in the user's data folder, and in memory."""
+
+import contextlib
+import logging
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from plyground.folders import data_folder
+from plyground.native import new_words
+from plyground.native.memory import WORD_BYTES
+from plyground.search.crew import MAX_THREADS, available_cores
+from plyground.search.limits import whole
+from plyground.search.retrograde import files, passes
+from plyground.search.retrograde.builder import Builder, Stage, ready
+from plyground.search.retrograde.contract import Endings, Table
+from plyground.search.retrograde.entries import DRAWN, LAST_ENTRY, LOST_NOW
+
+_SUFFIX: Final = ".table"
+_SECONDS_BETWEEN_SAVES: Final = 30
+_COUNTED_AT_ONCE: Final = 1 << 20
+# A rough guide, from one Cortex-A78 core.
+_SLOTS_PER_SECOND: Final = 3_000_000
+_MINUTE: Final = 60
+
+log = logging.getLogger(__name__)
+
+
+class Census(NamedTuple):
+    """What some slots hold, for the side to move. Each class of positions counts once."""
+
+    positions: int
+    won: int
+    drawn: int
+    lost: int
+    longest_win: int | None  # in plies
+
+
+def folder_of(name: str) -> Path:
+    """Where the tables of the `Endings` with this name are kept."""
+    return data_folder() / "tables" / name.replace(":", "-")
+
+
+def files_of(name: str) -> tuple[tuple[Path, int], ...]:
+    """Those tables' files, each with the time of its last change."""
+    paths = sorted(folder_of(name).glob(f"*{_SUFFIX}"))
+    return tuple((path, path.stat().st_mtime_ns) for path in paths)
+
+
+def cost_of(slots: int) -> str:
+    """What it takes to build so many slots, in words."""
+    seconds = max(1, round(slots / _SLOTS_PER_SECOND))
+    duration = f"{seconds} s" if seconds < 2 * _MINUTE else f"{seconds // _MINUTE:,} minutes"
+    return f"{megabytes(slots):,} MB of disk and memory, and about {duration} of one core"
+
+
+def megabytes(slots: int) -> int:
+    """The size of so many slots, rounded up."""
+    return math.ceil(slots / 1e6)
+
+
+class Shelf:
+    """Making one reads every sound table. In `values`, the slots of the others are unknown."""
+
+    def __init__(
+        self, endings: Endings, threads: int | None = None, folder: Path | None = None
+    ) -> None:
+        self.endings, self.folder = endings, folder or folder_of(endings.name)
+        size = max(table.slots.stop for table in endings.tables)
+        self.values = new_words(size // WORD_BYTES + 1).cast("B")
+        self.built: set[str] = set()
+        self.unfinished: set[str] = set()
+        self.damaged: dict[str, str] = {}  # with the reason
+        cores = available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
+        self._builder = Builder(endings.numbering, self.values, cores)
+        for table in endings.tables:
+            self._load(table)
+
+    def missing(self, table: Table) -> list[Table]:
+        """What must be built for the table to be of use, in order."""
+        return [each for each in self.endings.with_needs(table) if each.name not in self.built]
+
+    def build(self, table: Table, report: Callable[[Stage], object] = id) -> None:
+        """Build a table whose needs are met. Work that is interrupted is kept, and resumed."""
+        assert self.missing(table) == [table]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        stage, saved_at = self._resume(table), time.monotonic()
+        try:
+            with contextlib.closing(self._builder.build(table.slots, stage)) as stages:
+                for stage in stages:
+                    report(stage)
+                    if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                        self._save(table, stage)
+                        saved_at = time.monotonic()
+        finally:
+            self._keep(table, stage)
+
+    def count_wrong(self, table: Table, advance: Callable[[int], object] = id) -> int:
+        """Prove a table from the rules: how many entries do not follow from their children's."""
+        assert not self.missing(table)
+        total = 0
+        for chunk, wrong in self._builder.check(table.slots):
+            total += wrong
+            advance(len(chunk))
+        return total
+
+    def set_aside(self, table: Table) -> None:
+        """Stop using a table that proved wrong. Its file is kept under another name."""
+        self._path(table).replace(self._path(table).with_suffix(".wrong"))
+        self._forget(table)
+
+    def census(self, slots: range) -> Census:
+        """Count the entries of a part of a built table."""
+        import numpy as np
+
+        entries = np.asarray(self.values[slots.start : slots.stop])
+        counts = np.zeros(LAST_ENTRY + 1, np.int64)
+        for start in range(0, len(entries), _COUNTED_AT_ONCE):
+            counts += np.bincount(entries[start : start + _COUNTED_AT_ONCE], minlength=len(counts))
+        wins, losses = counts[LOST_NOW + 1 :: 2], counts[LOST_NOW::2]
+        won, drawn, lost = int(wins.sum()), int(counts[DRAWN]), int(losses.sum())
+        longest = 2 * int(np.flatnonzero(wins)[-1]) + 1 if won else None
+        return Census(won + drawn + lost, won, drawn, lost, longest)
+
+    def _path(self, table: Table) -> Path:
+        return self.folder / (table.name + _SUFFIX)
+
+    def _entries(self, table: Table) -> memoryview:
+        return self.values[table.slots.start : table.slots.stop]
+
+    def _digest(self, table: Table) -> int:
+        arguments = (self.endings.numbering, table.slots.start, table.slots.stop)
+        return ready(passes.digest, *arguments)(*arguments)
+
+    def _read(self, table: Table) -> tuple[Stage, memoryview]:
+        return files.read(self._path(table), self._digest(table), len(table.slots))
+
+    def _load(self, table: Table) -> None:
+        if not self._path(table).exists():
+            return
+        try:
+            stage, entries = self._read(table)
+        except (files.UnusableTableError, OSError) as error:
+            self.damaged[table.name] = getattr(error, "strerror", None) or str(error)
+            log.warning("%s is not used: %s", self._path(table), self.damaged[table.name])
+            return
+        if stage.is_final(table.slots):
+            self._entries(table)[:] = entries
+            self.built.add(table.name)
+        else:
+            self.unfinished.add(table.name)
+
+    def _resume(self, table: Table) -> Stage:
+        if table.name not in self.unfinished:
+            return Stage()
+        stage, self._entries(table)[:] = self._read(table)
+        return stage
+
+    def _save(self, table: Table, stage: Stage) -> None:
+        files.write(self._path(table), self._digest(table), stage, bytes(self._entries(table)))
+
+    def _keep(self, table: Table, stage: Stage) -> None:
+        is_final = stage.is_final(table.slots)
+        try:
+            self._save(table, stage)
+        finally:
+            if not is_final:
+                self._forget(table)
+        self.damaged.pop(table.name, None)
+        self.unfinished.discard(table.name)
+        (self.built if is_final else self.unfinished).add(table.name)
+
+    def _forget(self, table: Table) -> None:
+        self.built.discard(table.name)
+        self._entries(table)[:] = bytes(len(table.slots))

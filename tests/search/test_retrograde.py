@@ -1,0 +1,173 @@
+"""Tables for a game that is nothing like Morris: a token on a random graph with cycles."""
+
+from typing import NamedTuple
+
+import pytest
+
+from plyground import RulesError, game
+from plyground.native import plain_python
+from plyground.search.retrograde import Endings, Shelf, Table, builder, files, result_of
+from plyground.search.retrograde.entries import DRAWN
+
+LEVEL = 211  # a prime, so that each step along a level can be undone
+FACTORS = (2, 5)
+
+
+@game
+class Token(NamedTuple):
+    place: int = 0  # on level 0 or 1; action 2 drops a level
+    turn: int = 0
+
+    def player(self):
+        return self.turn
+
+    def actions(self):
+        yield 0
+        if self.place % 3:
+            yield 1
+        if self.place >= LEVEL and self.place % 2:
+            yield 2
+
+    def result(self, action):
+        level, point = divmod(self.place, LEVEL)
+        if action == 2:
+            return Token(point, 1 - self.turn)
+        return Token(level * LEVEL + (point * FACTORS[action] + 1) % LEVEL, 1 - self.turn)
+
+    def terminal(self):
+        return self.place % 13 == 0
+
+    def utility(self, player):
+        if self.place % 5 == 0:
+            return 0
+        return -1 if player == self.turn else 1
+
+
+class Places(NamedTuple):
+    def slot_of(self, state):
+        return state.place
+
+    def state_at(self, slot):
+        return Token(slot, 0)
+
+    def parents(self, state):
+        first = state.place - state.place % LEVEL
+        for place in range(first, first + LEVEL):
+            parent = Token(place, 1 - state.turn)
+            if not parent.terminal() and any(parent.result(a) == state for a in parent.actions()):
+                yield parent
+
+    def leaves_table(self, state, action):
+        return action == 2
+
+
+LOW = Table("low", {"low": range(LEVEL)})
+HIGH = Table("high", {"high": range(LEVEL, 2 * LEVEL)}, ("low",))
+ENDINGS = Endings("token", Places(), (LOW, HIGH))
+
+
+@pytest.fixture(autouse=True)
+def small_and_plain(monkeypatch):
+    monkeypatch.setattr(builder, "_CHUNK", 50)
+    with plain_python():
+        yield
+
+
+def build_all(report=id, threads=3):
+    shelf = Shelf(ENDINGS, threads)
+    for table in shelf.missing(HIGH):
+        shelf.build(table, report)
+    return shelf
+
+
+def by_deepening():
+    """(utility, plies) for each place that a search of ever more plies decides."""
+    states = [Token(place) for place in range(2 * LEVEL)]
+    known = {s.place: (-1, 0) for s in states if s.terminal() and s.utility(0)}
+    for plies in range(1, 100):
+        before = known.copy()
+        for state in states:
+            if not state.terminal() and state.place not in before:
+                replies = [before.get(state.result(a).place, (0, 0))[0] for a in state.actions()]
+                if min(replies) != 0:
+                    known[state.place] = (-min(replies), plies)
+    return [(True, *known.get(state.place, (0, 0))) for state in states]
+
+
+def results(shelf):
+    return [result_of(shelf.values, slot) for slot in range(2 * LEVEL)]
+
+
+def test_values_and_distances_are_those_of_a_search():
+    expected = by_deepening()
+    assert {utility for _, utility, _ in expected} == {-1, 0, 1}
+    assert max(plies for *_, plies in expected) > 6
+    shelf = build_all()
+    assert results(shelf) == results(Shelf(ENDINGS)) == expected
+    assert shelf.count_wrong(LOW) == shelf.count_wrong(HIGH) == 0
+
+
+def test_a_build_interrupted_at_every_step_resumes_and_is_not_used_meanwhile():
+    whole, stages = [], []
+    shelf = build_all(whole.append)
+    for path in shelf.folder.iterdir():
+        path.unlink()
+
+    def interrupt(stage):
+        stages.append(stage)
+        raise KeyboardInterrupt
+
+    for _ in whole:
+        with pytest.raises(KeyboardInterrupt):
+            build_all(interrupt)
+        shelf = Shelf(ENDINGS)
+        for name in shelf.unfinished:
+            assert not any(result_of(shelf.values, slot)[0] for slot in ENDINGS.table(name).slots)
+    assert [stage[:2] for stage in stages] == [stage[:2] for stage in whole]
+    assert results(shelf) == by_deepening()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: b"",
+        lambda content: content[:-1],
+        lambda content: content + b"\n",
+        lambda content: bytes(len(content)),
+        *(
+            lambda content, at=at: content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :]
+            for at in (0, 10, 25, 100, -2)
+        ),
+    ],
+)
+def test_a_damaged_file_is_never_used(damage, caplog):
+    path = build_all().folder / "low.table"
+    path.write_bytes(damage(path.read_bytes()))
+    shelf = Shelf(ENDINGS)
+    assert (list(shelf.damaged), shelf.missing(HIGH)) == (["low"], [LOW])
+    assert not any(found for found, *_ in results(shelf)[:LEVEL])
+    assert "low.table is not used" in caplog.text
+
+
+def test_a_table_of_other_rules_is_never_used(monkeypatch):
+    build_all()
+    monkeypatch.setitem(globals(), "FACTORS", (2, 7))
+    assert set(Shelf(ENDINGS).damaged) == {"low", "high"}
+
+
+def test_a_wrong_entry_under_a_right_checksum_fails_the_proof():
+    shelf = build_all()
+    stage, entries = shelf._read(LOW)
+    entries = bytearray(entries)
+    entries[entries.index(max(entries))] = DRAWN
+    files.write(shelf.folder / "low.table", shelf._digest(LOW), stage, entries)
+    shelf = Shelf(ENDINGS)
+    assert shelf.count_wrong(LOW) > 0
+    shelf.set_aside(LOW)
+    assert Shelf(ENDINGS).missing(HIGH) == shelf.missing(HIGH) == [LOW]
+
+
+def test_rules_that_tables_cannot_hold_are_refused(monkeypatch):
+    monkeypatch.setattr(Token, "utility", lambda self, player: 1 if player == self.turn else -1)
+    with pytest.raises(RulesError, match="lost or drawn for the side to move"):
+        build_all()
