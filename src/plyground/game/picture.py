@@ -9,6 +9,11 @@ class Square(NamedTuple):
     name: str  # the name of the move that plays there
     owner: int | None
 
+    @property
+    def symbol(self) -> str:
+        """X for the first player, O for the second, and - for nobody."""
+        return "-" if self.owner is None else "XO"[self.owner]
+
 
 class Picture(NamedTuple):
     """A grid from its top row down, with a label for each row and column."""
@@ -17,3 +22,12 @@ class Picture(NamedTuple):
     row_labels: list[str]
     column_labels: list[str]
     points: tuple[int, int] | None = None  # the running score, where the game has one
+
+    def as_text(self) -> str:
+        """The grid with its labels, in plain text."""
+        width = max(map(len, self.row_labels))
+        rows = (
+            " ".join([label.rjust(width), *(square.symbol for square in row)])
+            for label, row in zip(self.row_labels, self.rows, strict=True)
+        )
+        return "\n".join([" ".join([" " * width, *self.column_labels]), *rows])

@@ -88,13 +88,3 @@ def picture(black: int, white: int, size: int) -> Picture:
         column_labels=list(_COLUMNS[:size]),
         points=(popcount(black), popcount(white)),
     )
-
-
-def draw(board: Picture, turn: int) -> str:
-    """The board in plain text."""
-    rows = (
-        " ".join([label, *(_SYMBOLS[square.owner] for square in row)])
-        for label, row in zip(board.row_labels, board.rows, strict=True)
-    )
-    header = " ".join([" ", *board.column_labels])
-    return "\n".join([header, *rows, f"{COLOURS[turn]} ({_SYMBOLS[turn]}) to move"])

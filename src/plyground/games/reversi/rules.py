@@ -30,6 +30,10 @@ _ODD_QUADRANT_BONUS: Final = 0.25
 _RANKED_EMPTIES: Final = 12
 _EMPTIES_PER_PLY: Final = 3
 
+# With fewer discs than this on the board, the engine may give up this many for a varied game.
+_OPENING_DISCS: Final = 10
+_OPENING_VARIETY: Final = 1.0
+
 
 class _Position(NamedTuple):
     mine: int = squares("e4 d5")
@@ -95,6 +99,9 @@ class Reversi(_Position):
         """The lead in discs. The engine and `classic` bring better evaluators of their own."""
         lead = popcount(self.mine) - popcount(self.theirs)
         return lead if player == self.turn else -lead
+
+    def variety(self) -> float:
+        return _OPENING_VARIETY if popcount(self.mine | self.theirs) < _OPENING_DISCS else 0
 
     def action_count(self) -> int:
         return max(1, popcount(self.legal()))
@@ -181,7 +188,7 @@ class Reversi(_Position):
         return notation.picture(*self.discs, self.SIZE)
 
     def __str__(self) -> str:
-        return notation.draw(self.picture(), self.turn)
+        return f"{self.picture().as_text()}\n{self.player_name(self.turn)} to move"
 
 
 @game

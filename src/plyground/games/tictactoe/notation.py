@@ -1,0 +1,75 @@
+"""Tic-tac-toe as text: cells such as b2, and positions such as X-O/-X-/---."""
+
+import re
+import string
+from typing import Final, NamedTuple
+
+from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
+from plyground.game.picture import Picture, Square
+
+SYMBOLS: Final = "XO"
+_EMPTY: Final = "-"
+_CELL: Final = re.compile(r"([a-z]) ?([0-9]{1,2})")
+_MOVE_NUMBER: Final = re.compile(r"(?<!\w)\d+[.)]")
+_MOVE: Final = re.compile(r"[a-z]\d+|[^\s,;-]+", re.IGNORECASE)
+
+
+def split_moves(text: str) -> list[str]:
+    """The moves of a list, run together or not, with or without move numbers."""
+    return _MOVE.findall(_MOVE_NUMBER.sub(" ", text))
+
+
+class Grid(NamedTuple):
+    """A board's size, and the bits that a row takes."""
+
+    columns: int
+    rows: int
+    stride: int
+
+    def name(self, cell: int) -> str:
+        """Such as "b2"."""
+        row, column = divmod(cell, self.stride)
+        return f"{string.ascii_lowercase[column]}{row + 1}"
+
+    def normal_move(self, text: str) -> str:
+        """A cell of this board, in lower case."""
+        found = _CELL.fullmatch(text.lower())
+        letters = string.ascii_lowercase[: self.columns]
+        if found and found[1] in letters and 1 <= int(found[2]) <= self.rows:
+            return f"{found[1]}{int(found[2])}"
+        raise InvalidMoveError(f"{quoted(text)} is not a cell from a1 to {letters[-1]}{self.rows}")
+
+    def read(self, text: str) -> tuple[int, int]:
+        """X's bitboard and O's. Rows may also be on lines of their own, and a dot is empty too."""
+        lines = re.split(r"[/\n]", text.partition(";")[0].upper().replace(".", _EMPTY))
+        rows = [row for line in lines if (row := "".join(line.split()))]
+        usage = f"write {self.rows} rows of {self.columns} cells as X, O or -, joined by /"
+        stones = [0, 0]
+        if len(rows) != self.rows:
+            raise InvalidPositionError(f"the position has {len(rows)} rows; {usage}")
+        for index, row in enumerate(rows):
+            if len(row) != self.columns or row.strip(SYMBOLS + _EMPTY):
+                raise InvalidPositionError(f"row {index + 1} is {quoted(row)}; {usage}")
+            for cell, symbol in enumerate(row, index * self.stride):
+                if symbol != _EMPTY:
+                    stones[SYMBOLS.index(symbol)] |= 1 << cell
+        return stones[0], stones[1]
+
+    def write(self, crosses: int, noughts: int) -> str:
+        """The position as `read` takes it."""
+        rows = self.picture(crosses, noughts).rows
+        return "/".join("".join(square.symbol for square in row) for row in rows)
+
+    def picture(self, crosses: int, noughts: int) -> Picture:
+        """The board with row 1 on top."""
+
+        def square(cell: int) -> Square:
+            owner = 0 if crosses >> cell & 1 else 1 if noughts >> cell & 1 else None
+            return Square(self.name(cell), owner)
+
+        starts = range(0, self.rows * self.stride, self.stride)
+        return Picture(
+            rows=[[square(start + column) for column in range(self.columns)] for start in starts],
+            row_labels=[str(row + 1) for row in range(self.rows)],
+            column_labels=list(string.ascii_lowercase[: self.columns]),
+        )
