@@ -98,16 +98,46 @@ def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[in
 
 
 def recall(worker: Worker, node: Node, key: int) -> Entry:
-    """The table's entry with scores as seen from the root, and no bounds if they do not apply."""
-    entry = table.probe(worker.table, key)
-    in_time = _in_time(worker, node, entry.lower) and _in_time(worker, node, entry.upper)
-    if entry.depth < node.depth or not in_time:
-        return Entry(-INFINITY, INFINITY, entry.depth, entry.hint)
-    lower, upper = sooner(entry.lower, -node.ply), sooner(entry.upper, -node.ply)
-    return Entry(lower, upper, entry.depth, entry.hint)
+    """The table's entry with scores as seen from the root, less the bounds that do not apply."""
+    lower, lower_depth, upper, upper_depth, hint = table.probe(worker.table, key)
+    lower = sooner(lower, -node.ply) if _applies(worker, node, lower, lower_depth) else -INFINITY
+    upper = sooner(upper, -node.ply) if _applies(worker, node, upper, upper_depth) else INFINITY
+    return Entry(lower, lower_depth, upper, upper_depth, hint)
 
 
-def _in_time(worker: Worker, node: Node, score: int) -> bool:
-    return not is_decided(score) or repetition.has_time_for(
-        worker.own, node.state, node.ply, plies_to_end(score)
+def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
+    if depth < node.depth:
+        return False
+    plies = plies_to_end(score)
+    return not is_decided(score) or repetition.has_time_for(worker.own, node.state, node.ply, plies)
+
+
+def settled_score(worker: Worker, node: Node, known: Entry, alpha: int, beta: int) -> int:
+    """The score that a recalled entry gives for the window, or `UNKNOWN`."""
+    if known.upper <= alpha:
+        worker.own[ESTIMATES] += known.upper_depth != COMPLETE
+        return known.upper
+    if known.lower >= beta:
+        worker.own[ESTIMATES] += known.lower_depth != COMPLETE
+        return known.lower
+    if known.lower == known.upper:
+        worker.own[ESTIMATES] += min(known.lower_depth, known.upper_depth) != COMPLETE
+        return known.lower
+    # A search too shallow to reach a proven end could only replace the proof by an estimate.
+    proof = known.lower if known.lower >= WIN else known.upper if known.upper <= -WIN else UNKNOWN
+    if proof != UNKNOWN and node.ply + node.depth < plies_to_end(proof):
+        worker.own[ESTIMATES] += 1
+        return proof
+    return UNKNOWN
+
+
+def entry_for(node: Node, score: int, alpha: int, beta: int, is_complete: bool, hint: int) -> Entry:
+    """What a search of the node has shown. A win or a loss holds at any depth."""
+    score_here = sooner(score, node.ply)
+    return Entry(
+        score_here if score > alpha else -INFINITY,
+        COMPLETE if is_complete or score >= WIN else node.depth,
+        score_here if score < beta else INFINITY,
+        COMPLETE if is_complete or score <= -WIN else node.depth,
+        hint,
     )

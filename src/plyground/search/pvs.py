@@ -18,16 +18,18 @@ from plyground.search.node import (
     UNKNOWN,
     Node,
     descend,
+    entry_for,
     estimate_for,
     is_solving,
     key_of,
     mover,
     proven_bounds,
     recall,
+    settled_score,
     tabled_score,
 )
-from plyground.search.scores import INFINITY, WIN, ending_score, estimate_score, sooner
-from plyground.search.table import COMPLETE, NO_HINT, Entry
+from plyground.search.scores import INFINITY, WIN, ending_score, estimate_score
+from plyground.search.table import NO_HINT
 from plyground.search.worker import (
     ESTIMATES,
     EXHAUSTIVE,
@@ -47,6 +49,7 @@ _LOOKAHEAD_DEPTH: Final = 3
 _CHILD_PROBE_MOVES_LEFT: Final = 10
 # The look-ahead that ranks actions grows by a ply for each so many plies of the subtree.
 _PLIES_PER_LOOKAHEAD: Final = 3
+_DEEPEST_LOOKAHEAD: Final = 6
 
 
 class Choice(NamedTuple):
@@ -98,9 +101,9 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
     if ply > 0 and (upper <= alpha or lower >= beta):
         return upper if upper <= alpha else lower
     known = recall(worker, node, key)
-    if ply > 0 and (known.upper <= alpha or known.lower >= beta or known.lower == known.upper):
-        own[ESTIMATES] += known.depth != COMPLETE
-        return known.upper if known.upper <= alpha else known.lower
+    score = settled_score(worker, node, known, alpha, beta) if ply > 0 else UNKNOWN
+    if score != UNKNOWN:
+        return score
 
     nodes_before, estimates_before = own[NODES], own[ESTIMATES]
     hint = own[ROOT_HINT] if ply == 0 and known.hint == NO_HINT else known.hint
@@ -115,12 +118,8 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
 
     # A node that cost nothing would only crowd the table.
     if not halted(worker) and own[NODES] > nodes_before:
-        entry = Entry(
-            sooner(best.score, ply) if best.score > alpha else -INFINITY,
-            sooner(best.score, ply) if best.score < beta else INFINITY,
-            COMPLETE if own[ESTIMATES] == estimates_before else node.depth,
-            best.action if best.score > alpha or hint == NO_HINT else hint,
-        )
+        hint = best.action if best.score > alpha or hint == NO_HINT else hint
+        entry = entry_for(node, best.score, alpha, beta, own[ESTIMATES] == estimates_before, hint)
         table.store(worker.table, key, entry, highest_bit(own[NODES] - nodes_before))
     if shared:
         sharing.leave(worker, ply, key)
@@ -278,8 +277,8 @@ def _rank(worker: Worker, judge: Evaluator, node: Node, first: int, end: int) ->
 
 def _lookahead(judge: Evaluator, node: Node) -> int:
     if is_solving(node):
-        return min(hooks.ranking_depth(node.state), SOLVE - 1)
+        return min(hooks.ranking_depth(node.state), _DEEPEST_LOOKAHEAD)
     # An evaluator that ranks actions itself has seen all that its estimate would.
     if defines(judge, "action_priority") or node.depth < _LOOKAHEAD_DEPTH:
         return hooks.NO_RANKING_SEARCH
-    return (node.depth - _LOOKAHEAD_DEPTH) // _PLIES_PER_LOOKAHEAD
+    return min((node.depth - _LOOKAHEAD_DEPTH) // _PLIES_PER_LOOKAHEAD, _DEEPEST_LOOKAHEAD)

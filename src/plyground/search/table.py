@@ -17,9 +17,10 @@ _BUCKET_WORDS: Final = 2 * _ENTRY_WORDS
 
 # The details, from the lowest bit. Age and effort are on top so that a comparison of whole
 # words finds the entry that is least worth keeping.
-_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 24, 12, 6, 21
-_DEPTH_SHIFT: Final = _ACTION_BITS
-_EFFORT_SHIFT: Final = _DEPTH_SHIFT + _DEPTH_BITS
+_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 18, 11, 6, 17
+_LOWER_DEPTH_SHIFT: Final = _ACTION_BITS
+_UPPER_DEPTH_SHIFT: Final = _LOWER_DEPTH_SHIFT + _DEPTH_BITS
+_EFFORT_SHIFT: Final = _UPPER_DEPTH_SHIFT + _DEPTH_BITS
 _AGE_SHIFT: Final = _EFFORT_SHIFT + _EFFORT_BITS
 
 # An entry keeps the low bits of an action. They only say which legal action to try first.
@@ -38,11 +39,16 @@ _NARROW_MASK: Final = (1 << 12) - 1
 
 
 class Entry(NamedTuple):
-    """What is known of a position."""
+    """What is known of a position.
+
+    Each bound has its own depth. With one for both, a position that is reached at several depths
+    would lose the one bound to each search for the other, and the search would grow exponentially.
+    """
 
     lower: int
+    lower_depth: int
     upper: int
-    depth: int
+    upper_depth: int
     hint: int
 
 
@@ -97,8 +103,10 @@ def _read(table: Words, slot: int, key: int) -> Entry:
     details = load_shared(table, slot + _DETAILS)
     found = load_shared(table, slot + _CHECK) ^ _seal(lower, upper, details) == key
     if found and details >> _AGE_SHIFT >= table[_OLDEST_AGE]:
-        return Entry(lower, upper, details >> _DEPTH_SHIFT & COMPLETE, details & HINT_MASK)
-    return Entry(-INFINITY, INFINITY, 0, NO_HINT)
+        lower_depth = details >> _LOWER_DEPTH_SHIFT & COMPLETE
+        upper_depth = details >> _UPPER_DEPTH_SHIFT & COMPLETE
+        return Entry(lower, lower_depth, upper, upper_depth, details & HINT_MASK)
+    return Entry(-INFINITY, 0, INFINITY, 0, NO_HINT)
 
 
 def probe(table: Words, key: int) -> Entry:
@@ -117,11 +125,14 @@ def store(table: Words, key: int, entry: Entry, effort: int) -> None:
         old = _read(table, other, key)
         if old.hint != NO_HINT or _worth(table, other) < _worth(table, slot):
             slot = other
-    lower, upper = entry.lower, entry.upper
-    if old.depth == entry.depth and old.lower <= upper and lower <= old.upper:
-        lower, upper = max(lower, old.lower), min(upper, old.upper)
-    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT
-    details |= entry.depth << _DEPTH_SHIFT | entry.hint & HINT_MASK
+    lower, lower_depth, upper, upper_depth, hint = entry
+    # An old bound stays if it fits the new ones, and is as deep as the one that it replaces.
+    if lower <= old.lower <= upper and (lower == -INFINITY or old.lower_depth >= lower_depth):
+        lower, lower_depth = old.lower, old.lower_depth
+    if lower <= old.upper <= upper and (upper == INFINITY or old.upper_depth >= upper_depth):
+        upper, upper_depth = old.upper, old.upper_depth
+    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT | hint & HINT_MASK
+    details |= lower_depth << _LOWER_DEPTH_SHIFT | upper_depth << _UPPER_DEPTH_SHIFT
     store_shared(table, slot + _CHECK, key ^ _seal(lower, upper, details))
     store_shared(table, slot + _LOWER, lower)
     store_shared(table, slot + _UPPER, upper)
