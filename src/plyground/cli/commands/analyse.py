@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import plyground
-from plyground.cli import options
+from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
     from plyground import Analysis
@@ -16,6 +16,9 @@ def analyse(
     game: options.Game,
     position: options.Position = None,
     moves: options.Moves = "",
+    load: game_options.Load = None,
+    pick: game_options.Pick = None,
+    ply: game_options.Ply = None,
     player: Annotated[
         str | None,
         typer.Option(metavar="PLAYER", help='Who searches, such as "classic,depth=4". [engine]'),
@@ -34,7 +37,7 @@ def analyse(
 
     Scores are for the side to move.
     """
-    board = plyground.new_game(game, position=position, moves=moves)
+    board = game_options.starting_point(game, position, moves, load, pick, ply)[1]
     report = _JsonLines(every_move) if as_json else _Table(every_move)
     with options.compiling(no_compile):
         results = plyground.analysis(

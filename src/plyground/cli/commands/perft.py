@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import plyground
-from plyground.cli import options
+from plyground.cli import game_options, options
 
 
 def perft(
@@ -13,13 +13,16 @@ def perft(
     depth: Annotated[int, typer.Argument(metavar="DEPTH", help="How many plies.")],
     position: options.Position = None,
     moves: options.Moves = "",
+    load: game_options.Load = None,
+    pick: game_options.Pick = None,
+    ply: game_options.Ply = None,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Count the lines of play to a depth, to check and time rules."""
     with options.compiling(no_compile):
         leaves, seconds = plyground.perft(
-            plyground.new_game(game, position=position, moves=moves), depth
+            game_options.starting_point(game, position, moves, load, pick, ply)[1], depth
         )
     if as_json:
         options.print_json({"depth": depth, "leaves": leaves, "seconds": seconds})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import plyground
-from plyground.cli import options
+from plyground.cli import game_options, options
 from plyground.cli.text_files import open_text
 
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ def solve(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
+    load: game_options.Load = None,
+    pick: game_options.Pick = None,
+    ply: game_options.Ply = None,
     threads: options.Threads = None,
     outcome_only: Annotated[
         bool, typer.Option("--wdl", help="Find only win (1), draw (0) or loss (-1): quicker.")
@@ -38,9 +41,11 @@ def solve(
     from plyground.search.solver import DEFAULT_HASH_MEGABYTES, Solver
 
     if file is None:
-        boards = [plyground.new_game(game, position=position, moves=moves)]
-    elif position is not None or moves:
-        raise plyground.InputError("give a file of positions or --position and --moves, not both")
+        boards = [game_options.starting_point(game, position, moves, load, pick, ply)[1]]
+    elif position is not None or moves or load or pick or ply is not None:
+        raise plyground.InputError(
+            "give a file of positions, or --position, --moves or --load; not both"
+        )
     else:
         start = plyground.new_game(game).state
         with open_text(file) as lines:
