@@ -25,7 +25,7 @@ _WORDS: Final = types.CPointer(types.int64)
 _INTEGER: Final = types.int64
 
 
-def _twin_of(function: object) -> Callable[[Emit], Emit]:
+def twin_of(function: object) -> Callable[[Emit], Emit]:
     def register(typer: Emit) -> Emit:
         INTRINSICS[function] = intrinsic(prefer_literal=True)(typer)
         return typer
@@ -41,12 +41,12 @@ def _emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
     return signature, generate
 
 
-@_twin_of(bits.wrap)
+@twin_of(bits.wrap)
 def _wrap(typing: Any, number: Any) -> Any:
     return _emitting(_INTEGER(_INTEGER), lambda builder, word: word)
 
 
-@_twin_of(bits.shift_right)
+@twin_of(bits.shift_right)
 def _shift_right(typing: Any, word: Any, places: Any) -> Any:
     def emit(builder: Any, word: Any, places: Any) -> Any:
         return builder.lshr(word, builder.and_(places, _WORD(bits.WORD_BITS - 1)))
@@ -54,19 +54,19 @@ def _shift_right(typing: Any, word: Any, places: Any) -> Any:
     return _emitting(_INTEGER(_INTEGER, _INTEGER), emit)
 
 
-@_twin_of(bits.popcount)
+@twin_of(bits.popcount)
 def _popcount(typing: Any, word: Any) -> Any:
     return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.ctpop)
 
 
-@_twin_of(bits.lowest_bit)
+@twin_of(bits.lowest_bit)
 def _lowest_bit(typing: Any, word: Any) -> Any:
     return _emitting(
         _INTEGER(_INTEGER), lambda builder, word: builder.cttz(word, cgutils.false_bit)
     )
 
 
-@_twin_of(bits.highest_bit)
+@twin_of(bits.highest_bit)
 def _highest_bit(typing: Any, word: Any) -> Any:
     def emit(builder: Any, word: Any) -> Any:
         return builder.sub(_WORD(bits.WORD_BITS - 1), builder.ctlz(word, cgutils.false_bit))
@@ -74,12 +74,12 @@ def _highest_bit(typing: Any, word: Any) -> Any:
     return _emitting(_INTEGER(_INTEGER), emit)
 
 
-@_twin_of(bits.reverse_bits)
+@twin_of(bits.reverse_bits)
 def _reverse_bits(typing: Any, word: Any) -> Any:
     return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.bitreverse)
 
 
-@_twin_of(memory.load_shared)
+@twin_of(memory.load_shared)
 def _load_shared(typing: Any, words: Any, index: Any) -> Any:
     def emit(builder: Any, words: Any, index: Any) -> Any:
         return builder.load_atomic(builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
@@ -87,7 +87,7 @@ def _load_shared(typing: Any, words: Any, index: Any) -> Any:
     return _emitting(_INTEGER(_WORDS, _INTEGER), emit)
 
 
-@_twin_of(memory.store_shared)
+@twin_of(memory.store_shared)
 def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
     def emit(builder: Any, words: Any, index: Any, value: Any) -> None:
         builder.store_atomic(value, builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
@@ -95,7 +95,7 @@ def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
     return _emitting(types.void(_WORDS, _INTEGER, _INTEGER), emit)
 
 
-@_twin_of(memory.compare_and_swap)
+@twin_of(memory.compare_and_swap)
 def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
     def emit(builder: Any, words: Any, index: Any, expected: Any, value: Any) -> None:
         builder.cmpxchg(builder.gep(words, [index]), expected, value, "monotonic")
@@ -103,7 +103,7 @@ def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value:
     return _emitting(types.void(_WORDS, _INTEGER, _INTEGER, _INTEGER), emit)
 
 
-@_twin_of(memory.prefetch)
+@twin_of(memory.prefetch)
 def _prefetch(typing: Any, words: Any, index: Any) -> Any:
     def emit(builder: Any, words: Any, index: Any) -> None:
         for_reading, keep_close, data_cache = _INT32(0), _INT32(3), _INT32(1)
@@ -114,7 +114,7 @@ def _prefetch(typing: Any, words: Any, index: Any) -> Any:
     return _emitting(types.void(_WORDS, _INTEGER), emit)
 
 
-@_twin_of(clock.nanoseconds)
+@twin_of(clock.nanoseconds)
 def _nanoseconds(typing: Any) -> Any:
     def emit(builder: Any) -> Any:
         moment = cgutils.alloca_once(builder, _WORD, size=2)
@@ -127,13 +127,13 @@ def _nanoseconds(typing: Any) -> Any:
     return _emitting(_INTEGER(), emit)
 
 
-@_twin_of(generic.defines)
+@twin_of(generic.defines)
 def _defines(typing: Any, owner: Any, name: Any) -> Any:
     found = generic.method_of(owner.instance_class, name.literal_value) is not None
     return _emitting(types.boolean(owner, name), lambda *_: cgutils.bool_t(found))
 
 
-@_twin_of(generic.conform)
+@twin_of(generic.conform)
 def _conform(typing: Any, value: Any, model: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         converted = convert(context, builder, arguments[0], value, model)
@@ -144,7 +144,7 @@ def _conform(typing: Any, value: Any, model: Any) -> Any:
     return model(value, model), generate
 
 
-@_twin_of(generic.hash_fields)
+@twin_of(generic.hash_fields)
 def _hash_fields(typing: Any, value: Any) -> Any:
     from plyground.native.compiler.twins import twin
 

@@ -12,7 +12,7 @@ from numba.extending import register_model
 
 from plyground.native import wide
 from plyground.native.bits import WORD_BITS
-from plyground.native.compiler.intrinsics import _emitting, _twin_of
+from plyground.native.compiler.intrinsics import _emitting, twin_of
 
 _WORD: Final = ir.IntType(WORD_BITS)
 
@@ -66,7 +66,7 @@ _operator((operator.ne,), _compared("!="), 2, types.boolean)
 _operator((bool,), cgutils.is_not_null, 1, types.boolean)
 
 
-@_twin_of(wide.join_words)
+@twin_of(wide.join_words)
 def _join_words(typing: Any, words: Any) -> Any:
     kind = _Wide(len(words))
 
@@ -80,7 +80,7 @@ def _join_words(typing: Any, words: Any) -> Any:
     return _emitting(kind(types.UniTuple(types.int64, len(words))), emit)
 
 
-@_twin_of(wide.split_words)
+@twin_of(wide.split_words)
 def _split_words(typing: Any, value: Any, like: Any) -> Any:
     def emit(builder: Any, value: Any, _: Any) -> Any:
         places = (value.type(index * WORD_BITS) for index in range(len(like)))
@@ -90,7 +90,7 @@ def _split_words(typing: Any, value: Any, like: Any) -> Any:
     return _emitting(types.UniTuple(types.int64, len(like))(_Wide(len(like)), like), emit)
 
 
-@_twin_of(wide.wide_bit)
+@twin_of(wide.wide_bit)
 def _wide_bit(typing: Any, position: Any, like: Any) -> Any:
     machine_type = _Wide(len(like)).machine_type
 
@@ -107,14 +107,14 @@ def _wide_bit(typing: Any, position: Any, like: Any) -> Any:
     return _emitting(_Wide(len(like))(types.int64, like), emit)
 
 
-@_twin_of(wide.wide_popcount)
+@twin_of(wide.wide_popcount)
 def _wide_popcount(typing: Any, value: Any) -> Any:
     return _emitting(
         types.int64(value), lambda builder, value: builder.trunc(builder.ctpop(value), _WORD)
     )
 
 
-@_twin_of(wide.wide_lowest_bit)
+@twin_of(wide.wide_lowest_bit)
 def _wide_lowest_bit(typing: Any, value: Any) -> Any:
     def emit(builder: Any, value: Any) -> Any:
         return builder.trunc(builder.cttz(value, cgutils.false_bit), _WORD)
