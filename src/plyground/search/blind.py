@@ -1,7 +1,7 @@
 """How the engine plays a game that has no evaluation: by proof if it can, and else by sampling.
 
-To alpha-beta, all moves that it cannot see to the end look alike. So after its share of the time,
-Monte Carlo tree search chooses among them, and alpha-beta vetoes a choice that it sees to lose.
+To alpha-beta, all moves that it cannot see to the end look alike. So it gets a small share of the
+time, in which it strikes out the moves that lose. Monte Carlo tree search chooses among the rest.
 """
 
 import math
@@ -9,6 +9,7 @@ import random
 from collections.abc import Iterator
 from typing import Final
 
+from plyground.game import traits
 from plyground.native import defines
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import Budget
@@ -17,9 +18,9 @@ from plyground.search.root import Root
 from plyground.search.scores import is_decided
 from plyground.search.searcher import Findings, Job, Verdict
 
-# The shares of the time by which each stage ends. The veto has the rest.
-_PROVING_ENDS: Final = 0.4
-_SAMPLING_ENDS: Final = 0.85
+# The shares of the time by which the first two stages end. Sampling has the rest.
+_PROVING_ENDS: Final = 0.15
+_SIFTING_ENDS: Final = 0.3
 
 
 def is_blind(job: Job) -> bool:
@@ -38,43 +39,50 @@ class _Stage(Budget):
 
     @property
     def seconds_left(self) -> float:
-        return self._whole.seconds_left - (1 - self.share) * self.limit.seconds
+        return min(self._whole.seconds_left, self.share * self.limit.seconds - self._whole.elapsed)
 
 
-def search_blind(job: Job, root: Root, proving: Iterator[Findings]) -> Iterator[Findings]:
-    """`proving` is the engine's usual search of the root, not yet started."""
-    stage = _Stage(job.budget, _PROVING_ENDS)
-    forest = Forest(job._replace(budget=stage))
+def search_blind(
+    job: Job, root: Root, proving: Iterator[Findings], megabytes: float
+) -> Iterator[Findings]:
+    """`proving` is the engine's usual search, not yet started. The trees get `megabytes`."""
+    forest = Forest(job, megabytes=megabytes)
     job.budget.restart()
-    stage.restart()
-    root.budget, proved = stage, None
+    root.budget = stage = _Stage(job.budget, _PROVING_ENDS)
+    proved = Findings(0, [])
     for proved in proving:
         yield proved
         if all(map(_is_known, proved.verdicts)):
             stage.share = 1
-    if proved is None or stage.share == 1 or stage.seconds_left > 0:
+    if stage.share == 1 or stage.seconds_left > 0:
         return
 
-    known = [verdict for verdict in proved.verdicts if _is_known(verdict)]
-    actions = list(set(job.board.legal_actions) - {verdict.action for verdict in known})
-    stage.share, sampled = _SAMPLING_ENDS, None
-    for sampled in forest.grow(actions, random.Random(random.getrandbits(64))):
-        ranked = sorted(known + sampled.verdicts, key=lambda verdict: -verdict.score)
-        yield Findings(proved.depth, ranked)
-    if sampled and not job.every_move and not _is_known(sampled.verdicts[0]):
-        root.budget = job.budget
-        yield from _veto(root, proved, forest.ranked())
+    known = {verdict.action: verdict for verdict in proved.verdicts if _is_known(verdict)}
+    if not (job.every_move or traits(job.board.state).maximises_utility):
+        stage.share = _SIFTING_ENDS
+        known = _sift(root, list(job.board.legal_actions), proved.depth)
+    actions = [action for action in job.board.legal_actions if action not in known]
+    dice = random.Random(random.getrandbits(64))
+    for sampled in forest.grow(actions, dice) if actions else [Findings(0, [])]:
+        ranked = sorted([*sampled.verdicts, *known.values()], key=lambda verdict: -verdict.score)
+        if not job.every_move:
+            # What one move is worth says nothing exact of the position.
+            ranked = [ranked[0]._replace(exact=ranked[0].exact and ranked[0].score > 0)]
+        yield Findings(max(proved.depth, 1), ranked)
 
 
 def _is_known(verdict: Verdict) -> bool:
     return verdict.exact or is_decided(verdict.score)
 
 
-def _veto(root: Root, proved: Findings, choices: list[Verdict]) -> Iterator[Findings]:
-    """Go down the choices, for as long as each loses within the depth that was searched."""
-    for choice, next_choice in zip(choices, [*choices[1:], proved.verdicts[0]], strict=True):
-        verdict = root.judge(proved.depth, choice.action)
-        if verdict is None or not (is_decided(verdict.score) and verdict.score < 0):
-            return
-        is_doomed = is_decided(next_choice.score) and next_choice.score < 0
-        yield Findings(proved.depth, [proved.verdicts[0] if is_doomed else next_choice])
+def _sift(root: Root, actions: list[int], depth: int) -> dict[int, Verdict]:
+    """The actions whose result shows within the depth. Quick losses go first, in case time ends."""
+    known: dict[int, Verdict] = {}
+    for plies in sorted({depth // 2, depth} - {0}):
+        for action in actions:
+            if action not in known:
+                if (verdict := root.judge(plies, action)) is None:
+                    return known
+                if _is_known(verdict):
+                    known[action] = verdict
+    return known

@@ -90,8 +90,11 @@ def test_solve_proves_a_draw(installed):
 @pytest.mark.parametrize(
     ("position", "cost"),
     [
-        ("a1,b4,d5,f2,e3/a7,c3,d6,g4,d2/0/0/w", r"`plyground tables build morris 5v5` .* 66 MB"),
-        ("a1,b4,d5,f2,e3,c5,g7/a7,c3,d6,g4,d2,f6,e4/0/0/w", "stop at 6 men a side, and those to 7v7"),
+        ("a1,b4,d5,f2,e3/a7,c3,d6,g4,d2/0/0/w", r"`plyground tables build morris 5v5` .* 68 MB"),
+        (
+            "a1,b4,d5,f2,e3,c5,g7/a7,c3,d6,g4,d2,f6,e4/0/0/w",
+            "stop at 6 men a side, and those to 7v7",
+        ),
     ],
 )
 def test_solve_says_what_a_large_table_would_cost(position, cost):

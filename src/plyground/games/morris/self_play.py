@@ -49,7 +49,9 @@ class _Rivals(NamedTuple):
 def play_games(start: Morris, first: Words, second: Words, seed: int, games: int) -> Experience:
     """The two take White in turn."""
     room = games * _MAX_PLIES
-    record = Experience(np.zeros((room, len(start)), np.int64), np.zeros(room), np.zeros(3, np.int64))
+    record = Experience(
+        np.zeros((room, len(start)), np.int64), np.zeros(room), np.zeros(3, np.int64)
+    )
     crew = Crew()
     crew.hire(1)
     crew.fit(size_in_bytes(start), is_compiled=True)
