@@ -2,10 +2,11 @@
 
 import random
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
-from plyground.game import RulesError
+from plyground.game import InputError, RulesError
 from plyground.game.contract import State
+from plyground.game.errors import listed, quoted
 from plyground.game.utility_range import largest_utility
 from plyground.search import evaluator, runner, textbook
 from plyground.search.evaluator import Evaluator
@@ -18,10 +19,23 @@ from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker,
 Algorithm = Callable[[Tree, State, int], int]
 
 
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    """The option's value in lower case, if it is among the choices."""
+    if (choice := str(value).lower()) in choices:
+        return choice
+    raise InputError(f"{name} must be one of {listed(choices)}, not {quoted(value)}")
+
+
 def _score_action(
-    worker: Worker, judge: Evaluator, state: State, algorithm: Algorithm, action: int, alpha: int
+    worker: Worker,
+    judge: Evaluator,
+    state: State,
+    algorithm: Algorithm,
+    chance_is_min: int,
+    action: int,
+    alpha: int,
 ) -> int:
-    tree = Tree(worker, judge)
+    tree = Tree(worker, judge, chance_is_min)
     evaluator.reset(judge, state)
     return algorithm(tree, tree.child(state, action, 0), alpha)
 
@@ -30,6 +44,7 @@ class TextbookSearcher(Searcher):
     """Searches once to a given depth. Under a time or a node count it deepens ply by ply.
 
     Of equal moves it takes the first, unless `ties` is a generator to pick one at random.
+    Dice and dealers are averaged over, or with `chance="worst"` they play as MIN.
     """
 
     def __init__(
@@ -39,8 +54,10 @@ class TextbookSearcher(Searcher):
         depth: int | None = None,
         nodes: int | None = None,
         evaluate: Evaluate = None,
+        chance: str = "expected",
     ) -> None:
         super().__init__(Limit(time, depth, nodes), evaluate)
+        self.chance_is_min = one_of("chance", chance, ("expected", "worst")) == "worst"
         self.ties: random.Random | None = None
 
     @staticmethod
@@ -52,7 +69,7 @@ class TextbookSearcher(Searcher):
         state, budget, crew = job.board.state, job.budget, job.crew
         algorithm, judge = type(self)._algorithm, evaluator.private_copy(job.judge)
         crew.hire(1)
-        kernel = runner.prepare(crew, _score_action, judge, state, algorithm, 0, 0)
+        kernel = runner.prepare(crew, _score_action, judge, state, algorithm, 0, 0, 0)
         crew.set(ROOT_PLAYER, state.player())
         actions = list(job.board.legal_actions)
         if self.ties:
@@ -66,7 +83,7 @@ class TextbookSearcher(Searcher):
             alpha = -INFINITY
             for action in actions:
                 estimates_before = worker.own[ESTIMATES]
-                score = kernel(worker, judge, state, algorithm, action, alpha)
+                score = kernel(worker, judge, state, algorithm, self.chance_is_min, action, alpha)
                 if halted(worker):
                     break
                 if abs(score) == INFINITY:

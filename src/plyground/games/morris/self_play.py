@@ -88,7 +88,7 @@ def _play(
         if state.terminal() or quiet == _MAX_QUIET_PLIES:
             break
         dice = seed_for(dice, ply)
-        tree = Tree(worker, rivals.first if state.turn == first_side else rivals.second)
+        tree = Tree(worker, rivals.first if state.turn == first_side else rivals.second, False)
         action, score = _think(tree, state, dice)
         for field in range(len(state)):
             record.positions[count, field] = state[field]
