@@ -1,0 +1,48 @@
+"""Tetris, as a game between a player who places pieces and a dealer who picks them."""
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from plyground.game import InputError
+from plyground.game.errors import quoted
+from plyground.games.family import Family
+from plyground.games.tetris.house import HOUSE_PLAYERS
+from plyground.games.tetris.rules import Tetris, start
+from plyground.games.tetris.stream import Game, SoloGame
+
+if TYPE_CHECKING:
+    from plyground.training import Learner
+
+__all__ = ["FAMILY", "Game", "Tetris", "start"]
+
+_SIZE: Final = re.compile(r"\s*(-?[0-9]{1,9})\s*[x,*\N{MULTIPLICATION SIGN}]\s*(-?[0-9]{1,9})")
+
+
+def _start(name: str) -> Tetris | None:
+    family, colon, size = name.partition(":")
+    if family != "tetris":
+        return None
+    if not colon:
+        return start()
+    if not (numbers := _SIZE.fullmatch(size)):
+        raise InputError(
+            f"{quoted(size)} is not a size; write tetris:WIDTHxHEIGHT, as tetris:10x10"
+        )
+    return start(*map(int, numbers.groups()))
+
+
+def _learner(state: Tetris) -> "Learner":
+    from plyground.games.tetris.learner import RiskLearner
+
+    return RiskLearner(state.GRID)
+
+
+FAMILY: Final = Family(
+    (Tetris,),
+    ("tetris", "tetris:10x10"),
+    _start,
+    HOUSE_PLAYERS,
+    learner=_learner,
+    solo=SoloGame,
+    screen="plyground.cli.tetris",
+)

@@ -1,0 +1,153 @@
+"""A Tetris player: an evaluation, and how far the shared search looks with it."""
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from plyground.game import InputError
+from plyground.game.contract import State
+from plyground.games.tetris.dealers import RandomDealer
+from plyground.games.tetris.grid import Grid
+from plyground.games.tetris.pieces import NO_PIECE, PIECES
+from plyground.games.tetris.rules import Tetris
+from plyground.native import Words, new_words
+from plyground.search import beam as search
+from plyground.search import runner
+from plyground.search.crew import Crew
+from plyground.search.evaluator import Evaluator
+from plyground.search.limits import UNLIMITED, whole
+from plyground.search.searcher import Findings, Job, Searcher, Verdict
+from plyground.search.textbook import Tree
+from plyground.search.textbook_players import one_of
+from plyground.search.worker import Worker
+
+LOOKAHEADS: Final = ("none", "worst", "expected")
+
+# Alpha-beta makes the worst piece cheap to find after every line. An expectation is not.
+_EXPECTED_BEAM: Final = 8
+_MOST_LINES: Final = 10_000
+_DEAL_AND_PLACEMENT: Final = 2
+
+
+class Planner(Searcher):
+    """Searches the current piece, the next with `preview=1`, and one more with a `lookahead`.
+
+    That one is the worst piece for the player, or each of the seven on average. Only the best
+    `beam` lines are searched so far. The clock plays no part.
+    """
+
+    def __init__(
+        self,
+        judge_for: Callable[[Grid], Evaluator],
+        preview: int,
+        lookahead: str,
+        beam: int | str | None = None,
+    ) -> None:
+        super().__init__(UNLIMITED, None)
+        self.judge_for = judge_for
+        self.preview = whole("preview", preview, 0, 1)
+        self.lookahead = one_of("lookahead", lookahead, LOOKAHEADS)
+        if beam is None:
+            beam = _EXPECTED_BEAM if self.lookahead == "expected" else "all"
+        is_all = str(beam).lower() == "all"
+        self.beam = search.EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
+
+    def play_on(
+        self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int
+    ) -> tuple[Tetris, int]:
+        """Place up to so many pieces in one compiled call. Returns the state and how many."""
+        crew, end = self._take_crew(), new_words(len(state.stack) + len(state))
+        play = self._prepare(crew, _play_on, state, dealer, dealt, pieces, end)
+        placed = play(dealer, dealt, pieces, end)
+        self._idle[:] = [crew]
+        words = len(state.stack)
+        fields = end[words : words + len(state) - 1].tolist()
+        return type(state)(tuple(end[:words]), *fields), placed
+
+    def _deepen(self, job: Job) -> Iterator[Findings]:
+        state, actions = job.board.state, job.board.legal_actions
+        best_line = self._prepare(job.crew, _best_line, state, search.ANY_ACTION)
+        job.budget.restart()
+        verdicts: list[Verdict] = []
+        is_free = not job.every_move and len(actions) == len(state.actions())
+        for only in [search.ANY_ACTION] if is_free else actions:
+            score = best_line(only)
+            verdicts.append(_Plan.of(search.chosen_line(job.crew.workers[0]), score))
+        verdicts.sort(key=lambda verdict: -verdict.score)
+        effort = self._effort(state)
+        depth = effort.own_moves + effort.further_plies
+        yield Findings(depth, verdicts if job.every_move else verdicts[:1])
+
+    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
+        # A placement's name does not depend on the stack.
+        for action in getattr(verdict, "line", [verdict.action]):
+            yield job.board.state, action
+
+    def _effort(self, state: Tetris) -> search.Effort:
+        own_moves = 2 if self.preview and state.upcoming != NO_PIECE else 1
+        further = 0 if self.lookahead == "none" else _DEAL_AND_PLACEMENT
+        return search.Effort(own_moves, further, self.beam)
+
+    def _prepare(
+        self, crew: Crew, function: Callable[..., int], state: Tetris, *examples: object
+    ) -> Callable[..., int]:
+        _check(state)
+        crew.hire(1)
+        judge, manner = self.judge_for(state.GRID), (self._effort(state), self.lookahead == "worst")
+        kernel = runner.prepare(crew, function, judge, state, *manner, *examples)
+        return lambda *rest: kernel(crew.workers[0], judge, state, *manner, *rest)
+
+
+class _Plan(Verdict):
+    """A verdict that also knows where the next piece is to go."""
+
+    line: list[int]
+
+    @classmethod
+    def of(cls, line: list[int], score: int) -> "_Plan":
+        plan = cls(line[0], score)
+        plan.line = line
+        return plan
+
+
+def _check(state: Tetris) -> None:
+    """Compiled code indexes its tables by the state, and checks no bounds."""
+    grid = state.GRID
+    if (
+        len(state.stack) != len(grid.FULL)
+        or any(word & ~full for word, full in zip(state.stack, grid.FULL, strict=True))
+        or grid.full_rows(state.stack)
+        or not (0 <= state.piece < PIECES and 0 <= state.upcoming <= NO_PIECE)
+    ):
+        raise InputError(f"{state!r} is not a position with a piece to place")
+
+
+def _best_line(
+    worker: Worker, judge: Evaluator, state: Tetris, effort: search.Effort, worst: int, only: int
+) -> int:
+    seen = state.as_seen(effort.own_moves - 1)
+    return search.best_line(Tree(worker, judge, worst), seen, effort, only)
+
+
+def _play_on(
+    worker: Worker,
+    judge: Evaluator,
+    state: Tetris,
+    effort: search.Effort,
+    worst: int,
+    dealer: RandomDealer,
+    dealt: int,
+    pieces: int,
+    end: Words,
+) -> int:
+    placed = 0
+    while placed < pieces and not state.over:
+        _best_line(worker, judge, state, effort, worst, search.ANY_ACTION)
+        state = state.result(search.chosen_action(worker))
+        if not state.over:
+            state = state.result(dealer.deal(state, dealt + placed))
+        placed += 1
+    state.GRID.store(end, 0, state.stack)
+    fields = (state.piece, state.upcoming, state.lines, state.over, state.preview)
+    for index in range(len(fields)):
+        end[len(state.stack) + index] = fields[index]
+    return placed
