@@ -76,3 +76,9 @@ def test_a_number_of_workers_out_of_range_is_refused():
 
 def test_seeds_differ_between_jobs_and_tasks():
     assert len({jobs.seed_for(seed, n) for seed in range(50) for n in range(50)}) == 2500
+
+
+def test_workers_stay_in_the_session_so_that_nice_holds_for_them():
+    ((session, group),) = jobs.run(lambda _: (os.getsid(0), os.getpgid(0)), [0])
+    assert session == os.getsid(0)
+    assert group != os.getpgid(0)

@@ -165,7 +165,9 @@ class Worker:
 
 def _detach(caller: int) -> None:
     """Leave Ctrl-C, standard input and standard output to the caller, and never outlive it."""
-    os.setsid()
+    # Not a session of its own, to which Linux would give a full share of the CPU despite `nice`.
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     signal.set_wakeup_fd(-1)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
