@@ -80,7 +80,7 @@ def test_loading_never_runs_the_file_that_a_record_names(tmp_path):
     rules = tmp_path / "rules.py"
     rules.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     for text in (json.dumps({"game": str(rules), "moves": []}), f"# game: {rules}\n1 2"):
-        assert "give that game's file of rules" in entries(text)[0]
+        assert "give its file of rules" in entries(text)[0]
     assert not (tmp_path / "ran").exists()
 
 

@@ -10,11 +10,12 @@ from typing import BinaryIO, Final, NamedTuple
 
 from plyground.catalog import user_files
 from plyground.catalog.games import families, new_game
-from plyground.game import Board, InputError, State
+from plyground.game import Board, InputError, State, traits
 from plyground.game.errors import listed, quoted
 from plyground.records import Format, Record, RecordError, Source
 from plyground.records.move_lists import MOVES
 from plyground.records.native_format import NATIVE
+from plyground.records.pgn import PGN
 
 UTF_8: Final = "utf-8-sig"
 
@@ -31,9 +32,22 @@ class Entry(NamedTuple):
     record: Record
 
 
+@functools.cache
 def formats() -> tuple[Format, ...]:
     """Every format, in the order in which a file is tried."""
-    return (NATIVE, *(each for family in families() for each in family.formats), MOVES)
+    # A user's own moves might be spelled with PGN's brackets and marks.
+    shipped = (rules for family in families() for rules in family.rules)
+    pgn = PGN._replace(rules=tuple(rules for rules in shipped if traits(rules).players == 2))
+    return (NATIVE, pgn, *(each for family in families() for each in family.formats), MOVES)
+
+
+def format_of(head: bytes, encoding: str = UTF_8) -> Format:
+    """The format of a file that starts with these bytes."""
+    text = codecs.decode(head[:_HEAD_BYTES], encoding, "replace").replace("\r", "\n")
+    kind = next(each for each in formats() if each.recognises(head, text))
+    if kind.write and "\0" in text:
+        raise RecordError("it is not text in UTF-8; save it as that, or give its encoding")
+    return kind
 
 
 def writable_format(name: str) -> Format:
@@ -98,22 +112,23 @@ class _Rewound(io.RawIOBase):
 
 
 def _open(
-    stream: BinaryIO, game: str | None, encoding: str, beside: Callable[[str], bytes | None]
+    stream: BinaryIO, game: str | State | None, encoding: str, beside: Callable[[str], bytes | None]
 ) -> Iterator[Record | InputError]:
-    asked = dict([named_game(game)]) if game else {}
+    asked: dict[str, State] = {}
+    if game:
+        asked = dict([named_game(game) if isinstance(game, str) else (type(game).__name__, game)])
 
     @functools.lru_cache(maxsize=64)
     def game_named(name: str) -> tuple[str, State]:
         found = (name, asked[name]) if name in asked else _shipped(name)
         if found is None:
-            raise RecordError(f"it is a game of {quoted(name)}; give that game's file of rules")
+            raise RecordError(
+                f"it is a game of {quoted(name)}, which is not built in; give its file of rules"
+            )
         return found
 
     head = stream.read(_HEAD_BYTES)
-    text = codecs.decode(head, encoding, "replace").replace("\r", "\n")
-    kind = next(each for each in formats() if each.recognises(head, text))
-    if kind.write and "\0" in text:
-        raise RecordError("it is not text in UTF-8; save it as that, or give its encoding")
+    kind = format_of(head, encoding)
     if asked:
         candidates = {name: (start, True) for name, start in asked.items()}
     else:
@@ -128,7 +143,7 @@ def read_entries(
     stream: BinaryIO,
     name: str,
     *,
-    game: str | None = None,
+    game: str | State | None = None,
     encoding: str = UTF_8,
     beside: Callable[[str], bytes | None] = lambda _: None,
 ) -> Iterator[Entry | RecordError]:

@@ -50,6 +50,7 @@ class Format(NamedTuple):
     read: Callable[[Source], Reading]
     write: Callable[[Iterable[Record]], Iterator[str]] | None = None
     rules: tuple[type, ...] = (object,)  # the games that it can hold
+    keeps_players: bool = False
     keeps_variations: bool = False
 
 

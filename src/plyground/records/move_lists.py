@@ -3,13 +3,13 @@
 import functools
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from plyground.game import Board, InputError, Move, State
-from plyground.game.errors import listed
+from plyground.game import InputError, State
 from plyground.game.notation import read_position, split_moves
 from plyground.records.format import Format, Reading, RecordError, Source, plain_spelling
+from plyground.records.guessing import legal_prefix, likeliest_game
 from plyground.records.record import Record
 from plyground.records.replay import checked_record, replay
 
@@ -34,7 +34,8 @@ class _Line(NamedTuple):
     ends_a_game: bool
 
 
-def _parse(text: str) -> _Line:
+def parse_line(text: str) -> _Line:
+    """The position and the moves, without a label, move numbers or a result."""
     position, _, moves = text.rpartition(_AFTER_POSITION)
     moves = moves.strip(" \t\n,;\"'")
     if label := _LABEL.match(moves):
@@ -46,16 +47,6 @@ def _parse(text: str) -> _Line:
     if "." in moves or ")" in moves:
         moves = _MOVE_NUMBER.sub(" ", moves)
     return _Line(position.strip(), moves, has_result)
-
-
-def _legal_prefix(start: State, moves: Sequence[Move]) -> int:
-    board = Board(start)
-    for count, move in enumerate(moves):
-        try:
-            board.push_all([move])
-        except InputError:
-            return count
-    return len(moves)
 
 
 def _moves_of(start: State, line: _Line) -> list[str]:
@@ -70,7 +61,7 @@ def _is_title(start: State, line: _Line) -> bool:
     if line.position or words <= len(_COORDINATE.findall(line.moves)):
         return not any(map(str.isalnum, line.position + line.moves)) and not line.ends_a_game
     try:
-        return not _legal_prefix(start, _moves_of(start, line))
+        return not legal_prefix(start, _moves_of(start, line))
     except InputError:
         return True
 
@@ -120,13 +111,13 @@ class _Reader:
     def _starts_a_game(self, fresh: Record | InputError, moves: list[str]) -> bool:
         """Asked of a line that cannot go on with the open game."""
         if isinstance(self._open, InputError):
-            return len(moves) > _FEW_MOVES and _legal_prefix(self._usual, moves) > _FEW_MOVES
+            return len(moves) > _FEW_MOVES and legal_prefix(self._usual, moves) > _FEW_MOVES
         assert self._open is not None
         if isinstance(fresh, Record):
             # Among lines of a move or two, a line that could open a game is likelier a slip.
             return len(moves) > _FEW_MOVES or self._lines == 1
-        onward = _legal_prefix(self._open.start, self._written + moves) - len(self._written)
-        return _legal_prefix(self._usual, moves) > onward
+        onward = legal_prefix(self._open.start, self._written + moves) - len(self._written)
+        return legal_prefix(self._usual, moves) > onward
 
     def _try(
         self, start: State, earlier: list[str], line: _Line
@@ -148,8 +139,6 @@ class _Reader:
 
 
 def _which_game(source: Source, sample: list[_Line]) -> tuple[str, State]:
-    """The candidate that reads the most moves."""
-
     def fit(start: State) -> int:
         moves: list[str] = []
         try:
@@ -158,16 +147,9 @@ def _which_game(source: Source, sample: list[_Line]) -> tuple[str, State]:
                 moves += _moves_of(start, line)
         except InputError:
             pass
-        return _legal_prefix(start, moves)
+        return legal_prefix(start, moves)
 
-    candidates = source.candidates
-    if len(candidates) > 1:
-        fits = {name: (fit(start), favoured) for name, (start, favoured) in candidates.items()}
-        candidates = {n: candidates[n] for n in candidates if fits[n] == max(fits.values())}
-    if len(candidates) > 1:
-        raise RecordError(f"these moves fit {listed(candidates)}: say which game they are of")
-    ((name, (start, _)),) = candidates.items()
-    return name, start
+    return likeliest_game(source, fit)
 
 
 def read_lists(source: Source) -> Reading:
@@ -180,13 +162,18 @@ def read_lists(source: Source) -> Reading:
             if heading := _GAME_LINE.match(text):
                 named = heading[1]
             elif text and not text.startswith(_COMMENT):
-                yield named, _parse(text)
+                yield named, parse_line(text)
 
     for name, group in itertools.groupby(with_their_game(source.lines()), lambda pair: pair[0]):
         lines = (line for _, line in group)
         sample = list(itertools.islice(lines, _SAMPLE_LINES))
         game, start = source.game_named(name) if name else _which_game(source, sample)
-        yield from _Reader(game, start).read(itertools.chain(sample, lines))
+        is_a_guess = name is None and len(source.candidates) > 1
+        for found in _Reader(game, start).read(itertools.chain(sample, lines)):
+            if is_a_guess and isinstance(found, InputError):
+                found = RecordError(f"{found} (read as {game}, since no game is named)")
+            is_a_guess = False
+            yield found
 
 
 def write_lists(
@@ -208,7 +195,7 @@ def _could_go_on(record: Record, following: Record) -> bool:
     if following.position or replay(record.start, record.moves)[1] is not None:
         return False
     both = record.moves + following.moves
-    return len(following.moves) <= _FEW_MOVES + 1 or _legal_prefix(record.start, both) == len(both)
+    return len(following.moves) <= _FEW_MOVES + 1 or legal_prefix(record.start, both) == len(both)
 
 
 MOVES: Final = Format(

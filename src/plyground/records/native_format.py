@@ -10,7 +10,7 @@ from plyground.game.errors import quoted
 from plyground.game.notation import read_position
 from plyground.records.format import Format, Reading, RecordError, Source, check_size, read_each
 from plyground.records.record import Line, Record
-from plyground.records.replay import add_variation, checked_record
+from plyground.records.replay import add_variation, check_comments, checked_record
 
 VERSION: Final = 1
 
@@ -84,9 +84,11 @@ def _from_json(data: object, source: Source) -> Record:
 
 def _add_comments(record: Record, line: Line, data: Mapping[str, Any]) -> None:
     comments = _field(data, "comments", dict, {})
-    for ply, text in zip(comments, _texts("comments", comments.values()), strict=True):
+    for ply in comments:
         if not re.fullmatch("[0-9]{1,9}", ply) or int(ply) > len(line):
             raise RecordError(f"a comment is on move {quoted(ply)}, which the game lacks")
+    check_comments(record, map(int, comments))
+    for ply, text in zip(comments, _texts("comments", comments.values()), strict=True):
         record.comments[line[: int(ply)]] = text
 
 
@@ -147,5 +149,6 @@ NATIVE: Final = Format(
     lambda _, text: _OPENING.search(text) is not None,
     _read,
     lambda records: (json.dumps(to_json(record)) + "\n" for record in records),
+    keeps_players=True,
     keeps_variations=True,
 )

@@ -1,16 +1,18 @@
-"""PGN as Reversi players use it: chess's tags, comments and variations around Reversi's moves."""
+"""PGN: chess's tags, comments and variations, around the moves of another game."""
 
+import functools
 import re
-from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final, NamedTuple, TypeAlias
 
-from plyground.game.errors import quoted
-from plyground.games.reversi.formats.pgn_moves import read_moves, write_moves
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import NAMES, STARTS_BY_NAME, USUAL_NAME
-from plyground.records import Format, Record, RecordError, Source
-from plyground.records.format import Reading, check_size, read_each
-from plyground.records.record import printable
+from plyground.game import InputError, State
+from plyground.records.format import Format, Reading, RecordError, Source, check_size, read_each
+from plyground.records.guessing import likeliest_game
+from plyground.records.pgn_dialect import dialect_of
+from plyground.records.pgn_moves import count_legal, read_moves, write_moves
+from plyground.records.record import Record, printable
+
+_Named: TypeAlias = tuple[str, State]
 
 _TAG_LINE: Final = re.compile(r'^[ \t]*\[\s*\w+\s+["“]', re.MULTILINE)
 # A bare quotation mark within a value is common enough to allow.
@@ -55,63 +57,73 @@ def _games(lines: Iterable[str]) -> Iterator[_Game]:
     yield _Game(tags, "".join(text), is_last=True)
 
 
-def _parse(tags: dict[str, str], text: str) -> tuple[Record, bool]:
+def _start(usual: State, tags: dict[str, str]) -> State:
+    return dialect_of(usual).read_fen(usual, tags["FEN"]) if "FEN" in tags else usual
+
+
+def _fit(game: _Game, usual: State) -> int:
+    try:
+        return count_legal(_start(usual, game.tags), game.text)
+    except InputError:
+        return -1
+
+
+def _parse(game: _Game, which: Callable[[_Game], _Named]) -> tuple[Record, bool]:
     """The game, and whether it has a result although its moves just stop."""
+    tags, text, _ = game
     if not text or text.startswith("["):
         raise RecordError("it is truncated or damaged within its tags")
-    variant = tags.pop("Variant", USUAL_NAME)
-    usual = STARTS_BY_NAME.get(variant.strip().lower())
-    if usual is None:
-        raise RecordError(f"it is a game of {quoted(variant)}")
-    tags.pop("SetUp", None)
-    start = usual.from_text(tags.pop("FEN")) if "FEN" in tags else usual
-    record, ending = read_moves(NAMES[usual.SIZE], usual, start, text)
-    stated = _margin(tags.pop("Result", ending or "*").strip(), usual.MAX_UTILITY)
+    name, usual = which(game)
+    dialect = dialect_of(usual)
+    record, ending = read_moves(name, usual, _start(usual, tags), text)
+    stated = _margin(tags.get("Result", ending or "*").strip(), dialect.points)
     stops_short = stated is not None and record.result is None and ending is None
     is_only_a_winner = stated is not None and abs(stated) == 1
     if stated is not None and not (is_only_a_winner and stated * (record.result or 0) > 0):
         record.result = stated
-    names = [tags.pop(colour, _UNKNOWN) for colour in ("Black", "White")]
+    names = [tags.get(side, _UNKNOWN) for side in dialect.sides]
     if names != [_UNKNOWN, _UNKNOWN]:
         record.players = tuple("" if name == _UNKNOWN else name for name in names)
-    record.tags = {name: value for name, value in tags.items() if value != _UNKNOWN}
+    record.tags = {
+        name: value for name, value in tags.items() if value != _UNKNOWN and name not in _OWN_TAGS
+    }
     return record, stops_short
 
 
-def _margin(result: str, squares: int) -> int | None:
-    """Black's lead, with empty squares given to the winner. 1-0 and 0-1 say only who won."""
+def _margin(result: str, points: int) -> int | None:
+    """The first player's lead, with any points left over. 1-0 and 0-1 say only who won."""
     score = _SCORE.fullmatch(result)
     if score is None:
         return 0 if result == _DRAW else None
-    black, white = int(score[1]), int(score[2])
-    if black + white <= 1 or black == white:
-        return black - white
-    return squares - 2 * white if black > white else 2 * black - squares
+    first, second = int(score[1]), int(score[2])
+    if not points or first + second <= 1 or first == second:
+        return (first > second) - (first < second)
+    return points - 2 * second if first > second else 2 * first - points
 
 
-def _result(margin: float | None, squares: int) -> str:
+def _result(margin: float | None, points: int) -> str:
     if margin is None:
         return "*"
-    if margin % 2 or abs(margin) > squares:
-        return "1-0" if margin > 0 else "0-1"
-    return f"{(squares + margin) / 2:.0f}-{(squares - margin) / 2:.0f}"
+    if points and margin % 2 == 0 and abs(margin) <= points:
+        return f"{(points + margin) / 2:.0f}-{(points - margin) / 2:.0f}"
+    return "1-0" if margin > 0 else "0-1" if margin < 0 else _DRAW
 
 
 def _write(record: Record) -> str:
-    assert isinstance(record.start, Reversi)
-    result = _result(record.result, record.start.MAX_UTILITY)
-    black, white = (*record.players, "", "")[:2]
+    dialect = dialect_of(record.start)
+    result = _result(record.result, dialect.points)
+    names = (name or _UNKNOWN for name in (*record.players, "", ""))
     tags = {"Event": record.tags.get("Event", _UNKNOWN), "Date": record.tags.get("Date", _UNKNOWN)}
-    tags |= {"Black": black or _UNKNOWN, "White": white or _UNKNOWN, "Result": result}
+    tags |= dict(zip(dialect.sides, names, strict=False)) | {"Result": result}
     for name, value in record.tags.items():
         if name not in _OWN_TAGS and re.fullmatch(r"\w+", name):
             tags[name] = value
-    if record.game != USUAL_NAME:
-        tags["Variant"] = record.game
+    if dialect.variant != "":
+        tags["Variant"] = dialect.variant or record.game
     if record.position:
-        tags |= {"SetUp": "1", "FEN": record.position}
+        tags |= {"SetUp": "1", "FEN": dialect.write_fen(record.start)}
     header = "".join(f'[{name} "{_escape(value)}"]\n' for name, value in tags.items())
-    return f"{header}\n{write_moves(record, result)}\n\n"
+    return f"{header}\n{write_moves(record, dialect.spell, result)}\n\n"
 
 
 def _escape(value: str) -> str:
@@ -121,11 +133,19 @@ def _escape(value: str) -> str:
 def _read(source: Source) -> Reading:
     # Many programs write no result after the moves, so a resigned game looks like a cut one.
     stopped_short: set[bool] = set()
+    unnamed: _Named | None = None
+
+    def which(game: _Game) -> _Named:
+        nonlocal unnamed
+        if "Variant" in game.tags:
+            return source.game_named(game.tags["Variant"])
+        unnamed = unnamed or likeliest_game(source, functools.partial(_fit, game))
+        return unnamed
 
     def parse(game: _Game) -> Record:
-        if game.is_last and re.fullmatch(r"\s[A-Ha-h]", game.text[-2:]):
+        if game.is_last and re.fullmatch(r"\s[A-Za-z]", game.text[-2:]):
             raise RecordError("it is truncated within a move")
-        record, stops_short = _parse(game.tags, game.text)
+        record, stops_short = _parse(game, which)
         is_cut = stopped_short == {False} or not (stopped_short or game.text.endswith("\n"))
         if stops_short and game.is_last and is_cut:
             raise RecordError("it looks truncated; if it ends there, add its result to its moves")
@@ -147,6 +167,6 @@ PGN: Final = Format(
     _recognises,
     _read,
     lambda records: map(_write, records),
-    (Reversi,),
+    keeps_players=True,
     keeps_variations=True,
 )

@@ -1,76 +1,107 @@
 """The moves of a game in PGN, with their comments and variations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
-from plyground.game import Move
-from plyground.games.reversi.notation import split_moves
-from plyground.games.reversi.rules import Reversi
-from plyground.records import Record, RecordError
-from plyground.records.record import Line
-from plyground.records.replay import MAX_VARIATIONS, add_variation, checked_record, replay
+from plyground.game import InputError, Move, State
+from plyground.game.notation import split_moves
+from plyground.records.format import RecordError
+from plyground.records.guessing import legal_prefix
+from plyground.records.record import Line, Record
+from plyground.records.replay import (
+    MAX_VARIATIONS,
+    add_variation,
+    check_comments,
+    checked_record,
+    replay,
+)
 
 _LINE_WIDTH: Final = 79
-# No line of play is longer, even with a pass between every two moves.
-_MAX_PLIES: Final = 130
+# No game that PGN holds can last this long.
+_MAX_PLIES: Final = 2500
 _ENDING: Final = re.compile(r"\d{1,2}-\d{1,2}|1/2-1/2|\*")
 _STRUCTURE: Final = re.compile(r"(\{[^}]*\}?|;.*|[()])")
 _MARKS: Final = re.compile(r"\$\d+|[!?]|\d*\.\.+")
 
 
-def _moves_in(text: str) -> tuple[list[Move], str | None]:
+def _moves_in(start: State, text: str) -> tuple[list[str], str | None]:
     """The moves, and the result if they end with one."""
-    words = text.split()
+    words = [word for word in text.split() if not word.rstrip(".").isdigit()]
     ending = words.pop() if words and _ENDING.fullmatch(words[-1]) else None
-    moves: list[Move] = []
-    for word in words:
-        if len(word) == 2 and word[0].isalpha():
-            moves.append(word)
-        elif not word.rstrip(".").isdigit():
-            moves += split_moves(_MARKS.sub(" ", word))
-    return moves, ending
+    if all(len(word) == 2 and word[0].isalpha() for word in words):
+        return words, ending
+    return split_moves(start, _MARKS.sub(" ", " ".join(words))), ending
 
 
-def read_moves(game: str, usual: Reversi, start: Reversi, text: str) -> tuple[Record, str | None]:
+def count_legal(start: State, text: str) -> int:
+    """How many moves can be played of those before the first variation."""
+    parts = _STRUCTURE.split(text)
+    main = parts[: parts.index("(") if "(" in parts else None : 2]
+    try:
+        return legal_prefix(start, _moves_in(start, " ".join(main))[0][:_MAX_PLIES])
+    except InputError:
+        return 0
+
+
+class _Branch:
+    """A line as the file spells it, with the remarks after each number of its moves."""
+
+    def __init__(self, moves: list[Move]) -> None:
+        self.moves = moves
+        self.remarks: dict[int, list[str]] = {}
+
+    def remark(self, text: str) -> None:
+        self.remarks.setdefault(len(self.moves), []).append(text)
+
+    def annotate(self, record: Record, played: Line) -> None:
+        """Put the remarks on the line as it was played, in which no pass is left out."""
+        check_comments(record, self.remarks)
+        for count, remarks in self.remarks.items():
+            if any(remarks):
+                is_alike = len(played) == len(self.moves)
+                path = played[:count] if is_alike else replay(record.start, self.moves[:count])[0]
+                earlier = filter(None, [record.comments.get(tuple(path))])
+                record.comments[tuple(path)] = "\n".join([*earlier, *remarks])
+
+
+def read_moves(game: str, usual: State, start: State, text: str) -> tuple[Record, str | None]:
     """The record that the text gives, and the result at its end if there is one."""
-    line: list[Move] = []
-    outer: list[list[Move]] = []
-    variations: list[list[Move]] = []
-    comments: dict[Line, list[str]] = {}
+    main = line = _Branch([])
+    outer: list[_Branch] = []
+    variations: list[_Branch] = []
     ending = None
     for part in _STRUCTURE.split(text):
         if part == "(":
             outer.append(line)
-            variations.append(line := line[:-1])
+            variations.append(line := _Branch(line.moves[:-1]))
         elif part == ")":
             if not outer:
                 raise RecordError("it closes a variation that it never opened")
             line = outer.pop()
         elif part.startswith(";"):
-            comments.setdefault(tuple(line), []).append(part[1:].removeprefix(" "))
+            line.remark(part[1:].removeprefix(" "))
         elif part.startswith("{"):
             if not part.endswith("}"):
                 raise RecordError("it is truncated within a comment")
-            comments.setdefault(tuple(line), []).append(" ".join(part[1:-1].split()))
+            line.remark(" ".join(part[1:-1].split()))
         elif ending is None:
-            moves, stated = _moves_in(part)
-            line += moves
+            moves, stated = _moves_in(start, part)
+            line.moves += moves
             ending = None if outer else stated
         elif part.strip():
             raise RecordError("it goes on after its result")
-        if len(line) > _MAX_PLIES or len(variations) > MAX_VARIATIONS:
+        if len(line.moves) > _MAX_PLIES or len(variations) > MAX_VARIATIONS:
             # The checks below say what is wrong.
-            outer, line = [], outer[0] if outer else line
+            outer = []
             break
     if outer:
         raise RecordError("it is truncated within a variation")
-    record = checked_record(game, usual, start, line)
+    record = checked_record(game, usual, start, main.moves)
+    if main.remarks:
+        main.annotate(record, tuple(record.moves))
     for variation in variations:
-        add_variation(record, variation)
-    for path, remarks in comments.items():
-        if any(remarks):
-            record.comments[tuple(replay(start, path)[0])] = "\n".join(remarks)
+        variation.annotate(record, add_variation(record, variation.moves))
     return record, ending
 
 
@@ -83,7 +114,9 @@ def _comment(record: Record, path: Line) -> Iterator[str]:
         yield f"{{{text}}}"
 
 
-def _words(record: Record, lines: list[Line], ply: int) -> Iterator[str]:
+def _words(
+    record: Record, spell: Callable[[Move], str], lines: list[Line], ply: int
+) -> Iterator[str]:
     """The first of the lines from this ply on, with the others where they branch off."""
     main, others = lines[0], lines[1:]
     written = ply - main[:ply].count("pass")
@@ -98,25 +131,25 @@ def _words(record: Record, lines: list[Line], ply: int) -> Iterator[str]:
             continue
         number = written // 2 + 1
         label = f"{number}. " if written % 2 == 0 else f"{number}... " if is_resumed else ""
-        yield f"{label}{str(move).upper()}"
+        yield f"{label}{spell(move)}"
         yield from remarks
         for branch in branches.values():
             yield "("
-            yield from _words(record, branch, at)
+            yield from _words(record, spell, branch, at)
             yield ")"
         written, is_resumed = written + 1, bool(remarks or branches)
     # A line that goes on where this one ends has to repeat the last move.
     if others:
         yield "("
-        yield from _words(record, sorted(others, key=len, reverse=True), len(main) - 1)
+        yield from _words(record, spell, sorted(others, key=len, reverse=True), len(main) - 1)
         yield ")"
 
 
-def write_moves(record: Record, result: str) -> str:
+def write_moves(record: Record, spell: Callable[[Move], str], result: str) -> str:
     """The moves in numbered pairs, with the passes left out, and then the result."""
     lines = [tuple(record.moves), *(record.variations if record.moves else ())]
     rows = [""]
-    for word in (*_comment(record, ()), *_words(record, lines, 0), result):
+    for word in (*_comment(record, ()), *_words(record, spell, lines, 0), result):
         row = rows[-1]
         if row.endswith("\n"):
             rows.append(word)

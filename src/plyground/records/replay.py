@@ -1,7 +1,7 @@
 """Checks the moves that a file gives, by playing them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from plyground.game import Board, InputError, Move, State
@@ -11,6 +11,8 @@ from plyground.records.record import Line, Record
 
 MAX_VARIATIONS: Final = 1_000
 _MAX_MOVES_IN_VARIATIONS: Final = 200_000
+# A comment is kept under all the moves that lead to it.
+_MAX_MOVES_TO_COMMENTS: Final = 5_000_000
 
 
 @functools.singledispatch
@@ -45,3 +47,9 @@ def add_variation(record: Record, moves: Sequence[Move]) -> Line:
     if record.branch_point(line) < len(line) and line not in record.variations:
         record.variations.append(line)
     return line
+
+
+def check_comments(record: Record, plies: Iterable[int]) -> None:
+    """Refuse further comments, after so many moves each, if they would take too much memory."""
+    if sum(plies) + sum(map(len, record.comments)) > _MAX_MOVES_TO_COMMENTS:
+        raise RecordError("it has too many comments for a game of its length")

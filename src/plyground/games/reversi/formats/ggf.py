@@ -61,12 +61,12 @@ def parse_game(text: str) -> Record:
     """The record of one game. The scores and times of its moves are not kept."""
     facts: dict[str, str] = {}
     moves: list[Move] = []
-    comments: list[tuple[int, str]] = []
+    comments: dict[int, list[str]] = {}
     for name, value in properties(text):
         if name in COLOURS:
             moves.append(value.partition("/")[0].strip())
         elif name in ("C", "CO"):
-            comments.append((len(moves), _unescape(value)))
+            comments.setdefault(len(moves), []).append(_unescape(value))
         else:
             facts[name] = _unescape(value)
     usual, start = _starts(facts)
@@ -81,8 +81,8 @@ def parse_game(text: str) -> Record:
         record.result = int(margin) if margin.is_integer() else margin
         if stated[2] in _ENDINGS:
             record.tags["Termination"] = _ENDINGS[stated[2]]
-    for count, comment in comments:
-        record.comments[tuple(replay(start, moves[:count])[0])] = comment
+    for count, remarks in comments.items():
+        record.comments[tuple(replay(start, moves[:count])[0])] = "\n".join(remarks)
     return record
 
 
@@ -163,4 +163,5 @@ GGF: Final = Format(
     lambda source: read_each(parse_game, _games(source.lines())),
     lambda records: (write_game(record) + "\n" for record in records),
     (Reversi,),
+    keeps_players=True,
 )

@@ -112,4 +112,4 @@ def _read(source: Source) -> Reading:
     return read_each(parse, _entries(source, header.games))
 
 
-WTHOR: Final = Format("wthor", (".wtb",), _recognises, _read, None, (Reversi,))
+WTHOR: Final = Format("wthor", (".wtb",), _recognises, _read, None, (Reversi,), keeps_players=True)

@@ -1,0 +1,25 @@
+"""How one game's players have adapted chess's PGN."""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+from plyground.game import Move, State
+from plyground.game.notation import position_text, read_position
+
+
+class Dialect(NamedTuple):
+    """What differs from game to game."""
+
+    variant: str | None = None  # for the tag, if not the game's own name; empty for no tag
+    sides: tuple[str, str] = ("Black", "White")  # the tags of the first player and the second
+    points: int = 0  # what a result such as 40-24 shares out, where results are scores
+    spell: Callable[[Move], str] = str
+    read_fen: Callable[[State, str], State] = read_position
+    write_fen: Callable[[State], str] = position_text
+
+
+@functools.singledispatch
+def dialect_of(start: State) -> Dialect:
+    """A game registers its own, if other programs write it."""
+    return Dialect()
