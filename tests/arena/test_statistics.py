@@ -95,3 +95,11 @@ def test_distinct_games_are_counted_exactly_and_then_closely():
     assert len(counter) == EXACT_UP_TO
     counter.add(digests)
     assert len(counter) == pytest.approx(len(digests), rel=0.015)
+
+
+def test_superiority_is_where_the_interval_leaves_a_half():
+    assert Evidence.of([1, 5, 9, 5, 1]).superiority == pytest.approx(0.5)
+    for counts in ([5, 20, 40, 30, 12], [5, 20, 40, 30, 9], [0, 0, 0, 0, 2], [0, 0, 0, 0, 3]):
+        evidence = Evidence.of(counts)
+        assert (evidence.superiority > 0.975) == (evidence.interval()[0] > 0.5)
+        assert Evidence.of(counts[::-1]).superiority == pytest.approx(1 - evidence.superiority)

@@ -5,6 +5,7 @@ import pytest
 
 from plyground import read_games, tournament
 from plyground.arena.spreadsheets import GameSheet, write_standings
+from tests.sample_records import random_record, write
 from tests.toy_games import Nim
 
 MATCH = ("match", "reversi:6", "greedy", "random", "--games", 10, "--seed", 1)
@@ -73,3 +74,23 @@ def test_saved_games_are_the_games_that_were_played(run, tmp_path, name):
     rows = csv.DictReader((tmp_path / "games.csv").read_text().splitlines())
     saved = [(*each.players, " ".join(each.moves)) for each in read_games(tmp_path / name)]
     assert saved == [(row["first"], row["second"], row["moves"]) for row in rows]
+
+
+def test_a_file_is_replaced_only_on_request_or_by_the_job_that_wrote_it(run, tmp_path):
+    (kept := tmp_path / "games.pgn").write_text("mine")
+    assert "give --force" in run(*MATCH, "--save", kept, "--journal", tmp_path / "log").err
+    assert kept.read_text() == "mine"
+    assert run(*MATCH, "--save", kept, "--journal", tmp_path / "log", "--force").status == 0
+    assert run(*MATCH, "--save", kept, "--journal", tmp_path / "log").status == 0
+    assert len(list(read_games(kept))) == 10
+
+
+@pytest.mark.parametrize("kind", ["pgn", "ggf", "json", "moves"])
+def test_openings_come_from_any_file_of_games(run, tmp_path, kind):
+    openings = [random_record(seed, "reversi:6", plies=40) for seed in range(3)]
+    options = ("--opening-plies", 4, "--save", tmp_path / "games.json")
+    (tmp_path / "book").write_text(write(kind, *openings))
+    run(*MATCH, "--openings", tmp_path / "book", *options)
+    starts = [game.moves[:4] for game in read_games(tmp_path / "games.json")]
+    assert starts[:6:2] == starts[1:6:2] == [opening.moves[:4] for opening in openings]
+    assert run("match", "reversi", *MATCH[2:], "--openings", tmp_path / "book").status == 2

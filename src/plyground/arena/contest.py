@@ -14,7 +14,7 @@ from plyground.arena import transcripts
 from plyground.arena.batch import Batch
 from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.arena.openings import Openings, plies_for_variety
-from plyground.arena.pairing import Pairing, Task
+from plyground.arena.pairing import Pairing, Table, Task
 from plyground.arena.results import GameRecord, MatchResult, SprtResult, Tally
 from plyground.arena.statistics import Sprt
 from plyground.arena.terms import Terms
@@ -88,6 +88,7 @@ class Contest:
                 log.warning("Resuming from %s.", written.path)
             if any(added):
                 log.warning(_notice(len(added) > 1), max(added))
+            _prepare(self._pairings, self._venue)
             batches = _run(self._pairings, self._venue, written)
             started = time.perf_counter()
             with contextlib.closing(batches):
@@ -142,6 +143,7 @@ class Contest:
         for pairing in pairings:
             pairing.games = _TRIAL_GAMES
         pairs: list[set[tuple[int, ...]]] = [set() for _ in indices]
+        _prepare(pairings, self._venue)
         for index, fields in _run(pairings, self._venue, None):
             pairs[index].add(tuple(Batch(*fields).digests))
         return [len(each) > 1 for each in pairs]
@@ -178,6 +180,7 @@ class Contest:
             *total,
             total.points / total.games,
             *tally.elo(),
+            los=evidence.superiority,
             by_side=dict(zip(sides, tally.by_side, strict=True)),
             pairs=tuple(tally.pairs),
             distinct=tally.distinct,
@@ -194,22 +197,26 @@ class Contest:
         )
 
 
-def _run(
-    pairings: list[Pairing], venue: Venue, journal: jobs.Journal | None
-) -> Generator[tuple[int, Batch], None, None]:
+def _prepare(pairings: list[Pairing], venue: Venue) -> None:
     if venue.cluster is None:
         for pairing in pairings:
             pairing.prepare()
+
+
+def _run(
+    pairings: list[Pairing], venue: Venue, journal: jobs.Journal | None
+) -> Generator[tuple[int, Batch], None, None]:
     # The pairings take turns, so that a tournament cut short is still a fair one.
     rounds = itertools.zip_longest(*(each.tasks(index) for index, each in enumerate(pairings)))
-    return jobs.run(
-        lambda task: (task.pairing, pairings[task.pairing].play(task)),
-        filter(None, itertools.chain.from_iterable(rounds)),
-        workers=venue.workers,
-        cluster=venue.cluster,
-        journal=journal,
-        rescue=Task.rescued,
-    )
+    with contextlib.closing(Table(pairings)) as table:
+        yield from jobs.run(
+            table,
+            filter(None, itertools.chain.from_iterable(rounds)),
+            workers=venue.workers,
+            cluster=venue.cluster,
+            journal=journal,
+            rescue=Task.rescued,
+        )
 
 
 def _notice(is_tournament: bool) -> str:

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
-from plyground import jobs
+from plyground import jobs, players
 from plyground.arena.batch import DIGEST_MASK, DRAW, LOSS, WIN, Batch, pack_actions
 from plyground.arena.compiled_games import CompiledGames
 from plyground.arena.entrant import Entrant
@@ -85,6 +85,11 @@ class Pairing:
         numbers = range(task.first, task.first + task.count)
         return self._batch([settled.get(number) or self._game(task, number) for number in numbers])
 
+    def close(self) -> None:
+        """Have the players end any programs that they started."""
+        for entrant in self.entrants:
+            players.close(entrant.player)
+
     @functools.cached_property
     def _games_per_task(self) -> int:
         if any(entrant.learns for entrant in self.entrants):
@@ -128,6 +133,26 @@ class Pairing:
     def _digest(self, game: Game) -> int:
         start = hash_fields(self.openings.board(game.number // 2).state)
         return functools.reduce(jobs.seed_for, map(int, game.actions), start) & DIGEST_MASK
+
+
+class Table:
+    """Where a worker plays. Outside engines keep running until another pairing sits down."""
+
+    def __init__(self, pairings: Sequence[Pairing]) -> None:
+        self._pairings = pairings
+        self._seated: Pairing | None = None
+
+    def __call__(self, task: Task) -> tuple[int, Batch]:
+        if (pairing := self._pairings[task.pairing]) is not self._seated:
+            self.close()
+            self._seated = pairing
+        return task.pairing, pairing.play(task)
+
+    def close(self) -> None:
+        """Send the players away."""
+        seated, self._seated = self._seated, None
+        if seated is not None:
+            seated.close()
 
 
 def _has_past(board: Any) -> bool:

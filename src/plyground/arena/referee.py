@@ -65,8 +65,8 @@ class Referee:
             self._end(board)
         except _ForfeitError as forfeit:
             game.ending = str(forfeit)
-        for entrant in self._entrants:
-            players.close(entrant.player)
+            for entrant in self._entrants:
+                players.close(entrant.player)
         return game
 
     def _begin(self, board: Board, pair_seed: int, warm_up: bool) -> None:

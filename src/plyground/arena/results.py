@@ -62,6 +62,7 @@ class MatchResult:
     elo: float
     elo_low: float
     elo_high: float
+    los: float  # the likelihood that A is the stronger
     by_side: dict[str, Record]  # by the name of the side that A had
     pairs: tuple[int, ...]  # how many pairs brought A 0, ½, 1, 1½ and 2 points
     distinct: int

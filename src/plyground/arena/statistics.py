@@ -52,6 +52,12 @@ class Evidence(NamedTuple):
         """The share of the points."""
         return sum(share * score for share, score in zip(self.shares, _PAIR_SCORES, strict=True))
 
+    @property
+    def superiority(self) -> float:
+        """The confidence that the true score is above a half."""
+        deviations = math.sqrt(2 * max(0, self.against(0.5)))
+        return NormalDist().cdf(math.copysign(deviations, self.score - 0.5))
+
     def against(self, mean: float) -> float:
         """The log-likelihood lost by supposing that the true score is `mean`."""
         seen = [(f, x - mean) for f, x in zip(self.shares, _PAIR_SCORES, strict=True) if f]

@@ -39,6 +39,7 @@ class Options(TypedDict, total=False):
     seed: int | None  # a fresh one unless given
     random_plies: int | None  # at the start of each pair of games
     openings: OpeningSource | None  # a file, or a list of move lists, positions or boards
+    opening_plies: int | None  # the most moves to take of each of those
     clock: float | None  # seconds for each player's whole game
     increment: float  # seconds that each move adds
     timeout: float | None  # seconds for one move
@@ -169,17 +170,13 @@ def new_contest(
     """The pairings as a contest, once its options have been checked."""
     if unknown := options.keys() - (known := Options.__annotations__):
         raise InputError(f"there is no option {quoted(unknown.pop())}; choose {listed(known)}")
-    plies, timeout, openings = (
-        options.get("random_plies"),
-        options.get("timeout"),
-        options.get("openings"),
-    )
+    plies, timeout = options.get("random_plies"), options.get("timeout")
     plan = Plan(
         board,
         pairings,
         whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
         jobs.choose_seed(options.get("seed"), options.get("journal")),
-        () if openings is None else read_openings(board, openings),
+        _openings(board, options.get("openings"), options.get("opening_plies")),
         None if plies is None else whole("random plies", plies, 0, MAX_RANDOM_PLIES),
         Terms(
             new_clock(options.get("clock"), options.get("increment")),
@@ -191,3 +188,12 @@ def new_contest(
     )
     venue = Venue(options.get("workers"), options.get("cluster"), options.get("journal"))
     return Contest(plan, venue)
+
+
+def _openings(board: Board, source: OpeningSource | None, plies: int | None) -> list[Board]:
+    if source is None:
+        if plies is not None:
+            raise InputError("opening plies cut the games of a file of openings, so give one")
+        return []
+    most = None if plies is None else whole("opening plies", plies, 0, MOST_PLIES)
+    return read_openings(board, source, most)

@@ -11,7 +11,10 @@ RandomPlies = Annotated[
 ]
 Openings = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="A move list or a position on each line, one for each pair."),
+    typer.Option(metavar="FILE", help="Move lists, positions or games: one for each pair."),
+]
+OpeningPlies = Annotated[
+    int | None, typer.Option(metavar="N", help="Take only this many moves of each opening.")
 ]
 Clock = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="Each player's time for the whole game.")

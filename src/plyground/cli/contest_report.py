@@ -10,6 +10,7 @@ from plyground.arena.results import MatchResult, Record, describe_elo
 _UNITS: Final = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
 # With fewer distinct games than this share, the wider interval needs a word.
 _FEW_DISTINCT: Final = 0.9
+_LONGEST_NAME: Final = 32
 
 
 def match_record(result: MatchResult) -> dict[str, object]:
@@ -29,7 +30,7 @@ def match_lines(result: MatchResult) -> Iterator[str]:
     yield f"{a} v {b}: {result.games:,} games in {result.seconds:.1f} s, seed {result.seed}\n"
     records = {f"as {side}": each for side, each in result.by_side.items() if each.games}
     records["in total"] = Record(result.wins, result.losses, result.draws)
-    rows = [[a, "won", "lost", "drawn", "score"]]
+    rows = [[_short(a), "won", "lost", "drawn", "score"]]
     for label, each in records.items():
         shares = (f"{count:,} ({count / each.games:.1%})" for count in each)
         rows.append([label, *shares, f"{each.points / each.games:.1%}"])
@@ -40,8 +41,9 @@ def match_lines(result: MatchResult) -> Iterator[str]:
 
 
 def _facts(result: MatchResult) -> Iterator[tuple[str, str]]:
-    a, b = result.players
+    a, b = map(_short, result.players)
     yield "Elo", describe_elo(result.elo, result.elo_low, result.elo_high)
+    yield "Superiority", f"{result.los:.1%} likely"
     if sprt := result.sprt:
         hypotheses = {"H0": sprt.test.elo0, "H1": sprt.test.elo1}
         verdict = "undecided"
@@ -90,6 +92,12 @@ def tournament_lines(result: TournamentResult) -> Iterator[str]:
             yield f"{title}: {match.cut_short:,} games reached --max-plies, and count as draws"
         if any(match.forfeits):
             yield f"{title}: {sum(match.forfeits):,} forfeits, the first in {match.reasons[0]}"
+
+
+def _short(name: str) -> str:
+    """An outside engine's name is a whole command line, which tells most at its two ends."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def table(rows: list[list[str]], left: int = 1) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Runs a contest on the command line: with a progress bar, and with files for its games."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,19 +13,30 @@ from plyground.catalog.saved_games import new_file
 from plyground.cli.progress import progress
 from plyground.game import InputError, State
 from plyground.game.notation import position_text, read_position
+from plyground.jobs.journal import stored_settings
 from plyground.records import Record
 
 
-def check_outputs(outputs: Sequence[Path | None], others: Sequence[Path | None]) -> None:
-    """Refuse, before any game, a file that cannot be written or that would replace another."""
-    taken = [path.resolve() for path in others if path]
-    for path in filter(None, outputs):
+def check_outputs(
+    outputs: Sequence[Path | None], journal: Path | None, force: bool, read: Path | None = None
+) -> None:
+    """Refuse, before any game, a file that cannot be written or that would replace another.
+
+    A job that is resumed may replace what its first run wrote.
+    """
+    may_replace = force or bool(journal and journal.is_file() and stored_settings(journal))
+    taken = [read.resolve()] if read else []
+    for path in filter(None, (journal, *outputs)):
         if path.resolve() in taken:
             raise InputError(f"{path} is named twice; give each file a name of its own")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a plain file")
         if not path.parent.is_dir():
             raise InputError(f"{path} is in a folder that does not exist")
+        if not os.access(path.parent, os.W_OK):
+            raise InputError(f"{path} is in a folder that cannot be written")
+        if path.exists() and path != journal and not may_replace:
+            raise InputError(f"{path} exists; give --force to replace it")
         taken.append(path.resolve())
 
 
@@ -75,6 +87,7 @@ def _saving(path: Path, game: str, origin: State) -> Iterator[Callable[[GameReco
         record.players, record.tags = played.players, {"Round": str(played.number)}
         if played.ending:
             record.tags["Termination"] = played.ending
+            record.result = {0: 1, 1: -1, None: 0}[played.winner]
         else:
             record.result = int(played.utility) if played.utility.is_integer() else played.utility
         assert kind.write is not None

@@ -29,7 +29,7 @@ def game_over(player: Player, board: Board, side: int) -> None:
 
 
 def close(player: Player) -> None:
-    """The game is done with. A player ends any program that it started, and may start it again."""
+    """Play is over for now. A player ends any program that it started, and may start it again."""
     _tell(player, "close")
 
 

@@ -1,6 +1,7 @@
 """Playing on a clock for the whole game."""
 
 import inspect
+import threading
 import time
 from dataclasses import dataclass, replace
 from typing import Any, Final
@@ -8,7 +9,7 @@ from typing import Any, Final
 from plyground.game import Board, InputError, Move, hooks
 from plyground.native import defines
 from plyground.search.engine import Engine
-from plyground.search.limits import Limit, positive
+from plyground.search.limits import positive
 from plyground.search.searcher import Searcher
 
 MAX_SECONDS: Final = 10**7
@@ -57,7 +58,9 @@ def new_clock(seconds: object, increment: object) -> Clock | None:
 
 def warm_up(searcher: Searcher, board: Board) -> None:
     """Compile or load the search now, so that no move is charged for it."""
-    searcher.analyse(board, Limit(nodes=1))
+    stop = threading.Event()
+    stop.set()
+    searcher.analyse(board, stop=stop)
 
 
 class ClockedEngine(Engine):

@@ -254,3 +254,13 @@ def test_an_engine_ends_even_when_plyground_is_killed(tmp_path):
 def test_a_wrong_command_is_named(spec, message):
     with pytest.raises(InputError, match=message):
         plyground.player(spec)(new_game("reversi"))
+
+
+@needs_rhino
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_match_starts_an_engine_once_and_ends_it(tmp_path, workers):
+    command = shlex.join(["sh", "-c", f"echo $$ >> {tmp_path}/ids; exec {RHINO} -l 1"])
+    result = plyground.match("reversi", f"gtp:{command}", "random", 6, workers=workers)
+    (pid,) = (tmp_path / "ids").read_text().split()
+    assert result.forfeits == (0, 0)
+    wait_until(lambda: not is_running(pid))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plyground.cli import job_options, options
+from plyground.cli import game_options, job_options, options
 
 if TYPE_CHECKING:
     from plyground import MatchResult
@@ -35,6 +35,7 @@ def calibrate(
         Path | None, typer.Option(metavar="FILE", help="Write it here, not in your data folder.")
     ] = None,
     seed: job_options.Seed = None,
+    force: game_options.Force = False,
     journal: job_options.JournalFile = None,
     workers: job_options.Workers = None,
     cluster: job_options.Cluster = None,
@@ -47,7 +48,7 @@ def calibrate(
     from plyground.cli import contest_report, contest_run
     from plyground.game import InputError
 
-    contest_run.check_outputs([plot, out, journal], [])
+    contest_run.check_outputs([plot, out], journal, force)
     if check and out:
         raise InputError("--check fits no ladder, so there is none for --out")
     if plot:

@@ -7,7 +7,7 @@ import typer
 
 import plyground
 from plyground.arena.terms import DEFAULT_MAX_PLIES
-from plyground.cli import contest_options, job_options, options
+from plyground.cli import contest_options, game_options, job_options, options
 
 _PLAYER = 'engine, level:3, random, "classic,depth=4", mine.py:choose…'
 
@@ -22,6 +22,7 @@ def match(
     seed: job_options.Seed = None,
     random_plies: contest_options.RandomPlies = None,
     openings: contest_options.Openings = None,
+    opening_plies: contest_options.OpeningPlies = None,
     position: options.Position = None,
     moves: options.Moves = "",
     sprt: Annotated[
@@ -39,6 +40,7 @@ def match(
         Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
     ] = None,
     save: contest_options.Save = None,
+    force: game_options.Force = False,
     journal: job_options.JournalFile = None,
     workers: job_options.Workers = None,
     cluster: job_options.Cluster = None,
@@ -59,7 +61,7 @@ def match(
         else:
             print(*contest_report.match_lines(result), sep="\n")
 
-    contest_run.check_outputs([csv, save, journal], [openings])
+    contest_run.check_outputs([csv, save], journal, force, openings)
     with options.compiling(no_compile):
         contest = new_match(
             plyground.new_game(game, position=position, moves=moves),
@@ -70,6 +72,7 @@ def match(
             seed=seed,
             random_plies=random_plies,
             openings=openings,
+            opening_plies=opening_plies,
             clock=clock,
             increment=increment,
             timeout=timeout,

@@ -35,6 +35,12 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Keep the game here, after every move.")
     ] = None,
     force: game_options.Force = False,
+    dealer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For Tetris: uniform, bag or hostile.")
+    ] = None,
+    pieces: Annotated[
+        int | None, typer.Option(metavar="N", help="For Tetris in plain text: stop after so many.")
+    ] = None,
     seed: job_options.Seed = None,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
@@ -61,15 +67,17 @@ def play(
         # The game has used up standard input, and the person is still at the terminal.
         with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:
             os.dup2(keyboard.fileno(), sys.stdin.fileno())
+    screen = next((each.screen for each in families() if isinstance(board.state, each.rules)), None)
+    if screen is None and (dealer or pieces is not None):
+        raise plyground.InputError(f"--dealer and --pieces are for Tetris, and not for {game}")
     keeper = GameKeeper(game, record, place, save, force=force)
 
-    screens = (each.screen for each in families() if isinstance(board.state, each.rules))
     with options.compiling(no_compile):
-        if screen := next(screens, None):
+        if screen:
             try:
                 first, second, *_ = (*named, None, None)
                 importlib.import_module(screen).run(
-                    board, first, second, seed=seed, as_json=as_json
+                    board, first, second, seed=seed, as_json=as_json, dealer=dealer, pieces=pieces
                 )
             finally:
                 played = game_files.record_of(board, game)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from plyground.arena.terms import DEFAULT_MAX_PLIES
-from plyground.cli import contest_options, job_options, options
+from plyground.cli import contest_options, game_options, job_options, options
 
 
 def tournament(
@@ -22,6 +22,7 @@ def tournament(
     seed: job_options.Seed = None,
     random_plies: contest_options.RandomPlies = None,
     openings: contest_options.Openings = None,
+    opening_plies: contest_options.OpeningPlies = None,
     clock: contest_options.Clock = None,
     increment: contest_options.Increment = 0,
     timeout: contest_options.Timeout = None,
@@ -36,6 +37,7 @@ def tournament(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as .png, .svg or .pdf.")
     ] = None,
+    force: game_options.Force = False,
     journal: job_options.JournalFile = None,
     workers: job_options.Workers = None,
     cluster: job_options.Cluster = None,
@@ -65,7 +67,7 @@ def tournament(
         if plot:
             plots.plot_ratings(result, plot, game)
 
-    contest_run.check_outputs([csv, games_csv, save, plot, journal], [openings])
+    contest_run.check_outputs([csv, games_csv, save, plot], journal, force, openings)
     if plot:
         plots.check_plot(plot)
     with options.compiling(no_compile):
@@ -78,6 +80,7 @@ def tournament(
             seed=seed,
             random_plies=random_plies,
             openings=openings,
+            opening_plies=opening_plies,
             clock=clock,
             increment=increment,
             timeout=timeout,

@@ -1,4 +1,4 @@
-"""A clock for a whole game: how GGF writes it, and how much of it one move may take."""
+"""A clock for a whole game: how GGF writes it, and how many moves it has to last for."""
 
 import re
 from typing import Final

@@ -23,11 +23,13 @@ class GtpPlayer(OutsidePlayer):
     PROTOCOL = "gtp"
 
     def _greet(self) -> None:
-        self._first: Reversi | None = None
-        self._known: list[Move] = []
         self._commands = (self._try("list_commands") or "").split()
         if "set_game" in self._commands:
             self._try("set_game Othello")
+
+    def _begin_game(self) -> None:
+        self._first: Reversi | None = None
+        self._known: list[Move] = []
 
     def _try(self, command: str) -> str | None:
         """The result of a command, or None if the engine refuses it."""
@@ -52,7 +54,8 @@ class GtpPlayer(OutsidePlayer):
                 raise EngineError("cannot set up a position; start it from moves instead")
             self._ask(f"{setup} {start.position_text()}")
         if self.clock:
-            self._ask(f"time_settings {math.ceil(self.clock)} 0 0")
+            # The command is optional, and a match holds an engine to its clock either way.
+            self._try(f"time_settings {math.ceil(self.clock)} 0 0")
         elif self.time:
             # Times are whole seconds, so a short one is a second for several moves.
             moves = max(1, round(1 / self.time))
@@ -72,5 +75,7 @@ class GtpPlayer(OutsidePlayer):
         if self._clock_left is not None:
             self._try(f"time_left {colour} {int(self._clock_left)} 0")
         answer = self._ask(f"genmove {colour}").strip().lower()
+        if answer == "resign":
+            raise EngineError("resigned")
         self._known = [*moves, answer]
         return answer

@@ -8,11 +8,12 @@ from typing import Final
 
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 from plyground.games.reversi.notation import BLACK, PASS, WHITE
-from plyground.games.reversi.protocols.clock import own_moves_left, share_of
+from plyground.games.reversi.protocols.clock import share_of
 from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import STARTS
 from plyground.players import Player
+from plyground.players.clock import Clock
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
 
@@ -23,7 +24,7 @@ _SYNTAX: Final = "syntax error"
 
 
 @dataclass
-class _Clock:
+class _Periods:
     """Main time, and then periods in each of which a number of moves has to be made."""
 
     left: float
@@ -31,11 +32,11 @@ class _Clock:
     period_moves: int
     moves_due: int = 0  # in this period, and 0 in main time
 
-    def allowance(self, state: Reversi) -> float:
+    def allowance(self, board: Board) -> float:
         if self.moves_due:
             return share_of(self.left, self.moves_due)
         overtime = share_of(self.period, self.period_moves) if self.period_moves else 0
-        return max(share_of(self.left, own_moves_left(state)), overtime)
+        return max(Clock(self.left).allot(board), overtime)
 
     def charge(self, seconds: float) -> None:
         self.left -= seconds
@@ -54,7 +55,7 @@ class GtpServer(Server):
         super().__init__(player, send)
         self._earlier: list[Board] = []  # the board before each move that was sent or generated
         self._time_settings: tuple[int, int, int] | None = None
-        self._clocks: dict[int, _Clock] = {}
+        self._clocks: dict[int, _Periods] = {}
         # Each command with the number of its arguments.
         self._commands: dict[str, tuple[int, Callable[..., object]]] = {
             "protocol_version": (0, lambda: 2),
@@ -108,7 +109,7 @@ class GtpServer(Server):
 
     def _wind_clocks(self) -> None:
         settings = self._time_settings
-        self._clocks = {side: _Clock(*settings) for side in (BLACK, WHITE)} if settings else {}
+        self._clocks = {side: _Periods(*settings) for side in (BLACK, WHITE)} if settings else {}
 
     def _set_size(self, text: str) -> None:
         if _integer(text) not in STARTS:
@@ -126,7 +127,7 @@ class GtpServer(Server):
 
     def _set_time_left(self, colour: str, seconds: str, moves: str) -> None:
         side, left, due = _side(colour), _integer(seconds), _integer(moves)
-        clock = self._clocks.setdefault(side, _Clock(left, left if due else 0, due))
+        clock = self._clocks.setdefault(side, _Periods(left, left if due else 0, due))
         clock.left, clock.moves_due = left, due
 
     def _turned_to(self, colour: str) -> Board:
@@ -165,7 +166,7 @@ class GtpServer(Server):
             return board, board.name_of(board.action_of(self._player(board.copy())))
         limit, clock = self._player.limit, self._clocks.get(board.turn)
         if clock is not None:
-            limit = Limit(clock.allowance(board.state), limit.depth, limit.nodes)
+            limit = Limit(clock.allowance(board), limit.depth, limit.nodes)
         return board, self._player.analyse(board, limit, stop=self._stop).best
 
     def _generate(self, colour: str) -> str:

@@ -31,6 +31,9 @@ class NBoardPlayer(OutsidePlayer):
 
     def _greet(self) -> None:
         self._send("nboard 2")
+
+    def _begin_game(self) -> None:
+        # Ntest also empties its table on this.
         self._send(f"set depth {self.depth}")
         self._synchronise()
 

@@ -9,9 +9,10 @@ from typing import Final
 
 from plyground.game import Board, InputError, Move
 from plyground.games.reversi.formats import ggf
-from plyground.games.reversi.protocols.clock import own_moves_left, read_duration, share_of
+from plyground.games.reversi.protocols.clock import read_duration
 from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.players import Player
+from plyground.players.clock import Clock
 from plyground.search.engine import Engine
 from plyground.search.limits import MAX_DEPTH, Limit, whole
 from plyground.search.results import Analysis
@@ -30,8 +31,7 @@ class NBoardServer(Server):
         super().__init__(player, send)
         self._adviser = player if isinstance(player, Searcher) else Engine()
         self._depth: int | None = None
-        self._clocks: list[float | None] = [None, None]
-        self._increments = [0.0, 0.0]
+        self._clocks: list[Clock | None] = [None, None]
         self._commands: dict[str, Callable[[str], None]] = {
             "nboard": lambda _: send(f"set myname {NAME}"),
             "set depth": self._set_depth,
@@ -68,11 +68,9 @@ class NBoardServer(Server):
         record = ggf.parse_game(text)
         self._board = record.board()
         for side, tag in enumerate(_CLOCK_TAGS):
-            main, increment, *_ = f"{record.tags.get(tag, record.tags.get('Clock', ''))}/".split(
-                "/"
-            )
-            self._clocks[side] = read_duration(main) or None
-            self._increments[side] = read_duration(increment)
+            setting = record.tags.get(tag, record.tags.get("Clock", ""))
+            main, increment, *_ = map(read_duration, f"{setting}/".split("/"))
+            self._clocks[side] = Clock(main, increment) if main else None
         for name, value in ggf.properties(text):
             if name in ggf.COLOURS:
                 self._charge(ggf.COLOURS.index(name), value)
@@ -83,9 +81,8 @@ class NBoardServer(Server):
 
     def _charge(self, side: int, move: str) -> None:
         """Take the time of a `move/score/time` from a side's clock."""
-        if (left := self._clocks[side]) is not None:
-            spent = _number(f"{move}//".split("/")[2])
-            self._clocks[side] = left - spent + self._increments[side]
+        if clock := self._clocks[side]:
+            self._clocks[side] = clock.after(_number(f"{move}//".split("/")[2]))
 
     def _limit(self, board: Board, seconds: float | None = None) -> Limit:
         """The depth that was set, else the player's own limit, and in any case the seconds."""
@@ -122,11 +119,8 @@ class NBoardServer(Server):
         elif self._player is not self._adviser:
             move = self._player(board.copy())
         else:
-            left, seconds = self._clocks[board.turn], None
-            if left is not None:
-                share = share_of(left, own_moves_left(board.state))
-                seconds = min(share + self._increments[board.turn], share_of(left, 1))
-            result = self._think(self._limit(board, seconds), 1)
+            clock = self._clocks[board.turn]
+            result = self._think(self._limit(board, clock.allot(board) if clock else None), 1)
             move, score = result.best, f"{result.score:.2f}"
         self._send(f"=== {ggf.spell(move)}/{score}/{time.monotonic() - started:.3f}")
 

@@ -1,6 +1,7 @@
 """What every outside engine shares as a player: its command line, its clock and its faults."""
 
 import contextlib
+import math
 import os
 import re
 import shlex
@@ -49,7 +50,7 @@ class OutsidePlayer(ABC):
         self._timeout = self._number("timeout") or _DEFAULT_TIMEOUT
         self._program: Program | None = None
         self._used = self._deadline = 0.0
-        self._empties = 0
+        self._empties = math.inf
 
     def _number(self, option: str) -> float | None:
         if (text := self._texts.get(option)) is None:
@@ -76,13 +77,14 @@ class OutsidePlayer(ABC):
         self._start()
 
     def _start(self) -> None:
-        self._used = 0.0
-        if self._program is None:
-            with self._ending_on_a_fault():
+        self._used, self._empties = 0.0, math.inf
+        with self._ending_on_a_fault():
+            self._deadline = time.monotonic() + self._patience
+            if self._program is None:
                 hears_errors = self.ANSWERS_ON_STANDARD_ERROR
                 self._program = Program(self._arguments, self._folder, hears_errors=hears_errors)
-                self._deadline = time.monotonic() + self._patience
                 self._greet()
+            self._begin_game()
 
     @contextlib.contextmanager
     def _ending_on_a_fault(self) -> Iterator[None]:
@@ -136,6 +138,10 @@ class OutsidePlayer(ABC):
     @abstractmethod
     def _greet(self) -> None:
         """Open the conversation with an engine that has just started."""
+
+    @abstractmethod
+    def _begin_game(self) -> None:
+        """Have the engine forget its last game, as far as the protocol allows."""
 
     @abstractmethod
     def _choose(self, board: Board) -> str:
