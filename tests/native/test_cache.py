@@ -94,7 +94,7 @@ def test_an_upgrade_compiles_afresh(monkeypatch):
     answers(load(RULES))
     answers(load(RULES))
     assert len(list(cache.folder().iterdir())) == 1
-    monkeypatch.setattr(kernel, "_toolchain", lambda: "another version")
+    monkeypatch.setattr(kernel, "toolchain", lambda: "another version")
     answers(load(RULES))
     assert len(list(cache.folder().iterdir())) == 2
 

@@ -19,6 +19,7 @@ from plyground.native.memory import (
     prefetch,
     store_shared,
 )
+from plyground.native.threads import give_way
 
 __all__ = [
     "NotCompilableError",
@@ -29,6 +30,7 @@ __all__ = [
     "conform",
     "constant_words",
     "defines",
+    "give_way",
     "hash_fields",
     "highest_bit",
     "is_foreign",

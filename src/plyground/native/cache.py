@@ -5,14 +5,17 @@ import hashlib
 import logging
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
 from plyground.folders import cache_folder
+from plyground.native.errors import NotCompilableError
 
 # Each edit of a user's rules adds files, so the oldest have to go.
 MAX_FILES: Final = 400
 _CHECKSUM_BYTES: Final = hashlib.sha256().digest_size
+_REFUSED: Final = b"refused: "
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +23,20 @@ log = logging.getLogger(__name__)
 def folder() -> Path:
     """Where compiled code is kept."""
     return cache_folder() / "compiled"
+
+
+def read_or_compile(key: str, compile_it: Callable[[], bytes]) -> bytes:
+    """The stored code. A `NotCompilableError` is stored too, as it takes seconds to find."""
+    stored = read(key)
+    if stored is None:
+        try:
+            stored = compile_it()
+        except NotCompilableError as error:
+            stored = _REFUSED + str(error).encode(errors="replace")
+        write(key, stored)
+    if stored.startswith(_REFUSED):
+        raise NotCompilableError(stored.removeprefix(_REFUSED).decode())
+    return stored
 
 
 def read(key: str) -> bytes | None:

@@ -10,22 +10,22 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from plyground.native.arguments import Record, code_in, flatten, shape_of
 from plyground.native.errors import NotCompilableError
 from plyground.native.fingerprint import fingerprint
 from plyground.native.source import is_users
+from plyground.native.threads import IN_WEBASSEMBLY
 
-if TYPE_CHECKING:
-    from plyground.native.machine import LoadedCode
+Code = Callable[[list[int]], int]  # takes the words of the arguments
+Source = Callable[[Callable[..., int], Hashable], Code | None]
 
-_REFUSED: Final = b"refused: "
 _VERSION_FILES: Final = {"numba": "_version.py", "llvmlite": "_version.py", "numpy": "version.py"}
 
 log = logging.getLogger(__name__)
 _compiling = ContextVar("compiling", default=not os.environ.get("PLYGROUND_NO_COMPILE"))
-_loaded: dict[Hashable, "LoadedCode | str"] = {}  # the code, or why there is none
+_loaded: dict[Hashable, Code | str | None] = {}  # the code, or why there is none
 _lock = threading.RLock()
 
 
@@ -49,12 +49,14 @@ class Kernel:
 
     def __init__(self, function: Callable[..., int], shape: Hashable) -> None:
         self._function, self._shape = function, shape
-        self.code = _load(function, shape)
+        self._code = _load(function, shape)
+        self.code: Hashable = self._code or (function, shape)  # equal where the code is the same
 
     def __call__(self, *arguments: object) -> int:
         words: list[int] = []
         shape = flatten(arguments, words)
-        return (self.code if shape == self._shape else _load(self._function, shape))(words)
+        code = self._code if shape == self._shape else _load(self._function, shape)
+        return code(words) if code else self._function(*arguments)
 
 
 def compiled(function: Callable[..., int], *examples: object) -> Kernel:
@@ -72,7 +74,13 @@ def is_foreign(*values: object) -> bool:
     return bool(_foreign_code(shape_of(values)))
 
 
-def _load(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
+def take_code_from(source: Source) -> None:
+    """Ask the source for all code. Where it gives None, the function runs as plain Python."""
+    global _source
+    _source = source
+
+
+def _load(function: Callable[..., int], shape: Hashable) -> Code | None:
     # A user may redefine a helper or a constant while the process runs, as in a notebook.
     foreign = _foreign_code(Record(tuple, (function, shape)))
     key = (function, shape, foreign and fingerprint(*foreign))
@@ -80,7 +88,7 @@ def _load(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
         with _lock:
             if key not in _loaded:
                 try:
-                    _loaded[key] = _read_or_compile(function, shape)
+                    _loaded[key] = _source(function, shape)
                 except NotCompilableError as error:
                     _loaded[key] = str(error)
     found = _loaded[key]
@@ -94,25 +102,18 @@ def _foreign_code(shape: Hashable) -> tuple[object, ...]:
     return tuple(part for part in code_in(shape) if is_users(part.__module__))
 
 
-def _read_or_compile(function: Callable[..., int], shape: Hashable) -> "LoadedCode":
+def _read_or_compile(function: Callable[..., int], shape: Hashable) -> Code:
     from plyground.native import cache
     from plyground.native.machine import LoadedCode, ObjectCode
 
-    key = fingerprint(_toolchain(), function, shape)
-    stored = cache.read(key)
-    if stored is None:
+    def compile_it() -> bytes:
         _announce()
         from plyground.native.compiler import compile_function
 
-        try:
-            code = compile_function(function, shape)
-            stored = bytes([code.needs_runtime]) + code.content
-        except NotCompilableError as error:
-            # Finding that out takes seconds too.
-            stored = _REFUSED + str(error).encode(errors="replace")
-        cache.write(key, stored)
-    if stored.startswith(_REFUSED):
-        raise NotCompilableError(stored.removeprefix(_REFUSED).decode())
+        code = compile_function(function, shape)
+        return bytes([code.needs_runtime]) + code.content
+
+    stored = cache.read_or_compile(fingerprint(toolchain(), function, shape), compile_it)
     code = ObjectCode(stored[1:], needs_runtime=bool(stored[0]))
     if code.needs_runtime:
         from plyground.native.compiler import start_runtime
@@ -121,17 +122,27 @@ def _read_or_compile(function: Callable[..., int], shape: Hashable) -> "LoadedCo
     return LoadedCode(code)
 
 
+def _read_webassembly(function: Callable[..., int], shape: Hashable) -> Code | None:
+    from plyground.native.wasm.loading import load
+
+    return load(function, shape)
+
+
+_source: Source = _read_webassembly if IN_WEBASSEMBLY else _read_or_compile
+
+
 @functools.cache
 def _announce() -> None:
     log.warning("Compiling for this machine. It takes some seconds, and is kept for next time.")
 
 
 @functools.cache
-def _toolchain() -> str:
+def toolchain() -> str:
     """All that shapes the machine code besides the function: versions, processor, this package."""
     from plyground.native.machine import processor
 
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    here = Path(__file__).parent
+    sources = sorted([*here.glob("*.py"), *here.glob("compiler/*.py")])
     for package, file in _VERSION_FILES.items():
         # Importing Numba to ask for its version would take longer than the rest of a warm start.
         spec = importlib.util.find_spec(package)

@@ -2,22 +2,19 @@
 
 import ctypes
 import functools
-import pickle
-from typing import Any, Final, NamedTuple, NoReturn
+from typing import Any, Final, NamedTuple
 
 import llvmlite.binding as llvm
 
 from plyground.native.arguments import pack
-from plyground.native.errors import NotCompilableError, at_place
 from plyground.native.memory import WORD_BYTES
-from plyground.native.source import Place
+from plyground.native.raising import RAISED, raise_error
 
 ENTRY: Final = "plyground_entry"
 PLACE_OF_ERROR: Final = "plyground_place"  # the text of the user's line that raised, or null
 
 # Numba's convention: status = function(&result, &error, arguments).
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
-_RAISED: Final = 1
 
 
 class ObjectCode(NamedTuple):
@@ -25,10 +22,6 @@ class ObjectCode(NamedTuple):
 
     content: bytes
     needs_runtime: bool  # whether it calls Numba's helpers, as lists and arrays do
-
-
-class _RaisedError(ctypes.Structure):
-    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
 @functools.cache
@@ -62,24 +55,12 @@ class LoadedCode:
         """Run on flattened arguments."""
         block = pack([0, 0, *words])
         address = block.buffer_info()[0]
-        if self._entry(address, address + WORD_BYTES, address + 2 * WORD_BYTES) == _RAISED:
-            self._raise(_RaisedError.from_address(block[1]))
+        if self._entry(address, address + WORD_BYTES, address + 2 * WORD_BYTES) == RAISED:
+            raise_error(block[1], self._take_place())
         return block[0]
 
-    def _raise(self, raised: _RaisedError) -> NoReturn:
-        kind, arguments, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
-        place = self._take_place()
-        if kind is NotCompilableError:
-            raise NotCompilableError(at_place(place, *arguments))
-        error = kind(*arguments or ())
-        if place:
-            error.compiled_place = place
-            error.add_note(f"Raised by compiled code at {place}.")
-        raise error
-
-    def _take_place(self) -> Place | None:
+    def _take_place(self) -> bytes | None:
         address = self._engine.get_global_value_address(PLACE_OF_ERROR)
         slot = ctypes.c_char_p.from_address(address) if address else ctypes.c_char_p()
         text, slot.value = slot.value, None
-        file, _, line = (text or b"").decode().rpartition(" line ")
-        return Place(file, int(line)) if text else None
+        return text

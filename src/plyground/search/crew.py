@@ -1,12 +1,13 @@
 """Runs a search on its own threads, while the caller watches the clock and the keyboard."""
 
+import functools
 import os
 import sys
-import threading
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from plyground.native import Words, new_words
+from plyground.native.threads import race
 from plyground.search import worker as layout
 from plyground.search.limits import Budget
 from plyground.search.scores import INFINITY, MAX_PLIES
@@ -14,16 +15,12 @@ from plyground.search.worker import Worker
 
 MAX_THREADS: Final = 256
 
-# How often the caller looks for a stop or a new limit, in seconds.
-_WATCH_INTERVAL: Final = 0.004
 _COMPILED_POLL_NODES: Final = 256
 # A ply's frames hold several copies of the state. The stack takes memory only as it is used.
 _STACK_BYTES_PER_PLY: Final = 4096
 _STACK_COPIES_OF_STATE: Final = 32
 _PLAIN_FRAMES_PER_PLY: Final = 6
 _BLANK: Final = new_words(layout.CLOCKS + 1)
-
-_starting = threading.Lock()
 
 
 class Finish(NamedTuple):
@@ -87,31 +84,14 @@ class Crew:
         if budget.seconds_left <= 0:
             return None
         finishes: list[Finish] = []
-        errors: list[BaseException] = []
-        done = threading.Event()
 
         def work(worker: Worker) -> None:
-            try:
-                score = task(worker)
-                if not layout.halted(worker):
-                    finishes.append(Finish(score, worker))
-            except BaseException as error:
-                errors.append(error)
-            self._shared[layout.STOP] = 1
-            done.set()
+            score = task(worker)
+            if not layout.halted(worker):
+                finishes.append(Finish(score, worker))
 
-        crew = [threading.Thread(target=work, args=(worker,), daemon=True) for worker in workers]
-        try:
-            self._start(crew)
-            while (left := budget.seconds_left) > 0 and not done.wait(min(left, _WATCH_INTERVAL)):
-                pass
-        finally:
-            self._shared[layout.STOP] = 1
-            for thread in crew:
-                if thread.is_alive():
-                    thread.join()
-        if errors:
-            raise errors[0]
+        tasks = [functools.partial(work, worker) for worker in workers]
+        race(tasks, self._stack_bytes, lambda: budget.seconds_left, self._halt)
         return finishes[0] if finishes else None
 
     def _reset(self, workers: list[Worker], max_nodes: int) -> None:
@@ -124,12 +104,5 @@ class Crew:
             own[layout.NEXT_POLL] = own[layout.ESTIMATES] = 0
             own[layout.HALT_PLY] = layout.RUNNING
 
-    def _start(self, crew: list[threading.Thread]) -> None:
-        # The size is a setting of the whole process, so put it back.
-        with _starting:
-            usual = threading.stack_size(self._stack_bytes)
-            try:
-                for thread in crew:
-                    thread.start()
-            finally:
-                threading.stack_size(usual)
+    def _halt(self) -> None:
+        self._shared[layout.STOP] = 1

@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from plyground.game.contract import MAX_QUIET_PLIES
-from plyground.native import Words, load_shared, outlined
+from plyground.native import Words, give_way, load_shared, outlined
 from plyground.search.scores import MAX_PLIES
 
 # Words of `own` that Python sets before a search.
@@ -88,6 +88,7 @@ def path_slot(thread: int, ply: int) -> int:
 
 @outlined
 def _poll(own: Words, shared: Words) -> bool:
+    give_way()
     if load_shared(shared, STOP) or own[NODES] >= own[NODE_LIMIT]:
         own[HALT_PLY] = ABANDONED
     elif own[THREADS] > 1:

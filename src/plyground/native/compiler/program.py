@@ -2,7 +2,7 @@
 
 import ctypes
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from typing import Any, Final
 
 import llvmlite.binding as llvm
@@ -33,6 +33,15 @@ _INTERPRETER: Final = ("Py", "_Py", "numba_gil")
 
 def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCode:
     """Object code for the function on arguments of one shape."""
+    with global_compiler_lock:
+        module, machine = link_program(function, shape), target_machine()
+        optimise(module, machine)
+        uses_runtime = needs_runtime(module)
+        return ObjectCode(machine.emit_object(module), uses_runtime)
+
+
+def link_program(function: Callable[..., int], shape: Hashable) -> Any:
+    """The function and all that it calls, as one LLVM module that is not yet optimised."""
     with global_compiler_lock, warnings.catch_warnings():
         warnings.simplefilter("ignore", NumbaWarning)
         failures.clear()
@@ -42,13 +51,7 @@ def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCod
         # On code that it does not support, Numba raises errors of every kind.
         except Exception as error:
             raise NotCompilableError(explain(error)) from error
-        module = _link(lowered.library, lowered.fndesc.llvm_func_name)
-        machine = target_machine()
-        _optimise(module, machine)
-        if any(data.name.startswith(_PROCESS_ADDRESS) for data in module.global_variables):
-            raise NotCompilableError("a global is too large to build in; pass it in an evaluator")
-        needs_runtime = _needs_runtime(module)
-        return ObjectCode(machine.emit_object(module), needs_runtime)
+        return _link(lowered.library, lowered.fndesc.llvm_func_name)
 
 
 def start_runtime() -> None:
@@ -108,14 +111,17 @@ def _recursion_pointers(module: Any) -> Any:
     return llvm.parse_assembly("\n".join(lines))
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def optimise(module: Any, machine: Any) -> None:
+    """Run all of LLVM's passes for the machine."""
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
+    if any(data.name.startswith(_PROCESS_ADDRESS) for data in module.global_variables):
+        raise NotCompilableError("a global is too large to build in; pass it in an evaluator")
 
 
-def _needs_runtime(module: Any) -> bool:
+def needs_runtime(module: Any, provided: Container[str] = ()) -> bool:
     """Whether the code calls more than the C library. LLVM would abort on a missing symbol."""
     process = ctypes.CDLL(None)
     if any(function.name.startswith(_INTERPRETER) for function in module.functions):
@@ -125,6 +131,7 @@ def _needs_runtime(module: Any) -> bool:
         for symbol in (*module.functions, *module.global_variables)
         if symbol.is_declaration
         and not symbol.name.startswith("llvm.")
+        and symbol.name not in provided
         and not hasattr(process, symbol.name)
     ]
     for name in outside:

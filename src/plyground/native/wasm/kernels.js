@@ -1,0 +1,131 @@
+// Runs kernels inside Pyodide's memory. Python imports this as `plyground_kernels`.
+//
+// Pyodide's own loader would give every kernel Python's stack, and call it through JavaScript
+// frames, which cannot be suspended. Here each call has a stack and an instance to itself.
+
+/** How long compiled code keeps the thread, in milliseconds. */
+const TURN = 8;
+const STACK_ALIGNMENT = 16;
+
+/**
+ * @typedef {object} Runtime What is used of Pyodide's Emscripten module.
+ * @property {WebAssembly.Memory} memory
+ * @property {(size: number) => number} _malloc
+ * @property {(address: number) => void} _free
+ * @property {(name: string) => {sym: any}} resolveGlobalSymbol
+ * @property {(module: WebAssembly.Module) => Needs} getDylinkMetadata
+ * @typedef {{memorySize: number, memoryAlign: number, tableSize: number}} Needs
+ */
+
+// JavaScript Promise Integration. Without it a call still keeps its time, but nothing else runs.
+const { Suspending, promising } = /** @type {any} */ (WebAssembly);
+
+let turnEnds = 0;
+
+function isTurnOver() {
+  const now = performance.now();
+  if (now < turnEnds) return false;
+  turnEnds = now + TURN;
+  return true;
+}
+
+/** Lets waiting messages in. A timer would idle for 4 ms. */
+function nextTurn() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve(undefined);
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** @param {Runtime} runtime @param {number} size @param {number} alignment */
+function allocate(runtime, size, alignment) {
+  const block = runtime._malloc(size + alignment) >>> 0;
+  if (!block) throw new RangeError("the device is out of memory");
+  return { block, start: Math.ceil(block / alignment) * alignment };
+}
+
+/** A module with its own data and stack pointer, for one call at a time. */
+class Instance {
+  /** @type {(() => void) | undefined} */
+  look;
+  maySuspend = false;
+  stackPointer = new WebAssembly.Global({ value: "i32", mutable: true });
+
+  /** @param {Runtime} runtime @param {WebAssembly.Module} module */
+  constructor(runtime, module) {
+    const { memorySize, memoryAlign, tableSize } = runtime.getDylinkMetadata(module);
+    const { start } = allocate(runtime, memorySize, 2 ** memoryAlign);
+    new Uint8Array(runtime.memory.buffer, start, memorySize).fill(0);
+    /** @type {Record<string, any>} */
+    const env = {
+      memory: runtime.memory,
+      __memory_base: start,
+      __stack_pointer: this.stackPointer,
+      // The first place is the null pointer's.
+      __table_base: 1,
+      __indirect_function_table: new WebAssembly.Table({
+        element: "anyfunc",
+        initial: 1 + tableSize,
+      }),
+      plyground_must_wait: () => {
+        if (!this.look || !isTurnOver()) return false;
+        this.look();
+        return this.maySuspend;
+      },
+      plyground_wait: Suspending ? new Suspending(nextTurn) : nextTurn,
+    };
+    for (const { name } of WebAssembly.Module.imports(module)) {
+      env[name] ??= runtime.resolveGlobalSymbol(name).sym;
+    }
+    const exports = /** @type {any} */ (new WebAssembly.Instance(module, { env }).exports);
+    exports.__wasm_apply_data_relocs?.();
+    /** @type {(address: number) => void} */
+    this.run = exports.run;
+  }
+}
+
+/** The module for Python to import. @param {{_module: Runtime}} pyodide */
+export function kernelsFor({ _module: runtime }) {
+  class Kernel {
+    /** @param {Uint8Array<ArrayBuffer>} content */
+    constructor(content) {
+      this.module = new WebAssembly.Module(content);
+      this.idle = [new Instance(runtime, this.module)];
+    }
+
+    /** @param {number} address @param {number} stackBytes @param {() => void} [look] */
+    run(address, stackBytes, look) {
+      const { instance, release } = this.#prepare(stackBytes, look, false);
+      try {
+        instance.run(address);
+      } finally {
+        release();
+      }
+    }
+
+    /** @param {number} address @param {number} stackBytes @param {() => void} look */
+    runByTurns(address, stackBytes, look) {
+      const { instance, release } = this.#prepare(stackBytes, look, true);
+      return promising(instance.run)(address).finally(release);
+    }
+
+    /** @param {number} stackBytes @param {(() => void) | undefined} look @param {boolean} maySuspend */
+    #prepare(stackBytes, look, maySuspend) {
+      const instance = this.idle.pop() ?? new Instance(runtime, this.module);
+      const { block, start } = allocate(runtime, stackBytes, STACK_ALIGNMENT);
+      instance.stackPointer.value = start + stackBytes - (stackBytes % STACK_ALIGNMENT);
+      Object.assign(instance, { look, maySuspend });
+      const release = () => {
+        runtime._free(block);
+        this.idle.push(instance);
+      };
+      return { instance, release };
+    }
+  }
+
+  return { Kernel, isTurnOver, nextTurn };
+}

@@ -1,0 +1,45 @@
+"""`threads` for Pyodide, where there is one thread, and a long call lets the rest run by turns."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from plyground_kernels import isTurnOver, nextTurn
+from pyodide.ffi import can_run_sync, run_sync
+
+
+class Watch(NamedTuple):
+    """What a long call needs."""
+
+    look: Callable[[], None]  # at the clock and for a stop, once in each turn
+    stack_bytes: int
+
+
+watching: ContextVar[Watch | None] = ContextVar("watching", default=None)
+
+
+def give_way() -> None:
+    """For plain Python, what `kernels.js` does for compiled code."""
+    if (watch := watching.get()) and isTurnOver():
+        watch.look()
+        if can_run_sync():
+            run_sync(nextTurn())
+
+
+def race(
+    tasks: Sequence[Callable[[], None]],
+    stack_bytes: int,
+    seconds_left: Callable[[], float],
+    halt: Callable[[], None],
+) -> None:
+    """With one thread the first task always wins, so the others need not start."""
+
+    def look() -> None:
+        if seconds_left() <= 0:
+            halt()
+
+    token = watching.set(Watch(look, stack_bytes))
+    try:
+        tasks[0]()
+    finally:
+        watching.reset(token)
