@@ -1,0 +1,139 @@
+/** The pages' only way to the server. An exported app replaces this file, and no other. */
+
+import { Refusal, UNAVAILABLE } from "./refusal.js";
+
+/** @typedef {{state: "ready" | "offline" | "loading", message?: string, progress?: number}} Status */
+/** @typedef {Record<string, unknown>} Params */
+
+const NORMAL_CLOSE = 1000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 4000;
+const TOO_LARGE = 413;
+
+/** `sharing`: other people can be invited, or can watch. */
+export const capabilities = { sharing: true };
+
+/** @type {Set<(status: Status) => void>} */
+const listeners = new Set();
+/** @type {Promise<void> | null} */
+let outage = null;
+
+/** @param {(status: Status) => void} listener */
+export function onStatus(listener) {
+  listeners.add(listener);
+}
+
+/**
+ * @param {"GET" | "POST" | "DELETE"} method
+ * @param {string} path
+ * @param {Params} [params]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function request(method, path, params = {}, signal) {
+  const hasBody = method === "POST";
+  const response = await fetch(address(path, hasBody ? {} : params), {
+    method,
+    signal,
+    // A refusal is an ordinary answer, which the browser should not log as a failure.
+    headers: { "Content-Type": "application/json", Prefer: "status=200" },
+    body: hasBody ? JSON.stringify(params) : null,
+  }).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  signal?.throwIfAborted();
+  if (reply?.error) throw new Refusal(reply);
+  if (reply && response?.ok) return reply;
+  if (response && response.status < 500) {
+    const { status } = response;
+    const error = status === TOO_LARGE ? "That is too large." : `The server answered ${status}.`;
+    throw new Refusal({ error, status });
+  }
+  reconnected();
+  throw new Refusal({ error: "The server cannot be reached.", status: UNAVAILABLE });
+}
+
+/**
+ * Passes on a stream's messages, and gives the last. A lost stream starts again by itself.
+ * @param {string} path
+ * @param {Params} params
+ * @param {(message: any) => void} onMessage
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>}
+ */
+export async function watch(path, params, onMessage, signal) {
+  const url = address(path, params);
+  url.protocol = url.protocol.replace("http", "ws");
+  for (;;) {
+    signal.throwIfAborted();
+    const last = await listen(url, onMessage, signal);
+    signal.throwIfAborted();
+    if (last?.error) throw new Refusal(last);
+    if (last?.done) return last;
+    if (last?.lost) await reconnected();
+  }
+}
+
+/**
+ * One socket's life.
+ * @param {URL} url
+ * @param {(message: any) => void} onMessage
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>} the message that ended it
+ */
+function listen(url, onMessage, signal) {
+  return new Promise((resolve) => {
+    const [socket, life] = [new WebSocket(url), new AbortController()];
+    const whileOpen = { signal: life.signal };
+    /** @param {unknown} last */
+    const end = (last) => {
+      life.abort();
+      // To close a socket that is still opening is logged as an error.
+      if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
+      else socket.close(NORMAL_CLOSE);
+      resolve(last);
+    };
+    /** @param {MessageEvent} event */
+    const receive = (event) => {
+      const message = JSON.parse(event.data);
+      if (message.error || message.done) end(message);
+      if (!message.error) onMessage(message);
+    };
+    socket.addEventListener("message", receive, whileOpen);
+    socket.addEventListener("close", () => end({ lost: true }), whileOpen);
+    addEventListener("offline", () => end({ lost: true }), whileOpen);
+    signal.addEventListener("abort", () => end(null), whileOpen);
+    // A phone that slept may hold a dead socket without knowing it.
+    if (url.pathname.endsWith("/live")) {
+      document.addEventListener("visibilitychange", () => document.hidden || end(null), whileOpen);
+    }
+  });
+}
+
+/** Resolves when the server answers again. All that wait share one series of tries. */
+function reconnected() {
+  outage ??= (async () => {
+    for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
+      // At random, so that a restarted server does not get every page at once.
+      await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));
+      const response = await fetch("healthz", { cache: "no-store" }).catch(() => null);
+      for (const listener of listeners) listener({ state: response?.ok ? "ready" : "offline" });
+      if (response?.ok) break;
+    }
+    outage = null;
+  })();
+  return outage;
+}
+
+/**
+ * @param {string} path
+ * @param {Params} params
+ */
+function address(path, params) {
+  const url = new URL(path, document.baseURI);
+  for (const [name, value] of Object.entries(params)) {
+    if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
+  }
+  return url;
+}
+
+addEventListener("offline", reconnected);

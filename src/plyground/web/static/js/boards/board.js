@@ -1,0 +1,16 @@
+/** Chooses the kind of board that a layout needs. */
+
+import { SquareBoard } from "./square-board.js";
+import { TextBoard } from "./text-board.js";
+
+/** @import { Layout } from "../shapes.js" */
+/** @import { Hands } from "./square-board.js" */
+
+/**
+ * @param {Layout} layout
+ * @param {string[]} sides
+ * @param {Hands} hands
+ */
+export function boardFor(layout, sides, hands) {
+  return layout.style === "text" ? new TextBoard(hands) : new SquareBoard(layout, sides, hands);
+}

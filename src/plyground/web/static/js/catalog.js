@@ -1,0 +1,42 @@
+/** Which games there are, and how one starts. */
+
+import { request } from "./api.js";
+import { recall } from "./ui/preferences.js";
+
+/** @import { Catalog, Details } from "./shapes.js" */
+
+/** @type {Catalog | undefined} */
+let known;
+
+/** @returns {Promise<Catalog>} */
+export async function catalog() {
+  known ??= /** @type {Catalog} */ (await request("GET", "api/catalog"));
+  return known;
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Details>}
+ */
+export function detailsOf(name) {
+  return request("GET", `api/catalog/${encodeURIComponent(name)}`);
+}
+
+/**
+ * Makes a game and goes to its page.
+ * @param {Record<string, unknown>} terms
+ */
+export async function startGame(terms) {
+  location.hash = await createGame(terms);
+}
+
+/**
+ * Makes a game, with the name and the think time that were last chosen, and gives its address.
+ * @param {Record<string, unknown>} terms
+ */
+export async function createGame(terms) {
+  const name = recall("name", "") || undefined;
+  const habits = { name, think_seconds: recall("think_seconds", undefined) };
+  const { id } = await request("POST", "api/games", { ...habits, ...terms });
+  return `#/game/${id}`;
+}

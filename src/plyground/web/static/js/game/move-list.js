@@ -1,0 +1,112 @@
+/** The main line in two columns, with its comments, the other lines, and a box to type a move. */
+
+import { fill, h, refill, set } from "../ui/dom.js";
+
+/** @import { Game } from "../shapes.js" */
+/** @import { Table } from "./table.js" */
+
+/** @type {Record<string, string>} */
+export const VERDICT_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+/** @param {Table} table */
+export function moveList(table) {
+  const list = h("div", { class: "move-list" });
+  const element = h("div", { class: "moves" }, list, moveBox(table));
+  let revealed = "";
+
+  table.onChange(() => {
+    const { moves, variations, comments, tags } = table.game;
+    refill(list, [moves, variations, comments, tags, [...table.verdicts]], () => entries(table));
+    const hadFocus = list.querySelector("[data-ply]:focus");
+    const buttons = /** @type {HTMLElement[]} */ ([...list.querySelectorAll("[data-ply]")]);
+    const current = buttons[Math.max(0, table.ply - 1)];
+    // The list is one stop for the Tab key, and the arrows move through it.
+    buttons.forEach((each, index) => {
+      const isShown = index + 1 === table.ply;
+      set(each, { "aria-current": isShown ? "step" : null, tabindex: each === current ? 0 : -1 });
+      each.classList.toggle("undone", index >= table.game.ply);
+    });
+    if (hadFocus) current?.focus({ preventScroll: true });
+    const place = `${table.ply} of ${moves.length} in ${list.clientHeight}`;
+    if (current && place !== revealed) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+    revealed = place;
+  });
+  return element;
+}
+
+/** @param {Table} table */
+function entries(table) {
+  const { moves, variations, comments, tags } = table.game;
+  /** @param {number} ply */
+  const after = (ply) => [
+    comments[ply] && h("p", { class: "comment" }, comments[ply]),
+    ...variations.flatMap((line, index) =>
+      Math.min(line.ply + 1, moves.length) === ply ? [variation(table, line, index)] : [],
+    ),
+  ];
+  const heading = [tags.Event, tags.Date].filter(Boolean).join(", ");
+  return [
+    heading && h("p", { class: "comment" }, heading),
+    moves.length === 0 && h("p", { class: "comment" }, "No moves yet."),
+    ...after(0),
+    ...moves.flatMap((_, index) => [moveButton(table, index + 1), ...after(index + 1)]),
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {number} ply
+ */
+function moveButton(table, ply) {
+  const { move, side } = table.game.moves[ply - 1];
+  const verdict = table.verdicts.get(ply) ?? "";
+  return h(
+    "button",
+    { class: `move side${side} ${verdict}`, "data-ply": ply, onclick: () => table.look(ply) },
+    h("small", {}, ply),
+    " ",
+    move + (VERDICT_MARKS[verdict] ?? ""),
+  );
+}
+
+/**
+ * @param {Table} table
+ * @param {Game["variations"][number]} other
+ * @param {number} line
+ */
+function variation(table, { ply, moves }, line) {
+  const text = `${ply + 1}. ${moves.join(" ")}`;
+  const props = {
+    class: "variation clipped",
+    title: "Go back to this line",
+    "aria-label": `Other line: ${text}`,
+    disabled: !table.game.can_control,
+    onclick: () => table.act("goto", { line, ply: ply + moves.length }),
+  };
+  return h("button", props, text);
+}
+
+/** @param {Table} table */
+function moveBox(table) {
+  const input = h("input", {
+    type: "text",
+    placeholder: "Type a move",
+    "aria-label": "Type a move",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  /** @param {Event} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (!input.value.trim()) return;
+    input.select();
+    await table.move(input.value.trim());
+    input.value = "";
+  };
+  const form = fill(h("form", { class: "move-box", onsubmit }), input);
+  table.onChange(() => {
+    form.hidden = !table.game.seats.some((seat) => seat.human && seat.mine);
+  });
+  return form;
+}

@@ -1,0 +1,181 @@
+/** One game as this page sees it. Every panel draws from here, so they all stay in step. */
+
+import { request, watch } from "../api.js";
+import { Refusal, STALE } from "../refusal.js";
+
+/** @import { Details, Frame, Game, Limits, Scored } from "../shapes.js" */
+
+export class Table {
+  /** The ply that the timeline points at. `frame` follows as soon as it has been fetched. */
+  ply;
+  frame;
+  /** @type {Scored[]} for the position shown, while it is being analysed */
+  scores = [];
+  /** @type {string?} a move that a hint points out in the position shown */
+  hint = null;
+  /** Whether a move is on its way to the server. */
+  isMoving = false;
+  /** @type {Map<number, string>} a review's word for each poor move, by ply */
+  verdicts = new Map();
+  /** @type {Map<string, Frame>} by the moves that lead to them */
+  #frames = new Map();
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  #isFetching = false;
+  #shownLine;
+
+  /**
+   * @param {Game} game
+   * @param {Details} details
+   * @param {Limits} limits
+   * @param {AbortSignal} signal aborts when the page is left
+   */
+  constructor(game, details, limits, signal) {
+    this.game = game;
+    this.details = details;
+    this.limits = limits;
+    this.signal = signal;
+    this.ply = game.ply;
+    this.frame = game.frame;
+    this.#shownLine = this.lineTo(game.ply);
+  }
+
+  /** Whether the position shown is the one in play. */
+  get isLive() {
+    return this.frame.ply === this.game.ply;
+  }
+
+  /** Whether the other seat is a person's in another browser. */
+  get isShared() {
+    return this.game.can_control && this.game.seats.some((seat) => seat.human && !seat.mine);
+  }
+
+  /** A slip of the finger while looking back must not rewind another person's game. */
+  get canMove() {
+    const { turn, ply } = this.frame;
+    const isMine = turn !== null && this.game.seats[turn].human && this.game.seats[turn].mine;
+    return isMine && ply === this.ply && (this.isLive || !this.isShared);
+  }
+
+  /** Names the position shown, and changes whenever that does. */
+  get shownLine() {
+    return this.#shownLine;
+  }
+
+  /** @param {number} [ply] */
+  lineTo(ply) {
+    return JSON.stringify(this.game.moves.slice(0, ply).map(({ move }) => move));
+  }
+
+  /** @param {string} [part] */
+  path(part) {
+    return `api/games/${this.game.id}${part ? `/${part}` : ""}`;
+  }
+
+  /** @param {() => void} listener called now, and after every change */
+  onChange(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  changed() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Follows the game until the page is left. */
+  follow() {
+    return watch(this.path("live"), {}, (game) => this.#receive(game, false), this.signal);
+  }
+
+  /**
+   * Changes the game, and shows the position that is then in play.
+   * @param {string} verb
+   * @param {Record<string, unknown>} [params]
+   */
+  async act(verb, params = {}) {
+    try {
+      const quoted = { step: this.game.step, ...params };
+      this.#receive(await request("POST", this.path(verb), quoted, this.signal), true);
+    } catch (error) {
+      if (error instanceof Refusal && error.status === STALE) {
+        this.#receive(await request("GET", this.path(), {}, this.signal), true);
+      }
+      throw error;
+    }
+  }
+
+  /** @param {Record<string, unknown>} settings */
+  async configure(settings) {
+    try {
+      this.#receive(await request("POST", this.path("settings"), settings, this.signal), false);
+    } finally {
+      this.changed();
+    }
+  }
+
+  /** @param {string} move in the position shown */
+  async move(move) {
+    if (this.isMoving) return;
+    this.isMoving = true;
+    this.changed();
+    try {
+      await this.act("move", this.isLive ? { move } : { move, ply: this.frame.ply });
+    } finally {
+      this.isMoving = false;
+      this.changed();
+    }
+  }
+
+  /**
+   * Shows another position of the main line, and leaves the game as it is.
+   * @param {number} ply
+   */
+  async look(ply) {
+    this.ply = Math.max(0, Math.min(Math.round(ply), this.game.moves.length));
+    this.#showWhatIsKnown();
+    // One request at a time, so that dragging the slider asks only for as much as can be shown.
+    if (this.#isFetching) return;
+    this.#isFetching = true;
+    try {
+      while (this.#shownLine !== this.lineTo(this.ply)) {
+        const [wanted, line] = [this.ply, this.lineTo(this.ply)];
+        const frame = await request("GET", this.path("frame"), { ply: wanted }, this.signal);
+        if (line === this.lineTo(wanted)) {
+          this.#frames.set(line, frame);
+          this.#show(frame);
+        }
+        this.#showWhatIsKnown();
+      }
+    } catch (error) {
+      this.ply = this.frame.ply;
+      this.changed();
+      throw error;
+    } finally {
+      this.#isFetching = false;
+    }
+  }
+
+  /**
+   * @param {Game} game
+   * @param {boolean} isMyDoing
+   */
+  #receive(game, isMyDoing) {
+    const follows = isMyDoing || this.ply === this.game.ply;
+    if (game.version >= this.game.version) this.game = game;
+    this.look(follows ? this.game.ply : this.ply);
+  }
+
+  #showWhatIsKnown() {
+    const isInPlay = this.ply === this.game.ply;
+    const frame = isInPlay ? this.game.frame : this.#frames.get(this.lineTo(this.ply));
+    if (frame) this.#show(frame);
+    this.changed();
+  }
+
+  /** @param {Frame} frame */
+  #show(frame) {
+    const line = this.lineTo(frame.ply);
+    if (line !== this.#shownLine) [this.scores, this.hint] = [[], null];
+    [this.frame, this.#shownLine] = [frame, line];
+  }
+}

@@ -1,0 +1,84 @@
+/** The pictures on the first screen's cards. */
+
+import { piece, surface } from "../boards/drawing.js";
+import { h, s } from "../ui/dom.js";
+
+/** @import { Entry, Layout } from "../shapes.js" */
+
+// X and O are pieces, a dot is an empty square, and a space is no square.
+const BOARDS = {
+  discs: ["..O...", ".XOO..", "XXXOO.", ".XOXX.", "..OOX.", "...X.."],
+  marks: ["XO.", ".XO", "O.X"],
+  stones: [".......", "..O..X.", "..XOX..", ".OOXO..", "..XOX..", ".O..X..", "......."],
+  men: ["X  X  X", " . . . ", "  O..  ", ".O. .XO", "  .X.  ", " O O . ", ".  .  O"],
+};
+const RINGS = [0, 1, 2].map((near) => [near, 6 - near]);
+const MEN_LINKS = [
+  ...RINGS.map(([a, b]) => [`${a}${a}`, `${b}${a}`, `${b}${b}`, `${a}${b}`, `${a}${a}`]),
+  ...[
+    ["30", "32"],
+    ["34", "36"],
+    ["03", "23"],
+    ["43", "63"],
+  ],
+];
+const WELL = [
+  "...TTT...",
+  "....T....",
+  ".........",
+  ".........",
+  ".........",
+  "L.......I",
+  "L.....OOI",
+  "LLZ...OOI",
+  "JZZS.JJJI",
+];
+
+/** @type {Record<string, keyof typeof BOARDS | "well">} */
+const KINDS = {
+  reversi: "discs",
+  tictactoe: "marks",
+  gomoku: "stones",
+  morris: "men",
+  tetris: "well",
+};
+
+/**
+ * Whether a variant looks so unlike its family's main game that it has a picture of its own.
+ * @param {Entry} entry
+ */
+export function hasCover({ name }) {
+  return Object.hasOwn(KINDS, name);
+}
+
+/** @param {Entry} entry */
+export function cover(entry) {
+  if (!hasCover(entry)) return h("div", { class: "cover initial" }, [...entry.title][0]);
+  const kind = KINDS[entry.name];
+  return h("div", { class: `cover ${kind}` }, kind === "well" ? well() : board(kind));
+}
+
+/** @param {string[]} rows */
+function marksOf(rows) {
+  return rows.flatMap((row, y) => [...row].map((mark, x) => ({ name: `${x}${y}`, x, y, mark })));
+}
+
+/** @param {keyof typeof BOARDS} style */
+function board(style) {
+  const rows = BOARDS[style];
+  const squares = marksOf(rows).filter(({ mark }) => mark !== " ");
+  const colours = style === "men" ? ["white", "black"] : ["black", "white"];
+  /** @type {Layout} */
+  const layout = { style, rows, columns: [...rows[0]], squares, links: MEN_LINKS, colours };
+  const picture = surface(layout);
+  const taken = squares.filter(({ mark }) => mark !== ".");
+  picture.append(...taken.map((square) => piece(layout, square, "XO".indexOf(square.mark))));
+  return picture;
+}
+
+function well() {
+  const blocks = marksOf(WELL).map(({ x, y, mark }) =>
+    s("rect", { x: x + 0.05, y: y + 0.05, width: 0.9, height: 0.9, rx: 0.16, "data-piece": mark }),
+  );
+  return s("svg", { viewBox: `0 0 ${WELL[0].length} ${WELL.length}`, "aria-hidden": true }, blocks);
+}

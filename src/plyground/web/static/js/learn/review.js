@@ -1,0 +1,226 @@
+/** The review of a game: accuracy, the graph, the turning points, and trying a move again. */
+
+import { watch } from "../api.js";
+import { token } from "../boards/drawing.js";
+import { VERDICT_MARKS } from "../game/move-list.js";
+import { button, enable } from "../ui/controls.js";
+import { fill, h, refill, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { announce } from "../ui/notices.js";
+import { counted, signed } from "../ui/wording.js";
+import { reviewGraph } from "./graph.js";
+
+/** @import { Table } from "../game/table.js" */
+/** @import { Note, Review } from "../shapes.js" */
+
+/** @param {Table} table */
+export function reviewPanel(table) {
+  const element = h("div", { class: "review" });
+  const starter = button("Review the game", start, { kind: "primary" });
+  const words = h(
+    "p",
+    { class: "faint" },
+    "The engine scores every move, and finds where the game turned.",
+  );
+  const invitation = h("div", { class: "empty" }, icon("chart"), words, starter);
+  /** @type {Report?} */
+  let report = null;
+  let isRunning = false;
+
+  async function start() {
+    const line = table.game.moves.map(({ move }) => move);
+    if (isRunning || report?.isOf(line) || line.length === 0) return;
+    const bar = h("progress", { "aria-label": "Review" });
+    const doing = h("p", { class: "faint" }, "Reviewing…");
+    /** @param {{progress?: number, preparing?: string}} message */
+    const onMessage = ({ progress, preparing }) => {
+      doing.textContent = preparing ?? "Reviewing…";
+      set(bar, { value: progress });
+    };
+    [report, isRunning] = [null, true];
+    fill(element, h("div", { class: "empty" }, doing, bar));
+    try {
+      const review = await watch(table.path("review"), {}, onMessage, table.signal);
+      report = new Report(table, review, line, start);
+      announce(
+        `The review is ready, with ${counted(review.turning_points.length, "turning point")}`,
+      );
+    } finally {
+      isRunning = false;
+      fill(element, report?.element ?? invitation);
+      table.verdicts = report?.verdicts() ?? new Map();
+      table.changed();
+    }
+  }
+
+  fill(element, invitation);
+  table.onChange(() => {
+    enable(starter, table.game.moves.length > 0);
+    report?.show();
+  });
+  return Object.assign(element, { start });
+}
+
+/** A finished review. It outlives its line, which becomes a variation when a move is tried again. */
+class Report {
+  #table;
+  #review;
+  #line;
+  #graph;
+  #remark = h("div", { class: "remark" });
+  #again;
+
+  /**
+   * @param {Table} table
+   * @param {Review} review
+   * @param {string[]} line the moves that were reviewed
+   * @param {() => unknown} start reviews the main line
+   */
+  constructor(table, review, line, start) {
+    this.#table = table;
+    this.#review = review;
+    this.#line = line;
+    this.#graph = reviewGraph(review.moves, line.length, (ply) => this.#visit(ply));
+    const { style, colours } = table.game.layout;
+    this.#graph.classList.add(style === "marks" ? "marked" : colours[0]);
+    this.#again = button("Review the new line", start);
+    const turns = review.moves
+      .filter((note) => review.turning_points.includes(note.ply))
+      .map((note) =>
+        button(marked(note), () => this.#visit(note.ply), { kind: note.verdict ?? "" }),
+      );
+    this.element = h(
+      "div",
+      { class: "report" },
+      h(
+        "div",
+        { class: "accuracy" },
+        [0, 1].map((side) => this.#accuracy(side)),
+      ),
+      this.#graph,
+      h(
+        "div",
+        { class: "turns", role: "group", "aria-label": "Turning points" },
+        h("span", { class: "faint" }, turns.length ? "Turning points" : "No move turned the game."),
+        turns,
+      ),
+      this.#remark,
+      this.#again,
+    );
+  }
+
+  /** @param {string[]} line */
+  isOf(line) {
+    return JSON.stringify(line) === JSON.stringify(this.#line);
+  }
+
+  /** How many plies the main line still has in common with the reviewed one. */
+  get #shared() {
+    const { moves } = this.#table.game;
+    const differing = this.#line.findIndex((move, index) => moves[index]?.move !== move);
+    return differing < 0 ? this.#line.length : differing;
+  }
+
+  verdicts() {
+    const shared = this.#shared;
+    const poor = this.#review.moves.filter((note) => note.verdict && note.ply <= shared);
+    return new Map(poor.map((note) => [note.ply, String(note.verdict)]));
+  }
+
+  show() {
+    const table = this.#table;
+    const [{ ply, moves, can_control }, shown, shared] = [
+      table.game,
+      table.frame.ply,
+      this.#shared,
+    ];
+    const verdicts = this.verdicts();
+    if (verdicts.size !== table.verdicts.size) {
+      table.verdicts = verdicts;
+      queueMicrotask(() => table.changed());
+    }
+    this.#graph.point(shown <= shared ? shown : null);
+    this.#again.hidden = this.isOf(moves.map(({ move }) => move));
+    const isRetrying = shown === ply && ply < moves.length && shown <= shared;
+    const about = isRetrying ? shown + 1 : Math.min(shown, shared + 1);
+    const note = this.#review.moves.find((each) => each.ply === about);
+    const tried = shown > shared ? moves[shared]?.move : undefined;
+    refill(this.#remark, [about, isRetrying, tried, can_control], () => {
+      if (!note) return h("p", { class: "faint" }, "Choose a move on the graph or the timeline.");
+      if (isRetrying) return h("p", {}, `Find a better move than ${note.move}.`);
+      return tried ? this.#judge(note, tried) : this.#describe(note);
+    });
+  }
+
+  /** @param {number} side */
+  #accuracy(side) {
+    const { layout, sides } = this.#table.game;
+    const accuracy = this.#review.accuracy[side];
+    const tally = Object.entries(this.#review.verdicts[side]).map(([verdict, count]) =>
+      h("li", { class: count ? verdict : null }, counted(count, verdict)),
+    );
+    return h(
+      "div",
+      { class: "row" },
+      h(
+        "div",
+        { class: "figure" },
+        token(layout, side),
+        h("span", { class: "sr-only" }, `${sides[side]}'s accuracy`),
+        h("strong", { title: "Accuracy" }, accuracy === null ? "–" : `${Math.round(accuracy)}%`),
+      ),
+      h("ul", {}, tally),
+    );
+  }
+
+  /** @param {Note} note */
+  #describe(note) {
+    const isBest = note.best === note.move;
+    const praise = note.forced ? "The only move." : "A best move.";
+    const better = `Best was ${note.best} (${signed(note.best_value)}).`;
+    const { can_control, seats } = this.#table.game;
+    const canRetry = !isBest && can_control && seats[note.side].human && seats[note.side].mine;
+    const retry = () => this.#table.act("goto", { ply: note.ply - 1 });
+    return [
+      h(
+        "p",
+        {},
+        h("strong", { class: note.verdict }, marked(note)),
+        ` (${signed(note.value)})${note.verdict ? `, ${note.verdict}` : ""}. `,
+        isBest ? praise : better,
+      ),
+      canRetry && button("Try that move again", retry, { icon: "undo" }),
+    ];
+  }
+
+  /**
+   * @param {Note} note
+   * @param {string} tried
+   */
+  #judge(note, tried) {
+    const text =
+      tried === note.best
+        ? `${tried} is the move that the engine chose.`
+        : `You tried ${tried}. The engine chose ${note.best}.`;
+    const back = button("Back to the reviewed game", () => this.#visit(note.ply));
+    return [h("p", { class: tried === note.best ? "found-it" : null }, text), back];
+  }
+
+  /** @param {number} ply of the reviewed line, which becomes the main one again if it must */
+  async #visit(ply) {
+    const { moves, variations } = this.#table.game;
+    if (ply > this.#shared) {
+      const played = moves.map(({ move }) => move);
+      const line = variations.findIndex((it) =>
+        this.isOf([...played.slice(0, it.ply), ...it.moves]),
+      );
+      if (line >= 0) await this.#table.act("goto", { line, ply: this.#line.length });
+    }
+    await this.#table.look(ply);
+  }
+}
+
+/** @param {Note} note */
+function marked({ ply, move, verdict }) {
+  return `${ply}. ${move}${VERDICT_MARKS[verdict ?? ""] ?? ""}`;
+}

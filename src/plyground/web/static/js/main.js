@@ -1,0 +1,110 @@
+/** Shows the page that the address names, and keeps the masthead and the connection's notice. */
+
+import { onStatus } from "./api.js";
+import { catalog } from "./catalog.js";
+import { iconButton, relabel } from "./ui/controls.js";
+import { byId, fill, h, set } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { complain, sentence } from "./ui/notices.js";
+import { remember } from "./ui/preferences.js";
+
+/** @typedef {{signal: AbortSignal, parts: string[], query: URLSearchParams}} Visit */
+/** @typedef {{mount: (root: HTMLElement, visit: Visit) => unknown}} Page */
+
+/** @type {Map<string, () => Promise<Page>>} by the first part of the address after "#/" */
+const PAGES = new Map(
+  Object.entries({
+    "": () => import("./home/page.js"),
+    games: () => import("./home/my-games.js"),
+    game: () => import("./game/page.js"),
+    new: () => import("./home/quick-start.js"),
+  }),
+);
+
+let visit = new AbortController();
+
+async function route() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name, ...parts] = path.split("/");
+  const root = h("div");
+  document.title = "Plyground";
+  for (const link of document.querySelectorAll("a")) {
+    set(link, { "aria-current": link.hash === `#/${name}` ? "page" : null });
+  }
+  try {
+    const page = await (PAGES.get(name)?.() ?? ownPageOf(name));
+    if (signal.aborted) return;
+    fill(byId("page"), root);
+    await page.mount(root, { signal, parts, query: new URLSearchParams(query) });
+  } catch (error) {
+    if (!signal.aborted) fill(byId("page"), deadEnd(error));
+  }
+}
+
+/**
+ * A game that is not played on a board brings its own page.
+ * @param {string} name
+ * @returns {Promise<Page>}
+ */
+async function ownPageOf(name) {
+  const entry = (await catalog()).games.find(({ page }) => page === name && page !== "board");
+  if (!entry) throw new Error("there is no such page");
+  return import(`./${entry.page}/page.js`);
+}
+
+/** @param {unknown} error */
+function deadEnd(error) {
+  return h(
+    "div",
+    { class: "empty dead-end" },
+    icon("warning"),
+    h("h1", {}, "This page cannot be shown"),
+    h("p", {}, sentence(error instanceof Error ? error.message : String(error))),
+    h("a", { class: "button primary", href: "#/" }, "Choose a game"),
+  );
+}
+
+function themeSwitch() {
+  const other = () => (document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+  const made = iconButton("moon", "Theme", () => {
+    remember("theme", other());
+    document.dispatchEvent(new CustomEvent("choosetheme", { detail: other() }));
+  });
+  const show = () => {
+    const label = `Switch to the ${other()} theme`;
+    set(made, { "aria-label": label, title: label });
+    relabel(made, null, other() === "dark" ? "moon" : "sun");
+  };
+  document.addEventListener("themechange", show);
+  show();
+  return made;
+}
+
+onStatus(({ state, message, progress }) => {
+  const isTrouble = state !== "loading";
+  const notice = h(
+    "div",
+    { class: isTrouble ? "toast warning" : "toast" },
+    isTrouble && icon("warning"),
+    message ?? (isTrouble ? "Offline. Reconnecting…" : "Loading…"),
+    state === "loading" && h("progress", { value: progress, "aria-label": "Loading" }),
+  );
+  fill(byId("connection"), state !== "ready" && notice);
+  if (state === "ready" && document.querySelector(".dead-end")) route();
+});
+
+byId("tools").append(themeSwitch());
+addEventListener("unhandledrejection", (event) => {
+  // A fault in the page itself also belongs in the console.
+  if (["Refusal", "AbortError"].includes(event.reason?.name)) event.preventDefault();
+  complain(event.reason);
+});
+addEventListener("hashchange", () => {
+  byId("page").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  route();
+});
+route();

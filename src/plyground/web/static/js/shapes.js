@@ -1,0 +1,145 @@
+/** The shapes of the API's replies, as docs/api.md describes them. Lists of two are by side. */
+
+/**
+ * @typedef {{name: string, x: number, y: number}} Square
+ *
+ * @typedef {object} Layout
+ * @property {"discs" | "marks" | "stones" | "men" | "text"} style
+ * @property {string[]} columns
+ * @property {string[]} rows
+ * @property {Square[]} squares
+ * @property {string[][]} links
+ * @property {string[]} colours
+ *
+ * @typedef {{move: string, from: string?, to: string?, takes: string?}} Gesture
+ * @typedef {Gesture & {path: string[]}} Legal
+ * @typedef {Gesture & {side: number?, flips: string[], pass: boolean}} Played
+ *
+ * @typedef {object} Frame
+ * @property {number} ply
+ * @property {number?} turn
+ * @property {string} owners
+ * @property {string?} text
+ * @property {string} position
+ * @property {number[]?} score
+ * @property {number[]?} hands
+ * @property {Legal[]} legal
+ * @property {Played?} last
+ * @property {string[][]} lines
+ * @property {{winner: number?, text: string}?} outcome
+ */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} player
+ * @property {string} name
+ * @property {boolean} human
+ * @property {boolean} mine
+ * @property {boolean} open
+ * @property {boolean} uses_clock
+ *
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} game
+ * @property {string} title
+ * @property {string[]} sides
+ * @property {Layout} layout
+ * @property {number} version
+ * @property {number} step
+ * @property {Seat[]} seats
+ * @property {string?} invite
+ * @property {boolean} can_control
+ * @property {{move: string, side: number?}[]} moves
+ * @property {number} ply
+ * @property {Frame} frame
+ * @property {{ply: number, moves: string[]}[]} variations
+ * @property {Record<string, string>} comments
+ * @property {Record<string, string>} tags
+ * @property {number} think_seconds
+ * @property {number} pace_seconds
+ * @property {boolean} paused
+ * @property {boolean} thinking
+ * @property {string?} preparing
+ * @property {string?} rematch
+ * @property {{before: number, after: number}?} rating
+ *
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {string} game
+ * @property {string} title
+ * @property {string[]} names
+ * @property {number} plies
+ * @property {string?} outcome
+ * @property {boolean} my_turn
+ * @property {number} updated
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {string} title
+ * @property {string} family
+ * @property {string} rules
+ * @property {string[]} sides
+ * @property {number} players
+ * @property {string} page
+ * @property {{prefix: string, most: number}?} sizes
+ *
+ * @typedef {object} Extras
+ * @property {Layout} layout
+ * @property {Frame} frame
+ * @property {{player: string, name: string, rating: number?}[]} levels
+ * @property {number} top_rating
+ * @property {{rating: number, level: number, games: number}?} adaptive
+ * @property {{player: string, name: string}[]} more
+ * @property {{name: string, suffix: string}[]} formats
+ * @property {boolean} can_set_up
+ * @typedef {Entry & Extras} Details
+ *
+ * @typedef {object} Limits
+ * @property {number[]} think_seconds
+ * @property {number[]} pace_seconds
+ * @property {number} upload_bytes
+ * @property {number} name_characters
+ * @property {number} tree_depth
+ *
+ * @typedef {{games: Entry[], limits: Limits}} Catalog
+ */
+
+/**
+ * @typedef {{move: string, text: string, short: string, chance: number, line: string[]}} Scored
+ * @typedef {{ply: number, depth: number, nodes: number, seconds: number, moves: Scored[]}} Analysis
+ *
+ * @typedef {object} Note
+ * @property {number} ply
+ * @property {number} side
+ * @property {string} move
+ * @property {number} value
+ * @property {string} best
+ * @property {number} best_value
+ * @property {string[]} line
+ * @property {boolean} forced
+ * @property {number} chance
+ * @property {number} best_chance
+ * @property {string?} verdict
+ *
+ * @typedef {object} Review
+ * @property {(number | null)[]} accuracy
+ * @property {Record<string, number>[]} verdicts
+ * @property {number[]} turning_points
+ * @property {Note[]} moves
+ *
+ * @typedef {object} TreeNode
+ * @property {string} move
+ * @property {"MAX" | "MIN" | "CHANCE" | "LEAF"} kind
+ * @property {string} score
+ * @property {string} label
+ * @property {boolean} cut
+ * @property {string[][]} windows
+ * @property {TreeNode[]} children
+ *
+ * @typedef {{nodes: number, leaves: number}} Count
+ * @typedef {{summary: string, minimax: Count, alphabeta: Count, root: TreeNode}} Tree
+ */
+
+export {};

@@ -1,0 +1,193 @@
+/** The controls that every page shares. Each is a native element, for keyboards and readers. */
+
+import { fill, freshId, h, set } from "./dom.js";
+import { icon } from "./icons.js";
+import { complain } from "./notices.js";
+
+/** @import { Child, Props } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
+/** @typedef {{value: string, label: string, picture?: Node, group?: string}} Choice */
+
+/**
+ * A button. If its action fails, the reason is shown.
+ * @param {Child | Child[]} label
+ * @param {() => unknown} action
+ * @param {Props & {icon?: IconName, kind?: string}} [options] kinds: primary, quiet, danger
+ */
+export function button(label, action, { icon: name, kind = "", ...props } = {}) {
+  const made = h("button", { type: "button", class: `button ${kind}`, ...props });
+  made.addEventListener("click", async () => {
+    try {
+      if (made.ariaDisabled !== "true") await action();
+    } catch (error) {
+      complain(error);
+    }
+  });
+  return relabel(made, label, name);
+}
+
+/**
+ * @param {HTMLButtonElement} target
+ * @param {Child | Child[]} label
+ * @param {IconName} [name]
+ */
+export function relabel(target, label, name) {
+  return fill(target, name && icon(name), label && h("span", {}, label));
+}
+
+/**
+ * Unlike `disabled`, this leaves the keyboard's focus on a button that has just been used.
+ * @param {HTMLElement} target
+ * @param {unknown} isUsable
+ */
+export function enable(target, isUsable) {
+  set(target, { "aria-disabled": isUsable ? null : true });
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Props} [props]
+ */
+export function iconButton(name, label, action, props = {}) {
+  const named = { "aria-label": label, title: label };
+  return button(null, action, { icon: name, kind: "quiet square", ...named, ...props });
+}
+
+/**
+ * A row of choices, of which one holds.
+ * @param {string} label
+ * @param {Choice[]} choices
+ * @param {string} value
+ * @param {(value: string) => unknown} onChange
+ */
+export function segmented(label, choices, value, onChange) {
+  const name = freshId();
+  const options = choices.map((choice) => {
+    const checked = choice.value === value;
+    const onchange = () => onChange(choice.value);
+    const input = h("input", { type: "radio", name, value: choice.value, checked, onchange });
+    return h("label", {}, input, choice.picture, h("span", {}, choice.label));
+  });
+  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label }, options);
+}
+
+/**
+ * A drop-down list. Give it a label with `field`.
+ * @param {Choice[]} choices
+ * @param {string} value
+ * @param {(value: string) => unknown} onChange
+ */
+export function select(choices, value, onChange) {
+  const made = h("select", { onchange: () => onChange(made.value) });
+  for (const group of new Set(choices.map((choice) => choice.group))) {
+    const options = choices
+      .filter((choice) => choice.group === group)
+      .map((choice) => h("option", { value: choice.value }, choice.label));
+    made.append(...(group ? [h("optgroup", { label: group }, options)] : options));
+  }
+  made.value = value;
+  return made;
+}
+
+/**
+ * A labelled slider over a list of stops. `show` moves it from outside, to the nearest stop.
+ * @param {string} label
+ * @param {number[]} stops
+ * @param {number} value
+ * @param {(value: number) => string} wording
+ * @param {(value: number) => unknown} onChange called when the handle is let go
+ */
+export function slider(label, stops, value, wording, onChange) {
+  const input = h("input", { type: "range", id: freshId(), min: 0, max: stops.length - 1 });
+  const reading = h("span", { class: "reading" });
+  let isHeld = false;
+  /** @param {number} shown */
+  const say = (shown) => {
+    reading.textContent = wording(shown);
+    input.ariaValueText = wording(shown);
+  };
+  /** @param {number} shown */
+  const show = (shown) => {
+    if (isHeld) return;
+    const gaps = stops.map((stop) => Math.abs(stop - shown));
+    input.valueAsNumber = gaps.indexOf(Math.min(...gaps));
+    say(shown);
+  };
+  input.addEventListener("input", () => {
+    isHeld = true;
+    say(stops[input.valueAsNumber]);
+  });
+  input.addEventListener("change", () => {
+    isHeld = false;
+    onChange(stops[input.valueAsNumber]);
+  });
+  show(value);
+  const made = h("div", { class: "slider" }, h("label", { for: input.id }, label), input, reading);
+  return Object.assign(made, { input, show });
+}
+
+/**
+ * A switch.
+ * @param {string} label
+ * @param {boolean} isOn
+ * @param {(isOn: boolean) => unknown} onChange
+ */
+export function toggle(label, isOn, onChange) {
+  const input = h("input", { type: "checkbox", role: "switch", checked: isOn });
+  input.addEventListener("change", () => onChange(input.checked));
+  return Object.assign(h("label", { class: "toggle" }, input, h("span", {}, label)), { input });
+}
+
+/**
+ * A control under its label.
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function field(label, control) {
+  control.id ||= freshId();
+  const caption = "labels" in control ? h("label", { for: control.id }) : h("span");
+  return h("div", { class: "field" }, fill(caption, label), control);
+}
+
+/**
+ * Panels of which one shows at a time.
+ * @param {string} label
+ * @param {Record<string, HTMLElement>} panels by their titles
+ * @param {(title: string) => void} onChange
+ */
+export function tabs(label, panels, onChange) {
+  const titles = Object.keys(panels);
+  const heads = titles.map((title) => {
+    const [id, panelId] = [freshId(), freshId()];
+    set(panels[title], { id: panelId, role: "tabpanel", "aria-labelledby": id });
+    const onclick = () => open(title);
+    return h(
+      "button",
+      { id, type: "button", role: "tab", "aria-controls": panelId, onclick },
+      title,
+    );
+  });
+  /** @param {string} chosen */
+  const open = (chosen) => {
+    titles.forEach((title, index) => {
+      set(heads[index], { "aria-selected": title === chosen, tabindex: title === chosen ? 0 : -1 });
+      panels[title].hidden = title !== chosen;
+    });
+    onChange(chosen);
+  };
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const next = heads.at(
+      (heads.findIndex((head) => head.matches(":focus")) + step) % heads.length,
+    );
+    next?.focus();
+    next?.click();
+  };
+  const list = h("div", { role: "tablist", "aria-label": label, onkeydown }, heads);
+  return Object.assign(h("div", { class: "tabs" }, list, Object.values(panels)), { open });
+}

@@ -1,0 +1,52 @@
+/** Short messages: shown for a moment, or only spoken. */
+
+import { byId, fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+const NOTICE_MS = 3000;
+const COMPLAINT_MS = 8000;
+const SPOKEN_KEPT = 8;
+
+/**
+ * @param {string} text
+ * @param {"check" | "warning"} kind
+ * @param {number} lifetime
+ */
+function toast(text, kind, lifetime) {
+  const made = h("div", { class: `toast ${kind}`, onclick: () => made.remove() }, icon(kind), text);
+  // An open dialog covers the page and makes it inert, so it has its own place for messages.
+  fill(document.querySelector("dialog[open] > [role=alert]") ?? byId("toasts"), made);
+  setTimeout(() => made.remove(), lifetime);
+}
+
+/** @param {string} text */
+export function notify(text) {
+  toast(text, "check", NOTICE_MS);
+}
+
+/**
+ * Shows why something was refused. Work that was called off needs no message.
+ * @param {unknown} error
+ */
+export function complain(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  toast(sentence(error instanceof Error ? error.message : String(error)), "warning", COMPLAINT_MS);
+}
+
+/**
+ * Tells a screen reader.
+ * @param {string} text
+ */
+export function announce(text) {
+  const log = byId("spoken");
+  log.append(h("p", {}, text));
+  if (log.childElementCount > SPOKEN_KEPT) log.firstElementChild?.remove();
+}
+
+/**
+ * With a capital and a full stop. A move such as "f5" keeps its case.
+ * @param {string} text
+ */
+export function sentence(text) {
+  return text.replace(/^[a-z](?!\d)/, (first) => first.toUpperCase()).replace(/[^.!?…]$/, "$&.");
+}

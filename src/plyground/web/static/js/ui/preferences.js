@@ -1,0 +1,32 @@
+/** Small choices that this browser remembers. Where storage is refused they last for the visit. */
+
+const PREFIX = "plyground.";
+
+/** @type {Map<string, any>} */
+const unsaved = new Map();
+
+/**
+ * @template T
+ * @param {string} name
+ * @param {T} usual
+ * @returns {T}
+ */
+export function recall(name, usual) {
+  try {
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? usual;
+  } catch {
+    return usual;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function remember(name, value) {
+  try {
+    localStorage.setItem(PREFIX + name, JSON.stringify(value));
+  } catch {
+    unsaved.set(name, value);
+  }
+}

@@ -1,0 +1,109 @@
+"""What a person does on the pages, for any test that drives them."""
+
+import random
+import re
+
+from playwright.sync_api import expect
+
+# A search that has to be compiled first, on a busy machine, takes most of this.
+PATIENCE_MS = 180_000
+SIZES = {
+    "desktop": {"viewport": {"width": 1366, "height": 800}},
+    "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
+}
+
+_MOST_PRESSES = 1500
+# Waits for the end of the game or for something to press, and then lists what can be pressed.
+_CHOICES = """() => {
+  if (document.querySelector(".status.over")) return {over: true};
+  if (document.querySelector(".stage[aria-busy=true]")) return null;
+  const kinds = [".removable", ".legal", ".movable", "[data-move]:not([aria-disabled])"];
+  const found = kinds.map((kind) => [...document.querySelectorAll(`.stage ${kind}`)]);
+  const centres = found.find((list) => list.length)?.map((element) => {
+    const {x, y, width, height} = element.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  });
+  return centres && {centres};
+}"""
+
+
+def is_touched(page):
+    return page.viewport_size == SIZES["phone"]["viewport"]
+
+
+def press(locator):
+    """A tap on a phone, and a click elsewhere."""
+    locator.tap() if is_touched(locator.page) else locator.click()
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def square(within, name):
+    return within.locator(f"[data-square={name}]")
+
+
+def status(page):
+    return page.locator("#status")
+
+
+def expect_ply(page, ply):
+    """The slider, the box and the move list all point at this ply."""
+    expect(page.get_by_label("Move number")).to_have_value(str(ply))
+    expect(page.get_by_label("Timeline")).to_have_value(str(ply))
+    current = page.locator(".move-list [aria-current]")
+    expect(current).to_have_attribute("data-ply", str(ply)) if ply else expect(
+        current
+    ).to_have_count(0)
+
+
+def choose(within, group, choice):
+    press(
+        within.get_by_role("radiogroup", name=group).get_by_role("radio", name=choice, exact=True)
+    )
+
+
+def open_new_game(page, game, players):
+    """From the first screen, as far as the dialog with this game and these players chosen."""
+    press(button(page, "Options for Reversi"))
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Game", exact=True).select_option(game)
+    expect(dialog.locator(".seating")).to_have_attribute("data-game", game)
+    choose(dialog, "Players", players)
+    return dialog
+
+
+def start(page, game="reversi", players="Computer", level=None):
+    """Starts a game from the first screen. `players` is as the dialog names them."""
+    dialog = open_new_game(page, game, players)
+    if level:
+        for chooser in dialog.locator(".strength").all():
+            press(chooser.get_by_role("radio", name="Level"))
+            chooser.get_by_role("combobox").select_option(f"level:{level}")
+    press(button(dialog, "Start"))
+    expect(status(page)).to_be_visible()
+
+
+def play(page, *moves):
+    """Plays each move, such as "f5" or "d2-d3xa1", when the board offers it."""
+    for move in moves:
+        ply = int(page.get_by_label("Move number").input_value())
+        for name in re.split("[-x]", move):
+            press(square(page, name).and_(page.locator(".legal, .movable, .removable")))
+        expect(page.locator(f"[data-ply='{ply + 1}']:not(.undone)")).to_contain_text(move)
+
+
+def play_to_the_end(page, seed=0):
+    """Presses what the board offers, at random, and gives the result as the page words it."""
+    dice, chosen = random.Random(seed), None
+    point = page.touchscreen.tap if is_touched(page) else page.mouse.click
+    page.evaluate("scrollTo(0, 0)")
+    for _ in range(_MOST_PRESSES):
+        choices = page.wait_for_function(_CHOICES).json_value()
+        if choices.get("over"):
+            return status(page).inner_text()
+        if not status(page).inner_text().startswith("Touch"):
+            chosen = dice.choice(choices["centres"])
+        point(*chosen)
+    raise AssertionError("the game did not end")
