@@ -168,6 +168,13 @@ def choices(position, n):
     return range(n)
 
 
+def faces_or_moves(position, n):
+    if position.done:
+        return range(1, n)
+    moves = [n, 2]
+    return moves if position.turn else [] if n > 4 else (7,)
+
+
 def growing(position, n):
     at = lambda row, column: position.grid[row][column]  # noqa: E731
     gathered = ()
@@ -176,6 +183,7 @@ def growing(position, n):
         gathered += (at(row, column),)
         listed += [{0: 5, 1: 6}[row]]
     flags = int(position.done is True) + 2 * bool(position.winner()) + n.bit_count()
+    flags += digest(faces_or_moves(position, n))
     return digest(gathered) + digest(choices(position, n)) + sum(map(square, listed)) + flags
 
 

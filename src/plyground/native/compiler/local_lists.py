@@ -17,15 +17,30 @@ def unify_returns(function: ast.FunctionDef, intact: set[str]) -> None:
         if not isinstance(node, ast.FunctionDef):
             nodes += ast.iter_child_nodes(node)
     returns = [node for node in nodes if isinstance(node, ast.Return)]
-    forms = {_form(each.value, intact) for each in returns} - {None}
+    values = [value for each in returns for value in _alternatives(each.value)]
+    forms = {_form(value, intact) for value in values}
+    # Beside a range, a value of unknown form is most likely a list.
+    differ = len(forms if range in forms else forms - {None}) > 1
+
+    def unified(value: ast.expr) -> ast.expr:
+        if isinstance(value, ast.IfExp):
+            value.body, value.orelse = unified(value.body), unified(value.orelse)
+            return value
+        if _is_empty(value, ast.List) or (differ and _is_empty(value, ast.Tuple)):
+            value = _no_integers(value)
+        if differ and "list" in intact:
+            value = call("_frozen_", [call("list", [value], value)], value)
+        return value
+
     for each in returns:
-        if each.value and len(returns) > 1:
-            if _is_empty(each.value, ast.List) or (
-                len(forms) > 1 and _is_empty(each.value, ast.Tuple)
-            ):
-                each.value = _no_integers(each.value)
-            if len(forms) > 1 and "list" in intact:
-                each.value = call("_frozen_", [call("list", [each.value], each.value)], each.value)
+        if each.value and len(values) > 1:
+            each.value = unified(each.value)
+
+
+def _alternatives(value: ast.expr | None) -> list[ast.expr | None]:
+    if isinstance(value, ast.IfExp):
+        return [*_alternatives(value.body), *_alternatives(value.orelse)]
+    return [value]
 
 
 def _form(value: ast.expr | None, intact: set[str]) -> object:
