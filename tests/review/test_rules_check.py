@@ -95,3 +95,9 @@ def test_a_state_changed_in_place_is_found(check):
 def test_a_syntax_error_names_its_line(check):
     result, blamed = check("def player(self):", "def player(self)")
     assert (result.status, result.err.count("\n"), blamed) == (2, 1, "def player(self)")
+
+
+def test_it_says_when_no_game_has_reached_its_end(check):
+    result, _ = check("stones: int = 9", "stones: int = 900", "--no-compile", "--time", 1e-9)
+    assert (result.status, "`utility` is untested" in result.out) == (0, True)
+    assert "No promise is broken" not in result.out

@@ -35,6 +35,7 @@ class Report(NamedTuple):
     """What `check_rules` saw."""
 
     games: int
+    ended: int  # the games that reached their end
     states: int
     findings: list[Finding]
     plain_because: str | None  # why the rules run as plain Python, if they do
@@ -50,12 +51,12 @@ def check_rules(
     while played < games and not (played and time.monotonic() > deadline):
         checker.play(dice, deadline)
         played += 1
-    return Report(played, checker.states, checker.findings(), checker.plain_because)
+    return Report(played, checker.endings, checker.states, checker.findings(), checker.plain_because)
 
 
 class _Checker:
     def __init__(self, board: Board) -> None:
-        self._board, self.states, self._endings = board, 0, 0
+        self._board, self.states, self.endings = board, 0, 0
         self._found: dict[object, Finding] = {}
         self._steps: list[Step] = []
         self._trial: Trial | None = None
@@ -70,7 +71,7 @@ class _Checker:
     def findings(self) -> list[Finding]:
         """One for each kind of fault in each place."""
         state, found = self._board.state, list(self._found.values())
-        if self._ran_long and not (self._endings or traits(state).has_history):
+        if self._ran_long and not (self.endings or traits(state).has_history):
             problem = (
                 f"no random game ended within {MAX_DEPTH:,} plies, the longest line searched; "
                 "see that `terminal` comes true, or write `@game(repetitions=3, quiet_plies=100)`"
@@ -97,7 +98,7 @@ class _Checker:
             problem = f"the rules raise {type(error).__name__}"
             self._note(users_line(error), problem, str(error), state)
             return
-        self._endings += bool(state.terminal())
+        self.endings += bool(state.terminal())
         self._ran_long |= len(self._steps) == MAX_DEPTH
         self._check_length()
 

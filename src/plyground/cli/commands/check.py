@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
@@ -10,7 +11,7 @@ import plyground
 from plyground.cli import options
 
 if TYPE_CHECKING:
-    from plyground.review.rules_check import Finding
+    from plyground.review.rules_check import Finding, Report
 
 _LONGEST_MOVES: Final = 400
 
@@ -41,19 +42,26 @@ def check(
     else:
         for finding in report.findings:
             print(_described(finding), end="\n\n")
-        played = f"{count(report.games, 'random game', 'random games')}"
+        played = count(report.games, "random game", "random games")
         print(f"{type(board.state).__name__}: {played}, {count(report.states, 'state', 'states')}.")
-        if report.plain_because:
-            print(f"It runs as plain Python, which is much slower: {report.plain_because}.")
-        elif not report.findings:
-            print("It compiles, and compiled it agrees with plain Python.")
         if not report.findings:
-            print("No promise is broken.")
+            print(*_remarks(report), sep="\n")
     if report.findings:
         sys.stdout.flush()
         broken = count(len(report.findings), "broken promise", "broken promises")
         print(f"plyground: {broken}", file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _remarks(report: "Report") -> Iterator[str]:
+    if report.plain_because:
+        yield f"It runs as plain Python, which is much slower: {report.plain_because}."
+    else:
+        yield "It compiles, and compiled it agrees with plain Python."
+    if report.ended:
+        yield "No promise is broken."
+    else:
+        yield "No game reached its end, so `utility` is untested; try a longer --time."
 
 
 def _described(finding: "Finding") -> str:
