@@ -1,6 +1,8 @@
 """The Morris benchmark."""
 
 import contextlib
+import operator
+import os
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,7 +14,8 @@ from plyground.bench.peers.sanmill import Sanmill
 from plyground.catalog import new_game
 from plyground.catalog.contests import match
 from plyground.games.morris.network import Network
-from plyground.games.morris.weights import file_name_of, shipped_weights
+from plyground.games.morris.weights import file_name_of, shipped_network
+from plyground.players.clock import warm_up
 from plyground.search.engine import Engine
 from plyground.search.perft import perft
 from plyground.search.retrograde import Shelf, endings_of
@@ -29,37 +32,49 @@ _OUR_SECONDS: Final = 0.45
 _RANDOM_PLIES: Final = 4
 
 
-def figures(sanmill: Path | None = None, games: int = 100, table: str = "4v4") -> Iterator[Figure]:
-    """All the figures, each on one thread. A game with Sanmill takes about half a minute."""
+def figures(
+    sanmill: Path | None = None, games: int = 100, speed: int = 1, table: str = "4v4"
+) -> Iterator[Figure]:
+    """All the figures, each on one thread. A game with Sanmill takes about 45 s over `speed`."""
     leaves, seconds = perft(new_game("morris"), _PERFT_DEPTH)
     yield Figure(f"Morris perft {_PERFT_DEPTH}", leaves / seconds, "leaves/s")
     engine = Engine(nodes=_NODES, evaluate=_without_tables())
     searches = [engine.analyse(new_game("morris", position=text)) for text in _POSITIONS]
-    speed = sum(each.nodes for each in searches) / sum(each.seconds for each in searches)
-    yield Figure("Morris engine", speed, "nodes/s")
+    rate = sum(each.nodes for each in searches) / sum(each.seconds for each in searches)
+    yield Figure("Morris engine", rate, "nodes/s")
     yield Figure(f"Morris tables to {table}", _seconds_to_build(table), "s")
     if sanmill:
-        yield from against_sanmill(sanmill, games)
+        yield from against_sanmill(sanmill, games, speed)
 
 
-def against_sanmill(program: Path, games: int, seconds: float = _OUR_SECONDS) -> Iterator[Figure]:
-    """A match from random openings, each played with both colours. Neither side has tables."""
-    engine = Engine(time=seconds, threads=1, evaluate=_without_tables())
-    with contextlib.closing(Sanmill(program)) as peer:
+def against_sanmill(program: Path, games: int, speed: int = 1) -> Iterator[Figure]:
+    """A match from random openings, each played with both colours. Neither side has tables.
+
+    Both sides' times are divided by `speed`.
+    """
+    engine = Engine(time=_OUR_SECONDS / speed, threads=1, evaluate=_without_tables())
+    with contextlib.closing(Sanmill(program, speed)) as peer:
         # A program that is not Sanmill must stop the benchmark, and not lose every game.
         peer(new_game("morris"))
         peer.close()
-        result = match("morris", engine, peer, games, seed=0, random_plies=_RANDOM_PLIES, workers=1)
+        warm_up(engine, new_game("morris"))
+        before = os.times()
+        result = match("morris", engine, peer, games, seed=0, random_plies=_RANDOM_PLIES, workers=0)
+        after = os.times()
     yield Figure("score against Sanmill", 100 * result.score, "%")
     counts = {"won": result.wins, "drawn": result.draws, "lost": result.losses}
     for name, count in (counts | {"forfeited": sum(result.forfeits)}).items():
         yield Figure(f"  {name}", count, "games")
-    for name, spent in zip(("engine", "Sanmill"), result.seconds_per_move, strict=True):
-        yield Figure(f"  {name}'s time", 1000 * spent, "ms a move")
+    # On a busy machine a side gets less of the processor than its clock shows.
+    user, system, its_user, its_system, _ = map(operator.sub, after, before)
+    sides = {"engine": user + system, "Sanmill": its_user + its_system}
+    for (name, processor), clock in zip(sides.items(), result.seconds_per_move, strict=True):
+        yield Figure(f"  {name}, by the clock", 1000 * clock, "ms a move")
+        yield Figure(f"  {name}, of the processor", processor / games, "s a game")
 
 
 def _without_tables() -> Network:
-    return Network(shipped_weights(file_name_of(new_game("morris").state)))
+    return shipped_network(file_name_of(new_game("morris").state))
 
 
 def _seconds_to_build(name: str) -> float:

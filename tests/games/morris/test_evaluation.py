@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 import plyground
-from plyground import new_game
+from plyground import InputError, new_game
 from plyground.games.morris import network
 from plyground.games.morris.features import FEATURES, ROWS, describe
 from plyground.games.morris.numbering import SYMMETRIES, image
+from plyground.games.morris.weights import read_network
 from plyground.native import compiled
 from plyground.search.engine import Engine
+from plyground.search.evaluator import OwnEstimate
 
 VARIANTS = ["morris", "morris:twelve", "morris:lasker"]
 
@@ -88,8 +90,32 @@ def test_openings_vary():
     ["morris", *(pytest.param(each, marks=pytest.mark.extended) for each in VARIANTS[1:])],
 )
 def test_the_shipped_weights_beat_counting_men(variant):
-    counter = Engine(depth=4, evaluate=plyground.search.evaluator.OwnEstimate())
+    counter = Engine(depth=4, evaluate=OwnEstimate())
     result = plyground.match(
         variant, "engine,depth=3", counter, 12, seed=0, random_plies=2, workers=0
     )
+    assert result.score >= 0.75
+
+
+@pytest.mark.parametrize("content", [None, b"", b"PK\3\4 and no more", np.zeros((3, 16), np.int16)])
+def test_a_file_that_holds_no_weights_is_refused(content, tmp_path):
+    path = tmp_path / "morris.npz"
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    elif content is not None:
+        np.savez(path, rows=content)
+    with pytest.raises(InputError, match="cannot be read" if content is None else "not a file of"):
+        read_network(path)
+
+
+@pytest.mark.extended
+def test_training_repeats_on_any_number_of_workers_and_beats_counting_men(run, tmp_path):
+    curves = [
+        run("train", "morris", "--rounds", 2, "--out", out, "--workers", out.name, "--json").records
+        for out in (tmp_path / "1", tmp_path / "2")
+    ]
+    first, second = (read_network(tmp_path / name / "morris.npz") for name in "12")
+    assert (curves[0], first) == (curves[1], second)
+    learned, counter = (Engine(depth=3, evaluate=each) for each in (first, OwnEstimate()))
+    result = plyground.match("morris", learned, counter, 20, seed=0, random_plies=2, workers=0)
     assert result.score >= 0.75

@@ -13,11 +13,14 @@ from plyground.games.morris.notation import read_move
 from plyground.games.reversi.protocols.program import EngineError, Program
 from plyground.search.limits import whole
 
-_MAX_SECONDS: Final = 60
+_SECONDS: Final = 1
+_MAX_SPEED: Final = 100
+_FAST_CLOCK: Final = ("env", "FAKETIME_DONT_FAKE_MONOTONIC=0", "faketime", "-m", "-f")
 _PATIENCE_SECONDS: Final = 60
 _FULL_BOARD_DRAWS: Final = 4
 _FULL_STRENGTH: Final = {
     "SkillLevel": 30,
+    "MoveTime": _SECONDS,
     "Shuffling": False,
     "AiIsLazy": False,
     "DrawOnHumanExperience": False,
@@ -30,10 +33,13 @@ _SUMMARY: Final = re.compile(r"^Fen: \S+ ([wb]) \w \w (\d+ \d+ \d+ \d+) ")
 
 
 class Sanmill:
-    """It thinks for whole seconds, and as long again over a removal."""
+    """It thinks for 1 s, the least that it can be given, and as long again over a removal.
 
-    def __init__(self, program: Path, seconds: int = 1) -> None:
-        self._path, self._seconds = program.absolute(), whole("seconds", seconds, 1, _MAX_SECONDS)
+    For a shorter time, `faketime` runs its clock `speed` times as fast.
+    """
+
+    def __init__(self, program: Path, speed: int = 1) -> None:
+        self._path, self._speed = program.absolute(), whole("speed", speed, 1, _MAX_SPEED)
         self._program: Program | None = None
 
     def __call__(self, board: Board) -> str:
@@ -60,9 +66,9 @@ class Sanmill:
         self._program = None
 
     def _start(self, rules: Morris) -> Program:
-        program = Program([str(self._path)], self._path.parent, hears_errors=False)
+        clock = [*_FAST_CLOCK, f"+0 x{self._speed}"] if self._speed > 1 else []
+        program = Program([*clock, str(self._path)], self._path.parent, hears_errors=False)
         options = _FULL_STRENGTH | {
-            "MoveTime": self._seconds,
             "PiecesCount": rules.MEN,
             "HasDiagonalLines": rules.SPOKES & CORNERS != 0,
             "MayMoveInPlacingPhase": rules.MOVES_WHILE_PLACING,
@@ -100,7 +106,7 @@ class Sanmill:
 
     def _await(self, answer: re.Pattern[str]) -> re.Match[str]:
         assert self._program is not None
-        deadline = time.monotonic() + self._seconds + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _PATIENCE_SECONDS
         while not (found := answer.search(self._program.receive(deadline))):
             pass
         return found

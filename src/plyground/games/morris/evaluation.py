@@ -16,7 +16,7 @@ from plyground.games.morris.numbering import (
     table_name,
 )
 from plyground.games.morris.rules import FEWEST_MEN, Morris, TwelveMens
-from plyground.games.morris.weights import file_name_of, shipped_weights
+from plyground.games.morris.weights import file_name_of, shipped_network
 from plyground.search.engine import Engine
 from plyground.search.evaluator import Evaluator
 from plyground.search.retrograde import Endings, Shelf, result_of
@@ -66,7 +66,7 @@ def playing_evaluator(state: Morris) -> Evaluator:
 def _evaluator(
     file_name: str, name: str, model: Morris, table_files: tuple[object, ...]
 ) -> Evaluator:
-    network = Network(shipped_weights(file_name))
+    network = shipped_network(file_name)
     if not table_files:
         return network
     shelf = _shelf(name, model, table_files)
