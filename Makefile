@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-extended lint lock
+.PHONY: run test test-extended lint lint-pages lock
 
 run: $(VENV)/.installed
 	@$(BIN)/plyground play reversi
@@ -19,6 +19,13 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Types and style of the JavaScript. It also installs axe-core, which the browser tests use.
+lint-pages: node_modules/.package-lock.json
+	npm run --silent check
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --silent --no-audit --no-fund
 
 # Pins every dependency, for every system and Python that we support.
 lock: $(BIN)/python
