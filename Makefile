@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 .PHONY: run test test-extended lint lint-pages lock
 
 run: $(VENV)/.installed
-	@$(BIN)/plyground play reversi
+	@$(BIN)/plyground
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto -m "not extended" $(PYTEST_ARGS)

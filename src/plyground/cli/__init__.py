@@ -16,7 +16,6 @@ _INTERRUPTED: Final = 130
 app = typer.Typer(
     help="Play, analyse and solve Reversi, or a game of your own, with one compiled engine.",
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -34,7 +33,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        status = app(arguments or ["--help"], prog_name="plyground", standalone_mode=False)
+        status = app(arguments or ["serve", "--open"], prog_name="plyground", standalone_mode=False)
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from plyground.game import State
+from plyground.game.look import Look
 from plyground.players import Player
 from plyground.records import Format
 
@@ -30,3 +31,4 @@ class Family(NamedTuple):
     learner: Callable[[Any], Any] | None = None  # for `train`: a learner, given the first state
     solo: Callable[..., Any] | None = None  # for `score`: a quick way to play one seeded game
     screen: str | None = None  # for `play`: the module whose `run` shows the game's own view
+    look: Callable[[Any], Look] = Look  # for the app: how to show it, given the first state

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from plyground.games.family import Family
+from plyground.games.morris.look import MorrisLook
 from plyground.games.morris.rules import Lasker, Morris, TwelveMens
 from plyground.search.evaluator import best_evaluator, solving_evaluator
 from plyground.search.retrograde import endings_of
@@ -21,7 +22,12 @@ def _on_use(module: str, name: str) -> Callable[[Morris], Any]:
 
 
 FAMILY: Final = Family(
-    (Morris,), tuple(_NAMED), _STARTS.get, {}, learner=_on_use("training", "MorrisLearner")
+    (Morris,),
+    tuple(_NAMED),
+    _STARTS.get,
+    {},
+    learner=_on_use("training", "MorrisLearner"),
+    look=MorrisLook,
 )
 
 best_evaluator.register(Morris, _on_use("evaluation", "playing_evaluator"))

@@ -6,6 +6,7 @@ from typing import Final
 from plyground.game.errors import InputError, quoted
 from plyground.games.family import Family
 from plyground.games.tictactoe.evaluation import evaluator_for
+from plyground.games.tictactoe.look import TicTacToeLook
 from plyground.games.tictactoe.rules import TicTacToe, empty_board
 from plyground.search.evaluator import best_evaluator
 
@@ -34,6 +35,8 @@ def _start(name: str) -> TicTacToe | None:
     return empty_board(columns, rows, int(found[3] or usual))
 
 
-FAMILY: Final = Family((TicTacToe,), ("tictactoe", "tictactoe:5,5,4", "gomoku"), _start, {})
+FAMILY: Final = Family(
+    (TicTacToe,), ("tictactoe", "tictactoe:5,5,4", "gomoku"), _start, {}, look=TicTacToeLook
+)
 
 best_evaluator.register(TicTacToe, evaluator_for)

@@ -1,0 +1,20 @@
+"""All of the browser app's logic, from requests to replies. A server or a worker hosts it."""
+
+from plyground.play.app.application import App
+from plyground.play.app.opponents import Due
+from plyground.play.app.routing import Feed, Json, Refusal, Request
+from plyground.play.app.store import MemoryStore, Store
+from plyground.play.app.tasks import Control, Task
+
+__all__ = [
+    "App",
+    "Control",
+    "Due",
+    "Feed",
+    "Json",
+    "MemoryStore",
+    "Refusal",
+    "Request",
+    "Store",
+    "Task",
+]

@@ -1,0 +1,205 @@
+"""Games and positions on their way in and out: by file, by paste, or set up by hand."""
+
+import base64
+import contextlib
+import io
+import re
+import time
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from typing import Final
+
+from plyground.catalog import game_files
+from plyground.catalog.game_files import Entry
+from plyground.game import Board, InputError
+from plyground.game.errors import quoted
+from plyground.game.hooks import MAX_UTILITY
+from plyground.game.notation import player_name, read_position
+from plyground.game.utility_range import largest_utility
+from plyground.play.app import limits
+from plyground.play.app.frames import frame_of
+from plyground.play.app.routing import Call, Control, Json, Refusal, Route, Task
+from plyground.play.app.shelf import Offer, Shelf
+from plyground.play.app.stored_game import StoredGame
+from plyground.play.commands import _sentence as sentence
+from plyground.records import Format, Record, RecordError
+from plyground.records.native_format import NATIVE, to_json
+from plyground.records.record import printable
+
+_POSITION: Final = "position"
+_LISTED_PROBLEMS: Final = 10
+_MOST_GAMES: Final = 100_000
+_MOST_IN_HAND: Final = 999
+_NAME_CHARACTERS: Final = 255
+_ID_IN_NAME: Final = 6
+
+
+def formats_for(offer: Offer) -> list[Format]:
+    """The formats in which the game can be saved."""
+    return [
+        kind for kind in game_files.formats() if kind.write and isinstance(offer.start, kind.rules)
+    ]
+
+
+def save(call: Call) -> Json:
+    game, name = call.game(), call.text("format", NATIVE.name)
+    stem = re.sub(r"\W+", "-", f"{game.offer.name}-{game.terms.id[:_ID_IN_NAME]}")
+    if name == _POSITION:
+        return {"name": f"{stem}.txt", "text": game.board_at(call.ply_in(game)).position() + "\n"}
+    kind, record = game_files.writable_format(name), _as_played(game)
+    game_files.check_fit(kind, record)
+    assert kind.write is not None
+    return {"name": stem + kind.suffixes[0], "text": "".join(kind.write([record]))}
+
+
+def _as_played(game: StoredGame) -> Record:
+    record, loser = game.record.copy(), game.terms.resigned
+    record.players = record.players or tuple(
+        seat.label(game.offer) or seat.player for seat in game.seats
+    )
+    if loser is not None and len(game.seats) == 2:
+        record.follow(tuple(record.moves[: game.session.ply]))
+        largest = largest_utility(record.start)
+        record.result = int(largest if largest < MAX_UTILITY else 1) * (1 if loser else -1)
+    return record
+
+
+def read_record(text: str, shelf: Shelf) -> Record:
+    """The game in the native format. It may be one of the user's own."""
+    problem = RecordError("a record is one game, as `api/files` gives it")
+    for reference in (None, *(offer.reference for offer in shelf.own.values())):
+        with contextlib.suppress(StopIteration):
+            found = next(
+                game_files.read_entries(io.BytesIO(text.encode()), "the record", game=reference)
+            )
+            if isinstance(found, Entry):
+                return found.record
+            problem = found
+    raise problem
+
+
+def _bytes_of(encoded: object, name: str) -> bytes:
+    try:
+        return base64.b64decode(encoded, validate=True)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise InputError(f'"{name}" must be in base64, not {quoted(encoded)}') from None
+
+
+def load(call: Call) -> Task:
+    if call.has("data"):
+        content = _bytes_of(call.params["data"], "data")
+    else:
+        content = call.text("text", most=2 * limits.UPLOAD_BYTES).encode(errors="replace")
+    if not isinstance(others := call.params.get("beside") or {}, dict):
+        raise InputError(f'"beside" must give files by name, not {quoted(others)}')
+    beside = {name.lower(): _bytes_of(data, "beside") for name, data in others.items()}
+    if len(content) + sum(map(len, beside.values())) > limits.UPLOAD_BYTES:
+        raise Refusal(
+            f"That is over {limits.UPLOAD_BYTES:,} bytes. The command line reads any size.",
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+        )
+    shelf = call.app.shelf
+    likely = [shelf.game(call.text("game"))] if call.has("game") else []
+    name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
+    pick = call.whole("pick", 1, _MOST_GAMES) if call.has("pick") else None
+    references = [offer.reference for offer in likely], [o.reference for o in shelf.own.values()]
+    games = list(dict.fromkeys([*references[0], None, *references[1]]))
+    return Task(_read, (_as_utf_8(content), name, games, beside, pick))
+
+
+def _as_utf_8(content: bytes) -> bytes:
+    """A page has no option for the encoding, and Windows programs still write UTF-16."""
+    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return content.decode("utf-16", "replace").encode() if is_wide else content
+
+
+def _read(
+    control: Control,
+    content: bytes,
+    name: str,
+    games: list[str | None],
+    beside: Mapping[str, bytes],
+    pick: int | None,
+) -> Iterator[Json]:
+    """Read the file as one of each game in turn. None lets the file say which it is."""
+    deadline, refusals = time.monotonic() + limits.READING_SECONDS, []
+    for game in games:
+        if record := _lone_position(content, game):
+            yield _listing([Entry(1, record)], [])
+            return
+        entries: list[Entry] = []
+        problems: list[RecordError] = []
+        found = game_files.read_entries(
+            io.BytesIO(content), name, game=game, beside=lambda other: beside.get(other.lower())
+        )
+        for entry in game_files.select(found, (pick and str(pick)) or None, name):
+            if isinstance(entry, Entry):
+                entries.append(entry)
+            else:
+                problems.append(entry)
+            is_too_much = time.monotonic() > deadline or len(entries) + len(problems) > _MOST_GAMES
+            if control.stopped or is_too_much:
+                raise InputError(f"{name} has too many games to read here; use the command line")
+        if entries:
+            yield _listing(entries, problems)
+            return
+        refusals.append(problems[0])
+    raise refusals[0]
+
+
+def _lone_position(content: bytes, game: str | None) -> Record | None:
+    if game is None or len(content) > limits.TEXT_CHARACTERS:
+        return None
+    text = content.decode(game_files.UTF_8, "replace").strip()
+    name, start = game_files.named_game(game)
+    # What follows a semicolon is a comment to a position, but here it may be more positions.
+    if "\n" not in text.partition(";")[2]:
+        with contextlib.suppress(InputError):
+            return Record.of(Board(read_position(start, text)), name, start)
+    return None
+
+
+def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:
+    games = [
+        {
+            "number": number,
+            "title": record.title,
+            "game": record.game,
+            "plies": len(record.moves),
+            "result": _result(record),
+        }
+        for number, record in entries
+    ]
+    return {
+        "count": len(games),
+        "games": games,
+        "problems": [sentence(problem) for problem in problems[:_LISTED_PROBLEMS]],
+        "record": to_json(entries[0].record) if len(entries) == 1 else None,
+        "done": True,
+    }
+
+
+def _result(record: Record) -> str | None:
+    if not record.result:
+        return None if record.result is None else "Draw"
+    margin = f"+{abs(record.result):g}" if abs(record.result) != 1 else "wins"
+    return f"{player_name(record.start, int(record.result < 0))} {margin}"
+
+
+def set_up(call: Call) -> Json:
+    offer = call.app.shelf.game(call.text("game"))
+    look, owners = offer.look, call.text("owners")
+    if len(owners) != len(look.layout.squares) or owners.strip("01."):
+        raise InputError(f'"owners" must have 0, 1 or a dot for {len(look.layout.squares)} squares')
+    counts = (call._replace(params={"hands": each}) for each in call.each_side("hands", [0, 0]))
+    hands = [count.whole("hands", 0, _MOST_IN_HAND) for count in counts]
+    text = look.position(owners, call.whole("turn", 0, 1, 0), hands)
+    board = Board(read_position(offer.start, text))
+    return {"position": board.position(), "frame": frame_of(look, board)}
+
+
+ROUTES: Final = (
+    Route("GET", "api/games/{id}/file", save, "The game or a position as text: format, ply."),
+    Route("POST", "api/files", load, "Read a file: text or data, name, game, pick, beside.", True),
+    Route("POST", "api/setup", set_up, "Check a position: game, owners, turn, hands."),
+)

@@ -1,0 +1,155 @@
+"""Hints, live analysis, the review and the search view. Each is a task."""
+
+import functools
+import time
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from plyground.game import Board, InputError, State
+from plyground.play.app import limits
+from plyground.play.app.opponents import Stop, borrowed
+from plyground.play.app.routing import Call, Control, Json, Route, Task
+from plyground.play.app.seats import ENGINE
+from plyground.play.wording import describe_score
+from plyground.records import Record
+from plyground.review.annotation import Reviewer
+from plyground.review.report import Review
+from plyground.review.scale import Scale
+from plyground.review.tree.trace import DEFAULT_DEPTH, Node, trace_search, written
+from plyground.search.engine import Engine
+from plyground.search.limits import Limit
+from plyground.search.results import Analysis, ScoredMove
+
+# A page cannot show results quicker than this, and the first depths take microseconds.
+_LEAST_INTERVAL: Final = 0.08
+_REVIEW_SECONDS: Final = 6
+_DIGITS: Final = 3
+
+_searched: set[type] = set()
+_scale_of: Callable[[State], Scale] = functools.lru_cache(maxsize=64, typed=True)(Scale.of)
+
+
+def _notice(state: State) -> Iterator[Json]:
+    if type(state) not in _searched:
+        yield {"preparing": "Preparing the engine. The first time, that takes some seconds."}
+
+
+def _position(call: Call) -> tuple[Board, State]:
+    game = call.game()
+    return game.board_at(call.ply_in(game)), game.offer.start
+
+
+def hint(call: Call) -> Task:
+    seconds = call.game().terms.think_seconds
+    return Task(_analyse, (*_position(call), seconds, False))
+
+
+def analysis(call: Call) -> Task:
+    seconds = call.number("seconds", *limits.THINK_SECONDS, limits.ANALYSIS_SECONDS)
+    return Task(_analyse, (*_position(call), seconds, True), lasting=True)
+
+
+def _analyse(
+    control: Control, board: Board, start: State, seconds: float, every_move: bool
+) -> Iterator[Json]:
+    yield from _notice(start)
+    scale, ply = _scale_of(start), len(board.states) - 1
+    with borrowed(ENGINE, "", board, control) as engine:
+        assert isinstance(engine, Engine)
+        shown = -_LEAST_INTERVAL
+        for result in engine.analysis(
+            board, Limit(seconds), every_move=every_move, stop=Stop(control)
+        ):
+            _searched.add(type(start))
+            if every_move and result.seconds >= shown + _LEAST_INTERVAL:
+                shown = result.seconds
+                yield _report(result, scale, ply) | {"done": False}
+    yield _report(result, scale, ply) | {"done": True}
+
+
+def _report(result: Analysis, scale: Scale, ply: int) -> Json:
+    moves = [
+        {
+            "move": str(each.move),
+            "score": round(each.score, _DIGITS),
+            "text": describe_score(each),
+            "short": _short(each, scale),
+            "exact": each.exact,
+            "chance": round(_chance(each, scale), _DIGITS),
+            "line": list(map(str, each.line)),
+        }
+        for each in result.moves
+    ]
+    work = {"depth": result.depth, "nodes": result.nodes, "seconds": round(result.seconds, _DIGITS)}
+    return {"ply": ply, **work, "moves": moves}
+
+
+def _chance(move: ScoredMove, scale: Scale) -> float:
+    return scale.chance(scale.value(move))
+
+
+def _short(move: ScoredMove, scale: Scale) -> str:
+    """A score that fits on a square."""
+    if move.proven and not scale.counts_margins:
+        return f"{move.proven[0].upper()}{move.plies or ''}"
+    if move.exact:
+        return f"{move.score:+.3g}" if move.score else "="
+    digits = 1 if abs(move.score) < 10 else 0
+    return f"{round(move.score, digits) or 0:+.{digits}f}"
+
+
+def review(call: Call) -> Task:
+    record = call.game().record.copy()
+    if not record.moves:
+        raise InputError("there is no move to review yet")
+    return Task(_review, (record,), lasting=True)
+
+
+def _review(control: Control, record: Record) -> Iterator[Json]:
+    yield from _notice(record.start)
+    reviewer = Reviewer(time=_REVIEW_SECONDS, threads=control.threads)
+    notes, shown = [], 0.0
+    for note in reversed(reviewer.annotate(record)):
+        _searched.add(type(record.start))
+        notes.append(note)
+        if control.stopped:
+            return
+        if time.monotonic() >= shown + _LEAST_INTERVAL:
+            shown = time.monotonic()
+            yield {"progress": round(1 - (note.ply - 1) / len(record.moves), _DIGITS)}
+    found = Review(record, notes[::-1]).to_json()
+    for move in found["moves"]:
+        move.update(move=str(move["move"]), best=str(move["best"]), line=[*map(str, move["line"])])
+    yield found | {"done": True}
+
+
+def tree(call: Call) -> Task:
+    board, _ = _position(call)
+    return Task(_tree, (board, call.whole("depth", 1, limits.TREE_DEPTH, DEFAULT_DEPTH)))
+
+
+def _tree(control: Control, board: Board, depth: int) -> Iterator[Json]:
+    trace = trace_search(board, depth)
+    counts = {"minimax": trace.minimax._asdict(), "alphabeta": trace.alphabeta._asdict()}
+    root = _node(trace.root)
+    yield {"summary": trace.summary, "best": trace.best, **counts, "root": root, "done": True}
+
+
+def _node(node: Node) -> Json:
+    return {
+        "move": node.move,
+        "kind": node.kind,
+        "score": written(node.score),
+        "label": node.label,
+        "cut": node.is_cut,
+        "windows": [list(map(written, window)) for window in node.windows],
+        "children": list(map(_node, node.children)),
+    }
+
+
+ROUTES: Final = (
+    Route("GET", "api/games/{id}/hint", hint, "The engine's move, after the think time: ply."),
+    Route("GET", "api/games/{id}/analysis", analysis, "A score for every move: ply, seconds."),
+    Route("GET", "api/games/{id}/review", review, "Each move beside the best one."),
+    Route("GET", "api/games/{id}/tree", tree, "Minimax and alpha-beta, node by node: ply, depth."),
+)

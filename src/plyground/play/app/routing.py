@@ -1,0 +1,130 @@
+"""Requests, the routes that answer them, and the checked reading of their fields."""
+
+import contextlib
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
+
+from plyground.game.errors import InputError, quoted
+from plyground.play.app import limits
+from plyground.play.app.refusal import Refusal as Refusal
+from plyground.play.app.tasks import Control as Control
+from plyground.play.app.tasks import Task as Task
+from plyground.search.limits import whole
+
+if TYPE_CHECKING:
+    from plyground.play.app.application import App
+    from plyground.play.app.stored_game import StoredGame
+
+Json: TypeAlias = dict[str, Any]
+
+_FLAGS: Final = {"true": True, "false": False, "1": True, "0": False}
+
+
+class Request(NamedTuple):
+    """What a page asks. Values that came in a query are text."""
+
+    method: str
+    path: str  # such as "api/games/ID/move"
+    params: Mapping[str, Any] = MappingProxyType({})
+    visitor: str = "local"  # stands for one browser
+
+
+class Feed(NamedTuple):
+    """Asks the host to send the game's view now, and again after each change."""
+
+    game_id: str
+
+
+class Call(NamedTuple):
+    """A request as a route sees it. A field without a default has to be there."""
+
+    app: "App"
+    params: Mapping[str, Any]  # with the parts of the path
+    visitor: str
+
+    def has(self, name: str) -> bool:
+        """Whether the field is given, and is not null."""
+        return self.params.get(name) is not None
+
+    def game(self) -> "StoredGame":
+        """The stored game that the path names."""
+        return self.app.keeper.current(self.text("id"))
+
+    def ply_in(self, game: "StoredGame") -> int:
+        """The position that is meant: the one in play, unless the request names another."""
+        return self.whole("ply", 0, len(game.record.moves), game.session.ply)
+
+    def _field(self, name: str, default: object) -> Any:
+        if not self.has(name) and default is None:
+            raise InputError(f'the request needs "{name}"')
+        return self.params[name] if self.has(name) else default
+
+    def text(
+        self, name: str, default: str | None = None, *, most: int = limits.TEXT_CHARACTERS
+    ) -> str:
+        """Text of at most so many characters."""
+        value = self._field(name, default)
+        if not isinstance(value, str) or len(value) > most:
+            raise InputError(
+                f'"{name}" must be text of up to {most:,} characters, not {quoted(value)}'
+            )
+        return value
+
+    def whole(self, name: str, least: int, most: int, default: int | None = None) -> int:
+        """A whole number in the range."""
+        return whole(f'"{name}"', _as_number(self._field(name, default)), least, most)
+
+    def number(self, name: str, least: float, most: float, default: float | None = None) -> float:
+        """A number in the range."""
+        value = _as_number(self._field(name, default))
+        if type(value) not in (int, float) or not least <= value <= most:
+            raise InputError(
+                f'"{name}" must be a number from {least} to {most}, not {quoted(value)}'
+            )
+        return float(value)
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        """True or false."""
+        value = self._field(name, default)
+        if (found := _FLAGS.get(str(value).lower())) is None:
+            raise InputError(f'"{name}" must be true or false, not {quoted(value)}')
+        return found
+
+    def each_side(self, name: str, default: list[Any]) -> list[Any]:
+        """A list that is as long as the default."""
+        value = self._field(name, default)
+        if not isinstance(value, list) or len(value) != len(default):
+            raise InputError(f'"{name}" must be a list of {len(default)}, not {quoted(value)}')
+        return value
+
+
+def _as_number(value: Any) -> Any:
+    if isinstance(value, str):
+        for kind in (int, float):
+            with contextlib.suppress(ValueError):
+                return kind(value)
+    return value
+
+
+class Route(NamedTuple):
+    """One thing that can be asked."""
+
+    method: str
+    path: str  # a part such as {id} becomes a field
+    answer: Callable[[Call], Json | Task | Feed]
+    summary: str
+    takes_a_file: bool = False  # so its request may be large
+
+    def fields_in(self, path: list[str]) -> dict[str, str] | None:
+        """The fields in a path that is this route's, given part by part."""
+        pattern = self.path.split("/")
+        if len(pattern) != len(path):
+            return None
+        fields = {}
+        for expected, part in zip(pattern, path, strict=True):
+            if expected.startswith("{"):
+                fields[expected[1:-1]] = part
+            elif expected != part:
+                return None
+        return fields

@@ -1,0 +1,94 @@
+"""Who may sit at a board: a person, or one of the opponents that the app lists."""
+
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from plyground import catalog
+from plyground.game import Board, InputError
+from plyground.game.errors import listed, quoted
+from plyground.play.app.shelf import Offer
+from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
+from plyground.search.searcher import Searcher
+
+HUMAN, INVITE, ADAPTIVE, ENGINE = "human", "invite", "adaptive", "engine"
+LEVELS: Final = {f"level:{level}": level for level in range(1, ENGINE_LEVEL + 1)}
+
+_GENERAL: Final = {
+    "random": "Random",
+    "alphabeta": "Alpha-beta",
+    "mcts": "Monte Carlo",
+}
+_RATING: Final = re.compile(r"rating:([0-9]{1,6})")
+_LAST_QUICK_LEVEL: Final = 4
+
+
+@dataclass
+class Seat:
+    """One side of a stored game."""
+
+    player: str  # "human", or an opponent's name in the catalog
+    name: str = ""  # as a person gave it
+    holder: str | None = None  # the visitor who moves for it. An invitation has none yet
+    rating: int | None = None  # of `adaptive` in this game, or of `rating:N`
+    uses_clock: bool = False
+
+    @property
+    def is_human(self) -> bool:
+        """Whether a page sends its moves."""
+        return self.player == HUMAN
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it waits for the person who was invited."""
+        return self.is_human and self.holder is None
+
+    @property
+    def opponent(self) -> str:
+        """What the catalog is asked for."""
+        if self.rating is not None:
+            return f"rating:{self.rating}"
+        return ENGINE if LEVELS.get(self.player) == ENGINE_LEVEL else self.player
+
+    def is_quick(self, offer: Offer) -> bool:
+        """Whether it answers within milliseconds."""
+        if self.rating is not None:
+            return self.rating <= offer.ladder.rating_of(_LAST_QUICK_LEVEL)
+        return not self.uses_clock and LEVELS.get(self.player, 0) <= _LAST_QUICK_LEVEL
+
+    def label(self, offer: Offer) -> str:
+        """Its name for anyone, which is empty for a person who gave none."""
+        if self.is_human:
+            return self.name
+        if level := LEVELS.get(self.player):
+            return f"Level {level} ({LEVEL_NAMES[level - 1]})"
+        if self.rating is not None:
+            return (
+                f"Adaptive ({self.rating})" if self.player == ADAPTIVE else f"Rating {self.rating}"
+            )
+        return house_players(offer).get(self.player, self.player.capitalize())
+
+
+def house_players(offer: Offer) -> dict[str, str]:
+    """The opponents besides the levels, with their names for people."""
+    own = offer.family.players if offer.family else ()
+    return {name: name.replace("-", " ").capitalize() for name in own if name != ENGINE} | _GENERAL
+
+
+def new_seat(offer: Offer, player: object, visitor: str, name: str) -> Seat:
+    """The seat that a request asks for. Only listed names reach the catalog, and no options."""
+    if player in (HUMAN, INVITE):
+        return Seat(HUMAN, name, visitor) if player == HUMAN else Seat(HUMAN)
+    if len(offer.sides) == 1:
+        known = ["random", ENGINE]
+    else:
+        known = [ADAPTIVE, *LEVELS, ENGINE, *house_players(offer)]
+        if isinstance(player, str) and (rated := _RATING.fullmatch(player)):
+            return Seat(player, rating=int(offer.ladder.checked(int(rated[1]))))
+    if not isinstance(player, str) or player not in known:
+        choices = listed([HUMAN, INVITE, *known])
+        raise InputError(f"there is no player {quoted(player)} here; choose {choices} or rating:N")
+    seat = Seat(player)
+    if player != ADAPTIVE and seat.opponent not in LEVELS:
+        seat.uses_clock = isinstance(catalog.player(seat.opponent, Board(offer.start)), Searcher)
+    return seat

@@ -1,0 +1,104 @@
+"""The games on offer. A request chooses among them by name, and can never name a file."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any, Final
+
+from plyground.catalog import game_files, ladders, user_files
+from plyground.catalog.games import families
+from plyground.game import InputError, traits
+from plyground.game.errors import listed, quoted
+from plyground.game.look import Look
+from plyground.game.notation import player_name
+from plyground.games.family import Family
+from plyground.play.app.routing import Json
+from plyground.players.levels.ladder import Ladder
+
+_USERS_FAMILY: Final = "custom"
+_REMEMBERED_GAMES: Final = 128
+
+
+class Offer:
+    """A game, with what the app shows of it."""
+
+    def __init__(self, name: str, reference: str, family: Family | None) -> None:
+        self.name = name
+        self.reference = reference  # what the catalog calls it: for a user's game, its file
+        self.family = family
+        start: Any
+        self.recorded_as, start = game_files.named_game(reference)
+        self.start = start
+        self.look = (family.look if family else Look)(start)
+        self.sides = [player_name(start, side) for side in range(traits(start).players)]
+        layout = self.look.layout
+        squares = [{"name": name, "x": x, "y": y} for name, x, y in layout.squares]
+        self.layout = layout._asdict() | {"squares": squares}
+
+    @functools.cached_property
+    def ladder(self) -> Ladder:
+        """The levels of a game for two."""
+        return ladders.ladder_for(self.start)
+
+    def entry(self) -> Json:
+        """Its place in the catalog."""
+        look, family = self.look, self.family
+        return {
+            "name": self.name,
+            "title": look.title,
+            "family": family.names[0] if family else _USERS_FAMILY,
+            "rules": look.rules,
+            "sides": self.sides,
+            "players": len(self.sides),
+            "page": look.page,
+            "sizes": look.sizes and dict(zip(("prefix", "most"), look.sizes, strict=True)),
+        }
+
+
+class Shelf:
+    """The shipped games, and the user's own that the host was started with."""
+
+    def __init__(self, files: Mapping[str, str], *, shipped: bool = True) -> None:
+        self._has_shipped = shipped
+        self.own = {name: Offer(name, file, None) for name, file in files.items()}
+
+    def listed(self) -> list[Offer]:
+        """The user's games, and then the usual variants of the shipped ones."""
+        # The game that has most to it comes first.
+        shipped = sorted(
+            families() if self._has_shipped else (), key=lambda family: not family.formats
+        )
+        return [*self.own.values(), *(_shipped(name) for each in shipped for name in each.names)]
+
+    def game(self, name: str) -> Offer:
+        """The game of this name, which may be the one that its records use."""
+        for offer in self.own.values():
+            if name in (offer.name, offer.recorded_as):
+                return offer
+        if self._has_shipped and not user_files.names_a_file(name.strip()) and _family_of(name):
+            return _shipped(name)
+        names = listed(offer.name for offer in self.listed())
+        raise InputError(f"there is no game {quoted(name)} here; choose {names}")
+
+
+def by_name(references: Iterable[str]) -> dict[str, str]:
+    """Files of rules, such as "nim.py" or "games.py:Nim", under the names that requests use."""
+    files: dict[str, str] = {}
+    for reference in references:
+        if not user_files.names_a_file(reference):
+            raise InputError(f"{quoted(reference)} is not a file of rules (.py)")
+        name = game_files.named_game(reference)[0].lower()
+        name = f"my-{name}" if _family_of(name) else name
+        if files.setdefault(name, reference) != reference:
+            raise InputError(f"{files[name]} and {reference} give their games the same name")
+    return files
+
+
+def _family_of(name: str) -> Family | None:
+    owners = (family for family in families() if family.start(name.strip().lower()) is not None)
+    return next(owners, None)
+
+
+@functools.lru_cache(maxsize=_REMEMBERED_GAMES)
+def _shipped(name: str) -> Offer:
+    usual = game_files.named_game(name)[0]
+    return Offer(name, name, _family_of(name)) if usual == name else _shipped(usual)

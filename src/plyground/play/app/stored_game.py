@@ -1,0 +1,211 @@
+"""A game of the app: a session, who may touch it, and its form as a document."""
+
+import functools
+import secrets
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Final, Self
+
+from plyground.game import CHANCE, Board, InputError, Move
+from plyground.game.notation import forced_pass, read_position
+from plyground.play.app import limits
+from plyground.play.app.frames import frame_of
+from plyground.play.app.routing import Json, Refusal
+from plyground.play.app.seats import Seat
+from plyground.play.app.shelf import Offer, Shelf
+from plyground.play.session import Session
+from plyground.players.human import Human
+from plyground.records import Record
+from plyground.search.limits import DEFAULT_SECONDS
+
+FORMAT: Final = 1
+
+_TOKEN_BYTES: Final = 16
+_USUAL_PACE: Final = 0.5
+
+
+def new_token() -> str:
+    """For a game or an invitation. Nobody can guess one."""
+    return secrets.token_urlsafe(_TOKEN_BYTES)
+
+
+@dataclass
+class Terms:
+    """All that is stored of a game, besides its seats and its record."""
+
+    owner: str
+    holders: list[str]  # the visitors in whose lists it stands
+    id: str = field(default_factory=new_token)
+    version: int = 0  # counts every change
+    step: int = 0  # counts the changes of the position in play
+    updated: float = 0
+    invite: str | None = None
+    think_seconds: float = DEFAULT_SECONDS
+    pace_seconds: float = _USUAL_PACE
+    paused: bool = False
+    single_step: bool = False  # one move is wanted in spite of the pause
+    resigned: int | None = None
+    rematch: str | None = None
+    is_rated: bool = False  # the next end of this game moves the adaptive opponent
+    rating: Json | None = None
+    problem: str | None = None  # why the AI could not move
+
+
+class StoredGame:
+    """Change it through its methods, and then have `Keeper` store it."""
+
+    def __init__(
+        self, offer: Offer, terms: Terms, seats: list[Seat], record: Record, ply: int | None = None
+    ) -> None:
+        self.offer, self.terms, self.seats, self.record = offer, terms, seats, record
+        # To the session, every move comes from outside. The record keeps the names that it had.
+        names = record.players
+        self.session = Session(record.board(ply), [Human() for _ in seats], record=record)
+        record.players = names
+
+    @property
+    def board(self) -> Board:
+        """The position in play."""
+        return self.session.board
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the line in play has ended, on the board or by resignation."""
+        return self.terms.resigned is not None or not self.board.legal_actions
+
+    @property
+    def seat_to_move(self) -> Seat | None:
+        """None once the game is over."""
+        return None if self.is_over else self.seats[self.board.turn]
+
+    @property
+    def waits_for_the_ai(self) -> bool:
+        """Whether an AI's move is due."""
+        seat, terms = self.seat_to_move, self.terms
+        return seat is not None and not seat.is_human and (terms.single_step or not terms.paused)
+
+    @property
+    def has_people(self) -> bool:
+        """False for AI against AI."""
+        return any(seat.is_human for seat in self.seats)
+
+    def is_controlled_by(self, visitor: str) -> bool:
+        """Whether the visitor holds a seat, or made the game."""
+        return visitor == self.terms.owner or any(seat.holder == visitor for seat in self.seats)
+
+    def sides_of(self, visitor: str) -> list[int]:
+        """The sides for which the visitor moves."""
+        return [side for side, seat in enumerate(self.seats) if seat.holder == visitor]
+
+    @functools.cached_property
+    def main_line(self) -> Board:
+        """The board at the end of the record."""
+        return self.board if self.session.ply == len(self.record.moves) else self.record.board()
+
+    @functools.cached_property
+    def frame(self) -> Json:
+        """What to draw of the position in play."""
+        frame = frame_of(self.offer.look, self.board, self.record.moves)
+        if (loser := self.terms.resigned) is None:
+            return frame
+        sides = self.offer.sides
+        winner = 1 - loser if len(sides) == 2 else None
+        text = f"{sides[loser]} resigns." + ("" if winner is None else f" {sides[winner]} wins.")
+        return frame | {"turn": None, "legal": [], "outcome": {"winner": winner, "text": text}}
+
+    def board_at(self, ply: int) -> Board:
+        """A copy of the position after so many moves of the main line."""
+        board = self.main_line.copy()
+        for _ in range(len(self.record.moves) - ply):
+            board.pop()
+        return board
+
+    def play(self, move: Move) -> None:
+        """Play for the side to move."""
+        self.session.play(move)
+        self.moved()
+
+    def go_to(self, ply: int) -> None:
+        """Put an earlier or a later position in play."""
+        self.session.go_to(ply)
+        self.moved()
+
+    def resign(self, side: int) -> None:
+        """End the game where it stands."""
+        self.moved()
+        self.terms.resigned = side
+
+    def moved(self) -> None:
+        """The position in play is another. Dice and forced passes take nobody's choice."""
+        while self.board.legal_actions and len(self.record.moves) <= limits.PLIES:
+            if self.board.turn == CHANCE:
+                self.session.advance()
+            elif (passing := forced_pass(self.board.state)) is not None:
+                self.session.play(passing)
+            else:
+                break
+        check_size(self.record)
+        terms = self.terms
+        terms.step += 1
+        terms.resigned, terms.single_step, terms.problem = None, False, None
+        for derived in ("frame", "main_line"):
+            vars(self).pop(derived, None)
+
+    def to_document(self) -> Json:
+        """Plain data, with what a list of games shows."""
+        record, outcome = self.record, self.frame["outcome"]
+        return {
+            "format": FORMAT,
+            **vars(self.terms),
+            "game": self.offer.name,
+            "seats": [vars(seat) for seat in self.seats],
+            "ply": self.session.ply,
+            "turn": self.frame["turn"],
+            "outcome": outcome and outcome["text"],
+            "record": {
+                "position": record.position,
+                "moves": record.moves,
+                "players": record.players,
+                "result": record.result,
+                "tags": record.tags,
+                "variations": record.variations,
+                "comments": list(record.comments.items()),
+            },
+        }
+
+    @classmethod
+    def from_document(cls, document: Json, shelf: Shelf) -> Self:
+        """The game that `to_document` described."""
+        if document["format"] > FORMAT:
+            raise Refusal("A newer Plyground stored this game. Update to open it.", HTTPStatus.GONE)
+        offer, kept = shelf.game(document["game"]), document["record"]
+        start = read_position(offer.start, kept["position"]) if kept["position"] else offer.start
+        record = Record(
+            offer.recorded_as,
+            start,
+            list(kept["moves"]),
+            kept["position"],
+            tuple(kept["players"]),
+            kept["result"],
+            kept["tags"],
+            list(map(tuple, kept["variations"])),
+            {tuple(path): text for path, text in kept["comments"]},
+        )
+        terms = Terms(**{name: document[name] for name in Terms.__dataclass_fields__})
+        seats = [Seat(**seat) for seat in document["seats"]]
+        try:
+            return cls(offer, terms, seats, record, document["ply"])
+        except InputError as error:
+            raise InputError(f"this game no longer fits its rules: {error}") from error
+
+
+def check_size(record: Record) -> None:
+    """Refuse a game that would be slow to store after each move."""
+    if len(record.moves) > limits.PLIES:
+        raise InputError(f"a game here has at most {limits.PLIES:,} plies")
+    lines = (record.moves, *record.variations, *record.comments)
+    if sum(map(len, lines)) > limits.PLIES_WITH_VARIATIONS:
+        raise InputError(
+            f"a game here has at most {limits.PLIES_WITH_VARIATIONS:,} plies with its variations; "
+            "save it, and start another"
+        )

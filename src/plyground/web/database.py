@@ -1,0 +1,102 @@
+"""Opens SQLite or PostgreSQL, and brings its tables up to date."""
+
+from pathlib import Path
+from typing import Any, Final
+
+import sqlalchemy as sa
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from plyground.folders import data_folder
+from plyground.game import InputError
+from plyground.web.schema import REVISION
+
+SQLITE, POSTGRESQL = "sqlite", "postgresql"
+
+_DRIVERS: Final = {
+    SQLITE: SQLITE,
+    POSTGRESQL: "postgresql+psycopg",
+    "postgres": "postgresql+psycopg",
+}
+_USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
+_MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
+_CONNECT_SECONDS: Final = 5
+
+
+def open_database(url: str | None = None) -> sa.Engine:
+    """The database at the URL, or the user's own. It is created if it is new."""
+    address = _address(url)
+    try:
+        if address.drivername == SQLITE:
+            engine = _sqlite(address)
+        else:
+            engine = sa.create_engine(address, connect_args={"connect_timeout": _CONNECT_SECONDS})
+        upgrade(engine)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            'PostgreSQL needs its driver: pip install "plyground[postgres]"'
+        ) from error
+    except DBAPIError as error:
+        cause = str(error.orig).strip().partition("\n")[0]
+        place = address.database if address.drivername == SQLITE else address
+        raise InputError(f"the database {place} cannot be used: {cause}") from error
+    return engine
+
+
+def _address(url: str | None) -> sa.URL:
+    if url is None:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        return sa.URL.create(SQLITE, database=str(data_folder() / "games.sqlite"))
+    try:
+        address = sa.make_url(url.strip())
+        return address.set(drivername=_DRIVERS[address.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        # The text is not repeated, since it may hold a password.
+        raise InputError(f"that is not the URL of a database; {_USAGE}") from None
+
+
+def _sqlite(address: sa.URL) -> sa.Engine:
+    # One thread at a time uses the store, so one connection serves, even for a database in memory.
+    engine = sa.create_engine(
+        address, poolclass=sa.StaticPool, connect_args={"check_same_thread": False}
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        # Each commit reaches the disk, so that not even a power cut takes back a move.
+        connection.execute("PRAGMA synchronous = FULL")
+
+    return engine
+
+
+def upgrade(engine: sa.Engine) -> None:
+    """Run the migrations that are due: all or none, and in one process at a time."""
+    with engine.begin() as connection:
+        if engine.name == POSTGRESQL:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        else:
+            # Python's driver would begin no transaction for a CREATE.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if _revision(connection) != REVISION:
+            _migrate(connection)
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def _migrate(connection: sa.Connection) -> None:
+    from alembic import command, config, util
+
+    settings = config.Config(attributes={"connection": connection})
+    folder = Path(__file__).with_name("migrations")
+    settings.set_main_option("script_location", str(folder).replace("%", "%%"))
+    try:
+        command.upgrade(settings, "head")
+    except util.CommandError as error:
+        raise InputError(
+            f"the database was made by a newer Plyground or by another program: {error}"
+        ) from error

@@ -1,0 +1,36 @@
+"""How much one visitor, or one address, may ask of the server."""
+
+import time
+from collections import OrderedDict
+from typing import Final
+
+from plyground.play.app.limits import UPLOAD_BYTES
+
+# An upload comes in base64, or as text with escapes.
+UPLOAD_BODY_BYTES: Final = 2 * UPLOAD_BYTES
+BODY_BYTES: Final = 200_000
+# Requests a second, and how many may come at once after a rest.
+VISITOR_RATE: Final = (50, 200)
+ADDRESS_RATE: Final = (1_000, 5_000)
+STREAMS_PER_VISITOR: Final = 32
+STREAMS: Final = 10_000
+
+_REMEMBERED: Final = 100_000
+
+
+class Rate:
+    """A bucket of tokens for each key."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def allows(self, key: str) -> bool:
+        """Take a token, if there is one."""
+        now = time.monotonic()
+        tokens, then = self._buckets.pop(key, (self._burst, now))
+        tokens = min(self._burst, tokens + (now - then) * self._per_second)
+        self._buckets[key] = (tokens - (tokens >= 1), now)
+        if len(self._buckets) > _REMEMBERED:
+            self._buckets.popitem(last=False)
+        return tokens >= 1

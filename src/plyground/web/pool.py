@@ -1,0 +1,99 @@
+"""Runs the app's tasks on threads, so that no visitor's work holds up another's.
+
+There is a lane for each kind of task, with threads of its own. In a lane, tasks take their turn
+in order, and each visitor has only a few there at once. Compiled searches release Python's lock.
+"""
+
+import asyncio
+import contextlib
+import weakref
+from collections.abc import AsyncGenerator
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from typing import Final
+
+from plyground.play.app import Control, Json, Refusal, Task
+
+_QUICK_THREADS: Final = 2
+_SEARCHES_PER_CORE: Final = 4
+_LASTING_PER_CORE: Final = 3
+_EACH_VISITOR: Final = 2
+_MOST_WAITING: Final = 2000
+
+
+class _Lane:
+    def __init__(self, name: str, threads: int) -> None:
+        self.executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self.places = asyncio.Semaphore(threads)
+        self.running: set[Control] = set()
+        self.admitted = 0
+        self._shares: weakref.WeakValueDictionary[str, asyncio.Semaphore]
+        self._shares = weakref.WeakValueDictionary()
+
+    def share_of(self, visitor: str) -> asyncio.Semaphore:
+        return self._shares.setdefault(visitor, asyncio.Semaphore(_EACH_VISITOR))
+
+
+class Pool:
+    """One lane for answers within milliseconds, one for moves that think, and one for study."""
+
+    def __init__(self, cores: int) -> None:
+        self._cores = cores
+        self._quick = _Lane("quick", _QUICK_THREADS)
+        self._thinking = _Lane("thinking", _SEARCHES_PER_CORE * cores)
+        self._lasting = _Lane("lasting", _LASTING_PER_CORE * cores)
+        self._lanes = (self._quick, self._thinking, self._lasting)
+
+    @property
+    def running(self) -> int:
+        """How many tasks have a thread."""
+        return sum(len(lane.running) for lane in self._lanes)
+
+    async def messages(
+        self, task: Task, visitor: str, control: Control
+    ) -> AsyncGenerator[Json, None]:
+        """The task's messages. Closing this, or cancelling its reader, stops the task."""
+        lane = self._quick if task.quick else self._lasting if task.lasting else self._thinking
+        if lane.admitted >= _MOST_WAITING:
+            raise Refusal(
+                "The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE
+            )
+        lane.admitted += 1
+        try:
+            async with lane.share_of(visitor), lane.places:
+                # A search has all cores only if it is alone, and study always leaves some.
+                rivals = len(self._thinking.running) + len(self._lasting.running) + task.lasting
+                control.threads = max(1, self._cores // (1 + rivals))
+                work, loop = task.run(control), asyncio.get_running_loop()
+                lane.running.add(control)
+                try:
+                    while True:
+                        step = loop.run_in_executor(lane.executor, next, work, None)
+                        if (message := await asyncio.shield(step)) is None:
+                            return
+                        yield message
+                        if message.get("done"):
+                            return
+                finally:
+                    # Its place is free only once its thread is.
+                    control.stopped = True
+                    with contextlib.suppress(Exception):
+                        await step
+                    lane.running.remove(control)
+        finally:
+            lane.admitted -= 1
+
+    async def result(self, task: Task, visitor: str, control: Control) -> Json:
+        """The task's last message."""
+        last: Json = {}
+        async with contextlib.aclosing(self.messages(task, visitor, control)) as messages:
+            async for message in messages:
+                last = message
+        return last
+
+    def close(self) -> None:
+        """Stop all work."""
+        for lane in self._lanes:
+            for control in lane.running:
+                control.stopped = True
+            lane.executor.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,48 @@
+"""Runs the site in this process, on a socket that is already listening."""
+
+import gc
+import resource
+import socket
+import sys
+from typing import Final
+
+import uvicorn
+from fastapi import FastAPI
+
+from plyground.web import limits
+
+# A request changes threads several times, and each change may wait this long for Python's lock.
+_SWITCH_SECONDS: Final = 0.001
+_SHUTDOWN_SECONDS: Final = 2
+# Longer than nginx keeps a connection to us, so that it never sends on one that is closing.
+_KEEP_ALIVE_SECONDS: Final = 75
+# A page sends nothing on a WebSocket.
+_LARGEST_MESSAGE: Final = 1024
+_FILES: Final = 2 * limits.STREAMS
+
+
+def run(site: FastAPI, listener: socket.socket) -> None:
+    """Serve until Ctrl-C or SIGTERM."""
+    allow_many_files()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # What the imports made stays for good, and a collection that skips it is a far shorter pause.
+    gc.freeze()
+    config = uvicorn.Config(
+        site,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        ws="websockets-sansio",
+        ws_max_size=_LARGEST_MESSAGE,
+        ws_per_message_deflate=False,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def allow_many_files() -> None:
+    """Each open page holds a socket or two, and the usual allowance is 256 or 1,024 in all."""
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _FILES if most == resource.RLIM_INFINITY else min(_FILES, most)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, wanted), most))
