@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from plyground.games.family import Family
 from plyground.games.morris.look import MorrisLook
+from plyground.games.morris.pgn import STARTS_BY_VARIANT
 from plyground.games.morris.rules import Lasker, Morris, TwelveMens
 from plyground.search.evaluator import best_evaluator, solving_evaluator
 from plyground.search.retrograde import endings_of
@@ -13,7 +14,8 @@ from plyground.search.retrograde import endings_of
 __all__ = ["FAMILY", "Lasker", "Morris", "TwelveMens"]
 
 _NAMED: Final = {"morris": Morris(), "morris:twelve": TwelveMens(), "morris:lasker": Lasker()}
-_STARTS: Final = _NAMED | {"morris:nine": Morris(), "morris:9": Morris(), "morris:12": TwelveMens()}
+_ALIASES: Final = {"morris:nine": Morris(), "morris:9": Morris(), "morris:12": TwelveMens()}
+_STARTS: Final = _NAMED | _ALIASES | STARTS_BY_VARIANT
 
 
 def _on_use(module: str, name: str) -> Callable[[Morris], Any]:
