@@ -37,6 +37,36 @@ def test_a_game_as_people_write_it(spelling):
     assert read(f"{SPELLINGS[spelling]}\n{SPELLINGS[spelling].lstrip(chr(0xFEFF))}") == [GAME] * 2
 
 
+@pytest.mark.parametrize("game", ["reversi", "morris", "tictactoe"])
+@pytest.mark.parametrize(
+    ("form", "separator"),
+    [
+        *[("{move}", each) for each in ("/", " | ", "!? ", " {so far, 1-0} ")],
+        *[(f"{{number}}{each}{{move}}", "\n") for each in (" ", ",", "\t", ": ")],
+        ("{number} {move}", " "),
+        ("| {number} | {move} |", "\n"),
+        ("'{move}'", ", "),
+        ("+{move}", ""),
+    ],
+)
+def test_numbers_and_marks_between_the_moves(game, form, separator):
+    moves = random_record(1, game, 30).moves
+    text = separator.join(form.format(number=at, move=move) for at, move in enumerate(moves, 1))
+    assert [record.moves for record in read(text)] == [moves]
+
+
+def test_a_square_that_lost_its_letter_is_not_a_move_number():
+    assert "move 4: '3'" in entries("f5 d6 c3 3 c4")[0]
+
+
+@pytest.mark.parametrize("kind", ["json", "pgn", "ggf", "transcript"])
+def test_files_that_were_joined_or_pasted_into_a_message(kind):
+    games = [random_record(seed) for seed in range(2)]
+    first, second = (write(kind, game) for game in games)
+    text = f"Club night, round 3\n```\n{first}\ufeff{second}```\nSent from my phone\n\x1a"
+    assert read(text) == games
+
+
 def test_openings_on_lines_of_their_own_stay_apart():
     found = read("f5d6c3\nf5f6e6\nc4c3d3\nd3c5\n")
     assert ["".join(record.moves) for record in found] == ["f5d6c3", "f5f6e6", "c4c3d3", "d3c5"]

@@ -1,5 +1,6 @@
 """The games that a person has played, kept in the data folder so that one can be resumed."""
 
+import logging
 import re
 import secrets
 import time
@@ -11,9 +12,11 @@ from plyground.catalog.game_files import named_game
 from plyground.catalog.saved_games import load_game
 from plyground.folders import data_folder
 from plyground.game import InputError
-from plyground.records import Record
+from plyground.records import Record, RecordError
 
 _BUILT_IN_PLAYER: Final = re.compile(r"([a-z][a-z\d-]*|(level|rating):-?\d+)(,\w+=[\w.]+)*")
+
+log = logging.getLogger(__name__)
 
 
 def _folder(game: str) -> Path:
@@ -29,7 +32,11 @@ def last_unfinished(game: str) -> tuple[Path, Record]:
     """The game that was most recently left before its end."""
     files = _folder(named_game(game)[0]).glob("*.json")
     for path in sorted(files, key=lambda path: path.stat().st_mtime_ns, reverse=True):
-        record = load_game(path, game=game)
+        try:
+            record = load_game(path, game=game)
+        except (RecordError, OSError) as error:
+            log.warning("A saved game is passed over: %s", error)
+            continue
         if record.board().legal_actions:
             return path, record
     raise InputError(f"there is no unfinished game of {game} to resume")

@@ -45,9 +45,10 @@ class TerminalGame:
             self._console.print("Type a move, or undo, hint, goto N, save FILE, help or quit.")
             for opponent in self._adaptive:
                 self._console.print(
-                    f"Your opponent adapts to you from game to game. It now plays at "
-                    f"{opponent.standing()}.\nTo choose one yourself: {self._command} "
-                    "human level:3 (1 to 7), or human engine for full strength."
+                    "Your opponent adapts to you from game to game.\n"
+                    f"It now plays at {opponent.standing()}.\n"
+                    f"To choose a level, from 1 to 7: {self._command} human level:3\n"
+                    f"For the full engine:            {self._command} human engine"
                 )
             # A person who opens a finished game, or the middle of one, wants to look at it first.
             if session.ply < len(session.record.moves) or not session.board.legal_actions:
@@ -104,7 +105,7 @@ class TerminalGame:
                 self._console.print(f"Hint: {interruption.analysis.best}.")
                 continue
             if reply.text:
-                self._console.print(reply.text)
+                self._console.print(reply.text, soft_wrap=not self._console.is_terminal)
             if reply.quits or reply.board_changed:
                 return reply.board_changed
 

@@ -9,7 +9,7 @@ from plyground.catalog.players import parse_value
 from plyground.game import InputError, InvalidMoveError
 from plyground.game.errors import listed
 from plyground.play.session import Session
-from plyground.play.wording import describe_outcome, describe_score, describe_turn
+from plyground.play.wording import describe_outcome, describe_score, describe_turn, sentence
 from plyground.records.record import printable
 from plyground.search.limits import positive, whole
 
@@ -54,16 +54,9 @@ def respond(
         try:
             return commands[name].run(session, rest.strip())
         except InputError as error:
-            return Reply(_sentence(error))
+            return Reply(sentence(error))
     also = " Type help for the commands." if isinstance(refusal, InvalidMoveError) else ""
-    return Reply(_sentence(refusal) + also)
-
-
-def _sentence(error: InputError) -> str:
-    text = str(error)
-    # A file's name keeps its spelling.
-    is_word = text.partition(" ")[0].isalpha()
-    return f"{text[0].upper() if is_word else text[0]}{text[1:]}" + "." * ("\n" not in text)
+    return Reply(sentence(refusal) + also)
 
 
 def _undo(session: Session, _: str) -> Reply:

@@ -1,7 +1,7 @@
 """The seats at one board, and the record of what is played on it."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from plyground import catalog
@@ -135,11 +135,12 @@ class Session:
         weights = [hooks.probability(board.state, action) for action in board.legal_actions]
         return self._dice.choices(board.legal_moves, weights)[0]
 
-    def undo(self) -> list[Move]:
-        """Go back to the last choice that a person made. Returns the moves taken back."""
+    def undo(self, sides: Container[int] | None = None) -> list[Move]:
+        """Go back to the last choice of these sides, or of a person. Returns the moves undone."""
         people = [side for side, seat in enumerate(self.seats) if seat.is_human]
+        sides = people if sides is None else sides
         for ply, state in reversed(list(enumerate(self.board.states[:-1]))):
-            if state.player() in people and forced_pass(state) is None:
+            if state.player() in sides and forced_pass(state) is None:
                 taken_back = self.record.moves[ply : self.ply]
                 self.go_to(ply)
                 self.is_paused = False

@@ -1,6 +1,6 @@
 """Scores, turns and results in words, for any interface."""
 
-from plyground.game import Board, traits
+from plyground.game import Board, InputError, traits
 from plyground.game.notation import player_name
 from plyground.play.session import Turn
 from plyground.search.results import Analysis, ScoredMove
@@ -38,6 +38,14 @@ def describe_outcome(board: Board) -> str:
     if points is None:
         return f"{verdict}."
     return f"{verdict}, {points[winner or 0]}-{points[1 - (winner or 0)]}."
+
+
+def sentence(error: InputError) -> str:
+    """An error's message, to stand by itself."""
+    text = str(error)
+    # A file's name keeps its spelling.
+    is_word = text.partition(" ")[0].isalpha()
+    return f"{text[0].upper() if is_word else text[0]}{text[1:]}" + "." * ("\n" not in text)
 
 
 def count(number: int, one: str, many: str) -> str:

@@ -1,6 +1,7 @@
 """What a file format is: a way to tell it, a reader and a writer."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO, Final, NamedTuple, TypeAlias, TypeVar
@@ -10,6 +11,8 @@ from plyground.records.record import Record
 
 # A reader holds one game at a time, so this bounds its memory.
 MAX_GAME_CHARACTERS: Final = 16 << 20
+_BYTE_ORDER_MARK, _DOS_END_OF_FILE, _FENCE = "\ufeff", "\x1a", "```"
+_COLOUR: Final = re.compile(r"\x1b\[[\d;]*m")
 
 Piece = TypeVar("Piece")
 
@@ -38,7 +41,10 @@ class Source(NamedTuple):
         text = io.TextIOWrapper(self.stream, self.encoding, errors="replace")
         while line := text.readline(MAX_GAME_CHARACTERS + 1):
             check_size(len(line))
-            yield line
+            # Files that were joined keep their marks, and a chat puts fences around a game.
+            line = line.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
+            if line and not line.startswith(_FENCE):
+                yield line
 
 
 class Format(NamedTuple):
@@ -55,8 +61,8 @@ class Format(NamedTuple):
 
 
 def plain_spelling(text: str) -> str:
-    """The line with ordinary spaces and letters for no-break and full-width ones, and no margin."""
-    return unicodedata.normalize("NFKC", text).strip()
+    """The line with ordinary spaces and letters, and with no margin or terminal's colours."""
+    return _COLOUR.sub("", unicodedata.normalize("NFKC", text)).strip()
 
 
 def check_size(characters: int) -> None:

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 from plyground.game import InputError, State
 from plyground.game.notation import read_position, split_moves
+from plyground.native import defines
 from plyground.records.format import Format, Reading, RecordError, Source, plain_spelling
 from plyground.records.guessing import legal_prefix, likeliest_game
 from plyground.records.record import Record
@@ -22,6 +23,10 @@ _RESULT: Final = re.compile(r"\(?(\d+ ?[-:] ?\d+|1/2-1/2|\*)\)?")
 _MOVE_NUMBER: Final = re.compile(r"(?<![\w.])\d+(?:\.+|\))(?=\s|[^\W\d])")
 _WORD: Final = re.compile(r"(?!pass\b)\b[^\W\d_]{3,}\b", re.IGNORECASE)
 _COORDINATE: Final = re.compile(r"(?<![^\W\d_]{2})[a-z]\d", re.IGNORECASE)
+_TABLE_ROW: Final = re.compile(r"(?=.*[a-zA-Z]\d)(\s*+[^|]{0,12}\s*+\|)++\s*+[^|]{0,12}")
+_DECORATION: Final = re.compile(r"\{[^{}]*\}|[][!?+/|:'\"]")
+_BARE_NUMBER: Final = re.compile(r"(?<![^\s,;])[0-9]{1,4}(?![^\s,;])")
+_NOT_IN_MOVES: Final = re.compile(r"\A[0-9]|[][{!?+/|:'\"]")
 # This many lines are enough to tell which game a file is of.
 _SAMPLE_LINES: Final = 20
 # A line with no more moves than this is likelier part of a game than a game.
@@ -36,7 +41,8 @@ class _Line(NamedTuple):
 
 def parse_line(text: str) -> _Line:
     """The position and the moves, without a label, move numbers or a result."""
-    position, _, moves = text.rpartition(_AFTER_POSITION)
+    is_a_table = text.count(_AFTER_POSITION) > 1 and _TABLE_ROW.fullmatch(text)
+    position, _, moves = ("", "", text) if is_a_table else text.rpartition(_AFTER_POSITION)
     moves = moves.strip(" \t\n,;\"'")
     if label := _LABEL.match(moves):
         moves = moves[label.end() :]
@@ -50,7 +56,15 @@ def parse_line(text: str) -> _Line:
 
 
 def _moves_of(start: State, line: _Line) -> list[str]:
-    return split_moves(start, line.moves)
+    """A game with no notation of its own might mean something by a number or a mark."""
+    if not (_NOT_IN_MOVES.search(line.moves) and defines(start, "split_moves")):
+        return split_moves(start, line.moves)
+    text = _DECORATION.sub(" ", line.moves).lstrip(" ,;")
+    numbers = list(map(int, _BARE_NUMBER.findall(text)))
+    # Numbers that do not count up from the start of the line are likelier damaged moves.
+    if _BARE_NUMBER.match(text) and all(0 < b - a <= 2 for a, b in itertools.pairwise(numbers)):
+        text = _BARE_NUMBER.sub(" ", text) if any(map(str.isalpha, text)) else text
+    return split_moves(start, text)
 
 
 def _is_title(start: State, line: _Line) -> bool:
@@ -171,7 +185,7 @@ def read_lists(source: Source) -> Reading:
         is_a_guess = name is None and len(source.candidates) > 1
         for found in _Reader(game, start).read(itertools.chain(sample, lines)):
             if is_a_guess and isinstance(found, InputError):
-                found = RecordError(f"{found} (read as {game}, since no game is named)")
+                found = RecordError(f"{found} (if it is not {game}, say which game it is)")
             is_a_guess = False
             yield found
 

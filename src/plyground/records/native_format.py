@@ -18,6 +18,8 @@ _NAME: Final = "plyground"
 _OPENING: Final = re.compile(r'\A\s*(\[\s*)?\{\s*("|\Z)|^\{\s*"format":', re.MULTILINE)
 _DECODER: Final = json.JSONDecoder()
 _BETWEEN_GAMES: Final = re.compile(r"[\s,\[\]]*")
+# No line of a saved game looks like a comment or a title.
+_PADDING: Final = re.compile(r'\s*+((#|//).*\s*)?|([^\W\d]|[=-]{3})[^"{}]*')
 _KINDS: Final = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
@@ -54,8 +56,10 @@ def _take_comments(comments: dict[Line, str], line: Sequence[Move]) -> dict[str,
 def _from_json(data: object, source: Source) -> Record:
     if isinstance(data, RecordError):
         raise data
-    if not isinstance(data, dict) or data.get("format", _NAME) != _NAME or "game" not in data:
+    if not isinstance(data, dict) or "game" not in data:
         raise RecordError('this JSON is not a saved game, which has the keys "game" and "moves"')
+    if (name := _field(data, "format", str, _NAME)).strip().lower() != _NAME:
+        raise RecordError(f"this JSON is not a saved game: its format is {quoted(name)}")
     if (version := _field(data, "version", int, VERSION)) > VERSION:
         raise RecordError(
             f"it is in format version {version}, which is newer than this Plyground's {VERSION}; "
@@ -95,6 +99,8 @@ def _add_comments(record: Record, line: Line, data: Mapping[str, Any]) -> None:
 def _field(data: object, key: str, kind: type, default: object = None) -> Any:
     value = data.get(key) if isinstance(data, dict) else None
     value = default if value is None else value
+    if kind is int and type(value) is float and value.is_integer():
+        return int(value)
     if type(value) is not kind:
         found = "missing" if value is None else quoted(value)
         raise RecordError(f'"{key}" must be {_KINDS[kind]}, and is {found}')
@@ -120,7 +126,7 @@ def _pieces(lines: Iterable[str]) -> Iterator[str]:
             if line.index("{") <= indent and piece and piece[-1].rstrip()[-1:] != "[":
                 yield "".join(piece)
                 piece, size = [], 0
-        if not line.isspace():
+        if not _PADDING.fullmatch(line):
             piece.append(line)
             check_size(size := size + len(line))
     yield "".join(piece)

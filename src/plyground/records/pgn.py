@@ -19,7 +19,11 @@ _TAG_LINE: Final = re.compile(r'^[ \t]*\[\s*\w+\s+["“]', re.MULTILINE)
 _TAG: Final = re.compile(r'\s*\[\s*(\w+)\s+["“]((?:\\.|[^\\])*?)["”]\s*\]')
 _ESCAPED: Final = re.compile(r'\\(["”\\])')
 _SCORE: Final = re.compile(r"(\d{1,2})\s*[-:]\s*(\d{1,2})")
+# What follows a game's result with no move or bracket in it is a footer, or the next one's title.
+_ENDED: Final = re.compile(r"(?<!\S)(\d\d?-\d\d?|1/2-1/2|\*)\s*\Z")
+_PROSE: Final = re.compile(r"(?!.*\b[A-Za-z]\d)[^{}]*")
 _UNKNOWN: Final = "?"
+_LONGEST_COMMENT: Final = 200  # in lines
 _DRAW: Final = "1/2-1/2"
 _OWN_TAGS: Final = ("Black", "White", "Result", "Variant", "SetUp", "FEN")
 _USUAL_SPELLING: Final = {tag.lower(): tag for tag in (*_OWN_TAGS, "Event", "Site", "Date")}
@@ -47,14 +51,27 @@ def _games(lines: Iterable[str]) -> Iterator[_Game]:
                 tags[name] = _ESCAPED.sub(r"\1", tag[2]) if "\\" in tag[2] else tag[2]
                 rest, tag = line[tag.end() :], _TAG.match(line, tag.end())
             line = rest
-        elif line[0] == "[" and text and "".join(text).count("{") <= "".join(text).count("}"):
+        elif line[0] == "[" and text and not _is_in_a_comment(text):
             # A tag that is cut short spoils its own game, and not the one above.
             yield _Game(tags, "".join(text))
             tags, text, size = {"Event": _UNKNOWN}, [], 0
-        if tags and line and line[0] != "%" and not line.isspace():
+        if tags and line and line[0] != "%" and not (line.isspace() or _is_footer(line, text)):
             text.append(line)
             check_size(size)
     yield _Game(tags, "".join(text), is_last=True)
+
+
+def _is_footer(line: str, text: list[str]) -> bool:
+    if not (text and line[0].isalpha() and _PROSE.fullmatch(line)):
+        return False
+    return bool(_ENDED.search(text[-1])) and not _is_in_a_comment(text)
+
+
+def _is_in_a_comment(text: list[str]) -> bool:
+    """Whether the last brace of these lines opens one."""
+    braced = (line for line in reversed(text[-_LONGEST_COMMENT:]) if "{" in line or "}" in line)
+    last = next(braced, "")
+    return last.rfind("{") > last.rfind("}")
 
 
 def _start(usual: State, tags: dict[str, str]) -> State:
@@ -138,7 +155,7 @@ def _read(source: Source) -> Reading:
     def which(game: _Game) -> _Named:
         nonlocal unnamed
         if "Variant" in game.tags:
-            return source.game_named(game.tags["Variant"])
+            return source.game_named(" ".join(game.tags["Variant"].split()))
         unnamed = unnamed or likeliest_game(source, functools.partial(_fit, game))
         return unnamed
 

@@ -1,6 +1,6 @@
 """Scores each move of a game beside the best one, at one depth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from plyground.game import CHANCE, Board, InputError, Move, traits
@@ -65,14 +65,17 @@ class Reviewer:
         if board.legal_actions:
             self._engine.analyse(board, Limit(depth=1))
 
-    def annotate(self, record: Record, advance: Callable[[], None] = lambda: None) -> list[Note]:
-        """A note for each move that a player made. `advance` is called once for every ply."""
+    def annotate(self, record: Record) -> list[Note]:
+        """A note for each move that a player made."""
+        return sorted(self.notes_from_the_end(record))
+
+    def notes_from_the_end(self, record: Record) -> Iterator[Note]:
+        """Each note as it is made. A solved position gives the value of the move that led to it."""
         self.prepare(record)
-        scale, board, notes = Scale.of(record.start), record.board(), []
+        scale, board = Scale.of(record.start), record.board()
         outcome = board.outcome()
         solved = outcome and outcome.utility  # the first player's exact value on the board
         self._left = self._seconds
-        # From the end: each solved position gives the exact value of the move that led to it.
         for ply in range(len(record.moves), 0, -1):
             move = board.pop()
             if board.turn == CHANCE:
@@ -81,10 +84,8 @@ class Reviewer:
                 sign = -1 if board.turn else 1
                 known = None if solved is None else sign * solved
                 played, best, depth = self._compare(board, move, known, plies=ply)
-                notes.append(_note(ply, board, scale, played, best, depth))
+                yield _note(ply, board, scale, played, best, depth)
                 solved = sign * best.score if best.exact else None
-            advance()
-        return notes[::-1]
 
     def _compare(
         self, board: Board, move: Move, known: float | None, plies: int

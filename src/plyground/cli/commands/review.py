@@ -104,9 +104,12 @@ def _of_one(entry: "Entry", reviewer: "Reviewer") -> Generator["Review", None, N
     from plyground.cli.progress import progress
     from plyground.review import Review
 
-    with progress("Reviewing", len(entry.record.moves)) as advance:
-        notes = reviewer.annotate(entry.record, advance)
-    yield Review(entry.record, notes)
+    notes, left = [], len(entry.record.moves)
+    with progress("Reviewing", left) as advance:
+        for note in reviewer.notes_from_the_end(entry.record):
+            notes.append(note)
+            advance(left - (left := note.ply - 1))
+    yield Review(entry.record, notes[::-1])
 
 
 def _of_many(

@@ -114,5 +114,5 @@ class Adaptive(EffortPlayer):
             kept = files.set_aside(self._file)
         except OSError:
             kept, self._file = self._file, None
-        log.warning("Your rating is damaged, and is not used. The file is kept as %s.", kept)
+        log.warning("Your rating cannot be read, and is not used. The file is kept as %s.", kept)
         return None

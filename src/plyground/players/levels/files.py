@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
 
+_VERSION: Final = 1
 _MAX_BYTES: Final = 1 << 16
 # What reading a damaged file, or taking it for what it should be, can raise.
 DAMAGE: Final = (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError)
@@ -15,16 +16,23 @@ DAMAGE: Final = (OSError, ValueError, LookupError, TypeError, OverflowError, Rec
 def read_json(path: Path) -> dict[str, Any]:
     """The object in a file."""
     with path.open("rb") as file:
-        return dict(json.loads(file.read(_MAX_BYTES)))
+        content = dict(json.loads(file.read(_MAX_BYTES)))
+    if content.pop("version", _VERSION) != _VERSION:
+        raise ValueError("it is from another version of Plyground")
+    return content
 
 
 def write_json(path: Path, content: Mapping[str, object]) -> None:
     """One key on each line. Readers see either the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in content.items())
+    entries = {"version": _VERSION, **content}.items()
+    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in entries)
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    draft.write_text(f"{{\n{lines}\n}}\n", "utf-8")
-    draft.replace(path)
+    try:
+        draft.write_text(f"{{\n{lines}\n}}\n", "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def set_aside(path: Path) -> Path:
