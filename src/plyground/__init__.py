@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from plyground.api import analyse, analysis, solve
     from plyground.arena.ratings import TournamentResult
     from plyground.arena.results import GameRecord, MatchResult
+    from plyground.arena.solo import Score
     from plyground.catalog import new_game, player
     from plyground.catalog.contests import match, tournament
     from plyground.catalog.game_files import record_of
     from plyground.catalog.saved_games import load_game, read_games, save_games
+    from plyground.catalog.scoring import score
     from plyground.play.session import play_game
     from plyground.records import Record
     from plyground.review import review_game
@@ -38,10 +40,12 @@ _HOMES = {
     "api": ("analyse", "analysis", "solve"),
     "arena.ratings": ("TournamentResult",),
     "arena.results": ("GameRecord", "MatchResult"),
+    "arena.solo": ("Score",),
     "catalog": ("new_game", "player"),
     "catalog.contests": ("match", "tournament"),
     "catalog.game_files": ("record_of",),
     "catalog.saved_games": ("load_game", "read_games", "save_games"),
+    "catalog.scoring": ("score",),
     "play.session": ("play_game",),
     "records": ("Record",),
     "review": ("review_game",),
@@ -66,6 +70,7 @@ __all__ = [
     "MatchResult",
     "Record",
     "RulesError",
+    "Score",
     "SearchInterrupted",
     "Solution",
     "Solver",
@@ -84,6 +89,7 @@ __all__ = [
     "record_of",
     "review_game",
     "save_games",
+    "score",
     "solve",
     "tournament",
 ]

@@ -127,16 +127,22 @@ def new_tournament(
     )
 
 
-def two_player_board(game: Game) -> Board:
+def board_of(game: Game) -> Board:
     """Where the games start, given a game's name, a state or a board."""
     if isinstance(game, str | os.PathLike):
         board = new_game(game)
     else:
         board = game.copy() if isinstance(game, Board) else Board(game)
-    if traits(board.state).players != 2:
-        raise InputError("this game has one player, so it has no matches; use `score`")
     if not board.legal_actions:
         raise InputError("the game is already over, so there is nothing to play")
+    return board
+
+
+def two_player_board(game: Game) -> Board:
+    """As `board_of`, for a game that has matches."""
+    board = board_of(game)
+    if traits(board.state).players != 2:
+        raise InputError("this game has one player, so it has no matches; use `score`")
     return board
 
 
@@ -144,7 +150,7 @@ def _entrants(players: Iterable[Who] | Mapping[str, Who], board: Board) -> list[
     if isinstance(players, Mapping):
         named = [(str(name), who) for name, who in players.items()]
     else:
-        named = [(_name_of(who), who) for who in players]
+        named = [(name_of(who), who) for who in players]
     entrants: dict[str, Entrant] = {}
     for name, who in named:
         variants = itertools.chain([name], (f"{name} #{count}" for count in itertools.count(2)))
@@ -153,7 +159,8 @@ def _entrants(players: Iterable[Who] | Mapping[str, Who], board: Board) -> list[
     return list(entrants.values())
 
 
-def _name_of(who: Who) -> str:
+def name_of(who: Who) -> str:
+    """What a player is called in results."""
     if isinstance(who, str):
         return who.strip()
     return str(getattr(who, "__name__", type(who).__name__))

@@ -22,6 +22,11 @@ def families() -> tuple[Family, ...]:
     return tuple(importlib.import_module(folder.name).FAMILY for folder in folders if folder.ispkg)
 
 
+def family_of(state: State) -> Family | None:
+    """The shipped game that the state belongs to, if any."""
+    return next((each for each in families() if isinstance(state, each.rules)), None)
+
+
 def new_game(
     name: str | os.PathLike[str], *, position: str | None = None, moves: str | Iterable[Move] = ()
 ) -> Board:

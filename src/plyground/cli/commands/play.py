@@ -47,7 +47,7 @@ def play(
 ) -> None:
     """Play in the terminal: you against an opponent that adapts, or any two players."""
     from plyground.catalog import game_files, history
-    from plyground.catalog.games import families
+    from plyground.catalog.games import family_of
     from plyground.cli.game_keeper import GameKeeper
     from plyground.cli.terminal_game import TerminalGame
     from plyground.game import traits
@@ -67,7 +67,7 @@ def play(
         # The game has used up standard input, and the person is still at the terminal.
         with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:
             os.dup2(keyboard.fileno(), sys.stdin.fileno())
-    screen = next((each.screen for each in families() if isinstance(board.state, each.rules)), None)
+    screen = (family := family_of(board.state)) and family.screen
     if screen is None and (dealer or pieces is not None):
         raise plyground.InputError(f"--dealer and --pieces are for Tetris, and not for {game}")
     keeper = GameKeeper(game, record, place, save, force=force)
@@ -77,7 +77,14 @@ def play(
             try:
                 first, second, *_ = (*named, None, None)
                 importlib.import_module(screen).run(
-                    board, first, second, seed=seed, as_json=as_json, dealer=dealer, pieces=pieces
+                    board,
+                    first,
+                    second,
+                    seed=seed,
+                    as_json=as_json,
+                    dealer=dealer,
+                    pieces=pieces,
+                    is_saved=save is not None,
                 )
             finally:
                 played = game_files.record_of(board, game)

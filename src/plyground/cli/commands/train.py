@@ -30,14 +30,14 @@ def train(
 
     Each round is kept as it ends. Run the same command again to resume.
     """
-    from plyground.catalog.games import families
+    from plyground.catalog.games import families, family_of
     from plyground.cli.progress import progress
     from plyground.game import InputError
     from plyground.game.errors import listed, quoted
     from plyground.training import Course
 
     start = plyground.new_game(game).state
-    family = next((each for each in families() if isinstance(start, each.rules)), None)
+    family = family_of(start)
     if family is None or family.learner is None:
         names = [name for each in families() if each.learner for name in each.names]
         raise InputError(f"{quoted(game)} has nothing to train; choose {listed(names)}")

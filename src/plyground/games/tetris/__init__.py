@@ -7,6 +7,7 @@ from plyground.game import InputError
 from plyground.game.errors import quoted
 from plyground.games.family import Family
 from plyground.games.tetris.house import HOUSE_PLAYERS
+from plyground.games.tetris.look import TetrisLook
 from plyground.games.tetris.rules import Tetris, start
 from plyground.games.tetris.stream import Game, SoloGame
 
@@ -45,4 +46,5 @@ FAMILY: Final = Family(
     learner=_learner,
     solo=SoloGame,
     screen="plyground.cli.tetris",
+    look=TetrisLook,
 )

@@ -4,8 +4,8 @@ from typing import Final, NamedTuple, Protocol
 
 from plyground.games.tetris.pieces import PIECES
 from plyground.games.tetris.rules import Tetris
-from plyground.jobs import seed_for
 from plyground.native import lowest_bit
+from plyground.players.luck import seed_for
 
 _WHOLE_BAG: Final = (1 << PIECES) - 1
 
@@ -15,6 +15,15 @@ class Dealer(Protocol):
 
     def deal(self, state: Tetris, number: int, /) -> int:
         """The piece with this number, from 0."""
+
+
+class GivenPiece(NamedTuple):
+    """Deals one piece only, such as the one that another game was just dealt."""
+
+    piece: int
+
+    def deal(self, state: Tetris, number: int) -> int:
+        return self.piece
 
 
 class RandomDealer(NamedTuple):

@@ -40,6 +40,8 @@ class Ended:
 
     state: Tetris
     move: str
+    piece: str
+    cells: Cells
 
 
 Event: TypeAlias = Dealt | Placed | Rushed | Ended

@@ -4,7 +4,7 @@ from plyground.game import Board
 from plyground.games.tetris.house import dt10
 from plyground.games.tetris.pieces import PIECES
 from plyground.games.tetris.rules import Tetris
-from plyground.jobs import seed_for
+from plyground.players.luck import seed_for
 
 
 class HostileDealer:

@@ -14,10 +14,9 @@ from plyground.games.tetris import network
 from plyground.games.tetris.grid import Grid, Stack
 from plyground.games.tetris.network import BIAS_ROW, LANES, OUTPUT_ROW
 from plyground.games.tetris.pieces import NAMES, PIECES
-from plyground.jobs import seed_for
 from plyground.native import Words, constant_words
 from plyground.native.vectors import Rows, Vector, load_row, store_row, where_positive
-from plyground.players.luck import fraction
+from plyground.players.luck import fraction, seed_for
 
 _DISCOUNT: Final = 0.96
 _LEAST_MALICE: Final = 0.1

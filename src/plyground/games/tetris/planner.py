@@ -1,7 +1,7 @@
 """A Tetris player: an evaluation, and how far the shared search looks with it."""
 
 from collections.abc import Callable, Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 from plyground.game import InputError
 from plyground.game.contract import State
@@ -9,7 +9,8 @@ from plyground.games.tetris.dealers import RandomDealer
 from plyground.games.tetris.grid import Grid
 from plyground.games.tetris.pieces import NO_PIECE, PIECES
 from plyground.games.tetris.rules import Tetris
-from plyground.native import Words, new_words
+from plyground.native import Words
+from plyground.native.memory import WORD_BYTES
 from plyground.search import beam as search
 from plyground.search import runner
 from plyground.search.crew import Crew
@@ -21,11 +22,20 @@ from plyground.search.textbook_players import one_of
 from plyground.search.worker import Worker
 
 LOOKAHEADS: Final = ("none", "worst", "expected")
+LISTED_ACTIONS: Final = 256
 
 # Alpha-beta makes the worst piece cheap to find after every line. An expectation is not.
 _EXPECTED_BEAM: Final = 8
 _MOST_LINES: Final = 10_000
 _DEAL_AND_PLACEMENT: Final = 2
+
+
+class Stretch(NamedTuple):
+    """A part of a game."""
+
+    state: Tetris  # at its end
+    pieces: int
+    actions: list[int]  # the first LISTED_ACTIONS placements
 
 
 class Planner(Searcher):
@@ -51,17 +61,15 @@ class Planner(Searcher):
         is_all = str(beam).lower() == "all"
         self.beam = search.EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
 
-    def play_on(
-        self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int
-    ) -> tuple[Tetris, int]:
-        """Place up to so many pieces in one compiled call. Returns the state and how many."""
-        crew, end = self._take_crew(), new_words(len(state.stack) + len(state))
-        play = self._prepare(crew, _play_on, state, dealer, dealt, pieces, end)
-        placed = play(dealer, dealt, pieces, end)
+    def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> Stretch:
+        """Place up to so many pieces in one compiled call, when `dealt` have been dealt."""
+        crew, words = self._take_crew(), len(state.stack)
+        report = _Report(_blank(words), _blank(len(state) - 1), _blank(LISTED_ACTIONS))
+        arguments = (dealer, dealt, pieces, report)
+        placed = self._prepare(crew, _play_on, state, *arguments)(*arguments)
         self._idle[:] = [crew]
-        words = len(state.stack)
-        fields = end[words : words + len(state) - 1].tolist()
-        return type(state)(tuple(end[:words]), *fields), placed
+        end = type(state)(tuple(report.stack), *report.fields)
+        return Stretch(end, placed, report.actions[:placed].tolist())
 
     def _deepen(self, job: Job) -> Iterator[Findings]:
         state, actions = job.board.state, job.board.legal_actions
@@ -109,6 +117,18 @@ class _Plan(Verdict):
         return plan
 
 
+class _Report(NamedTuple):
+    """Where compiled code writes a `Stretch`."""
+
+    stack: Words
+    fields: Words  # the rest of the state
+    actions: Words
+
+
+def _blank(words: int) -> Words:
+    return memoryview(bytearray(words * WORD_BYTES)).cast("q")
+
+
 def _check(state: Tetris) -> None:
     """Compiled code indexes its tables by the state, and checks no bounds."""
     grid = state.GRID
@@ -137,17 +157,20 @@ def _play_on(
     dealer: RandomDealer,
     dealt: int,
     pieces: int,
-    end: Words,
+    report: _Report,
 ) -> int:
     placed = 0
     while placed < pieces and not state.over:
         _best_line(worker, judge, state, effort, worst, search.ANY_ACTION)
-        state = state.result(search.chosen_action(worker))
+        action = search.chosen_action(worker)
+        if placed < LISTED_ACTIONS:
+            report.actions[placed] = action
+        state = state.result(action)
         if not state.over:
             state = state.result(dealer.deal(state, dealt + placed))
         placed += 1
-    state.GRID.store(end, 0, state.stack)
+    state.GRID.store(report.stack, 0, state.stack)
     fields = (state.piece, state.upcoming, state.lines, state.over, state.preview)
     for index in range(len(fields)):
-        end[len(state.stack) + index] = fields[index]
+        report.fields[index] = fields[index]
     return placed

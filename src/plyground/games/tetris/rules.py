@@ -75,6 +75,10 @@ class Tetris(_Position):
         used += _ROOM_PER_HOLE * features.holes(grid, stack)
         return self.lines + grid.HEIGHT / (1 + used / (grid.WIDTH * grid.HEIGHT))
 
+    def pieces_shown(self) -> int:
+        """How many dealt pieces wait to be placed."""
+        return (self.piece != NO_PIECE) + (self.upcoming != NO_PIECE)
+
     def as_seen(self, preview: int) -> Self:
         """What a player with 0 or 1 pieces of preview knows. No more are dealt ahead of need."""
         upcoming = self.upcoming if preview else NO_PIECE

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Final
 
-from plyground import jobs
 from plyground.game import CHANCE, Board, Move
 from plyground.games.tetris.dealers import Dealer, RandomDealer
 from plyground.games.tetris.events import Dealt, Ended, Event, Placed, Rushed
 from plyground.games.tetris.hostile import HostileDealer
 from plyground.games.tetris.pieces import NAMES, Cells
-from plyground.games.tetris.planner import Planner
+from plyground.games.tetris.planner import LISTED_ACTIONS, Planner, Stretch
 from plyground.games.tetris.rules import Tetris
 from plyground.players import Player
+from plyground.players.luck import MAX_SEED
+from plyground.search.limits import whole
 from plyground.search.textbook_players import one_of
 
 DEALERS: Final[dict[str, Callable[[int], Dealer]]] = {
@@ -23,12 +24,18 @@ DEALERS: Final[dict[str, Callable[[int], Dealer]]] = {
 
 
 class Game:
-    """One game against a dealer. It keeps no history, so it can go on for ever."""
+    """One game against a dealer. It keeps no history, so it can go on for ever.
 
-    def __init__(self, state: Tetris, dealer: str = "uniform", seed: int | None = None) -> None:
-        self.state, self.seed = state, jobs.choose_seed(seed)
-        self.pieces = 0  # placed so far, the one that ends the game included
-        self._dealer, self._dealt = DEALERS[one_of("dealer", dealer, DEALERS)](self.seed), 0
+    To take up a game again, give its position, its seed and how many `pieces` were placed.
+    """
+
+    def __init__(
+        self, state: Tetris, dealer: str | Dealer = "uniform", seed: int = 0, pieces: int = 0
+    ) -> None:
+        if isinstance(dealer, str):
+            dealer = DEALERS[one_of("dealer", dealer, DEALERS)](whole("seed", seed, 0, MAX_SEED))
+        self.state, self._dealer = state, dealer
+        self.pieces = pieces  # placed so far, the one that ends the game included
 
     def events(self, player: Player) -> Iterator[Event]:
         """The rest of the game. The player moves only when the next event is asked for."""
@@ -41,36 +48,58 @@ class Game:
         events: list[Event] = []
         while not self.state.over and self.state.player() == CHANCE:
             piece = self._dealer.deal(self.state, self._dealt)
-            self.state, self._dealt = self.state.result(piece), self._dealt + 1
+            self.state = self.state.result(piece)
             events.append(Dealt(self.state, NAMES[piece]))
         return events
 
     def place(self, move: Move) -> list[Event]:
-        """Place the current piece, and deal another. A refused move changes nothing."""
-        opening = self.deal()
-        before, grid = self.state, self.state.GRID
-        action = Board(before).action_of(move)
-        self.state, self.pieces = before.result(action), self.pieces + 1
-        name = before.action_name(action)
-        if self.state.over:
-            return [*opening, Ended(self.state, name)]
-        row = grid.landing_row(before.stack, action)
-        full = grid.full_rows(grid.with_piece(before.stack, action, row))
-        cleared = tuple(each for each in range(full.bit_length()) if full >> each & 1)
-        placed = Placed(self.state, name, NAMES[before.piece], landing(before, action), cleared)
-        return [*opening, placed, *self.deal()]
+        """Place the current piece, and deal another. A refused move places nothing."""
+        return [*self.deal(), *self._place(Board(self.state).action_of(move))]
+
+    def drop(self, player: Player, pieces: int = 1) -> list[Event]:
+        """Let the player place up to so many pieces."""
+        events, goal = self.deal(), self.pieces + pieces
+        while self.pieces < goal and not self.state.over:
+            stretch = self._compiled(player, min(goal - self.pieces, LISTED_ACTIONS))
+            if stretch is None:
+                events += self.place(player(Board(self.state)))
+            else:
+                events += [event for action in stretch.actions for event in self._place(action)]
+        return events
 
     def rush(self, player: Player, pieces: int) -> list[Event]:
-        """The same game as by `place`, for up to so many pieces, but compiled where it can be."""
-        opening, placed_before = self.deal(), self.pieces
-        if isinstance(player, Planner) and isinstance(self._dealer, RandomDealer):
-            if not self.state.over:
-                self.state, placed = player.play_on(self.state, self._dealer, self._dealt, pieces)
-                self.pieces, self._dealt = self.pieces + placed, self._dealt + placed
-        else:
-            while self.pieces < placed_before + pieces and not self.state.over:
-                self.place(player(Board(self.state)))
-        return [*opening, Rushed(self.state, self.pieces - placed_before)]
+        """The same game as by `drop`, with one event for all the pieces."""
+        opening, before = self.deal(), self.pieces
+        if stretch := self._compiled(player, pieces):
+            self.state, self.pieces = stretch.state, before + stretch.pieces
+        while self.pieces < before + pieces and not self.state.over:
+            self.drop(player)
+        return [*opening, Rushed(self.state, self.pieces - before)]
+
+    @property
+    def _dealt(self) -> int:
+        return self.pieces + self.state.pieces_shown()
+
+    def _compiled(self, player: Player, pieces: int) -> Stretch | None:
+        """How the game will go on, if compiled code can play both sides."""
+        dealer = self._dealer
+        if isinstance(player, Planner) and isinstance(dealer, RandomDealer) and not self.state.over:
+            return player.play_on(self.state, dealer, self._dealt, pieces)
+        return None
+
+    def _place(self, action: int) -> list[Event]:
+        before, grid = self.state, self.state.GRID
+        self.state, self.pieces = before.result(action), self.pieces + 1
+        name, piece = before.action_name(action), NAMES[before.piece]
+        cells = landing(before, action)
+        if self.state.over:
+            return [Ended(self.state, name, piece, cells)]
+        cleared: tuple[int, ...] = ()
+        if self.state.lines > before.lines:
+            row = min(y for _, y in cells)
+            full = grid.full_rows(grid.with_piece(before.stack, action, row))
+            cleared = tuple(each for each in range(grid.HEIGHT) if full >> each & 1)
+        return [Placed(self.state, name, piece, cells, cleared), *self.deal()]
 
 
 def landing(state: Tetris, action: int) -> Cells:

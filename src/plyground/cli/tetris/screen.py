@@ -1,0 +1,146 @@
+"""The full-screen view."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar, Final, NamedTuple
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Horizontal, Vertical
+from textual.widgets import Button, Static
+
+from plyground.cli.tetris import drawing
+from plyground.play.tetris.sitting import FLAT_OUT, Sitting
+from plyground.records.record import printable
+
+_FRAME_SECONDS: Final = 1 / 30
+_INTERRUPTED: Final = 130
+
+
+class _Control(NamedTuple):
+    label: str
+    keys: str
+    act: Callable[[Sitting], object]
+
+
+_CONTROLS: Final = {
+    "drop": _Control("Drop: Space", "space,enter,down", Sitting.drop),
+    "auto": _Control("Auto: A", "a,A", Sitting.switch_automatic),
+    "slower": _Control("Slower: -", "minus,underscore", partial(Sitting.change_speed, gears=-1)),
+    "faster": _Control("Faster: +", "plus,equals_sign", partial(Sitting.change_speed, gears=1)),
+    "left": _Control("Left: ←", "left", partial(Sitting.steer, columns=-1, quarters=0)),
+    "right": _Control("Right: →", "right", partial(Sitting.steer, columns=1, quarters=0)),
+    "turn": _Control("Turn: ↑", "up,x,X", partial(Sitting.steer, columns=0, quarters=1)),
+    "hint": _Control("Hint: H", "h,H", Sitting.hint),
+    "new": _Control("New game: N", "n,N", Sitting.restart),
+}
+
+
+class TetrisScreen(App[None]):
+    """One task does all that changes the sitting, in order and off the thread that draws."""
+
+    CSS_PATH = "screen.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(each.keys, f"do('{name}')", priority=True) for name, each in _CONTROLS.items()),
+        Binding("q,Q,escape", "quit", priority=True),
+        Binding("ctrl+c", "interrupt", priority=True),
+    ]
+
+    def __init__(self, sitting: Sitting, player_name: str) -> None:
+        super().__init__()
+        self._sitting, self._player_name = sitting, printable(player_name)
+        self._commands: asyncio.Queue[Callable[[Sitting], object]] = asyncio.Queue()
+        self.failure: Exception | None = None
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="table"):
+            yield Static(id="well")
+            with Vertical(id="side"):
+                with Horizontal(id="pieces"):
+                    yield Static(id="piece")
+                    yield Static(id="next")
+                yield Static(id="figures")
+                with Grid(id="controls"):
+                    for name, control in _CONTROLS.items():
+                        yield Button(control.label, id=name, action=f"app.do('{name}')")
+                    yield Button("Quit: Q", id="quit", action="app.quit")
+
+    def on_mount(self) -> None:
+        self.query_one("#piece").border_title = "Piece"
+        self.query_one("#next").border_title = "Next"
+        for button in self.query(Button):
+            button.can_focus, button.compact, button.active_effect_duration = False, True, 0
+        self._draw()
+        self.run_worker(self._play())
+
+    def action_do(self, name: str) -> None:
+        """Queue what a key or a button asks for."""
+        self._commands.put_nowait(_CONTROLS[name].act)
+
+    def action_interrupt(self) -> None:
+        """Leave as any command does on Ctrl-C."""
+        self.exit(return_code=_INTERRUPTED)
+
+    async def _play(self) -> None:
+        while True:
+            command = await self._next_command()
+            try:
+                await asyncio.to_thread(command, self._sitting)
+            # It may be a user's player that failed, and that is told once the terminal is back.
+            except Exception as error:
+                self.failure = error
+                self.exit()
+                return
+            self._draw()
+
+    async def _next_command(self) -> Callable[[Sitting], object]:
+        """What was asked for, or else a tick when automatic mode is due."""
+        sitting, patience = self._sitting, None
+        if sitting.is_automatic:
+            patience = 0 if sitting.speed == FLAT_OUT else _FRAME_SECONDS
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                return await self._commands.get()
+        return Sitting.tick
+
+    def _draw(self) -> None:
+        sitting, state = self._sitting, self._sitting.game.state
+        well = self.query_one("#well", Static)
+        well.update(drawing.well(sitting))
+        well.border_title = "Game over" if state.over else "Tetris"
+        well.set_class(bool(state.over), "over")
+        self.query_one("#piece", Static).update(drawing.piece(state.piece), layout=False)
+        self.query_one("#next", Static).update(drawing.piece(state.upcoming), layout=False)
+        self.query_one("#figures", Static).update(self._figures(), layout=False)
+        self.query_one("#auto", Button).variant = "success" if sitting.is_automatic else "default"
+
+    def _figures(self) -> Text:
+        sitting = self._sitting
+        rows = {
+            "Lines": f"{sitting.game.state.lines:,}",
+            "Pieces": f"{sitting.game.pieces:,}",
+            "Pieces/s": f"{sitting.pieces_per_second:,.0f}",
+            "Speed": "flat out" if sitting.speed == FLAT_OUT else f"{sitting.speed:,} a second",
+            "Automatic": "on" if sitting.is_automatic else "off",
+            "Hints by" if sitting.plays else "Player": self._player_name,
+            "Dealer": f"{sitting.dealer.lower()}, seed {sitting.seed}",
+        }
+        lines = (Text.assemble((f"{name:<10}", "dim"), value) for name, value in rows.items())
+        return Text("\n").join(lines)
+
+
+def show(sitting: Sitting, player_name: str) -> None:
+    """Run the view until the person leaves it."""
+    # Compiling prints a notice, which would garble the screen.
+    sitting.warm_up()
+    screen = TetrisScreen(sitting, player_name)
+    screen.run()
+    if screen.failure:
+        raise screen.failure
+    if screen.return_code == _INTERRUPTED:
+        raise KeyboardInterrupt

@@ -1,0 +1,159 @@
+"""Tetris's routes. They store nothing: the page holds the position, the seed and the count."""
+
+import functools
+import time
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from plyground.game import Board, InputError
+from plyground.games.tetris.dealers import GivenPiece
+from plyground.games.tetris.house import HOUSE_PLAYERS
+from plyground.games.tetris.planner import LOOKAHEADS, Planner
+from plyground.games.tetris.rules import Tetris, start
+from plyground.games.tetris.stream import DEALERS, Game
+from plyground.play.app.routing import Call, Control, Json, Route, Task
+from plyground.play.tetris import messages
+from plyground.play.tetris.reasons import reasons
+from plyground.search.textbook_players import one_of
+
+# Each size is compiled apart, so a request may choose only among these.
+_SIZES: Final = {"tetris": (10, 20), "tetris:10x10": (10, 10)}
+_MOST_DROPS: Final = 250
+_LARGEST_COUNT: Final = 10**15  # which JavaScript holds exactly
+_STRIDE: Final = 25
+# A batch ends early after this long, so that it keeps nobody else waiting.
+_BATCH_SECONDS: Final = 0.2
+_POSITION_CHARACTERS: Final = 300
+_PIECES_SHOWN: Final = 2
+_PLAYERS_KEPT: Final = 4
+
+
+class _Terms(NamedTuple):
+    """The arguments of a `Game`."""
+
+    state: Tetris
+    dealer: str
+    seed: int
+    pieces: int
+
+
+class _Choice(NamedTuple):
+    """A house player and its effort."""
+
+    name: str
+    preview: int
+    lookahead: str
+
+
+@functools.lru_cache(maxsize=_PLAYERS_KEPT)
+def _player(choice: _Choice) -> Planner:
+    return HOUSE_PLAYERS[choice.name](preview=choice.preview, lookahead=choice.lookahead)
+
+
+def _choice(call: Call) -> _Choice:
+    name = one_of('"player"', call.text("player", "classic"), HOUSE_PLAYERS)
+    usual = HOUSE_PLAYERS[name]()
+    lookahead = one_of('"lookahead"', call.text("lookahead", usual.lookahead), LOOKAHEADS)
+    return _Choice(name, call.whole("preview", 0, 1, usual.preview), lookahead)
+
+
+def _state(call: Call, field: str = "position") -> Tetris:
+    first = start(*_SIZES[one_of('"game"', call.text("game", "tetris"), _SIZES)])
+    if not call.has(field):
+        return first
+    state = first.from_text(call.text(field, most=_POSITION_CHARACTERS))
+    if state.over or state.pieces_shown() < _PIECES_SHOWN:
+        raise InputError(f'"{field}" must be of a game that goes on, and end with two pieces')
+    return state
+
+
+def _terms(call: Call) -> _Terms:
+    dealer = one_of('"dealer"', call.text("dealer", "uniform"), DEALERS)
+    seed, pieces = (call.whole(name, 0, _LARGEST_COUNT, 0) for name in ("seed", "pieces"))
+    return _Terms(_state(call), dealer, seed, pieces)
+
+
+def options(call: Call) -> Json:
+    usual = {name: factory() for name, factory in HOUSE_PLAYERS.items()}
+    return {
+        "sizes": [{"game": game, "width": w, "height": h} for game, (w, h) in _SIZES.items()],
+        "players": [
+            {"name": name, "preview": player.preview, "lookahead": player.lookahead}
+            for name, player in usual.items()
+        ],
+        "dealers": list(DEALERS),
+        "shapes": messages.shapes(),
+        "most_drops": _MOST_DROPS,
+    }
+
+
+def drops(call: Call) -> Task:
+    return Task(_drop, (_terms(call), _choice(call), call.whole("count", 0, _MOST_DROPS, 1)))
+
+
+def _drop(control: Control, terms: _Terms, choice: _Choice, count: int) -> Iterator[Json]:
+    game, deadline = Game(*terms), time.monotonic() + _BATCH_SECONDS
+    game.deal()
+    first, before, events = game.state, game.pieces, []
+    while (left := before + count - game.pieces) and not game.state.over:
+        events += game.drop(_player(choice), min(left, _STRIDE))
+        if control.stopped or time.monotonic() > deadline:
+            break
+    made = list(messages.drops(events, before))
+    yield {"before": messages.standing(first, before), "drops": made, "done": True}
+
+
+def place(call: Call) -> Task:
+    move = call.text("move") if call.has("move") else None
+    rival = _state(call, "rival") if call.has("rival") else None
+    return Task(_place, (_terms(call), move, rival, _choice(call)))
+
+
+def _place(
+    control: Control,
+    terms: _Terms,
+    move: str | None,
+    rival: Tetris | None,
+    choice: _Choice,
+) -> Iterator[Json]:
+    game = Game(*terms)
+    game.deal()
+    before = game.pieces
+    reply: Json = {"before": messages.standing(game.state, before), "drop": None, "rival": None}
+    if move is not None:
+        (reply["drop"],) = messages.drops(game.place(move), before)
+    if move is not None and rival is not None:
+        # A hostile dealer looks only at the person's stack, and the rival gets the same piece.
+        dealer = terms.dealer if game.state.over else GivenPiece(game.state.upcoming)
+        beside = Game(rival, dealer, terms.seed, before)
+        events = beside.place(_player(choice)(Board(beside.state)))
+        (reply["rival"],) = messages.drops(events, before)
+    yield reply | {"hand": messages.hand(game.state), "done": True}
+
+
+def why(call: Call) -> Task:
+    return Task(_explain, (_state(call), _choice(call)))
+
+
+def _explain(control: Control, state: Tetris, choice: _Choice) -> Iterator[Json]:
+    weighed = reasons(_player(choice), state)
+    yield {"candidates": list(map(messages.candidate, weighed)), "done": True}
+
+
+def samples() -> Iterator[tuple[str, str, Json]]:
+    """The cheapest requests that between them use every compiled search that the page can."""
+    for game in _SIZES:
+        for name in HOUSE_PLAYERS:
+            fields = {"game": game, "player": name, "preview": 0, "lookahead": "none"}
+            yield "POST", "api/solo/drops", fields
+            yield "POST", "api/solo/why", fields | {"position": "O O"}
+
+
+ROUTES: Final = (
+    Route("GET", "api/solo", options, "Tetris's sizes, players, dealers and pieces."),
+    Route("POST", "api/solo/drops", drops, "A player's next placements from a position."),
+    Route(
+        "POST", "api/solo/place", place, "A person's placement, and a rival's on the same piece."
+    ),
+    Route("POST", "api/solo/why", why, "The placements that a player weighs, with their scores."),
+)
