@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from plyground.arena.batch import DIGEST_MASK, DRAW, LOSS, WIN, Batch, pack_actions
 from plyground.arena.openings import Openings, chance_action, opening_action, player_seed
 from plyground.arena.terms import Terms
-from plyground.game import RulesError, hooks
+from plyground.game import RulesError, history, hooks
 from plyground.game.contract import CHANCE, State, traits
 from plyground.native import Words, hash_fields, nanoseconds, new_words
 from plyground.players.luck import seed_for
@@ -85,7 +85,7 @@ def _play_game(state: State, rules: _Rules, sheet: _Sheet, number: int, row: int
         digest, ply = seed_for(digest, action), ply + 1
         quiet = 0 if hooks.resets_clock(state, action) else quiet + 1
         state = hooks.play(state, action)
-        is_drawn = traits(state).has_history and _is_drawn(state, sheet.keys, quiet)
+        is_drawn = traits(state).has_history and history.is_drawn(state, sheet.keys, quiet)
         now = nanoseconds()
         if who >= 0:
             totals[_NANOSECONDS + who] += now - then
@@ -100,15 +100,6 @@ def _play_game(state: State, rules: _Rules, sheet: _Sheet, number: int, row: int
     totals[_LENGTH] += ply
     totals[_MOVES] += moves_of_a
     totals[_MOVES + 1] += moves_of_b
-
-
-def _is_drawn(state: State, keys: Words, quiet: int) -> bool:
-    rules = traits(state)
-    keys[quiet] = hash_fields(state)
-    occurrences = 0
-    for earlier in range(quiet + 1):
-        occurrences += keys[earlier] == keys[quiet]
-    return 0 < rules.repetitions <= occurrences or 0 < rules.quiet_plies <= quiet
 
 
 _DIGITS: Final = bytes.maketrans(bytes([LOSS, DRAW, WIN]), f"{LOSS}{DRAW}{WIN}".encode())

@@ -1,12 +1,12 @@
 """Checks the moves that a file gives, by playing them."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from plyground.game import Board, InputError, Move, State
+from plyground.game import Board, IllegalMoveError, InputError, Move, State
 from plyground.game.notation import position_text
 from plyground.records.format import RecordError
+from plyground.records.quick_replay import is_worthwhile, play_out, vocabulary_of
 from plyground.records.record import Line, Record
 
 MAX_VARIATIONS: Final = 1_000
@@ -15,15 +15,26 @@ _MAX_MOVES_IN_VARIATIONS: Final = 200_000
 _MAX_MOVES_TO_COMMENTS: Final = 5_000_000
 
 
-@functools.singledispatch
 def replay(start: State, moves: Sequence[Move]) -> tuple[list[Move], float | None]:
-    """The moves in their usual spelling with every pass, and the result if they end the game.
-
-    A game whose files hold many thousands of games may register a quicker way.
-    """
-    board = Board(start, moves)
+    """The moves in their usual spelling with every pass, and the result if they end the game."""
+    if is_worthwhile(len(moves)) and (quick := play_out(start, moves)):
+        return quick
+    # The general way knows the rarer spellings, and says what is wrong with a move.
+    try:
+        board = Board(start, moves)
+    except IllegalMoveError:
+        if (board := Board(start, _without_last_passes(start, moves))).legal_actions:
+            raise
     outcome = board.outcome()
     return board.moves, outcome and outcome.utility
+
+
+def _without_last_passes(start: State, moves: Sequence[Move]) -> Sequence[Move]:
+    """Some programs also write the passes that end a game."""
+    count, words = len(moves), vocabulary_of(start)
+    while words and count and words.actions.get(str(moves[count - 1])) == words.passing:
+        count -= 1
+    return moves[:count]
 
 
 def checked_record(game: str, usual_start: State, start: State, moves: Sequence[Move]) -> Record:

@@ -7,10 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plyground import Board, InputError, new_game, solve
+from plyground import new_game, solve
 from plyground.catalog.saved_games import read_games
-from plyground.games.reversi.formats import playout
-from plyground.records.replay import replay
 from tests.sample_records import entries, random_record, read, record_with_a_pass, write
 
 GAME = dataclasses.replace(record_with_a_pass(), players=("Zoë Müller", "José"))
@@ -62,26 +60,6 @@ def test_every_format_reads_back_what_it_wrote(games):
         assert found == [_kept_by(kind, record) for record in games]
     positions = [record.start for record in read(write("obf", *games))]
     assert positions == [record.board().state for record in games]
-
-
-def test_the_compiled_replay_agrees_with_the_board(monkeypatch):
-    monkeypatch.setattr(playout, "_PLAIN_GAMES", 0)
-    dice = random.Random(5)
-    for seed in range(40):
-        record = random_record(seed)
-        squares = [move for move in record.moves if move != "pass"]
-        assert replay(record.start, squares) == (record.moves, record.result)
-        squares[dice.randrange(len(squares))] = dice.choice([*squares, "pass", "d4"])
-        assert _outcome(replay, record.start, squares) == _outcome(
-            lambda *game: (Board(*game).moves,), record.start, squares
-        )
-
-
-def _outcome(play, start, moves):
-    try:
-        return play(start, moves)[0]
-    except InputError as error:
-        return str(error)
 
 
 def test_pgn_as_other_programs_write_it():

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from plyground.games.family import Family
+from plyground.games.morris import vocabulary  # noqa: F401 - it registers itself
 from plyground.games.morris.look import MorrisLook
 from plyground.games.morris.pgn import STARTS_BY_VARIANT
 from plyground.games.morris.rules import Lasker, Morris, TwelveMens

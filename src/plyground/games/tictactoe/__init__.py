@@ -5,6 +5,7 @@ from typing import Final
 
 from plyground.game.errors import InputError, quoted
 from plyground.games.family import Family
+from plyground.games.tictactoe import vocabulary  # noqa: F401 - it registers itself
 from plyground.games.tictactoe.evaluation import evaluator_for
 from plyground.games.tictactoe.look import TicTacToeLook
 from plyground.games.tictactoe.rules import TicTacToe, empty_board

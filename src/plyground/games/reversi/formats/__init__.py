@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from plyground.games.reversi.formats import pgn as pgn  # It registers itself.
+# These two register themselves.
+from plyground.games.reversi.formats import pgn, vocabulary  # noqa: F401
 from plyground.games.reversi.formats.boards import OBF
 from plyground.games.reversi.formats.ggf import GGF
 from plyground.games.reversi.formats.transcript import TRANSCRIPT

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from plyground.games.reversi.bitboards import SQUARES, WIDTH
-from plyground.games.reversi.formats.playout import NO_SQUARE, play_out
 from plyground.games.reversi.notation import MOVE_NAMES
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import USUAL_NAME
@@ -23,7 +22,7 @@ _DEPTH_IF_UNSTATED: Final = 22
 _START: Final = Reversi()
 # A move is ten times its row plus its column, both from 1.
 _SQUARES: Final = {10 * (at // WIDTH + 1) + at % WIDTH + 1: at for at in range(SQUARES)}
-_TO_ACTIONS: Final = bytes(_SQUARES.get(code, NO_SQUARE) for code in range(256))
+_MOVES: Final = [MOVE_NAMES[_SQUARES[c]] if c in _SQUARES else f"code {c}" for c in range(256)]
 
 log = logging.getLogger(__name__)
 
@@ -95,9 +94,7 @@ def _read(source: Source) -> Reading:
     def parse(entry: bytes) -> Record:
         event, black, white, discs, perfect_discs, codes = _GAME.unpack(entry)
         codes = codes.rstrip(b"\0")
-        moves, _ = play_out(_START, codes.translate(_TO_ACTIONS)) or replay(
-            _START, [MOVE_NAMES[_SQUARES[c]] if c in _SQUARES else f"code {c}" for c in codes]
-        )
+        moves, _ = replay(_START, [_MOVES[code] for code in codes])
         if discs > SQUARES:
             raise RecordError(f"its score of {discs} discs is impossible")
         tags = {
