@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plyground.native import NotCompilableError, compiled
+from plyground.native import NotCompilableError, compiled, hash_fields
 from tests.native import idioms
 
 CELL = st.integers(0, 2)
@@ -177,3 +178,19 @@ class Labelled(NamedTuple):
 def test_a_field_that_cannot_be_compiled_is_named():
     with pytest.raises(NotCompilableError, match='`board: str = "---"`: a value of type str'):
         compiled(with_a_set, Labelled())
+
+
+def test_compiling_goes_on_after_an_edit_has_retired_the_twins(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
+    offset = 0
+
+    def shifted(number):
+        return number + offset
+
+    def hashed(number):
+        return hash_fields((number, number + offset))
+
+    for offset in (1, 2):  # noqa: B007 - the functions read it
+        assert compiled(shifted, 0)(7) == shifted(7)
+        gc.collect()
+        assert compiled(hashed, 0)(7) == hashed(7)

@@ -27,6 +27,8 @@ _CACHED: Final[Any] = type(functools.cache(len))
 
 _twins: dict[object, Any] = {}
 _fingerprints: dict[object, str] = {}
+# Numba remembers how it typed a call, with weak references to the twins of that time.
+_retired: list[object] = []
 # Numba takes two types of one name for the same.
 _serials = itertools.count()
 
@@ -40,6 +42,7 @@ def forget_if_changed(roots: list[object], record_types: dict[type, Any]) -> Non
         or unmodelled
         or any(fingerprint(root) != known for root, known in _fingerprints.items())
     ):
+        _retired.extend(_twins.values())
         for memory in (_twins, _fingerprints, MODELS):
             memory.clear()
     _fingerprints.update({root: fingerprint(root) for root in roots})
