@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pytest
 
-from plyground import RulesError, game
+from plyground import Board, Engine, RulesError, game, solve
 from plyground.native import plain_python
-from plyground.search.retrograde import Endings, Shelf, Table, builder, files, result_of
+from plyground.search.retrograde import Endings, Shelf, Table, builder, files, result_of, use_tables
 from plyground.search.retrograde.entries import DRAWN
 
 LEVEL = 211  # a prime, so that each step along a level can be undone
@@ -171,3 +171,19 @@ def test_rules_that_tables_cannot_hold_are_refused(monkeypatch):
     monkeypatch.setattr(Token, "utility", lambda self, player: 1 if player == self.turn else -1)
     with pytest.raises(RulesError, match="lost or drawn for the side to move"):
         build_all()
+
+
+def test_an_edit_that_changes_one_position_outdates_the_table(monkeypatch):
+    build_all()
+    monkeypatch.setattr(Token, "terminal", lambda self: self.place % 13 == 0 or self.place == 1)
+    assert "low" in Shelf(ENDINGS).damaged
+
+
+def test_solve_builds_a_users_tables_and_the_engine_then_has_them():
+    use_tables(Token, ENDINGS)
+    expected = by_deepening()
+    place = max(range(LEVEL, 2 * LEVEL), key=lambda place: expected[place][2])
+    board, (_, utility, plies) = Board(Token(place)), expected[place]
+    assert not Engine(depth=1).analyse(board).proven
+    assert (solve(board).value, solve(board).plies) == (utility, plies)
+    assert Engine(depth=1).analyse(board).plies == plies

@@ -51,7 +51,9 @@ def check_rules(
     while played < games and not (played and time.monotonic() > deadline):
         checker.play(dice, deadline)
         played += 1
-    return Report(played, checker.endings, checker.states, checker.findings(), checker.plain_because)
+    return Report(
+        played, checker.endings, checker.states, checker.findings(), checker.plain_because
+    )
 
 
 class _Checker:

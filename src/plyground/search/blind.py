@@ -14,6 +14,7 @@ from plyground.native import defines
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import Budget
 from plyground.search.mcts import Forest
+from plyground.search.retrograde.lookup import WithTables
 from plyground.search.root import Root
 from plyground.search.scores import is_decided
 from plyground.search.searcher import Findings, Job, Verdict
@@ -26,7 +27,8 @@ _SIFTING_ENDS: Final = 0.3
 def is_blind(job: Job) -> bool:
     """Whether the job has no estimate to go by, and a time to divide. A depth stays a depth."""
     limit = job.budget.limit
-    has_estimate = not isinstance(job.judge, OwnEstimate) or defines(job.board.state, "evaluate")
+    judge = job.judge.estimate if isinstance(job.judge, WithTables) else job.judge
+    has_estimate = not isinstance(judge, OwnEstimate) or defines(job.board.state, "evaluate")
     return not (has_estimate or limit.depth or limit.nodes or limit.seconds == math.inf)
 
 

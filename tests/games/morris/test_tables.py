@@ -82,6 +82,13 @@ def test_solve_builds_a_small_table_and_the_engine_then_wins_by_the_shortest_way
     assert (board.outcome().winner, len(board.moves)) == (0, 25)
 
 
+def test_solve_does_without_a_data_folder(spawn, tmp_path):
+    (tmp_path / "file").touch()
+    done = spawn("solve", "morris", "--position", LONGEST_WIN, PLYGROUND_DATA=tmp_path / "file")
+    assert (done.status, "25 plies" in done.out) == (0, True)
+    assert "3v3.table cannot be kept" in done.err
+
+
 def test_solve_proves_a_draw(installed):
     assert solve(new_game("morris", position="a1,b4,d5,f2/a7,c3,d6,g4/0/0/w")).value == 0
 

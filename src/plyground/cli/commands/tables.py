@@ -67,7 +67,7 @@ def check(game: Game, threads: Threads = None, as_json: options.Json = False) ->
         else:
             print(f"{table.name}  {fault or 'sound'}", flush=True)
     if faults:
-        remedy = f"`plyground tables build {shelf.endings.name} {present[-1].name}`"
+        remedy = f"`plyground tables build {game} {present[-1].name}`"
         raise plyground.InputError(f"not sound: {', '.join(faults)}; {remedy} repairs that")
 
 

@@ -3,45 +3,22 @@
 import functools
 import logging
 import math
-from typing import Final, NamedTuple
+from typing import Final
 
 from plyground.game import Board, InputError
 from plyground.games.morris.bitboards import POINTS
-from plyground.games.morris.network import Network
-from plyground.games.morris.numbering import (
-    MOST_MEN,
-    SYMMETRIES,
-    MorrisNumbering,
-    endings,
-    table_name,
-)
+from plyground.games.morris.numbering import MOST_MEN, SYMMETRIES, endings, table_name
 from plyground.games.morris.rules import FEWEST_MEN, Morris, TwelveMens
 from plyground.games.morris.weights import file_name_of, shipped_network
 from plyground.search.engine import Engine
 from plyground.search.evaluator import Evaluator
-from plyground.search.retrograde import Endings, Shelf, result_of
+from plyground.search.retrograde import Endings, Lookup
 from plyground.search.retrograde.shelf import cost_of, files_of
 
-# `solve` builds tables of up to so many slots unasked.
-_SMALL_SLOTS: Final = 13_000_000
 # Before a large table is called for, a search of this size looks for a forced win.
 _QUICK_NODES: Final = 10_000_000
 
 log = logging.getLogger(__name__)
-
-
-class WithTables(NamedTuple):
-    """The network, overruled wherever a table has the position."""
-
-    network: Network
-    numbering: MorrisNumbering
-    values: memoryview
-
-    def value(self, state: Morris, player: int, ply: int) -> float:
-        return self.network.value(state, player, ply)
-
-    def known_result(self, state: Morris) -> tuple[bool, int, int]:
-        return result_of(self.values, self.numbering.slot_of(state))
 
 
 def _game_of_endings(state: Morris) -> tuple[str, Morris]:
@@ -56,28 +33,17 @@ def morris_endings(state: Morris) -> Endings:
     return endings(*_game_of_endings(state))
 
 
+@functools.cache
+def _lookup(name: str, model: Morris) -> Lookup:
+    return Lookup(endings(name, model))
+
+
 def playing_evaluator(state: Morris) -> Evaluator:
     """With whatever tables the user has built."""
     name, model = _game_of_endings(state)
-    return _evaluator(file_name_of(state), name, model, files_of(name))
-
-
-@functools.lru_cache(maxsize=4)
-def _evaluator(
-    file_name: str, name: str, model: Morris, table_files: tuple[object, ...]
-) -> Evaluator:
-    network = shipped_network(file_name)
-    if not table_files:
-        return network
-    shelf = _shelf(name, model, table_files)
-    assert isinstance(shelf.endings.numbering, MorrisNumbering)
-    return WithTables(network, shelf.endings.numbering, shelf.values)
-
-
-@functools.lru_cache(maxsize=1)
-def _shelf(name: str, model: Morris, table_files: tuple[object, ...]) -> Shelf:
-    """The tables are read again only once their files have changed."""
-    return Shelf(endings(name, model))
+    network = shipped_network(file_name_of(state))
+    # Numbering the endings takes a moment, which most users need never wait for.
+    return _lookup(name, model).evaluator(network) if files_of(name) else network
 
 
 def proving_evaluator(state: Morris) -> Evaluator:
@@ -88,15 +54,10 @@ def proving_evaluator(state: Morris) -> Evaluator:
         cost = cost_of(_slots_up_to(state.my_count, state.their_count))
         need = f"tables stop at {MOST_MEN} men a side, and those to {wanted} would take {cost}"
     else:
-        shelf = _shelf(name, model, files_of(name))
-        missing = shelf.missing(shelf.endings.table(wanted))
-        slots = sum(len(table.slots) for table in missing)
-        if slots <= _SMALL_SLOTS:
-            for table in missing:
-                log.warning("Building the table %s, which is kept for next time.", table.name)
-                shelf.build(table)
-            return playing_evaluator(state)
-        need = f"`plyground tables build {name} {wanted}` would take {cost_of(slots)}"
+        lookup = _lookup(name, model)
+        if (price := lookup.provide(lookup.endings.table(wanted))) is None:
+            return lookup.evaluator(shipped_network(file_name_of(state)))
+        need = f"`plyground tables build {name} {wanted}` would take {price}"
     judge = playing_evaluator(state)
     if not Engine(nodes=_QUICK_NODES, evaluate=judge).analyse(Board(state)).proven:
         if not (state.my_hand or state.their_hand):

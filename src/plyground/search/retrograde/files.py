@@ -21,14 +21,17 @@ class UnusableTableError(Exception):
 def write(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
     """Replace the file in one step, so that a reader sees the old one or the new."""
     header = _HEADER.pack(_FORMAT, digest, *stage)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        with draft.open("wb") as file:
-            file.writelines([header, entries, _checksum(header, entries)])
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            with draft.open("wb") as file:
+                file.writelines([header, entries, _checksum(header, entries)])
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def read(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:

@@ -3,14 +3,17 @@
 import contextlib
 import logging
 import math
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from plyground.folders import data_folder
-from plyground.native import new_words
+from plyground.native import hash_fields, new_words
+from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
+from plyground.native.source import is_users
 from plyground.search.crew import MAX_THREADS, available_cores
 from plyground.search.limits import whole
 from plyground.search.retrograde import files, passes
@@ -40,7 +43,7 @@ class Census(NamedTuple):
 
 def folder_of(name: str) -> Path:
     """Where the tables of the `Endings` with this name are kept."""
-    return data_folder() / "tables" / name.replace(":", "-")
+    return data_folder() / "tables" / re.sub(r"\W", "-", name)
 
 
 def files_of(name: str) -> tuple[tuple[Path, int], ...]:
@@ -97,6 +100,20 @@ class Shelf:
         finally:
             self._keep(table, stage)
 
+    def build_for_now(self, table: Table) -> None:
+        """Build a small table that is wanted at once. If its file cannot be written, do without."""
+        assert self.missing(table) == [table]
+        try:
+            *_, stage = self._builder.build(table.slots, Stage())
+        except BaseException:
+            self._forget(table)
+            raise
+        self.built.add(table.name)
+        try:
+            self._keep(table, stage)
+        except OSError as error:
+            log.warning("%s cannot be kept: %s", error.filename, error.strerror)
+
     def count_wrong(self, table: Table, advance: Callable[[int], object] = id) -> int:
         """Prove a table from the rules: how many entries do not follow from their children's."""
         assert not self.missing(table)
@@ -132,7 +149,12 @@ class Shelf:
 
     def _digest(self, table: Table) -> int:
         arguments = (self.endings.numbering, table.slots.start, table.slots.stop)
-        return ready(passes.digest, *arguments)(*arguments)
+        digest = ready(passes.digest, *arguments)(*arguments)
+        state = self.endings.numbering.state_at(table.slots.start)
+        if not is_users(type(state).__module__):
+            return digest
+        # That digest only takes samples, and a user's edit may change a single position.
+        return hash_fields((digest, fingerprint(type(state), type(self.endings.numbering))))
 
     def _read(self, table: Table) -> tuple[Stage, memoryview]:
         return files.read(self._path(table), self._digest(table), len(table.slots))

@@ -1,0 +1,85 @@
+"""How the engine and the solver get at a game's tables."""
+
+import functools
+import logging
+from collections.abc import Hashable
+from typing import Any, Final, NamedTuple
+
+from plyground.game import State
+from plyground.search.evaluator import Evaluator, OwnEstimate, best_evaluator, solving_evaluator
+from plyground.search.retrograde.contract import Endings, Numbering, Table, endings_of
+from plyground.search.retrograde.entries import result_of
+from plyground.search.retrograde.shelf import Shelf, cost_of, files_of
+
+# `solve` builds tables of up to so many slots unasked.
+_SMALL_SLOTS: Final = 13_000_000
+_OWN_ESTIMATE: Final = OwnEstimate()
+
+log = logging.getLogger(__name__)
+
+
+class WithTables(NamedTuple):
+    """An evaluator that keeps no incremental work, overruled wherever a table has the position."""
+
+    estimate: Evaluator
+    numbering: Numbering
+    values: memoryview
+
+    def value(self, state: Any, player: int, ply: int) -> float:
+        return self.estimate.value(state, player, ply)
+
+    def known_result(self, state: Any) -> tuple[bool, int, int]:
+        return result_of(self.values, self.numbering.slot_of(state))
+
+
+class Lookup:
+    """One game's tables, which are read again only once their files have changed."""
+
+    def __init__(self, endings: Endings) -> None:
+        self.endings = endings
+        self._read = functools.lru_cache(maxsize=1)(self._read_shelf)
+        self._latest: WithTables | None = None
+
+    def evaluator(self, estimate: Evaluator) -> Evaluator:
+        """The estimate, with whatever tables there are."""
+        shelf = self._shelf()
+        if not shelf.built:
+            return estimate
+        # The engine keeps what it knows for as long as it is given the same evaluator.
+        judge = self._latest
+        if judge is None or judge.estimate is not estimate or judge.values is not shelf.values:
+            judge = self._latest = WithTables(estimate, self.endings.numbering, shelf.values)
+        return judge
+
+    def provide(self, table: Table) -> str | None:
+        """Build what the table lacks if that is little. Otherwise say what it would take."""
+        shelf = self._shelf()
+        missing = shelf.missing(table)
+        if (slots := sum(len(each.slots) for each in missing)) > _SMALL_SLOTS:
+            return cost_of(slots)
+        for each in missing:
+            log.warning("Building the table %s.", each.name)
+            shelf.build_for_now(each)
+        return None
+
+    def _shelf(self) -> Shelf:
+        return self._read(files_of(self.endings.name))
+
+    def _read_shelf(self, files: Hashable) -> Shelf:
+        return Shelf(self.endings)
+
+
+def use_tables(rules: type, endings: Endings) -> None:
+    """Give a game its tables: for the command `tables`, the engine and the solver."""
+    lookup = Lookup(endings)
+
+    def for_proof(state: State) -> Evaluator:
+        slot = endings.numbering.slot_of(state)
+        for table in endings.tables:
+            if slot in table.slots and (cost := lookup.provide(table)):
+                log.warning("The table %s would settle this, and take %s.", table.name, cost)
+        return lookup.evaluator(_OWN_ESTIMATE)
+
+    endings_of.register(rules, lambda state: endings)
+    best_evaluator.register(rules, lambda state: lookup.evaluator(_OWN_ESTIMATE))
+    solving_evaluator.register(rules, for_proof)
