@@ -11,6 +11,7 @@ from plyground.catalog import user_files
 from plyground.game import Board, InputError, Move, RulesError, State
 from plyground.game.contract import is_game
 from plyground.game.errors import listed, quoted
+from plyground.game.look import Look
 from plyground.game.notation import read_position
 from plyground.games.family import Family
 
@@ -25,6 +26,12 @@ def families() -> tuple[Family, ...]:
 def family_of(state: State) -> Family | None:
     """The shipped game that the state belongs to, if any."""
     return next((each for each in families() if isinstance(state, each.rules)), None)
+
+
+def look_of(state: State) -> Look:
+    """How a page shows the state's game."""
+    family = family_of(state)
+    return (family.look if family else Look)(state)
 
 
 def new_game(

@@ -70,7 +70,7 @@ def play_out(start: State, moves: Sequence[Move]) -> tuple[list[Move], float | N
 
 
 def _layout(count: int) -> tuple[int, int, int]:
-    """Where the moves played, the ending and the given moves start, after the keys of `is_drawn`."""
+    """Where the played moves, the ending and the given moves start, after `is_drawn`'s keys."""
     room = 2 * count + 1
     return room, 2 * room, 2 * room + 2
 

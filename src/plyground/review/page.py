@@ -4,44 +4,35 @@ import base64
 import hashlib
 import html
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import resources
 from string import Template
-from typing import Any, Final
+from typing import Any
 
+from plyground.game.look import Look
 from plyground.review.report import Review
 
-_OWNERS: Final = {0: "0", 1: "1", None: "."}
 
-
-def _frame(state: Any) -> dict[str, object]:
-    if not hasattr(state, "picture"):
+def _frame(look: Look, state: Any) -> dict[str, object]:
+    if not look.layout.squares:
         return {"text": str(state)}
-    picture = state.picture()
-    owners = "".join(_OWNERS[square.owner] for row in picture.rows for square in row)
-    return {"owners": owners, "points": picture.points}
+    return {"owners": look.owners(state), "points": look.score(state), "hands": look.hands(state)}
 
 
-def _data(review: Review) -> dict[str, object]:
-    record, states = review.record, review.record.board().states
-    data = review.to_json() | {
-        "title": record.title or record.game,
-        "frames": [_frame(state) for state in states],
+def _data(review: Review, look: Look) -> dict[str, object]:
+    record = review.record
+    moves = {str(move) for note in review.notes for move in (note.move, note.best)}
+    return review.to_json() | {
+        "title": record.title or look.title,
+        "layout": look.layout._asdict(),
+        "steps": {move: look.step(move) for move in sorted(moves)},
+        "frames": [_frame(look, state) for state in record.board().states],
         "comments": {
             len(path): text
             for path, text in record.comments.items()
             if record.branch_point(path) == len(path)
         },
     }
-    if hasattr(record.start, "picture"):
-        picture = record.start.picture()
-        names = [square.name for row in picture.rows for square in row]
-        data["grid"] = {
-            "names": names,
-            "rows": picture.row_labels,
-            "columns": picture.column_labels,
-        }
-    return data
 
 
 def _asset(name: str) -> str:
@@ -52,7 +43,9 @@ def _digest(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def write_page(reviews: Iterable[Review], title: str) -> Iterator[str]:
+def write_page(
+    reviews: Iterable[Review], title: str, look_of: Callable[[Any], Look] = Look
+) -> Iterator[str]:
     """The page, a game at a time. The rules stay in Python: it is given every position."""
     script, style = _asset("page.js"), _asset("page.css")
     top, bottom = map(Template, _asset("page.html").split("$games"))
@@ -63,7 +56,8 @@ def write_page(reviews: Iterable[Review], title: str) -> Iterator[str]:
         script_digest=_digest(script),
     )
     for review in reviews:
+        content = _data(review, look_of(review.record.start))
         # With no "<" in it, no name or comment can end the element.
-        data = json.dumps(_data(review), separators=(",", ":")).replace("<", "\\u003c")
+        data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
         yield f'<script type="application/json" class="game">{data}</script>\n'
     yield bottom.substitute(script=script)

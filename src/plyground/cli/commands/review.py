@@ -47,6 +47,7 @@ def review(
     A bad game is named and left out, and the exit status is then 1.
     """
     from plyground import jobs
+    from plyground.catalog.games import look_of
     from plyground.catalog.saved_games import entries_in, label
     from plyground.cli.review_table import print_review
     from plyground.review import Reviewer
@@ -86,7 +87,7 @@ def review(
             reviews = _of_one(entries[0], reviewer)
         stack.enter_context(contextlib.closing(reviews))
         if page:
-            page.writelines(write_page(shown(reviews), f"Review of {file.name}"))
+            page.writelines(write_page(shown(reviews), f"Review of {file.name}", look_of))
         else:
             for _ in shown(reviews):
                 pass
