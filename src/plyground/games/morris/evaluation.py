@@ -52,7 +52,7 @@ def proving_evaluator(state: Morris) -> Evaluator:
     wanted = table_name(state.my_count, state.their_count)
     if max(state.my_count, state.their_count) > MOST_MEN:
         cost = cost_of(_slots_up_to(state.my_count, state.their_count))
-        need = f"tables stop at {MOST_MEN} men a side, and those to {wanted} would take {cost}"
+        need = f"tables stop at {MOST_MEN} men a side, and those to {wanted} would exceed {cost}"
     else:
         lookup = _lookup(name, model)
         if (price := lookup.provide(lookup.endings.table(wanted))) is None:

@@ -17,8 +17,8 @@ _LINE: Final = 14
 _CHARACTER: Final = 7.3
 _GAP: Final = 8
 
-_MOVE_LABEL_AT: Final = 0.75  # of the way down a branch
-_CUT_MARK_AT: Final = 0.5
+_MOVE_LABEL_AT: Final = 0.55  # of the way down a branch
+_CUT_MARK_AT: Final = 0.3
 _STYLE: Final = """
 text { font: 12px monospace; fill: #1c2430 }
 .middle { text-anchor: middle }
@@ -64,10 +64,9 @@ class _Drawing:
         layers = [[trace.root]]
         while below := [child for node in layers[-1] for child in node.children]:
             layers.append(below)
-        heights = [_LAYER + _LINE * max(len(_steps(node)) for node in each) for each in layers]
-        self._tops = list(itertools.accumulate(heights[:-1], initial=_HEADER))
-        self._raised = _LINE * len(_steps(trace.root))
-        self._tops = [top + self._raised for top in self._tops]
+        # A node's steps stand above it, so they add to the way down to its layer.
+        drops = [_LAYER + _LINE * max(len(_steps(node)) for node in each) for each in layers]
+        self._tops = list(itertools.accumulate(drops, initial=_HEADER - _LAYER))[1:]
         width = max(_LEAST_WIDTH, _GUTTER + _width(trace.root) + _MARGIN)
         height = self._tops[-1] + _RADIUS + _MARGIN
         size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}
