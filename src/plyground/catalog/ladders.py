@@ -45,7 +45,17 @@ def start_of(board: Board) -> State:
 
 def ladder_for(start: Any) -> Ladder:
     """The best ladder that there is for the game."""
-    return _calibrated(start) or _shipped(start)[1] or unmeasured(measure_spread(start))
+    return measured_ladder(start) or _guessed(start)
+
+
+def measured_ladder(start: Any) -> Ladder | None:
+    """The user's calibration, or else the one that is shipped."""
+    return _calibrated(start) or _shipped(start)[1]
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _guessed(start: Any) -> Ladder:
+    return unmeasured(measure_spread(start))
 
 
 def key_of(start: Any) -> str:

@@ -1,19 +1,17 @@
 """Games on disk: reading them by path, and writing a file whole or not at all."""
 
 import contextlib
-import errno
 import os
-import secrets
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Final, TextIO
+from typing import Final
 
 from plyground.catalog import game_files
 from plyground.catalog.game_files import UTF_8, Entry
 from plyground.game import InputError
 from plyground.records import Record, RecordError
+from plyground.records.writing import new_file
 
 STANDARD_INPUT: Final = "-"
 
@@ -79,31 +77,3 @@ def save_games(records: Iterable[Record], path: PathName, *, overwrite: bool = F
     assert kind.write is not None
     with new_file(Path(path), overwrite=overwrite) as file:
         file.writelines(kind.write(records))
-
-
-@contextlib.contextmanager
-def new_file(path: Path, *, overwrite: bool) -> Iterator[TextIO]:
-    """A file that takes its name only once the block has ended well."""
-    target = path.expanduser().resolve()
-
-    def check_name() -> None:
-        if target.exists() and not (overwrite and target.is_file()):
-            raise FileExistsError(errno.EEXIST, "it exists already", str(path))
-
-    check_name()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        file = draft.open("x", encoding="utf-8", errors="replace", newline="\n")
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from error
-    try:
-        with file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        check_name()
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -9,12 +9,12 @@ from plyground.arena.contest import Contest
 from plyground.arena.results import GameRecord, describe_elo
 from plyground.arena.spreadsheets import GameSheet
 from plyground.catalog import game_files
-from plyground.catalog.saved_games import new_file
 from plyground.cli.progress import progress
 from plyground.game import InputError, State
 from plyground.game.notation import position_text, read_position
 from plyground.jobs.journal import stored_settings
 from plyground.records import Record
+from plyground.records.writing import new_file
 
 
 def check_outputs(

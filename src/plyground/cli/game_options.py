@@ -75,7 +75,7 @@ def output_to(path: Path | None, force: bool) -> Iterator[TextIO]:
         yield sys.stdout
         return
 
-    from plyground.catalog.saved_games import new_file
+    from plyground.records.writing import new_file
 
     try:
         with new_file(path, overwrite=force) as file:

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import io
 import json
 import os
 import time
@@ -12,6 +13,7 @@ from typing import Any, Final, Self, TypeAlias
 
 from plyground.game.errors import quoted
 from plyground.jobs.errors import JobError
+from plyground.records.writing import NamedFile
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -30,7 +32,7 @@ class Journal:
         self.path = Path(path).expanduser()
         self._offsets: dict[int, int] = {}
         self._synced = time.monotonic()
-        self._file = self.path.open("a+b")
+        self._file = io.BufferedRandom(NamedFile(self.path, "a+"))
         try:
             self._lock()
             self._resume(json.loads(json.dumps(dict(settings))))

@@ -50,8 +50,8 @@ def tournament(
     """
     from plyground.arena import plots, ratings, spreadsheets
     from plyground.catalog.contests import new_tournament
-    from plyground.catalog.saved_games import new_file
     from plyground.cli import contest_report, contest_run
+    from plyground.records.writing import new_file
 
     def report() -> None:
         result = ratings.rate(contest.results(), anchor)

@@ -6,7 +6,7 @@ import math
 from pathlib import Path
 from typing import Final, NamedTuple, Self
 
-from plyground.game import Board
+from plyground.game import Board, InputError
 from plyground.players.levels import files
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES, Ladder
@@ -79,8 +79,8 @@ class Adaptive(EffortPlayer):
         if self._file is not None:
             try:
                 files.write_json(self._file, self.profile._asdict())
-            except OSError as error:
-                log.warning("Your rating could not be saved in %s: %s", self._file, error.strerror)
+            except (OSError, InputError) as error:
+                log.warning("Your rating could not be saved: %s", error)
 
     def for_match(self) -> Self:
         """A twin that starts afresh and stores nothing."""

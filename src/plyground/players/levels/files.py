@@ -2,10 +2,11 @@
 
 import itertools
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
+
+from plyground.records.writing import new_file
 
 _VERSION: Final = 1
 _MAX_BYTES: Final = 1 << 16
@@ -27,12 +28,8 @@ def write_json(path: Path, content: Mapping[str, object]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     entries = {"version": _VERSION, **content}.items()
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in entries)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_text(f"{{\n{lines}\n}}\n", "utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with new_file(path, overwrite=True) as file:
+        file.write(f"{{\n{lines}\n}}\n")
 
 
 def set_aside(path: Path) -> Path:
