@@ -3,6 +3,7 @@
 import enum
 import functools
 import itertools
+import operator
 from typing import NamedTuple
 
 from plyground.native import wrap
@@ -187,6 +188,16 @@ def growing(position, n):
     return digest(gathered) + digest(choices(position, n)) + sum(map(square, listed)) + flags
 
 
+def folds(position, n):
+    shifted = (cell + n for cell in position.cells)
+    odd = [each for each in shifted if each % 2]
+    # Past the first that is true, these would run off the end.
+    tests = (position.cells[at] >= 0 for at in range(n, 99))
+    found = any(tests)
+    nim_sum = functools.reduce(operator.xor, position.cells)
+    return digest((nim_sum, functools.reduce(lambda a, b: 3 * a - b, odd, n), int(found)))
+
+
 def arithmetic(position, n):
     mixed = (n * 0x5851F42D4C957F2D + 1) % 2**31 + ((n << 62) & 0xFF00)
     return digest((mixed, -n >> 70, 0 << 70, n**3, wrap(n * 0x5851F42D4C957F2D) % 1000))
@@ -194,6 +205,7 @@ def arithmetic(position, n):
 
 ALL = [
     growing,
+    folds,
     arithmetic,
     reductions,
     slices,

@@ -1,6 +1,8 @@
 """Rewrites the lists and tuples that a user's function makes, to have a type and to cost less."""
 
 import ast
+import itertools
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final
 
@@ -60,6 +62,32 @@ def _is_empty(value: ast.expr, kind: type[ast.List] | type[ast.Tuple]) -> bool:
 
 def _no_integers(where: ast.expr) -> ast.expr:
     return call("list", [call("range", [ast.Constant(0)], where)], where)
+
+
+def inline_generators(tree: ast.FunctionDef) -> None:
+    """Move a named generator expression to its one use, where the next line takes its items."""
+    nodes = list(ast.walk(tree))
+    mentions = Counter(node.id for node in nodes if isinstance(node, ast.Name))
+    for block in (node.body for node in nodes if isinstance(node, ast.FunctionDef | ast.For)):
+        for first, second in list(itertools.pairwise(block)):
+            match first, second:
+                case (
+                    ast.Assign([ast.Name(name)], ast.GeneratorExp() as items),
+                    ast.Return(user) | ast.Assign(_, user),
+                ) if mentions[name] == 2 and _pass_items(user, name, items):
+                    block.remove(first)
+
+
+def _pass_items(user: ast.expr | None, name: str, items: ast.GeneratorExp) -> bool:
+    """Whether the expression starts by taking items from the name. If so, it now has `items`."""
+    match user:
+        case ast.Call(ast.Name(), [ast.Name(argument)], []) if argument == name:
+            user.args = [items]
+        case ast.ListComp(_, [clause, *_]) if name_of(clause.iter) == name:
+            clause.iter = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+        case _:
+            return False
+    return True
 
 
 def _adds_to(node: ast.AST, target: ast.Name) -> bool:

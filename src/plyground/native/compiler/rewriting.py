@@ -2,11 +2,16 @@
 
 import ast
 import builtins
+import functools
 from types import FunctionType
 from typing import Any, Final
 
 from plyground.native.compiler.lifting import Lifter, call, name_of, template
-from plyground.native.compiler.local_lists import simplify_lists, unify_returns
+from plyground.native.compiler.local_lists import (
+    inline_generators,
+    simplify_lists,
+    unify_returns,
+)
 from plyground.native.compiler.rows import frozen, scratch
 from plyground.native.generic import conform
 from plyground.native.source import function_tree
@@ -20,11 +25,24 @@ def spliced(items: Any, index: int, item: Any) -> Any:
     return (*items[:index], item, *items[index + 1 :])
 
 
+def _reduced(function: Any, items: Any) -> Any:
+    listed = list(items)
+    return _reduced_from(function, listed[1:], listed[0])
+
+
+def _reduced_from(function: Any, items: Any, total: Any) -> Any:
+    for item in items:
+        total = function(total, item)
+    return total
+
+
 vars(spliced)["taught"] = True
 _HELPERS: Final = {
     "_frozen_": frozen,
     "_scratch_": scratch,
     "_spliced_": spliced,
+    "_reduced_": _reduced,
+    "_reduced_from_": _reduced_from,
     "_same_": conform,
     "_type_": type,
 }
@@ -42,6 +60,7 @@ def rewrite(function: FunctionType, *, as_list: bool = False) -> FunctionType | 
     own_names = {*code.co_varnames, *code.co_cellvars}
     intact = set(vars(builtins)) - own_names - set(namespace)
 
+    inline_generators(tree)
     _Idioms(tree, function, intact).generic_visit(tree)
     if as_list:
         _collect_yields(tree)
@@ -63,7 +82,7 @@ def rewrite(function: FunctionType, *, as_list: bool = False) -> FunctionType | 
 
 class _Idioms(ast.NodeTransformer):
     def __init__(self, tree: ast.FunctionDef, function: FunctionType, intact: set[str]) -> None:
-        self._tree, self._intact = tree, intact
+        self._tree, self._intact, self._globals = tree, intact, function.__globals__
         self._variables = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
         owner = function.__qualname__.rpartition(".")[0]
         self._is_method = bool(owner and not owner.endswith("<locals>") and not tree.decorator_list)
@@ -164,6 +183,9 @@ class _Idioms(ast.NodeTransformer):
                     text = "(FUNCTION(_each_) for _each_ in ITEMS)"
                     mapped: Any = template(text, node, FUNCTION=function, ITEMS=items)[0]
                     return mapped.value
+            case ast.Name("reduce") | ast.Attribute(ast.Name(), "reduce") if self._is_reduce(node):
+                name = "_reduced_" if len(node.args) == 2 else "_reduced_from_"
+                node.func = ast.Name(name, ast.Load())
             case ast.Name("zip") if "zip" in self._intact:
                 node.keywords = [each for each in node.keywords if each.arg != "strict"]
             case ast.Name("enumerate") if "enumerate" in self._intact and len(node.args) == 1:
@@ -177,6 +199,11 @@ class _Idioms(ast.NodeTransformer):
                     node.func = ast.Name("_itself_", ast.Load())
                     node.args.insert(0, call("_same_", [owner, own], node))
         return node
+
+    def _is_reduce(self, node: ast.Call) -> bool:
+        name = ast.unparse(node.func).partition(".")[0]
+        meaning = None if name in self._variables else self._globals.get(name)
+        return meaning is functools or meaning is functools.reduce
 
 
 def _as_tuple(items: ast.expr) -> ast.expr:
