@@ -1,0 +1,51 @@
+/** The AI's coming drops, asked for in batches ahead of their showing. */
+
+import { complain } from "../ui/notices.js";
+import { askDrops } from "./requests.js";
+
+/** @import { Drop, Standing, Terms } from "./requests.js" */
+
+export class Feed {
+  /** @type {Drop[]} */
+  drops = [];
+  #isAsking = false;
+  #life = new AbortController();
+  /** @type {Standing | null} where the last drop that has come leads */
+  #end;
+  #terms;
+  #signal;
+  #onArrival;
+
+  /**
+   * @param {Terms} terms
+   * @param {Standing | null} from
+   * @param {(before: Standing) => void} onArrival
+   * @param {AbortSignal} signal
+   */
+  constructor(terms, from, onArrival, signal) {
+    this.#terms = { ...terms };
+    this.#end = from;
+    this.#onArrival = onArrival;
+    this.#signal = AbortSignal.any([signal, this.#life.signal]);
+  }
+
+  /** @param {number} batch asked for whenever fewer than so many are in hand */
+  async keepAhead(batch) {
+    if (this.#isAsking || this.#end?.over || this.drops.length >= batch) return;
+    this.#isAsking = true;
+    try {
+      const { before, drops } = await askDrops(this.#terms, this.#end, batch, this.#signal);
+      this.drops.push(...drops);
+      this.#end = drops.at(-1)?.after ?? before;
+      // After a refusal it stays set, since to ask again would only repeat the message.
+      this.#isAsking = false;
+      this.#onArrival(before);
+    } catch (error) {
+      complain(error);
+    }
+  }
+
+  close() {
+    this.#life.abort();
+  }
+}

@@ -1,0 +1,106 @@
+/** The choice of algorithm, dealer, board and seed. */
+
+import { field, select, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { recall, remember } from "../ui/preferences.js";
+
+/** @import { Options, Terms } from "./requests.js" */
+
+const SEEDS = 1e9;
+
+/** @type {Record<string, [name: string, about: string]>} */
+const PLAYERS = {
+  classic: ["Classic", "Minimax on lines, heights, holes and bumpiness."],
+  engine: ["Engine", "The strongest: a network that has learned which stacks are in danger."],
+  dellacherie: ["Dellacherie", "Six features, with weights chosen by Pierre Dellacherie."],
+  bcts: ["BCTS", "Eight features, tuned by Thiery and Scherrer."],
+  dt10: ["DT-10", "Nine features, learned by Gabillon, Ghavamzadeh and Scherrer."],
+};
+/** @type {Record<string, string>} */
+const DEALERS = { uniform: "Random", bag: "Bag of seven", hostile: "Hostile" };
+const LOOKAHEADS = [
+  { value: "none", label: "No further" },
+  { value: "worst", label: "To the worst piece" },
+  { value: "expected", label: "To the average piece" },
+];
+
+/** @param {string} player */
+export function playerName(player) {
+  return PLAYERS[player]?.[0] ?? player;
+}
+
+export function freshSeed() {
+  return Math.floor(Math.random() * SEEDS);
+}
+
+/**
+ * What was last chosen in this browser, as far as it is still on offer.
+ * @param {Options} options
+ * @returns {Terms}
+ */
+export function lastTerms({ sizes, players, dealers }) {
+  const last = recall("tetris.terms", /** @type {Partial<Terms>} */ ({}));
+  const known = players.find(({ name }) => name === last.player);
+  const usual = known ?? players.find(({ name }) => name === "classic") ?? players[0];
+  return {
+    game: (sizes.find(({ game }) => game === last.game) ?? sizes[0]).game,
+    dealer: dealers.find((dealer) => dealer === last.dealer) ?? dealers[0],
+    seed: freshSeed(),
+    player: usual.name,
+    preview: (known && last.preview) ?? usual.preview,
+    lookahead: (known && last.lookahead) ?? usual.lookahead,
+  };
+}
+
+/**
+ * The controls, which change `terms` in place.
+ * @param {Options} options
+ * @param {Terms} terms
+ * @param {{onPlayer: () => void, onGame: () => void}} listeners
+ */
+export function settings(options, terms, { onPlayer, onGame }) {
+  /** @type {(changes: Partial<Terms>, listener: () => void) => void} */
+  const change = (changes, listener) => {
+    remember("tetris.terms", Object.assign(terms, changes));
+    show();
+    listener();
+  };
+  const about = h("p", { class: "faint" });
+  const players = options.players.map(({ name }) => ({ value: name, label: playerName(name) }));
+  const player = select(players, terms.player, (name) => {
+    const usual = options.players.find((each) => each.name === name);
+    change({ player: name, preview: usual?.preview, lookahead: usual?.lookahead }, onPlayer);
+  });
+  const preview = toggle("Sees the next piece", true, (isOn) =>
+    change({ preview: Number(isOn) }, onPlayer),
+  );
+  const lookahead = select(LOOKAHEADS, terms.lookahead, (value) =>
+    change({ lookahead: value }, onPlayer),
+  );
+  const dealers = options.dealers.map((value) => ({ value, label: DEALERS[value] ?? value }));
+  const dealer = select(dealers, terms.dealer, (value) => change({ dealer: value }, onGame));
+  const sizes = options.sizes.map(({ game, width, height }) => ({
+    value: game,
+    label: `${width} × ${height}`,
+  }));
+  const size = select(sizes, terms.game, (game) => change({ game }, onGame));
+  const seed = h("input", { type: "number", min: 0, max: SEEDS - 1, required: true });
+  seed.addEventListener("change", () => {
+    if (seed.reportValidity()) change({ seed: seed.valueAsNumber }, onGame);
+  });
+  const show = () => {
+    about.textContent = PLAYERS[terms.player]?.[1] ?? "";
+    preview.input.checked = terms.preview > 0;
+    lookahead.value = terms.lookahead;
+    seed.valueAsNumber = terms.seed;
+  };
+  show();
+  const fields = [
+    h("div", { class: "algorithm" }, field("Algorithm", player), about, preview),
+    field("Looks ahead", lookahead),
+    h("hr"),
+    field("Dealer", dealer),
+    h("div", { class: "pair" }, field("Board", size), field("Seed", seed)),
+  ];
+  return { fields, show };
+}

@@ -1,0 +1,183 @@
+/** The AI plays, a piece at a time or by itself. */
+
+import { button, enable, relabel, slider } from "../ui/controls.js";
+import { h, set } from "../ui/dom.js";
+import { shortcuts } from "../ui/keys.js";
+import { announce } from "../ui/notices.js";
+import { recall, remember } from "../ui/preferences.js";
+import { Feed } from "./feed.js";
+import { askWhy } from "./requests.js";
+import { playerName } from "./settings.js";
+import { Figure, narration, Seat, Table } from "./table.js";
+
+/** @import { Scene } from "./page.js" */
+/** @import { Standing } from "./requests.js" */
+
+const SPEEDS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 350, 500];
+const USUAL_SPEED = 5;
+const FASTEST_EXPLAINED = 1;
+const FASTEST_HELD = 5;
+const FASTEST_ANIMATED = 20;
+const DROP_MS = 480;
+const LEAST_BATCH = 8;
+const BATCH_SECONDS = 0.5;
+const CATCH_UP_SECONDS = 0.25;
+const METER_MS = 1000;
+const MS = 1000;
+
+export class Watching {
+  #speed = recall("tetris.speed", USUAL_SPEED);
+  #isAutomatic = false;
+  /** Pieces that are due, by the clock or by the key. */
+  #owed = 0;
+  #frame = 0;
+  #ticked = 0;
+  #mark = { time: 0, pieces: 0 };
+  #meter = new Figure("Pieces/s");
+  #explaining = new AbortController();
+  #dropButton = button("Drop", () => this.#drop(), { icon: "step", "aria-keyshortcuts": "Space" });
+  #autoButton = button("Auto", () => this.#switch(!this.#isAutomatic), {
+    icon: "play",
+    kind: "primary",
+    "aria-keyshortcuts": "A",
+    "aria-pressed": false,
+  });
+  #scene;
+  #seat;
+  #feed;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    const { size, options, signal } = scene;
+    this.#scene = scene;
+    this.#seat = new Seat(size, signal);
+    this.table = new Table([this.#seat], [this.#meter], options.shapes, signal);
+    const pace = slider(
+      "Speed",
+      SPEEDS,
+      this.#speed,
+      (speed) => `${speed}/s`,
+      (speed) => this.#setSpeed(speed),
+    );
+    this.controls = [h("div", { class: "row" }, this.#dropButton, this.#autoButton), pace];
+    this.keys = { Space: "Drop a piece", A: "Automatic mode", "− +": "Speed" };
+    /** @param {number} gears */
+    const shift = (gears) => () => {
+      this.#setSpeed(SPEEDS[SPEEDS.indexOf(this.#speed) + gears] ?? this.#speed);
+      pace.show(this.#speed);
+    };
+    const actions = { " ": () => this.#drop(), a: () => this.#switch(!this.#isAutomatic) };
+    shortcuts({ ...actions, "-": shift(-1), "+": shift(1), "=": shift(1) }, signal);
+    signal.addEventListener("abort", () => cancelAnimationFrame(this.#frame));
+    this.#feed = this.#newFeed();
+  }
+
+  /** The game goes on from where it is seen to stand. */
+  changePlayer() {
+    this.#feed.close();
+    this.#feed = this.#newFeed();
+    this.#seat.well.hold();
+  }
+
+  #newFeed() {
+    const { terms, signal, wait } = this.#scene;
+    this.#seat.name.textContent = playerName(terms.player);
+    this.#explaining.abort();
+    let isFirst = true;
+    /** @param {Standing} before */
+    const onArrival = (before) => {
+      this.#seat.standing ??= before;
+      if (isFirst) this.#show();
+      isFirst = false;
+      this.#wake();
+    };
+    const feed = new Feed(terms, this.#seat.standing, onArrival, signal);
+    wait(feed.keepAhead(LEAST_BATCH));
+    return feed;
+  }
+
+  #drop() {
+    // A key that is held down must not pile up more than the page can show.
+    this.#owed = Math.min(Math.floor(this.#owed) + 1, LEAST_BATCH);
+    this.#wake();
+  }
+
+  /** @param {boolean} isOn */
+  #switch(isOn) {
+    this.#isAutomatic = isOn && !this.#seat.standing?.over;
+    this.#owed = Number(this.#isAutomatic);
+    this.#restartMeter(performance.now());
+    this.#meter.show(0);
+    set(this.#autoButton, { "aria-pressed": this.#isAutomatic });
+    relabel(this.#autoButton, "Auto", this.#isAutomatic ? "pause" : "play");
+    this.#show();
+    this.#wake();
+  }
+
+  /** @param {number} speed */
+  #setSpeed(speed) {
+    this.#speed = speed;
+    remember("tetris.speed", speed);
+    this.#restartMeter(performance.now());
+  }
+
+  /** @param {number} time */
+  #restartMeter(time) {
+    this.#mark = { time, pieces: this.#seat.standing?.pieces ?? 0 };
+  }
+
+  #wake() {
+    if (this.#frame || this.#scene.signal.aborted) return;
+    this.#ticked = performance.now();
+    this.#frame = requestAnimationFrame(() => this.#tick());
+  }
+
+  #tick() {
+    const [now, speed] = [performance.now(), this.#isAutomatic ? this.#speed : 0];
+    const most = speed ? 1 + speed * CATCH_UP_SECONDS : Infinity;
+    this.#owed = Math.min(this.#owed + (speed * (now - this.#ticked)) / MS, most);
+    this.#ticked = now;
+    const due = this.#feed.drops.splice(0, Math.floor(this.#owed));
+    this.#owed -= due.length;
+    const duration = speed > FASTEST_ANIMATED ? 0 : Math.min(DROP_MS, MS / speed);
+    for (const drop of due) this.#seat.land(drop, duration);
+    const last = due.at(-1);
+    if (last && (!speed || last.after.over)) announce(narration(last));
+    if (last?.after.over) this.#switch(false);
+    else if (last) this.#show();
+    if (last && speed && now > this.#mark.time + METER_MS) {
+      this.#meter.show(((last.after.pieces - this.#mark.pieces) * MS) / (now - this.#mark.time));
+      this.#restartMeter(now);
+    }
+    const batch = Math.max(LEAST_BATCH, Math.ceil(speed * BATCH_SECONDS));
+    this.#feed.keepAhead(Math.min(batch, this.#scene.options.most_drops));
+    this.#frame = this.#isAutomatic ? requestAnimationFrame(() => this.#tick()) : 0;
+  }
+
+  #show() {
+    const { standing, well } = this.#seat;
+    const speed = this.#isAutomatic ? this.#speed : 0;
+    this.table.describe();
+    for (const control of [this.#dropButton, this.#autoButton]) enable(control, !standing?.over);
+    well.hold(speed > FASTEST_HELD ? undefined : this.#feed.drops[0]);
+    this.#explaining.abort();
+    if (standing?.over) this.#scene.reasons.say("No placement was left that fits in the well.");
+    else if (speed > FASTEST_EXPLAINED) {
+      this.#scene.reasons.say("Pause to see the placements that the AI weighs.");
+    } else if (standing) this.#explain(standing);
+  }
+
+  /** @param {Standing} standing */
+  async #explain(standing) {
+    const { terms, reasons, signal, wait } = this.#scene;
+    const { well } = this.#seat;
+    this.#explaining = new AbortController();
+    const asking = askWhy(terms, standing, AbortSignal.any([signal, this.#explaining.signal]));
+    const { candidates } = await wait(asking);
+    const [piece, next] = [String(standing.piece), String(standing.next)];
+    reasons.show(candidates, { piece, width: well.width }, ({ cells, next_cells }) => {
+      if (this.#seat.standing === standing)
+        well.hold({ piece, cells }, { piece: next, cells: next_cells });
+    });
+  }
+}
