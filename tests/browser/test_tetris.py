@@ -1,0 +1,133 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from plyground import Board, player
+from plyground.games.tetris import Game, features, start
+from tests.browser.steps import button, choose, press
+
+LOOKS = [("desktop", "light"), ("phone", "dark")]
+# How much of the well's bottom row is coloured, read from the canvas's own pixels.
+FLOOR = """(canvas) => Array.from({length: 10}, (_, column) => {
+  const cell = canvas.width / 10;
+  const spot = [(column + 0.5) * cell, canvas.height - cell / 2, 1, 1];
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.drawImage(canvas, 0, 0);
+  return Math.max(...copy.getImageData(...spot).data.slice(0, 3)) > 160 ? "#" : ".";
+}).join("")"""
+
+
+def figure(page, name):
+    return page.locator(f"[data-figure='{name}'] dd")
+
+
+def well(page, seat=0):
+    return page.locator(".seat canvas").nth(seat)
+
+
+def open_tetris(open_page, *look, at="#/tetris", algorithm="dt10", dealer="bag", seed=7):
+    page = open_page(*look, at=at)
+    page.get_by_label("Algorithm").select_option(algorithm)
+    page.get_by_label("Board").select_option("tetris:10x10")
+    page.get_by_label("Dealer").select_option(dealer)
+    page.get_by_label("Seed").fill(str(seed))
+    page.get_by_label("Seed").blur()
+    expect(page.locator(".arena")).to_have_attribute("aria-busy", "false")
+    return page
+
+
+def expect_the_librarys_game(page, pieces):
+    game = Game(start(10, 10), "bag", 7)
+    game.rush(player("dt10", Board(game.state)), pieces)
+    state = game.state
+    heights = ", ".join(str(features.height(state.GRID, state.stack, x)) for x in range(10))
+    expect(figure(page, "Pieces")).to_have_text(f"{pieces:,}")
+    expect(figure(page, "Lines")).to_have_text(f"{state.lines:,}")
+    expect(well(page)).to_have_attribute("aria-label", f"Heights of the columns: {heights}")
+    floor = str(state).splitlines()[9].strip("|")
+    page.wait_for_function(f"([canvas, row]) => ({FLOOR})(canvas) === row", arg=[well(page).element_handle(), floor])
+
+
+@pytest.mark.parametrize("look", LOOKS, ids=lambda look: look[0])
+def test_watching_by_buttons_shows_the_librarys_game(open_page, check_accessibility, look):
+    page = open_tetris(open_page, *look)
+    for count in range(1, 4):
+        press(button(page, "Drop"))
+        expect_the_librarys_game(page, count)
+    expect(page.locator(".reasons tbody tr")).to_have_count(9)
+    press(page.locator(".candidate").nth(1))
+    expect(page.locator(".candidate").nth(1)).to_have_attribute("aria-pressed", "true")
+    check_accessibility(page)
+
+    page.get_by_label("Speed").press("End")
+    press(button(page, "Auto"))
+    expect(figure(page, "Pieces")).to_have_text(re.compile(r"[3-9]\d\d|,"))
+    press(button(page, "Auto"))
+    expect(page.locator(".candidate")).to_have_count(5)
+    expect_the_librarys_game(page, int(figure(page, "Pieces").inner_text().replace(",", "")))
+
+
+def test_the_keys_work_after_a_click_and_the_hostile_dealer_ends_the_game(open_page):
+    page = open_page()
+    page.get_by_role("link", name="Play Tetris").click()
+    expect(page.locator(".seat .name")).to_have_text("Classic")
+    page = open_tetris(open_page, "desktop", "light", dealer="hostile", algorithm="bcts")
+    button(page, "Drop").click()
+    page.keyboard.press("Space")
+    expect(figure(page, "Pieces")).to_have_text("2")
+    page.get_by_label("Algorithm").select_option("dellacherie")
+    expect(page.locator(".reasons tbody tr")).to_have_count(6)
+    expect(figure(page, "Pieces")).to_have_text("2")
+    for key in "++++++++a":
+        page.keyboard.press(key)
+    expect(page.locator(".verdict")).to_contain_text("Game over")
+    expect(button(page, "Auto")).to_have_attribute("aria-pressed", "false")
+    page.keyboard.press("n")
+    expect(figure(page, "Pieces")).to_have_text("0")
+    expect(page.get_by_label("Seed")).not_to_have_value("7")
+
+
+def test_a_person_plays_by_keys_beside_the_ai(open_page, check_accessibility):
+    page = open_tetris(open_page, "desktop", "dark", at="#/tetris/play")
+    for key in ["ArrowUp", *["ArrowLeft"] * 6, "Space"]:
+        page.keyboard.press(key)
+    expect(well(page)).to_have_attribute("aria-label", re.compile(r": [1-4], .*0, 0, 0, 0, 0, 0$"))
+    expect(page.locator("#spoken")).to_contain_text("landed in column")
+    page.keyboard.press("h")
+    expect(page.locator(".candidate")).to_have_count(5)
+    check_accessibility(page)
+    while not page.locator(".verdict").first.inner_text():
+        page.keyboard.press("ArrowDown", delay=50)
+    expect(page.locator(".reasons")).to_contain_text("With the same pieces, DT-10 cleared")
+    expect(page.locator(".verdict").last).to_be_empty()
+
+
+def test_following_every_hint_by_touch_builds_the_ais_stack(open_page, check_accessibility):
+    page = open_tetris(open_page, "phone", "light")
+    choose(page, "Mode", "Play")
+    for count in range(1, 6):
+        press(button(page, "Hint"))
+        press(button(page, "Drop"))
+        expect(figure(page, "Pieces")).to_have_text(str(count))
+    assert well(page).get_attribute("aria-label") == well(page, 1).get_attribute("aria-label")
+    check_accessibility(page)
+
+
+def test_gestures_shift_turn_and_drop(open_page):
+    page = open_tetris(open_page, "desktop", "light", at="#/tetris/play")
+    box = well(page).bounding_box()
+
+    def drag(*spots):
+        first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in spots]
+        page.mouse.move(*first)
+        page.mouse.down()
+        for spot in rest:
+            page.mouse.move(*spot, steps=4)
+        page.mouse.up()
+
+    drag((0.5, 0.5))
+    expect(page.locator("#spoken p").last).to_contain_text("rows 1 to")
+    drag((0.1, 0.3), (0.9, 0.3))
+    drag((0.5, 0.2), (0.56, 0.8))
+    expect(well(page)).to_have_attribute("aria-label", re.compile(r": (0, ){6}.*[1-4]$"))
