@@ -22,6 +22,8 @@ _PIECE_MARKS: Final = f"{NAMES}?"  # in the order of the pieces, and then NO_PIE
 _OVER: Final = "over"
 _LINES: Final = re.compile(r"LINES=([0-9]{1,15})")
 _MOVE: Final = re.compile(r"([A-Z])(?:([0-9])([A-Z]))?")
+# What a drawing has under its rows.
+_CAPTION: Final = re.compile(r"\bABCD[A-Z]*\s+PIECE (.), NEXT (.), LINES ([0-9,]+)")
 _PIECES_SHOWN: Final = 2
 
 
@@ -72,7 +74,8 @@ def position_text(
 
 def read_position(grid: Grid, text: str) -> tuple[Stack, int, int, int, int, int]:
     """The fields of the position. Rows may also stand on lines of their own."""
-    words = re.sub(r"[/,|;]", " ", text).upper().split()
+    text = _CAPTION.sub(_caption_as_text, text.upper())
+    words = re.sub("[/,|;\ufeff]", " ", text).split()
     over = words[-1:] == [_OVER.upper()]
     del words[len(words) - over :]
     lines = _LINES.fullmatch(words[-1]) if words else None
@@ -90,6 +93,10 @@ def read_position(grid: Grid, text: str) -> tuple[Stack, int, int, int, int, int
     if piece == NO_PIECE != upcoming:
         raise InvalidPositionError("the next piece cannot be known before the current one")
     return stack, piece, upcoming, int(lines[1]) if lines else 0, int(over), len(marks) - 1
+
+
+def _caption_as_text(caption: re.Match[str]) -> str:
+    return f"{caption[1]} {caption[2]} LINES={caption[3].replace(',', '')}"
 
 
 def _read_rows(grid: Grid, rows: list[str]) -> Stack:
