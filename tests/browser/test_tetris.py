@@ -46,7 +46,9 @@ def expect_the_librarys_game(page, pieces):
     expect(figure(page, "Lines")).to_have_text(f"{state.lines:,}")
     expect(well(page)).to_have_attribute("aria-label", f"Heights of the columns: {heights}")
     floor = str(state).splitlines()[9].strip("|")
-    page.wait_for_function(f"([canvas, row]) => ({FLOOR})(canvas) === row", arg=[well(page).element_handle(), floor])
+    page.wait_for_function(
+        f"([canvas, row]) => ({FLOOR})(canvas) === row", arg=[well(page).element_handle(), floor]
+    )
 
 
 @pytest.mark.parametrize("look", LOOKS, ids=lambda look: look[0])
@@ -119,7 +121,9 @@ def test_gestures_shift_turn_and_drop(open_page):
     box = well(page).bounding_box()
 
     def drag(*spots):
-        first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in spots]
+        first, *rest = [
+            (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in spots
+        ]
         page.mouse.move(*first)
         page.mouse.down()
         for spot in rest:

@@ -119,7 +119,9 @@ def test_ctrl_c_reports_the_finished_games(tmp_path):
     # A test run that was started in the background would pass on its deafness to Ctrl-C.
     listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=listen) as process:
-        while process.poll() is None and not (journal.exists() and '"task": 3' in journal.read_text()):
+        while process.poll() is None and not (
+            journal.exists() and '"task": 3' in journal.read_text()
+        ):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert process.stdout.read().startswith("Mean score")

@@ -88,7 +88,9 @@ def test_batches_join_into_the_librarys_game(dealer):
     game, now = Game(start(10, 10), dealer, 4), {"pieces": 0}
     game.drop(player("dt10", new_game(GAME)), 20)
     while now["pieces"] < 20:
-        now = ask("drops", **now, dealer=dealer, count=min(7, 20 - now["pieces"]))["drops"][-1]["after"]
+        now = ask("drops", **now, dealer=dealer, count=min(7, 20 - now["pieces"]))["drops"][-1][
+            "after"
+        ]
     assert now["position"] == game.state.position_text()
 
 

@@ -154,7 +154,9 @@ def wells(draw, width, height):
     """Rows that lack little, so that lines clear, and a shaft down to them."""
     shaft, cells = draw(st.integers(0, width - 1)), set()
     for y in range(draw(st.integers(0, height))):
-        gaps = draw(st.sets(st.integers(0, width - 1), max_size=draw(st.sampled_from([0, 2, width]))))
+        gaps = draw(
+            st.sets(st.integers(0, width - 1), max_size=draw(st.sampled_from([0, 2, width])))
+        )
         gaps |= {shaft} if not gaps or draw(st.booleans()) else set()
         cells |= {(x, y) for x in range(width) if x not in gaps}
     return Well(width, height, cells)

@@ -110,8 +110,7 @@ export async function mount(root, { signal, parts }) {
       modes,
       button("New game", newGame, { icon: "reset", "aria-keyshortcuts": "N" }),
     ),
-    stage,
-    controls,
+    h("div", { class: "middle" }, stage, controls),
     reasons.element,
     h("section", { class: "card stack choices", "aria-label": "Settings" }, panel.fields, keys),
   );

@@ -11,7 +11,6 @@ const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const POINTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const ODDS = new Intl.NumberFormat("en", {
   notation: "compact",
-  compactDisplay: "long",
   maximumSignificantDigits: 3,
 });
 // A line that is sure to lose has a risk this near to 1.

@@ -11,16 +11,16 @@ const PREVIEW_ROWS = 2;
 
 /** A number under its name. */
 export class Figure {
-  #value = h("dd", {}, "0");
+  #value = h("dd", {}, "–");
 
   /** @param {string} name */
   constructor(name) {
     this.element = h("div", { "data-figure": name }, h("dt", {}, name), this.#value);
   }
 
-  /** @param {number} value */
+  /** @param {number} [value] */
   show(value) {
-    this.#value.textContent = Math.round(value).toLocaleString("en");
+    this.#value.textContent = value === undefined ? "–" : Math.round(value).toLocaleString("en");
   }
 }
 

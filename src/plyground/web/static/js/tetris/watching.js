@@ -107,7 +107,7 @@ export class Watching {
     this.#isAutomatic = isOn && !this.#seat.standing?.over;
     this.#owed = Number(this.#isAutomatic);
     this.#restartMeter(performance.now());
-    this.#meter.show(0);
+    this.#meter.show();
     set(this.#autoButton, { "aria-pressed": this.#isAutomatic });
     relabel(this.#autoButton, "Auto", this.#isAutomatic ? "pause" : "play");
     this.#show();
