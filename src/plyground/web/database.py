@@ -29,7 +29,8 @@ def open_database(url: str | None = None) -> sa.Engine:
         if address.drivername == SQLITE:
             engine = _sqlite(address)
         else:
-            engine = sa.create_engine(address, connect_args={"connect_timeout": _CONNECT_SECONDS})
+            options = {"connect_timeout": _CONNECT_SECONDS}
+            engine = sa.create_engine(address, connect_args=options, pool_pre_ping=True)
         upgrade(engine)
     except ModuleNotFoundError as error:
         raise InputError(

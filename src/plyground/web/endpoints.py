@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import AsyncGenerator, Coroutine
@@ -17,14 +16,13 @@ from plyground.play.app import Control, Feed, Json, Refusal, Task
 from plyground.play.app.routing import Route
 from plyground.play.app.table import ROUTES
 from plyground.web import limits
-from plyground.web.host import FAULT, Host
+from plyground.web.host import Host
 from plyground.web.replies import TEMPORARY, encode, response
 
 _FINISHED, _TRY_AGAIN_LATER = 1000, 1013
 _EVERYONE: Final = ""
 
 Result = TypeVar("Result")
-log = logging.getLogger(__name__)
 
 
 def add_routes(api: FastAPI, host: Host) -> None:
@@ -60,9 +58,6 @@ class _Endpoint:
             reply = refusal.to_json()
         except ClientDisconnect:
             reply = {}
-        except Exception:
-            log.exception("%s %s failed.", self._route.method, self._route.path)
-            reply = FAULT.to_json()
         return response(reply, request)
 
     async def _reply(self, request: Request) -> Json:
@@ -136,9 +131,6 @@ class _Endpoint:
                     yield message
         except Refusal as refusal:
             yield refusal.to_json()
-        except Exception:
-            log.exception("The stream %s failed.", self._route.path)
-            yield FAULT.to_json()
 
 
 async def _while_connected(

@@ -6,13 +6,15 @@ in order, and each visitor has only a few there at once. Compiled searches relea
 
 import asyncio
 import contextlib
+import functools
 import weakref
 from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
-from http import HTTPStatus
 from typing import Final
 
 from plyground.play.app import Control, Json, Refusal, Task
+from plyground.web.desk import outcome_of
+from plyground.web.replies import BUSY
 
 _QUICK_THREADS: Final = 2
 _SEARCHES_PER_CORE: Final = 4
@@ -55,31 +57,32 @@ class Pool:
         """The task's messages. Closing this, or cancelling its reader, stops the task."""
         lane = self._quick if task.quick else self._lasting if task.lasting else self._thinking
         if lane.admitted >= _MOST_WAITING:
-            raise Refusal(
-                "The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE
-            )
+            raise Refusal(*BUSY)
         lane.admitted += 1
+        loop = asyncio.get_running_loop()
         try:
             async with lane.share_of(visitor), lane.places:
                 # A search has all cores only if it is alone, and study always leaves some.
                 rivals = len(self._thinking.running) + len(self._lasting.running) + task.lasting
                 control.threads = max(1, self._cores // (1 + rivals))
-                work, loop = task.run(control), asyncio.get_running_loop()
+                advance = functools.partial(next, task.run(control), None)
                 lane.running.add(control)
                 try:
                     while True:
-                        step = loop.run_in_executor(lane.executor, next, work, None)
-                        if (message := await asyncio.shield(step)) is None:
-                            return
-                        yield message
-                        if message.get("done"):
+                        step = loop.run_in_executor(lane.executor, outcome_of, advance)
+                        if isinstance(message := await asyncio.shield(step), Refusal):
+                            raise message
+                        if message is not None:
+                            yield message
+                        if message is None or message.get("done"):
                             return
                 finally:
                     # Its place is free only once its thread is.
                     control.stopped = True
-                    with contextlib.suppress(Exception):
+                    try:
                         await step
-                    lane.running.remove(control)
+                    finally:
+                        lane.running.remove(control)
         finally:
             lane.admitted -= 1
 

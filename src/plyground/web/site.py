@@ -55,7 +55,7 @@ def new_site(
     @site.get("/healthz", summary="Whether the server and its database answer.")
     async def health(request: Request) -> Response:
         try:
-            await host.at_the_desk(lambda: store.load(""))
+            await host.desk.do(lambda: store.load(""))
         except Refusal as refusal:
             return response(refusal.to_json(), request)
         return response({"status": "ok", "app": "plyground", "tasks": host.pool.running}, request)

@@ -6,25 +6,35 @@ import logging
 import secrets
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
-from typing import Final
+from typing import Any, Final
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError
 
 from plyground.play.app import Json, Refusal, limits
 from plyground.web.database import POSTGRESQL
+from plyground.web.replies import encode
 from plyground.web.schema import DOCUMENTS
 
 # On it, PostgreSQL tells every server "SENDER KEY" for each document that has changed.
 CHANNEL: Final = "plyground"
 
+_OUT_OF_REACH: Final = (
+    "The server cannot use its database just now. Try again shortly.",
+    HTTPStatus.SERVICE_UNAVAILABLE,
+)
+_SENDER_BYTES: Final = 8
 _ROW: Final = DOCUMENTS.c
 _THE_ONE: Final = _ROW.key == sa.bindparam("wanted")
 _HELD: Final = sa.or_(
     _ROW.first_holder == sa.bindparam("visitor"), _ROW.second_holder == sa.bindparam("visitor")
 )
 _LOAD: Final = sa.select(_ROW.content).where(_THE_ONE)
-_INSERT: Final = DOCUMENTS.insert()
+# Both databases spell it so. A plain INSERT that failed would undo the whole transaction.
+_INSERT: Final = sa.text(
+    f"INSERT INTO {DOCUMENTS.name} ({', '.join(_ROW.keys())}) "
+    f"VALUES (:{', :'.join(_ROW.keys())}) ON CONFLICT DO NOTHING"
+)
 _REPLACE: Final = DOCUMENTS.update().where(_THE_ONE, _ROW.version == sa.bindparam("previous"))
 _DELETE: Final = DOCUMENTS.delete().where(_THE_ONE)
 _LIST: Final = (
@@ -37,28 +47,42 @@ log = logging.getLogger(__name__)
 
 
 class SqlStore:
-    """A change is committed before `save` returns."""
+    """Each call is committed before it returns, unless it is made within `together`."""
 
     def __init__(self, engine: sa.Engine) -> None:
-        self.engine, self.sender = engine, secrets.token_hex()[:12]
+        self.engine, self.sender = engine, secrets.token_hex(_SENDER_BYTES)
+        self._connection: sa.Connection | None = None
+        self._failure: DBAPIError | None = None
 
     @contextlib.contextmanager
-    def _transaction(self) -> Iterator[sa.Connection]:
+    def together(self) -> Iterator[sa.Connection]:
+        """One transaction. If any statement fails, none is stored, and the block ends refused."""
+        if self._connection is not None:
+            yield self._connection
+            return
         try:
-            with self.engine.begin() as connection:
-                yield connection
-        except IntegrityError:
-            raise
+            with self.engine.begin() as self._connection:
+                yield self._connection
+                if self._failure:
+                    raise self._failure
         except DBAPIError as error:
-            log.error("The database failed: %s", str(error.orig).strip())
-            raise Refusal(
-                "The server cannot use its database just now. Try again shortly.",
-                HTTPStatus.SERVICE_UNAVAILABLE,
-            ) from error
+            log.error("The database failed: %s", str(error.orig).strip().partition("\n")[0])
+            raise Refusal(*_OUT_OF_REACH) from error
+        finally:
+            self._connection = self._failure = None
+
+    def _execute(self, statement: sa.Executable, **values: object) -> sa.CursorResult[Any]:
+        assert self._connection is not None
+        if self._failure is None:
+            try:
+                return self._connection.execute(statement, values)
+            except DBAPIError as error:
+                self._failure = error
+        raise Refusal(*_OUT_OF_REACH)
 
     def load(self, key: str) -> Json | None:
-        with self._transaction() as connection:
-            content = connection.scalar(_LOAD, {"wanted": key})
+        with self.together():
+            content = self._execute(_LOAD, wanted=key).scalar()
         return None if content is None else dict(json.loads(content))
 
     def save(self, key: str, document: Json, holders: Sequence[str]) -> bool:
@@ -68,31 +92,29 @@ class SqlStore:
             "updated": document["updated"],
             "first_holder": first,
             "second_holder": second,
-            "content": json.dumps(document, separators=(",", ":")),
+            "content": encode(document),
         }
-        previous = document["version"] - 1
-        with contextlib.suppress(IntegrityError), self._transaction() as connection:
-            if not previous:
-                connection.execute(_INSERT, row | {"key": key})
-                return True
-            if connection.execute(_REPLACE, row | {"wanted": key, "previous": previous}).rowcount:
-                self._announce(connection, key)
-                return True
-        return False
+        with self.together():
+            if not (previous := document["version"] - 1):
+                return self._execute(_INSERT, key=key, **row).rowcount == 1
+            if not self._execute(_REPLACE, wanted=key, previous=previous, **row).rowcount:
+                return False
+            self._announce(key)
+        return True
 
     def held_by(self, visitor: str) -> list[Json]:
-        with self._transaction() as connection:
-            return list(map(json.loads, connection.scalars(_LIST, {"visitor": visitor})))
+        with self.together():
+            return list(map(json.loads, self._execute(_LIST, visitor=visitor).scalars()))
 
     def count_held_by(self, visitor: str) -> int:
-        with self._transaction() as connection:
-            return connection.execute(_COUNT, {"visitor": visitor}).scalar_one()
+        with self.together():
+            return int(self._execute(_COUNT, visitor=visitor).scalar_one())
 
     def delete(self, key: str) -> None:
-        with self._transaction() as connection:
-            connection.execute(_DELETE, {"wanted": key})
-            self._announce(connection, key)
+        with self.together():
+            self._execute(_DELETE, wanted=key)
+            self._announce(key)
 
-    def _announce(self, connection: sa.Connection, key: str) -> None:
+    def _announce(self, key: str) -> None:
         if self.engine.name == POSTGRESQL:
-            connection.execute(_NOTIFY, {"message": f"{self.sender} {key}"})
+            self._execute(_NOTIFY, message=f"{self.sender} {key}")

@@ -1,0 +1,165 @@
+"""The server under a thousand games at once, and how soon it starts. Needs the extra `bench`."""
+
+import asyncio
+import contextlib
+import gc
+import itertools
+import random
+import secrets
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+import aiohttp
+import psutil
+import uvloop
+
+from plyground.bench.figure import Figure, medians
+from plyground.bench.server_process import ServerProcess
+from plyground.catalog import new_game
+from plyground.game import InputError
+from plyground.web.serving import allow_many_files
+
+GAMES: Final = 1000
+SECONDS: Final = 60
+MOVE_INTERVAL: Final = 5
+
+_KINDS: Final = tuple(
+    itertools.product(("reversi", "morris", "tictactoe:5,5,4", "gomoku"), range(1, 5))
+)
+# Games are taken up at a random move, so that they are of all ages, as on a real server.
+_MOST_OPENING_PLIES: Final = 40
+_ARRIVALS_AT_ONCE: Final = 10
+
+
+@dataclass
+class _Times:
+    """Seconds from when each move was due to be sent, so that a late start counts too."""
+
+    acknowledged: list[float] = field(default_factory=list)
+    answered: list[float] = field(default_factory=list)
+
+
+class _Person:
+    """A browser with its own cookie and connections, and one game after another."""
+
+    def __init__(self, url: str, number: int) -> None:
+        self._dice = random.Random(number)
+        self._kind, level = _KINDS[number % len(_KINDS)]
+        self._seats = ["human", f"level:{level}"]
+        cookie = {"Cookie": f"plyground={secrets.token_hex(16)}"}
+        self.session = aiohttp.ClientSession(url, headers=cookie)
+        self._live: aiohttp.ClientWebSocketResponse[bool] | None = None
+        self._game: dict[str, Any] = {}
+
+    async def _post(self, path: str, **fields: object) -> dict[str, Any]:
+        async with self.session.post(path, json=fields) as response:
+            reply: dict[str, Any] = await response.json()
+        if "error" in reply:
+            raise InputError(f"the server refused a request: {reply['error']}")
+        return reply
+
+    async def _wait_for_my_turn(self, version: int) -> None:
+        assert self._live is not None
+        while True:
+            game = self._game = await self._live.receive_json()
+            if game["version"] >= version and not (game["thinking"] or game["preparing"]):
+                return
+
+    async def sit_down(self, most_plies: int = 0) -> None:
+        """Start games until one waits for our move."""
+        while not self._game or self._game["frame"]["outcome"]:
+            board = new_game(self._kind)
+            for _ in range(self._dice.randint(0, most_plies)):
+                if board.legal_actions:
+                    board.push(self._dice.choice(board.legal_actions))
+            moves = " ".join(map(str, board.moves))
+            game = await self._post("api/games", game=self._kind, seats=self._seats, moves=moves)
+            if self._live is not None:
+                await self._live.close()
+            self._live = await self.session.ws_connect(f"api/games/{game['id']}/live")
+            await self._wait_for_my_turn(0)
+
+    async def play(self, start: float, seconds: float, times: _Times) -> None:
+        """A random move at each interval."""
+        due = start + self._dice.uniform(0, MOVE_INTERVAL)
+        while due < start + seconds:
+            await asyncio.sleep(due - time.monotonic())
+            game = self._game
+            move = self._dice.choice(game["frame"]["legal"])["move"]
+            reply = await self._post(f"api/games/{game['id']}/move", move=move, step=game["step"])
+            times.acknowledged.append(time.monotonic() - due)
+            await self._wait_for_my_turn(reply["version"])
+            if reply["thinking"]:
+                times.answered.append(time.monotonic() - due)
+            await self.sit_down()
+            due += MOVE_INTERVAL
+
+
+async def _crowd(server: ServerProcess, games: int, seconds: float) -> list[Figure]:
+    process, times, door = (
+        psutil.Process(server.process.pid),
+        _Times(),
+        asyncio.Semaphore(_ARRIVALS_AT_ONCE),
+    )
+    people = [_Person(server.url, number) for number in range(games)]
+
+    async def arrive(person: _Person) -> None:
+        async with door:
+            await person.sit_down(_MOST_OPENING_PLIES)
+
+    async with contextlib.AsyncExitStack() as stack:
+        for person in people:
+            await stack.enter_async_context(person.session)
+        await asyncio.gather(*map(arrive, people))
+        # The crowd's own garbage collections would be charged to the server.
+        gc.disable()
+        stack.callback(gc.enable)
+        start, memory, busy = time.monotonic(), 0, sum(process.cpu_times())
+        playing = asyncio.gather(*(person.play(start, seconds, times) for person in people))
+        while not playing.done():
+            memory = max(memory, process.memory_info().rss)
+            await asyncio.wait([playing], timeout=1)
+        await playing
+        busy = (sum(process.cpu_times()) - busy) / (time.monotonic() - start)
+    return [
+        Figure(f"moves in {games:,} games", len(times.acknowledged), f"in {seconds:g} s"),
+        *_percentiles("acknowledged", times.acknowledged),
+        *_percentiles("AI's reply", times.answered),
+        Figure("server's peak memory", memory / 1e6, "MB"),
+        Figure("server's processor time", 100 * busy, "% of a core"),
+    ]
+
+
+def _percentiles(name: str, seconds: list[float]) -> Iterator[Figure]:
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    for label, value in (("median", cuts[49]), ("99%", cuts[98]), ("slowest", max(seconds))):
+        yield Figure(f"{name}, {label}", 1000 * value, "ms")
+
+
+async def _first_board(url: str) -> None:
+    async with aiohttp.ClientSession(url, raise_for_status=True) as session:
+        for method, path in (("GET", ""), ("GET", "api/catalog"), ("POST", "api/games")):
+            async with session.request(method, path) as response:
+                await response.read()
+
+
+def _seconds_to_start(database: str) -> float:
+    start = time.monotonic()
+    with ServerProcess(database) as server:
+        uvloop.run(_first_board(server.url))
+        return time.monotonic() - start
+
+
+def figures(games: int = GAMES, seconds: float = SECONDS) -> Iterator[Figure]:
+    """Four games at levels 1 to 4, on SQLite. The crowd runs on the same machine."""
+    allow_many_files()
+    with tempfile.TemporaryDirectory() as folder:
+        database = f"sqlite:///{folder}/games.sqlite"
+        with ServerProcess(database) as server:
+            yield from uvloop.run(_crowd(server, games, seconds))
+        (start,) = medians(lambda: _seconds_to_start(database))
+        yield Figure("from the command to a new game", start, "s")
