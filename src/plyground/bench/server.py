@@ -43,6 +43,12 @@ class _Times:
     answered: list[float] = field(default_factory=list)
 
 
+def _checked(reply: dict[str, Any]) -> dict[str, Any]:
+    if "error" in reply:
+        raise InputError(f"the server failed the benchmark: {reply['error']}")
+    return reply
+
+
 class _Person:
     """A browser with its own cookie and connections, and one game after another."""
 
@@ -52,20 +58,24 @@ class _Person:
         self._seats = ["human", f"level:{level}"]
         cookie = {"Cookie": f"plyground={secrets.token_hex(16)}"}
         self.session = aiohttp.ClientSession(url, headers=cookie)
-        self._live: aiohttp.ClientWebSocketResponse[bool] | None = None
+        self._views: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         self._game: dict[str, Any] = {}
 
     async def _post(self, path: str, **fields: object) -> dict[str, Any]:
         async with self.session.post(path, json=fields) as response:
-            reply: dict[str, Any] = await response.json()
-        if "error" in reply:
-            raise InputError(f"the server refused a request: {reply['error']}")
-        return reply
+            return _checked(await response.json())
+
+    async def _watch(self, game_id: str) -> None:
+        async with self.session.ws_connect(f"api/games/{game_id}/live") as live:
+            async for message in live:
+                self._views.put_nowait(view := message.json())
+                if "error" in view or view["frame"]["outcome"]:
+                    return
+        self._views.put_nowait({"error": "the live updates ended"})
 
     async def _wait_for_my_turn(self, version: int) -> None:
-        assert self._live is not None
         while True:
-            game = self._game = await self._live.receive_json()
+            game = self._game = _checked(await self._views.get())
             if game["version"] >= version and not (game["thinking"] or game["preparing"]):
                 return
 
@@ -78,9 +88,7 @@ class _Person:
                     board.push(self._dice.choice(board.legal_actions))
             moves = " ".join(map(str, board.moves))
             game = await self._post("api/games", game=self._kind, seats=self._seats, moves=moves)
-            if self._live is not None:
-                await self._live.close()
-            self._live = await self.session.ws_connect(f"api/games/{game['id']}/live")
+            self._watching = asyncio.create_task(self._watch(game["id"]))
             await self._wait_for_my_turn(0)
 
     async def play(self, start: float, seconds: float, times: _Times) -> None:

@@ -26,7 +26,7 @@ _REVIEW_SECONDS: Final = 6
 _DIGITS: Final = 3
 
 _searched: set[type] = set()
-_scale_of: Callable[[State], Scale] = functools.lru_cache(maxsize=64, typed=True)(Scale.of)
+_scale_of: Callable[..., Scale] = functools.lru_cache(maxsize=64, typed=True)(Scale.of)
 
 
 def _notice(state: State) -> Iterator[Json]:
