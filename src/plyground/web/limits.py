@@ -1,7 +1,7 @@
 """How much one visitor, or one address, may ask of the server."""
 
-import time
 from collections import OrderedDict
+from time import monotonic
 from typing import Final
 
 from plyground.play.app.limits import UPLOAD_BYTES
@@ -27,7 +27,7 @@ class Rate:
 
     def allows(self, key: str) -> bool:
         """Take a token, if there is one."""
-        now = time.monotonic()
+        now = monotonic()
         tokens, then = self._buckets.pop(key, (self._burst, now))
         tokens = min(self._burst, tokens + (now - then) * self._per_second)
         self._buckets[key] = (tokens - (tokens >= 1), now)

@@ -1,9 +1,9 @@
 """JSON on its way to a page."""
 
-import json
 from http import HTTPStatus
 from typing import Final
 
+import pydantic_core
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -15,7 +15,10 @@ TEMPORARY: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE
 BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
 FAULT: Final = ("The server failed. Its log says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+def encode(data: Json) -> str:
+    """As JSON, several times sooner than the standard library gives it."""
+    return pydantic_core.to_json(data, inf_nan_mode="null").decode()
 
 
 def response(reply: Json, connection: HTTPConnection) -> Response:

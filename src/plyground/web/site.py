@@ -9,7 +9,6 @@ from typing import Final
 
 import sqlalchemy as sa
 from fastapi import FastAPI, Request, Response
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from plyground.play.app import Refusal
@@ -61,6 +60,5 @@ def new_site(
         return response({"status": "ok", "app": "plyground", "tasks": host.pool.running}, request)
 
     add_routes(site, host)
-    pages = StaticFiles(directory=PAGES, html=True, check_dir=False)
-    site.add_route("/{path:path}", pages, ["GET"], include_in_schema=False)  # type: ignore[arg-type]
+    site.frontend("/", directory=PAGES, fallback=None)
     return site

@@ -37,7 +37,7 @@ class App:
         self.store, self.shelf, self.is_served = store, Shelf(games, shipped=shipped), server
         self.keeper = Keeper(store, self.shelf, on_change)
         self._on_change = on_change
-        self._prepared: set[tuple[type, str]] = set()
+        self._prepared: set[tuple[str, str]] = set()
 
     def handle(self, request: Request) -> Json | Task | Feed:
         """The reply, or what the host has to do to get it. It never searches."""

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import io
+import json
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -11,7 +12,7 @@ from typing import Final
 
 from plyground.catalog import game_files
 from plyground.catalog.game_files import Entry
-from plyground.game import Board, InputError
+from plyground.game import Board, InputError, InvalidPositionError
 from plyground.game.errors import quoted
 from plyground.game.hooks import MAX_UTILITY
 from plyground.game.notation import player_name, read_position
@@ -21,12 +22,14 @@ from plyground.play.app.frames import frame_of
 from plyground.play.app.routing import Call, Control, Json, Refusal, Route, Task
 from plyground.play.app.shelf import Offer, Shelf
 from plyground.play.app.stored_game import StoredGame
-from plyground.play.commands import _sentence as sentence
+from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json
 from plyground.records.record import printable
 
 _POSITION: Final = "position"
+# Text with slashes and no brackets was meant as a position, so its fault as one is what counts.
+_ROWS: Final = re.compile(rb"[^/{\[(]*(/[^/{\[(]*){2,}")
 _LISTED_PROBLEMS: Final = 10
 _MOST_GAMES: Final = 100_000
 _MOST_IN_HAND: Final = 999
@@ -64,18 +67,15 @@ def _as_played(game: StoredGame) -> Record:
     return record
 
 
-def read_record(text: str, shelf: Shelf) -> Record:
-    """The game in the native format. It may be one of the user's own."""
-    problem = RecordError("a record is one game, as `api/files` gives it")
-    for reference in (None, *(offer.reference for offer in shelf.own.values())):
-        with contextlib.suppress(StopIteration):
-            found = next(
-                game_files.read_entries(io.BytesIO(text.encode()), "the record", game=reference)
-            )
-            if isinstance(found, Entry):
-                return found.record
-            problem = found
-    raise problem
+def read_record(record: object, shelf: Shelf) -> Record:
+    """One game in the native format, as `load` gives it."""
+    if not (isinstance(record, dict) and isinstance(record.get("game"), str)):
+        raise InputError(f'"record" must be a game as api/files gives it, not {quoted(record)}')
+    if len(text := json.dumps(record)) > limits.RECORD_CHARACTERS:
+        raise InputError(f"a game here takes at most {limits.RECORD_CHARACTERS:,} characters")
+    game = shelf.game(record["game"]).reference
+    entries = game_files.read_entries(io.BytesIO(text.encode()), "the record", game=game)
+    return game_files.only_record(entries, "the record", game)
 
 
 def _bytes_of(encoded: object, name: str) -> bytes:
@@ -99,11 +99,10 @@ def load(call: Call) -> Task:
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         )
     shelf = call.app.shelf
-    likely = [shelf.game(call.text("game"))] if call.has("game") else []
+    likely = [shelf.game(call.text("game")).reference] if call.has("game") else []
     name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
     pick = call.whole("pick", 1, _MOST_GAMES) if call.has("pick") else None
-    references = [offer.reference for offer in likely], [o.reference for o in shelf.own.values()]
-    games = list(dict.fromkeys([*references[0], None, *references[1]]))
+    games = list(dict.fromkeys([*likely, None, *(own.reference for own in shelf.own.values())]))
     return Task(_read, (_as_utf_8(content), name, games, beside, pick))
 
 
@@ -122,11 +121,16 @@ def _read(
     pick: int | None,
 ) -> Iterator[Json]:
     """Read the file as one of each game in turn. None lets the file say which it is."""
-    deadline, refusals = time.monotonic() + limits.READING_SECONDS, []
+    deadline = time.monotonic() + limits.READING_SECONDS
+    refusals: list[InputError] = []
     for game in games:
-        if record := _lone_position(content, game):
-            yield _listing([Entry(1, record)], [])
-            return
+        try:
+            if record := _lone_position(content, game):
+                yield _listing([Entry(1, record)], [])
+                return
+        except InvalidPositionError as error:
+            if _ROWS.fullmatch(content):
+                refusals.append(error)
         entries: list[Entry] = []
         problems: list[RecordError] = []
         found = game_files.read_entries(
@@ -153,13 +157,13 @@ def _lone_position(content: bytes, game: str | None) -> Record | None:
     text = content.decode(game_files.UTF_8, "replace").strip()
     name, start = game_files.named_game(game)
     # What follows a semicolon is a comment to a position, but here it may be more positions.
-    if "\n" not in text.partition(";")[2]:
-        with contextlib.suppress(InputError):
-            return Record.of(Board(read_position(start, text)), name, start)
-    return None
+    if "\n" in text.partition(";")[2]:
+        return None
+    return Record.of(Board(read_position(start, text)), name, start)
 
 
 def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:
+    is_lone = len(entries) == 1 and not problems
     games = [
         {
             "number": number,
@@ -174,9 +178,14 @@ def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:
         "count": len(games),
         "games": games,
         "problems": [sentence(problem) for problem in problems[:_LISTED_PROBLEMS]],
-        "record": to_json(entries[0].record) if len(entries) == 1 else None,
+        "record": _in_unicode(to_json(entries[0].record)) if is_lone else None,
         "done": True,
     }
+
+
+def _in_unicode(data: Json) -> Json:
+    """JSON's escapes can spell half of a character, which no reply can carry."""
+    return dict(json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace")))
 
 
 def _result(record: Record) -> str | None:

@@ -1,12 +1,16 @@
 """What a page draws for one position, and the moves that it may offer there."""
 
+import functools
 from collections.abc import Sequence
+from typing import Final
 
 from plyground.game import CHANCE, Board, Move
 from plyground.game.look import EMPTY, Look, Step
 from plyground.game.notation import forced_pass
 from plyground.play.app.routing import Json
 from plyground.play.wording import describe_outcome
+
+_REMEMBERED_MOVES: Final = 20_000
 
 
 def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
@@ -38,6 +42,7 @@ def _squares(step: Step) -> Json:
     return {"from": step.source, "to": step.target, "takes": step.victim}
 
 
+@functools.lru_cache(maxsize=_REMEMBERED_MOVES)
 def _choice(look: Look, move: str) -> Json:
     step = look.step(move)
     return {"move": move, "path": list(filter(None, step)), **_squares(step)}

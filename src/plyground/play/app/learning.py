@@ -109,7 +109,7 @@ def _review(control: Control, record: Record) -> Iterator[Json]:
     yield from _notice(record.start)
     reviewer = Reviewer(time=_REVIEW_SECONDS, threads=control.threads)
     notes, shown = [], 0.0
-    for note in reversed(reviewer.annotate(record)):
+    for note in reviewer.notes_from_the_end(record):
         _searched.add(type(record.start))
         notes.append(note)
         if control.stopped:

@@ -88,29 +88,28 @@ def open_game(call: Call, game: StoredGame) -> None:
     call.app.keeper.add(game)
 
 
-def _first_position(call: Call) -> tuple[Offer, Record]:
+def _first_position(call: Call) -> tuple[Offer, Record, Board]:
     shelf = call.app.shelf
     if call.has("record"):
-        if len(text := json.dumps(call.params["record"])) > limits.RECORD_CHARACTERS:
-            raise InputError(f"a game here takes at most {limits.RECORD_CHARACTERS:,} characters")
-        record = files.read_record(text, shelf)
+        record = files.read_record(call.params["record"], shelf)
         check_size(record)
-        return shelf.game(record.game), record
+        return shelf.game(record.game), record, record.board()
     offer = shelf.game(call.text("game")) if call.has("game") else shelf.listed()[0]
     position = call.text("position", "")
     start = read_position(offer.start, position) if position else offer.start
-    return offer, Record.of(Board(start, call.text("moves", "")), offer.recorded_as, offer.start)
+    board = Board(start, call.text("moves", ""))
+    return offer, Record.of(board, offer.recorded_as, offer.start), board
 
 
 def create(call: Call) -> Json:
-    offer, record = _first_position(call)
+    offer, record, board = _first_position(call)
     if offer.look.page != "board":
         raise InputError(f"{offer.look.title} has a page of its own, and is not stored")
     players = call.each_side("seats", [HUMAN, ADAPTIVE][: len(offer.sides)])
     seats = [new_seat(offer, player, call.visitor, name_in(call)) for player in players]
     terms = Terms(call.visitor, [call.visitor], paused=call.has("record"))
     take_settings(call, terms)
-    open_game(call, StoredGame(offer, terms, seats, record))
+    open_game(call, StoredGame(offer, terms, seats, record, board))
     return call.app.view(terms.id, call.visitor)
 
 
@@ -125,7 +124,7 @@ def rematch(call: Call) -> Json:
         terms.think_seconds, terms.pace_seconds = before.think_seconds, before.pace_seconds
         seats: list[Seat] = [dataclasses.replace(seat) for seat in reversed(old.seats)]
         fresh = Record(record.game, record.start, position=record.position)
-        open_game(call, StoredGame(old.offer, terms, seats, fresh))
+        open_game(call, StoredGame(old.offer, terms, seats, fresh, Board(record.start)))
         replaced = before.rematch
 
         def point(game: StoredGame) -> None:

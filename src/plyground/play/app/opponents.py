@@ -67,10 +67,10 @@ def borrowed(opponent: str, game: str, board: Board, control: Control) -> Iterat
                 del _idle[next(iter(_idle))]
 
 
-def search_of(offer: Offer, seat: Seat) -> tuple[type, str]:
-    """What seats have in common if they run the same compiled code."""
+def search_of(offer: Offer, seat: Seat) -> tuple[str, str]:
+    """What seats have in common if one warm-up serves them all."""
     is_a_level = seat.rating is not None or seat.opponent in LEVELS
-    return type(offer.start), "level" if is_a_level else seat.opponent
+    return offer.name, "level" if is_a_level else seat.opponent
 
 
 def think(control: Control, opponent: str, game: str, board: Board) -> Iterator[Json]:

@@ -67,7 +67,7 @@ def _undo(call: Call, game: StoredGame) -> None:
     if game.terms.resigned is not None:
         game.moved()
     else:
-        game.session.undo()
+        game.session.undo(game.sides_of(call.visitor) or range(len(game.seats)))
         game.moved()
     game.terms.paused = not game.has_people
 

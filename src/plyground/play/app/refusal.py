@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from plyground.game import InputError
-from plyground.play.commands import _sentence as sentence
+from plyground.play.wording import sentence
 
 
 class Refusal(Exception):  # noqa: N818 - most are no error of ours

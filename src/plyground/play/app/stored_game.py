@@ -55,12 +55,12 @@ class StoredGame:
     """Change it through its methods, and then have `Keeper` store it."""
 
     def __init__(
-        self, offer: Offer, terms: Terms, seats: list[Seat], record: Record, ply: int | None = None
+        self, offer: Offer, terms: Terms, seats: list[Seat], record: Record, board: Board
     ) -> None:
         self.offer, self.terms, self.seats, self.record = offer, terms, seats, record
         # To the session, every move comes from outside. The record keeps the names that it had.
         names = record.players
-        self.session = Session(record.board(ply), [Human() for _ in seats], record=record)
+        self.session = Session(board, [Human() for _ in seats], record=record)
         record.players = names
 
     @property
@@ -194,7 +194,7 @@ class StoredGame:
         terms = Terms(**{name: document[name] for name in Terms.__dataclass_fields__})
         seats = [Seat(**seat) for seat in document["seats"]]
         try:
-            return cls(offer, terms, seats, record, document["ply"])
+            return cls(offer, terms, seats, record, record.board(document["ply"]))
         except InputError as error:
             raise InputError(f"this game no longer fits its rules: {error}") from error
 

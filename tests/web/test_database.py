@@ -1,0 +1,82 @@
+import asyncio
+import sqlite3
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from plyground import InputError
+from plyground.play.app import MemoryStore, Refusal
+from plyground.play.app.table import ROUTES
+from plyground.web.database import open_database
+from plyground.web.host import Host
+from plyground.web.schema import METADATA, REVISION
+from plyground.web.sql_store import SqlStore
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "games.sqlite"
+
+
+def test_the_migrations_give_the_schema():
+    with open_database().connect() as connection:
+        context = MigrationContext.configure(connection)
+        assert context.get_current_revision() == REVISION
+        assert compare_metadata(context, METADATA) == []
+
+
+def test_a_newer_or_damaged_database_is_named_and_kept(path):
+    with open_database(f"sqlite:///{path}").begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '99'")
+    with pytest.raises(InputError, match="newer Plyground"):
+        open_database(f"sqlite:///{path}")
+    assert sqlite3.connect(path).execute("SELECT * FROM alembic_version").fetchall() == [("99",)]
+    damaged = path.with_name("damaged")
+    damaged.write_text("my notes " * 100)
+    with pytest.raises(InputError, match="damaged cannot be used: file is not a database"):
+        open_database(f"sqlite:///{damaged}")
+    assert damaged.read_text() == "my notes " * 100
+
+
+@pytest.mark.parametrize("new_store", [MemoryStore, lambda: SqlStore(open_database())])
+def test_a_store_takes_only_the_next_version(new_store):
+    store = new_store()
+
+    def save(key, version, *holders):
+        return store.save(key, {"version": version, "updated": version, "text": "'\0é"}, holders)
+
+    assert [save("a", version, "ann") for version in (2, 1, 1, 3)] == [False, True, False, False]
+    assert [save("b", version, "bob", "ann") for version in (1, 2, 2)] == [True, True, False]
+    assert store.held_by("ann") == [store.load("b"), store.load("a")]
+    assert store.load("a")["text"] == "'\0é"
+    store.delete("b")
+    assert (store.load("b"), store.count_held_by("ann"), store.count_held_by("bob")) == (None, 1, 0)
+
+
+def test_on_a_full_disk_nothing_that_shared_the_commit_is_acknowledged(path):
+    store = SqlStore(open_database(f"sqlite:///{path}"))
+    host = Host(store, {})
+    routes = {route.path.rpartition("/")[2]: route for route in ROUTES if route.method == "POST"}
+
+    def allow_pages(count):
+        with store.engine.begin() as connection:
+            connection.exec_driver_sql(f"PRAGMA max_page_count = {count}")
+
+    async def story():
+        game = await host.answer(routes["games"], {"seats": ["human", "human"]}, "ann")
+        move = {"id": game["id"], "step": game["step"], "move": "f5"}
+        large = {"record": {"game": "reversi", "moves": [], "tags": {"Note": "x" * 50_000}}}
+        allow_pages(1)
+        replies = await asyncio.gather(
+            host.answer(routes["move"], move, "ann"),
+            host.answer(routes["games"], large, "bob"),
+            return_exceptions=True,
+        )
+        assert [isinstance(reply, Refusal) and reply.status for reply in replies] == [503, 503]
+        allow_pages(1000)
+        assert (await host.answer(routes["move"], move | {"move": "d3"}, "ann"))["ply"] == 1
+        assert store.load(game["id"])["record"]["moves"] == ["d3"]
+        host.close()
+
+    asyncio.run(story())
