@@ -67,6 +67,11 @@ def test_mills_and_winning_lines(ann, name, moves, lines):
     assert sorted(map(sorted, found)) == sorted(map(sorted, lines))
 
 
+def test_a_board_of_stones_names_its_sides_by_colour(ann):
+    game = ann.start("tictactoe:10,10,2", moves="a1 c3 a2")
+    assert (game["sides"], game["frame"]["outcome"]["text"]) == (["Black", "White"], "Black wins.")
+
+
 def test_a_move_is_applied_once_and_a_refused_one_changes_nothing(ann):
     game = ann.start()
     after = ann.play(game, "f5")
@@ -235,7 +240,9 @@ def test_a_users_game_is_text_and_buttons_and_its_dice_roll_by_themselves():
     assert [each["name"] for each in ann.ask("GET", "catalog")["games"][:2]] == list(games)
     game = ann.play(ann.start("connectfour"), "4")
     assert game["frame"]["text"].splitlines()[-2] == ". . . X . . ."
-    assert {each["move"]: each["path"] for each in game["frame"]["legal"]} == {c: [] for c in "1234567"}
+    assert {each["move"]: each["path"] for each in game["frame"]["legal"]} == {
+        c: [] for c in "1234567"
+    }
     record = ann.ask("POST", "files", text=ann.get(game, "file")["text"], game="reversi")["record"]
     assert ann.ask("POST", "games", record=record)["frame"] == game["frame"]
     assert [each["side"] for each in ann.play(ann.start("gamble"), "2")["moves"]] == [0, None]

@@ -1,12 +1,17 @@
 """How a page shows a game. This one serves any game, and a game's folder may give a finer one."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
+from plyground.game.contract import traits
 from plyground.game.errors import InputError
+from plyground.game.notation import player_name
 
 EMPTY: Final = "."
+
+_WORD_START: Final = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
 
 
 class Layout(NamedTuple):
@@ -44,7 +49,12 @@ class Look:
     @property
     def title(self) -> str:
         """The game's name for people."""
-        return type(self.start).__name__
+        return _WORD_START.sub(" ", type(self.start).__name__)
+
+    @property
+    def sides(self) -> list[str]:
+        """What the page calls each side."""
+        return [player_name(self.start, side) for side in range(traits(self.start).players)]
 
     @property
     def rules(self) -> str:

@@ -28,10 +28,14 @@ class TicTacToeLook(Look):
         return _TITLES.get(size, f"{length} in a row, {columns}\N{MULTIPLICATION SIGN}{rows}")
 
     @property
+    def sides(self) -> list[str]:
+        return super().sides if self.layout.style == "marks" else ["Black", "White"]
+
+    @property
     def rules(self) -> str:
         return (
             f"Take turns to claim an empty cell. The first to have {self.start.length} in a row, "
-            "across, down or diagonally, wins. A full board is a draw. X starts."
+            f"across, down or diagonally, wins. A full board is a draw. {self.sides[0]} starts."
         )
 
     def owners(self, state: TicTacToe) -> str:

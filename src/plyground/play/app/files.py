@@ -1,7 +1,6 @@
 """Games and positions on their way in and out: by file, by paste, or set up by hand."""
 
 import base64
-import contextlib
 import io
 import json
 import re

@@ -1,7 +1,6 @@
 """Choosing a game: what is on offer, starting one, and the visitor's list."""
 
 import dataclasses
-import json
 import secrets
 from http import HTTPStatus
 from typing import Final

@@ -6,10 +6,9 @@ from typing import Any, Final
 
 from plyground.catalog import game_files, ladders, user_files
 from plyground.catalog.games import families
-from plyground.game import InputError, traits
+from plyground.game import InputError
 from plyground.game.errors import listed, quoted
 from plyground.game.look import Look
-from plyground.game.notation import player_name
 from plyground.games.family import Family
 from plyground.play.app.routing import Json
 from plyground.players.levels.ladder import Ladder
@@ -29,7 +28,7 @@ class Offer:
         self.recorded_as, start = game_files.named_game(reference)
         self.start = start
         self.look = (family.look if family else Look)(start)
-        self.sides = [player_name(start, side) for side in range(traits(start).players)]
+        self.sides = self.look.sides
         layout = self.look.layout
         squares = [{"name": name, "x": x, "y": y} for name, x, y in layout.squares]
         self.layout = layout._asdict() | {"squares": squares}
