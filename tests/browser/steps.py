@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 # A search that has to be compiled first, on a busy machine, takes most of this.
-PATIENCE_MS = 180_000
+PATIENCE_MS = 40_000
 SIZES = {
     "desktop": {"viewport": {"width": 1366, "height": 800}},
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
@@ -107,3 +107,30 @@ def play_to_the_end(page, seed=0):
             chosen = dice.choice(choices["centres"])
         point(*chosen)
     raise AssertionError("the game did not end")
+
+
+def hurry(page):
+    """Takes away the pause before an AI's move, for which a game with a person has no control."""
+    page.evaluate(
+        """async () => {
+          const {request} = await import(new URL("js/api.js", document.baseURI));
+          const id = location.hash.split("/").at(-1);
+          await request("POST", `api/games/${id}/settings`, {pace_seconds: 0});
+        }"""
+    )
+
+
+def load_text(page, text):
+    """Pastes a game or a position, and waits for its page."""
+    old_board = page.locator(".stage").element_handle()
+    press(button(page, "Load"))
+    page.get_by_label("Or paste").fill(text)
+    press(button(page.get_by_role("dialog"), "Load"))
+    old_board.wait_for_element_state("hidden")
+    expect(status(page)).to_be_visible()
+
+
+def copied(page):
+    """The clipboard, once the page has said that it copied something."""
+    expect(page.locator(".toast", has_text="copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")

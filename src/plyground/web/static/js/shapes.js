@@ -60,6 +60,7 @@
  * @property {boolean} paused
  * @property {boolean} thinking
  * @property {string?} preparing
+ * @property {string?} problem why the AI could not move
  * @property {string?} rematch
  * @property {{before: number, after: number}?} rating
  *

@@ -76,20 +76,30 @@ export function through(layout, names) {
 }
 
 /**
+ * The class that colours a side: black or white, or for a game on paper side0 or side1.
+ * @param {Layout} layout
+ * @param {number} side
+ */
+export function paintOf({ style, colours }, side) {
+  return style === "marks" || style === "text" ? `side${side}` : colours[side];
+}
+
+/**
  * One side's piece, about the origin.
  * @param {Layout} layout
  * @param {number} side
  */
-export function face({ style, colours }, side) {
+export function face(layout, side) {
+  const { style } = layout;
   const r = RADII[style];
   if (style === "marks") {
     const d = `M${-r} ${-r}L${r} ${r}M${r} ${-r}L${-r} ${r}`;
     const mark = side ? s("circle", { r: r * 1.08 }) : s("path", { d });
-    return s("g", { class: `face mark side${side}` }, mark);
+    return s("g", { class: `face mark ${paintOf(layout, side)}` }, mark);
   }
   return s(
     "g",
-    { class: `face ${colours[side] ?? ["black", "white"][side]}` },
+    { class: `face ${paintOf(layout, side)}` },
     s("circle", { class: "shade", r: r * 1.14, cx: 0.01, cy: 0.04 }),
     s("circle", { class: "body", r }),
     style === "men" && [0.72, 0.42].map((part) => s("circle", { class: "groove", r: r * part })),

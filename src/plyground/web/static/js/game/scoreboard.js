@@ -22,9 +22,10 @@ export function scoreboard(table) {
  * @param {number} side
  */
 function player({ game, frame }, side) {
-  const { name, open } = game.seats[side];
+  const { name } = game.seats[side];
   const isLit = frame.outcome ? frame.outcome.winner === side : frame.turn === side;
-  const inHand = frame.hands?.[side] ? ` · ${frame.hands[side]} in hand` : "";
+  const hand = frame.hands?.[side];
+  const facts = [name !== game.sides[side] && game.sides[side], hand && `${hand} in hand`];
   return h(
     "div",
     { class: isLit ? "player lit" : "player" },
@@ -32,8 +33,8 @@ function player({ game, frame }, side) {
     h(
       "div",
       { class: "grow" },
-      h("div", { class: "name clipped", title: name }, open ? "Invited" : name),
-      h("div", { class: "faint clipped" }, game.sides[side], inHand),
+      h("div", { class: "name clipped", title: name }, name),
+      h("div", { class: "faint clipped" }, facts.filter(Boolean).join(" · ")),
     ),
     frame.score && h("strong", { class: "points" }, frame.score[side]),
   );

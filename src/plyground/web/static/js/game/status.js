@@ -50,7 +50,9 @@ export function statusLine(table, showReview) {
       note && h("p", { class: "faint" }, note),
     ]);
     element.classList.toggle("over", table.frame.outcome !== null);
-    const labels = offered();
+    const labels = prompt ? [] : offered();
+    // With no room for both, the line keeps its height, so that the timeline stays under a finger.
+    words.classList.toggle("sr-only", labels.includes("Play from here"));
     refill(offers, labels, () =>
       labels.map((label, index) => {
         const isFirst = index === 0 && table.isLive;
@@ -79,9 +81,7 @@ export function standing({ game, frame, isLive }) {
   if (frame.turn === null) return "Chance moves";
   const [seat, side] = [game.seats[frame.turn], game.sides[frame.turn]];
   if (!isLive) return `${side} to move`;
-  if (game.seats.some((each) => each.open)) {
-    return seat.mine ? "Your turn. Your friend has yet to join" : "Waiting for your friend";
-  }
+  if (seat.open) return "Waiting for a friend";
   if (!seat.human) return game.paused ? `Paused, with ${side} to move` : `${side} is thinking`;
   const isOnlyMine = seat.mine && game.seats.filter((each) => each.human && each.mine).length === 1;
   return isOnlyMine ? "Your turn" : `${side} to move`;
@@ -91,17 +91,19 @@ export function standing({ game, frame, isLive }) {
 function aside({ game, frame, isLive, hint }) {
   const { last, outcome } = frame;
   if (hint) return `Hint: ${hint}`;
-  if (isLive && game.preparing) return game.preparing;
+  if (isLive && game.problem) return game.problem;
+  if (isLive && game.preparing && game.thinking) return game.preparing;
   if (isLive && outcome && game.rating) {
     const [before, after] = [game.rating.before, game.rating.after].map(Math.round);
-    return `Your rating is now ${after} (${signed(after - before)})`;
+    return `Your rating: ${after} (${signed(after - before)})`;
   }
   if (last?.pass && last.side !== null) return `${game.sides[last.side]} had no move, and passed`;
+  if (game.invite) return "The other seat is open";
   return game.can_control ? "" : "You are watching";
 }
 
 /** @param {Table} table */
 async function rematch(table) {
-  const id = table.game.rematch ?? (await request("POST", table.path("rematch"))).id;
+  const { id } = await request("POST", table.path("rematch"));
   location.hash = `#/game/${id}`;
 }

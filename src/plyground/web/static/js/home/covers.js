@@ -7,7 +7,7 @@ import { h, s } from "../ui/dom.js";
 
 // X and O are pieces, a dot is an empty square, and a space is no square.
 const BOARDS = {
-  discs: ["..O...", ".XOO..", "XXXOO.", ".XOXX.", "..OOX.", "...X.."],
+  discs: ["........", "..XO.O..", ".OXXOO..", ".OOXXOX.", ".XXOXX..", "..OOOX..", "...XO..."],
   marks: ["XO.", ".XO", "O.X"],
   stones: [".......", "..O..X.", "..XOX..", ".OOXO..", "..XOX..", ".O..X..", "......."],
   men: ["X  X  X", " . . . ", "  O..  ", ".O. .XO", "  .X.  ", " O O . ", ".  .  O"],
@@ -27,11 +27,11 @@ const WELL = [
   "....T....",
   ".........",
   ".........",
-  ".........",
+  "L........",
   "L.......I",
-  "L.....OOI",
-  "LLZ...OOI",
-  "JZZS.JJJI",
+  "LL....S.I",
+  "OOJ...SSI",
+  "OOJJJ..SI",
 ];
 
 /** @type {Record<string, keyof typeof BOARDS | "well">} */
@@ -71,6 +71,8 @@ function board(style) {
   /** @type {Layout} */
   const layout = { style, rows, columns: [...rows[0]], squares, links: MEN_LINKS, colours };
   const picture = surface(layout);
+  // Reversi's cloth runs to the card's edges, and the other boards stand whole in the middle.
+  if (style === "discs") picture.setAttribute("preserveAspectRatio", "xMidYMid slice");
   const taken = squares.filter(({ mark }) => mark !== ".");
   picture.append(...taken.map((square) => piece(layout, square, "XO".indexOf(square.mark))));
   return picture;

@@ -25,6 +25,7 @@ export async function mount(root, { signal }) {
     (entry, index) =>
       hasCover(entry) || entry.family === "custom" || games[index - 1]?.family !== entry.family,
   );
+  leading.sort((a, b) => Number(b.page === "board") - Number(a.page === "board"));
   root.className = "home";
   root.append(
     h(
@@ -33,7 +34,7 @@ export async function mount(root, { signal }) {
       h("h1", {}, "Pick a game"),
       h("p", {}, "One click starts it, against an opponent that adapts to you."),
     ),
-    h("ul", { class: "shelf", style: { "--count": leading.length } }, leading.map(card)),
+    h("ul", { class: "shelf" }, leading.map(card)),
     h(
       "div",
       { class: "ways" },
@@ -60,7 +61,7 @@ export async function mount(root, { signal }) {
 /** @param {Entry} entry */
 function card(entry) {
   const { name, title, page } = entry;
-  const face = [cover(entry), h("strong", { class: "clipped" }, title)];
+  const face = [cover(entry), h("strong", {}, title)];
   if (page !== "board") {
     return h(
       "li",

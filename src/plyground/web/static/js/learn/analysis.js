@@ -1,7 +1,7 @@
 /** Live analysis of the position shown. It runs only while its panel can be seen. */
 
 import { watch } from "../api.js";
-import { token } from "../boards/drawing.js";
+import { paintOf, token } from "../boards/drawing.js";
 import { fill, h, refill } from "../ui/dom.js";
 import { sentence } from "../ui/notices.js";
 import { compact } from "../ui/wording.js";
@@ -74,7 +74,6 @@ function headline({ game, frame }, { moves: [best], depth, nodes, seconds }) {
   const side = frame.turn ?? 0;
   const share = `${100 * (side === 0 ? best.chance : 1 - best.chance)}%`;
   const speed = seconds > 0 ? ` · ${compact(nodes / seconds)}/s` : "";
-  const colours = game.layout.style === "marks" ? "marked" : game.layout.colours[0];
   return [
     h(
       "div",
@@ -82,7 +81,7 @@ function headline({ game, frame }, { moves: [best], depth, nodes, seconds }) {
       token(game.layout, side),
       h("strong", {}, h("span", { class: "sr-only" }, `For ${game.sides[side]}: `), best.text),
     ),
-    h("div", { class: `balance ${colours}`, style: { "--share": share } }),
+    h("div", { class: `balance ${paintOf(game.layout, 0)}`, style: { "--share": share } }),
     h("p", { class: "faint" }, `Depth ${depth} · ${compact(nodes)} positions${speed}`),
   ];
 }

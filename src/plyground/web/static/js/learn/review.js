@@ -1,7 +1,7 @@
 /** The review of a game: accuracy, the graph, the turning points, and trying a move again. */
 
 import { watch } from "../api.js";
-import { token } from "../boards/drawing.js";
+import { paintOf, token } from "../boards/drawing.js";
 import { VERDICT_MARKS } from "../game/move-list.js";
 import { button, enable } from "../ui/controls.js";
 import { fill, h, refill, set } from "../ui/dom.js";
@@ -81,8 +81,7 @@ class Report {
     this.#review = review;
     this.#line = line;
     this.#graph = reviewGraph(review.moves, line.length, (ply) => this.#visit(ply));
-    const { style, colours } = table.game.layout;
-    this.#graph.classList.add(style === "marks" ? "marked" : colours[0]);
+    this.#graph.classList.add(paintOf(table.game.layout, 0));
     this.#again = button("Review the new line", start);
     const turns = review.moves
       .filter((note) => review.turning_points.includes(note.ply))
@@ -166,8 +165,9 @@ class Report {
         "div",
         { class: "figure" },
         token(layout, side),
-        h("span", { class: "sr-only" }, `${sides[side]}'s accuracy`),
-        h("strong", { title: "Accuracy" }, accuracy === null ? "–" : `${Math.round(accuracy)}%`),
+        h("span", { class: "sr-only" }, sides[side]),
+        h("strong", {}, accuracy === null ? "–" : `${Math.round(accuracy)}%`),
+        h("small", {}, "accuracy"),
       ),
       h("ul", {}, tally),
     );

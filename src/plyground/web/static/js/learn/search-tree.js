@@ -7,7 +7,8 @@ import { s } from "../ui/dom.js";
 /** @typedef {{node: TreeNode, x: number, y: number, parent?: Placed}} Placed */
 
 const NODE = { width: 50, height: 28 };
-const GAP = { across: 57, down: 88 };
+const WINDOW = { character: 7.5, height: 20 };
+const GAP = { across: 57, down: 112 };
 const MARGIN = { side: 90, top: 34, bottom: 40 };
 const MOST_LEAVES_UNFOLDED = 16;
 
@@ -98,8 +99,9 @@ export function drawTree(path, known, depth) {
 function edge({ x, y, parent }, state) {
   if (!parent) return null;
   const [from, to] = [parent.y + NODE.height / 2, y - NODE.height - 4];
-  const bend = (from + to) / 2;
-  const d = `M${parent.x} ${from}C${parent.x} ${bend} ${x} ${bend} ${x} ${to}`;
+  const fork = from + WINDOW.height;
+  const bend = (fork + to) / 2;
+  const d = `M${parent.x} ${from}V${fork}C${parent.x} ${bend} ${x} ${bend} ${x} ${to}`;
   return s("path", { class: `edge ${state}`, d });
 }
 
@@ -119,8 +121,18 @@ function box({ node, x, y }, state, { value, window }) {
     s("text", { class: "move", y: -height + 5 }, node.move),
     s("rect", { x: -width / 2, y: -height / 2, width, height, rx }),
     s("text", { class: value && text.length < 7 ? "value" : "value small" }, text),
-    window &&
-      state.startsWith("open") &&
-      s("text", { class: "window", y: height - 2 }, `α ${window[0]}  β ${window[1]}`),
+    window && state.startsWith("open") && bounds(window),
+  );
+}
+
+/** @param {string[]} window */
+function bounds([alpha, beta]) {
+  const text = `α ${alpha}   β ${beta}`;
+  const [width, height] = [text.length * WINDOW.character, WINDOW.height];
+  return s(
+    "g",
+    { class: "window", transform: `translate(0 ${(NODE.height + height) / 2})` },
+    s("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
+    s("text", {}, text),
   );
 }

@@ -1,0 +1,94 @@
+"""Several browsers in one game, and what happens when the page or the server goes away."""
+
+from playwright.sync_api import expect
+
+from tests.browser import steps
+from tests.browser.running import Server
+from tests.browser.steps import button, expect_ply, press, square, status
+
+NAME = "<img src=x> & co"
+
+
+def test_two_browsers_play_and_a_third_watches(open_page, new_page):
+    host, guest, watcher = open_page(), new_page("phone"), new_page()
+    dialog = steps.open_new_game(host, "tictactoe", "Friend by link")
+    dialog.get_by_label("Your name").fill(NAME)
+    press(button(dialog, "Start"))
+    press(button(host, "Copy the invitation"))
+    guest.goto(invitation := steps.copied(host))
+    expect(guest.locator(".player .name")).to_have_text([NAME, "You"])
+    expect(status(host)).to_have_text("Your turn")
+    press(button(host, "Link for watching"))
+    expect(host.get_by_role("alert")).to_contain_text("Link for watching")
+    assert steps.copied(host) == guest.url
+
+    watcher.goto(invitation)
+    expect(watcher.get_by_role("alert")).to_contain_text("taken")
+    expect(watcher.locator(".status")).to_contain_text("You are watching")
+    expect(button(watcher, "Undo")).to_have_count(0)
+    for page in (guest, watcher):
+        press(square(page, "c3"))
+
+    for ply, move in enumerate(["a1", "a2", "b1", "b2", "c1"]):
+        expect_ply(player := (host, guest)[ply % 2], ply)
+        steps.play(player, move)
+    for page in (host, guest, watcher):
+        expect(status(page)).to_contain_text("X wins")
+        expect_ply(page, 5)
+
+    press(button(guest, "Rematch"))
+    press(button(host, "Go to the rematch"))
+    expect(status(guest)).to_have_text("Your turn")
+    steps.play(guest, "b2")
+    expect(square(host, "b2")).to_have_accessible_name("b2, X, last move")
+
+
+def test_a_reload_keeps_the_game(open_page):
+    page = open_page()
+    steps.start(page, level=1)
+    steps.play(page, "f5")
+    page.reload()
+    expect_ply(page, 2)
+    expect(status(page)).to_have_text("Your turn")
+
+
+def test_the_page_says_when_it_is_offline_and_reconnects(new_page, tmp_path):
+    page = new_page("phone")
+    with Server(tmp_path) as server:
+        page.goto(server.url)
+        steps.start(page, "tictactoe", level=1)
+        server.stop()
+        expect(page.locator("#connection")).to_contain_text("Offline")
+        press(square(page, "b2"))
+        expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+        expect_ply(page, 0)
+
+        server.start()
+        expect(page.locator("#connection")).to_be_empty()
+        steps.play(page, "b2")
+        expect_ply(page, 2)
+        page.close()
+    # Chromium itself logs each try that finds no server.
+    page.errors[:] = [error for error in page.errors if "ERR_CONNECTION_" not in error]
+
+
+def test_a_wrong_address_says_so(open_page, check_accessibility):
+    page = open_page(at="#/game/nothing")
+    expect(page.get_by_role("heading", name="This page cannot be shown")).to_be_visible()
+    check_accessibility(page)
+    press(page.get_by_role("link", name="Choose a game"))
+    expect(page.get_by_role("heading", name="Pick a game")).to_be_visible()
+
+
+def test_all_comes_from_our_own_host_with_a_manifest(new_page, server):
+    page, addresses = new_page("phone"), []
+    page.on("request", lambda request: addresses.append(request.url))
+    page.goto(server.url)
+    steps.start(page, level=1)
+    assert [address for address in addresses if not address.startswith(server.url)] == []
+
+    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    icons = manifest["manifest"]["icons"]
+    assert {"192x192", "512x512"} <= {icon["sizes"] for icon in icons}
+    assert all(page.evaluate("url => fetch(url).then(it => it.ok)", icon["url"]) for icon in icons)
