@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 # A search that has to be compiled first, on a busy machine, takes most of this.
-PATIENCE_MS = 40_000
+PATIENCE_MS = 180_000
 SIZES = {
     "desktop": {"viewport": {"width": 1366, "height": 800}},
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
@@ -107,17 +107,6 @@ def play_to_the_end(page, seed=0):
             chosen = dice.choice(choices["centres"])
         point(*chosen)
     raise AssertionError("the game did not end")
-
-
-def hurry(page):
-    """Takes away the pause before an AI's move, for which a game with a person has no control."""
-    page.evaluate(
-        """async () => {
-          const {request} = await import(new URL("js/api.js", document.baseURI));
-          const id = location.hash.split("/").at(-1);
-          await request("POST", `api/games/${id}/settings`, {pace_seconds: 0});
-        }"""
-    )
 
 
 def load_text(page, text):

@@ -26,6 +26,7 @@ def test_a_game_from_the_first_screen(open_page):
     page = open_page()
     tab_to(page, page.get_by_role("link", name="Play Reversi"))
     keys(page, "Enter")
+    expect(status(page)).to_have_text("Your turn")
     tab_to(page, page.get_by_role("gridcell"))
     expect(square(page, "d4")).to_be_focused()
     keys(page, "ArrowUp", "Enter")
@@ -68,7 +69,8 @@ def test_moves_can_be_typed(open_page):
 
 def test_a_users_game_keeps_the_focus_among_its_buttons(open_page):
     page = open_page()
-    page.get_by_role("link", name="Play Connect").press("Enter")
+    page.get_by_role("link", name="Play Connect Four").press("Enter")
+    expect(status(page)).to_have_text("Your turn")
     tab_to(page, page.locator("[data-move='4']"))
     keys(page, "Enter")
     expect(page.locator(".move")).to_have_count(2)

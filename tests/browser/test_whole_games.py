@@ -13,7 +13,7 @@ RESULT = re.compile("wins|[Dd]raw")
 
 
 @pytest.mark.parametrize(("size", "theme"), SCREENS)
-@pytest.mark.parametrize("title", ["Reversi", "Tic-tac-toe", "Gomoku", "Morris", "Four"])
+@pytest.mark.parametrize("title", ["Reversi", "Tic-tac-toe", "Gomoku", "Morris", "Connect Four"])
 def test_one_click_starts_a_game_that_can_be_played_to_its_end(
     open_page, check_accessibility, title, size, theme
 ):
@@ -22,7 +22,6 @@ def test_one_click_starts_a_game_that_can_be_played_to_its_end(
     expect(status(page)).to_have_text("Your turn")
     expect(page.locator(".scoreboard")).to_contain_text("Adaptive")
     check_accessibility(page)
-    steps.hurry(page)
 
     assert RESULT.search(steps.play_to_the_end(page))
     expect(page.locator(".status")).to_contain_text("Your rating: ")

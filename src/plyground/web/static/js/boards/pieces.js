@@ -13,7 +13,7 @@ const HALF_FLIP_MS = 130;
 // A flip travels outward from the new disc by this much a square.
 const RIPPLE_MS = 45;
 
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Pieces {
   element = s("g");

@@ -14,7 +14,7 @@ import { EMPTY } from "./pieces.js";
  * @property {string?} advice a move to point out
  *
  * @typedef {object} Hands
- * @property {(move: string) => void} onMove
+ * @property {(move: string) => unknown} onMove settles once the move is played or refused
  * @property {(prompt: string) => void} onPrompt says what a move that is half made still needs
  */
 
@@ -83,11 +83,17 @@ export class SquareBoard {
   }
 
   /** @param {string[]} path */
-  #follow(path) {
+  async #follow(path) {
     [this.#path, this.#aim] = [path, ""];
     const whole = path.length && this.#movesAlong(path).find((it) => !it.path[path.length]);
     this.#draw(true);
-    if (whole) this.#hands.onMove(whole.move);
+    if (!whole) return;
+    try {
+      await this.#hands.onMove(whole.move);
+    } finally {
+      // The move was refused, or the path would be gone with its position.
+      if (this.#path === path) this.#follow([]);
+    }
   }
 
   /** @param {string[]} path */

@@ -1,9 +1,13 @@
 /** One game as this page sees it. Every panel draws from here, so they all stay in step. */
 
 import { request, watch } from "../api.js";
+import { stillness } from "../boards/pieces.js";
 import { Refusal, STALE } from "../refusal.js";
 
 /** @import { Details, Frame, Game, Limits, Scored } from "../shapes.js" */
+
+// An AI can answer at once, which would hide what my own move did.
+const OWN_MOVE_MS = 550;
 
 export class Table {
   /** The ply that the timeline points at. `frame` follows as soon as it has been fetched. */
@@ -23,6 +27,8 @@ export class Table {
   #listeners = [];
   #isFetching = false;
   #shownLine;
+  /** @type {{news: Game?}?} while my own move is being shown, the update that has to wait */
+  #hold = null;
 
   /**
    * @param {Game} game
@@ -84,7 +90,12 @@ export class Table {
 
   /** Follows the game until the page is left. */
   follow() {
-    return watch(this.path("live"), {}, (game) => this.#receive(game, false), this.signal);
+    /** @param {Game} game */
+    const onNews = (game) => {
+      if (this.#hold) this.#hold.news = game;
+      else this.#receive(game, false);
+    };
+    return watch(this.path("live"), {}, onNews, this.signal);
   }
 
   /**
@@ -92,7 +103,16 @@ export class Table {
    * @param {string} verb
    * @param {Record<string, unknown>} [params]
    */
-  async act(verb, params = {}) {
+  act(verb, params = {}) {
+    this.#release();
+    return this.#post(verb, params);
+  }
+
+  /**
+   * @param {string} verb
+   * @param {Record<string, unknown>} params
+   */
+  async #post(verb, params) {
     try {
       const quoted = { step: this.game.step, ...params };
       this.#receive(await request("POST", this.path(verb), quoted, this.signal), true);
@@ -116,14 +136,24 @@ export class Table {
   /** @param {string} move in the position shown */
   async move(move) {
     if (this.isMoving) return;
-    this.isMoving = true;
+    const params = this.isLive ? { move } : { move, ply: this.frame.ply };
+    this.#release();
+    const hold = { news: null };
+    [this.isMoving, this.#hold] = [true, hold];
     this.changed();
     try {
-      await this.act("move", this.isLive ? { move } : { move, ply: this.frame.ply });
+      await this.#post("move", params);
     } finally {
       this.isMoving = false;
       this.changed();
+      setTimeout(() => this.#hold === hold && this.#release(), stillness.matches ? 0 : OWN_MOVE_MS);
     }
+  }
+
+  #release() {
+    const news = this.#hold?.news;
+    this.#hold = null;
+    if (news && !this.signal.aborted) this.#receive(news, false);
   }
 
   /**

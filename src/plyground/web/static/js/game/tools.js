@@ -68,7 +68,10 @@ export function toolbox(table, rotate) {
 
 /** @param {Table} table */
 async function copyMoves(table) {
-  const { text } = await request("GET", table.path("file"), { format: "moves" });
+  const hasOwn = table.details.formats.some(({ name }) => name === "transcript");
+  const { text } = await request("GET", table.path("file"), {
+    format: hasOwn ? "transcript" : "moves",
+  });
   await copy(text.trim(), "Moves");
 }
 

@@ -29,7 +29,7 @@ export async function mount(root, { signal, parts: [name = ""] }) {
     const words = h("p", { class: "faint" }, "Getting ready…");
     root.className = "game";
     root.append(
-      h("div", { class: "stage" }, board.element),
+      h("div", { class: "stage", inert: true }, board.element),
       h("div", { class: "play-panel card empty" }, h("h1", {}, title), words),
     );
   }, PATIENCE_MS);
