@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from plyground.catalog import game_files, ladders, user_files
-from plyground.catalog.games import families
+from plyground.catalog.games import families, look_of
 from plyground.game import InputError
 from plyground.game.errors import listed, quoted
-from plyground.game.look import Look
 from plyground.games.family import Family
 from plyground.play.app.routing import Json
-from plyground.players.levels.ladder import Ladder
+from plyground.players.levels.ladder import Ladder, unmeasured
 
 _USERS_FAMILY: Final = "custom"
 _REMEMBERED_GAMES: Final = 128
@@ -27,7 +26,7 @@ class Offer:
         start: Any
         self.recorded_as, start = game_files.named_game(reference)
         self.start = start
-        self.look = (family.look if family else Look)(start)
+        self.look = look_of(start)
         self.sides = self.look.sides
         layout = self.look.layout
         squares = [{"name": name, "x": x, "y": y} for name, x, y in layout.squares]
@@ -35,8 +34,8 @@ class Offer:
 
     @functools.cached_property
     def ladder(self) -> Ladder:
-        """The levels of a game for two."""
-        return ladders.ladder_for(self.start)
+        """The ratings of its levels. The spread is slow to measure, and only a task needs it."""
+        return ladders.measured_ladder(self.start) or unmeasured(spread=1)
 
     def entry(self) -> Json:
         """Its place in the catalog."""
