@@ -13,6 +13,8 @@ from plyground.web import limits
 
 # A request changes threads several times, and each change may wait this long for Python's lock.
 _SWITCH_SECONDS: Final = 0.001
+# With a thousand games in memory, a full garbage collection holds everything up for 0.15 s.
+_COLLECTIONS: Final = (10_000, 5, 200)
 _SHUTDOWN_SECONDS: Final = 2
 # Longer than nginx keeps a connection to us, so that it never sends on one that is closing.
 _KEEP_ALIVE_SECONDS: Final = 75
@@ -25,8 +27,8 @@ def run(site: FastAPI, listener: socket.socket) -> None:
     """Serve until Ctrl-C or SIGTERM."""
     allow_many_files()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # What the imports made stays for good, and a collection that skips it is a far shorter pause.
     gc.freeze()
+    gc.set_threshold(*_COLLECTIONS)
     config = uvicorn.Config(
         site,
         log_level="warning",
