@@ -47,6 +47,12 @@ done:
 }
 """
 
+# A program that allocates nothing has nothing to count: Python owns the arrays that it passes.
+_NO_COUNTING: Final = """
+define void @NRT_incref(ptr %block) alwaysinline { ret void }
+define void @NRT_decref(ptr %block) alwaysinline { ret void }
+"""
+
 _NUMBAS_MEMORY: Final = "declare void @NRT_MemInfo_call_dtor(ptr)"
 
 # A short list lies in its own block, and so costs one allocation however it grew.
@@ -125,6 +131,8 @@ def allocator_for(module: Any) -> Any:
     """What to link into the module. One that makes arrays or sets keeps Numba's allocator."""
     own = llvm.parse_assembly(_COUNTING + _LIST_MEMORY)
     missing = {function.name for function in module.functions if function.is_declaration}
+    if {name for name in missing if name.startswith("NRT_")} <= {"NRT_incref", "NRT_decref"}:
+        return llvm.parse_assembly(_NO_COUNTING)
     missing -= {function.name for function in own.functions}
     if any(name.startswith("NRT_") for name in missing):
         return llvm.parse_assembly(_COUNTING + _NUMBAS_MEMORY)
