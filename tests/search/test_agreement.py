@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground import Board, Engine, Limit, new_game, plain_python, player, solve
-from plyground.games.reversi.evaluation import Positional
 from plyground.search.solver import Solver
 from tests.toy_games import Gamble, RandomTree, SolvableTree, expectimax, rank
 
@@ -125,7 +124,7 @@ def test_two_threads_on_a_reversi_tree_large_enough_to_share(seed):
     board = random_board(seed, 14 + seed)
     expected = SEARCHERS["alphabeta"].analyse(board, Limit(depth=8)).score
     for table in (64, TINY):
-        engine = Engine(depth=8, threads=2, hash=table, evaluate=Positional())
+        engine = Engine(depth=8, threads=2, hash=table, selective="off")
         assert engine.analyse(board).score == expected
 
 

@@ -15,6 +15,7 @@ AnyState = TypeVar("AnyState", bound=State)
 MAX_UTILITY: Final = 10**9
 UNKNOWN_MOVES_LEFT: Final = 10**6
 NO_RANKING_SEARCH: Final = -1
+TO_THE_END: Final = 0
 
 
 def play(state: AnyState, action: int) -> AnyState:
@@ -49,6 +50,16 @@ def resets_clock(state: State, action: int) -> bool:
 @optional
 def variety(state: State) -> float:
     """By how much a move may fall short of the best, for the engine to play it now and then."""
+    return 0
+
+
+@optional
+def search_error(state: State, depth: int, shallow: int) -> float:
+    """The standard deviation between the scores of two searches, in the units of the estimate.
+
+    With it the engine is selective. A `shallow` of 0 is the estimate itself, and a `depth` of
+    `TO_THE_END` is the exact value.
+    """
     return 0
 
 
@@ -129,6 +140,12 @@ def late_actions(state: State) -> Iterable[int]:
 
 
 @optional
-def last_move_utility(state: State) -> int:
-    """The final utility for the side to move, in closed form, when `moves_left` is 1."""
+def closing_moves(state: State) -> int:
+    """Up to how many `moves_left` the game has a `closing_utility`."""
+    return 0
+
+
+@optional
+def closing_utility(state: State, alpha: int, beta: int) -> int:
+    """The final utility for the side to move, in closed form, or a bound outside the window."""
     return 0

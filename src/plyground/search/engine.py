@@ -8,10 +8,12 @@ from plyground.game import hooks
 from plyground.game.contract import State
 from plyground.game.errors import InputError, quoted
 from plyground.search import table
+from plyground.search.blind import is_blind, search_blind
+from plyground.search.book import book_action
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.limits import Limit, positive, whole
 from plyground.search.line import expected_line
-from plyground.search.proof import Proof, prove
+from plyground.search.proof import Proof, foresee, prove, rough_depths
 from plyground.search.root import Root
 from plyground.search.scores import (
     MAX_PLIES,
@@ -50,12 +52,12 @@ class Engine(Searcher):
         threads: int | None = None,
         hash: float = DEFAULT_HASH_MEGABYTES,
         book: str = "on",
+        selective: str = "on",
         evaluate: Evaluate = None,
     ) -> None:
         super().__init__(Limit(time, depth, nodes), evaluate)
         self.threads = None if threads is None else whole("threads", threads, 1, MAX_THREADS)
-        if book not in ("on", "off"):
-            raise InputError(f"book must be on or off, not {quoted(book)}")
+        self.book, self.selective = _is_on("book", book), _is_on("selective", selective)
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
     def _new_crew(self) -> Crew:
@@ -65,8 +67,17 @@ class Engine(Searcher):
         return expected_line(job.crew.table, job.board.state, verdict, depth)
 
     def _deepen(self, job: Job) -> Iterator[Findings]:
+        may_vary = job.is_playing and not job.budget.limit.is_repeatable
+        if (
+            may_vary
+            and self.book
+            and self.judge is None
+            and (known := book_action(job.board.state))
+        ):
+            yield Findings(0, [Verdict(known[0], estimate_score(known[1]))])
+            return
         margin = estimate_score(hooks.variety(job.board.state))
-        if not (job.is_playing and margin > 0) or job.budget.limit.is_repeatable:
+        if not (may_vary and margin > 0):
             yield from self._search(job)
             return
         luck = {action: random.random() for action in job.board.legal_actions}
@@ -78,20 +89,31 @@ class Engine(Searcher):
     def _search(self, job: Job) -> Iterator[Findings]:
         repeatable = job.budget.limit.is_repeatable
         threads = self.threads or (1 if repeatable else available_cores())
-        root = Root(job, threads, remember=not repeatable)
-        iterations = deepen(root, list(job.board.legal_actions) if job.every_move else None)
-        for findings in iterations:
-            yield findings
-            if not _is_settled(findings) and _should_solve(root, findings.depth):
-                break
-        else:
-            return
-        for solved in _solve(root, findings, job.every_move):
-            yield (findings := solved)
-        # Where no margin can be bettered, distance decides, and only the iterations count plies.
-        best = findings.verdicts[0]
-        if best.exact and abs(value_of(best.score)) == root.largest_utility:
-            yield from filter(_is_settled, iterations)
+        root = Root(job, threads, remember=not repeatable, selective=self.selective)
+        usual = _deepen_and_solve(job, root)
+        yield from search_blind(job, root, usual, self._megabytes) if is_blind(job) else usual
+
+
+def _is_on(name: str, setting: object) -> bool:
+    if setting not in ("on", "off", True, False):
+        raise InputError(f"{name} must be on or off, not {quoted(setting)}")
+    return setting in ("on", True)
+
+
+def _deepen_and_solve(job: Job, root: Root) -> Iterator[Findings]:
+    iterations = deepen(root, list(job.board.legal_actions) if job.every_move else None)
+    for findings in iterations:
+        yield findings
+        if not _is_settled(findings) and _should_solve(root, findings.depth):
+            break
+    else:
+        return
+    for solved in _solve(root, findings, job.every_move):
+        yield (findings := solved)
+    # Where no margin can be bettered, distance decides, and only the iterations count plies.
+    best = findings.verdicts[0]
+    if best.exact and abs(value_of(best.score)) == root.largest_utility:
+        yield from filter(_is_settled, iterations)
 
 
 def deepen(root: Root, actions: list[int] | None = None) -> Iterator[Findings]:
@@ -138,6 +160,14 @@ def _should_solve(root: Root, depth: int) -> bool:
 
 def _solve(root: Root, findings: Findings, every_move: bool) -> Iterator[Findings]:
     depth = hooks.moves_left(root.state)
+    verdicts = findings.verdicts.copy()
+    for rough_depth in rough_depths(root):
+        for index, (action, score, *_) in enumerate(verdicts):
+            rough = foresee(root, action, value_of(score), rough_depth, only_that_action=every_move)
+            if rough is None:
+                return
+            verdicts[index] = Verdict(rough.action, estimate_score(rough.lower))
+        yield (findings := _ranked(depth, verdicts))
     verdicts = findings.verdicts.copy()
     for index, (action, score, *_) in enumerate(findings.verdicts):
         guess = value_of(score)

@@ -2,11 +2,13 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol
 
 from plyground.game import hooks
 from plyground.game.contract import State
-from plyground.native import optional
+from plyground.game.errors import InputError
+from plyground.native import defines, optional
 
 
 class Evaluator(Protocol):
@@ -30,6 +32,17 @@ def push(evaluator: Evaluator, state: State, action: int, ply: int) -> None:
 def action_priority(evaluator: Evaluator, state: State, action: int, ply: int) -> float:
     """In place of the game's `priority`, where incremental work makes a better one cheap."""
     return hooks.priority(state, action)
+
+
+@optional
+def search_error(evaluator: Evaluator, state: State, depth: int, shallow: int) -> float:
+    """In place of the game's `search_error`, since the error is the evaluator's."""
+    return hooks.search_error(state, depth, shallow)
+
+
+def is_selective(evaluator: Evaluator, state: State) -> bool:
+    """Whether it is known how far a shallow search can be trusted."""
+    return defines(evaluator, "search_error") or defines(state, "search_error")
 
 
 @optional
@@ -67,6 +80,12 @@ def best_evaluator(state: State) -> Evaluator:
 def solving_evaluator(state: State) -> Evaluator:
     """What the solver uses. A game may `register` one that first builds the tables it needs."""
     return best_evaluator(state)
+
+
+@functools.singledispatch
+def evaluator_in(state: State, path: Path) -> Evaluator:
+    """The evaluator in a file that `train` wrote. A game that has such files may `register`."""
+    raise InputError(f"this game has no files of weights, so {path} is of no use to it")
 
 
 def private_copy(evaluator: Any) -> Any:

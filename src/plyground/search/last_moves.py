@@ -32,20 +32,22 @@ def finish_for(player: int, worker: Worker, state: State, ply: int, alpha: int, 
     """The utility for the player under best play: exact within the window, a bound outside it."""
     if not visit(worker):
         return 0
-    if defines(state, "last_move_utility") and hooks.moves_left(state) == 1:
-        utility = hooks.last_move_utility(state)
-        return utility if state.player() == player else -utility
-    if state.terminal():
-        return whole_utility(state, player)
-    if state.player() == player:
-        return finish(worker, state, ply, alpha, beta)
-    return -finish(worker, state, ply, -beta, -alpha)
+    is_mover = state.player() == player
+    if not is_mover:
+        alpha, beta = -beta, -alpha
+    if defines(state, "closing_utility") and hooks.moves_left(state) <= hooks.closing_moves(state):
+        utility = hooks.closing_utility(state, alpha, beta)
+    else:
+        utility = _finish(worker, state, ply, alpha, beta)
+    return utility if is_mover else -utility
 
 
 @outlined
-def finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
-    """`finish_for` the side to move in an unfinished state."""
+def _finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
+    """`finish_for` the side to move."""
     check_ply(ply)
+    if state.terminal():
+        return whole_utility(state, state.player())
     if hooks.moves_left(state) >= _BOUNDED_MOVES_LEFT:
         lower, upper = hooks.utility_bounds(state, alpha, beta)
         if upper <= alpha:

@@ -7,7 +7,14 @@ from plyground.game.contract import CHANCE, State
 from plyground.native import Words, defines
 from plyground.search import table
 from plyground.search.node import SOLVE, key_of
-from plyground.search.scores import ending_score, is_decided, plies_to_end, sooner, value_of
+from plyground.search.scores import (
+    INFINITY,
+    ending_score,
+    is_decided,
+    plies_to_end,
+    sooner,
+    value_of,
+)
 from plyground.search.searcher import Verdict
 
 
@@ -32,11 +39,22 @@ def expected_line(
         action = found
 
 
+def _entry(entries: Words, state: State, depth: int) -> table.Entry:
+    key = key_of(state, depth)
+    entry = table.probe(entries, table.address_of(entries, key))
+    if entry.hint == table.NO_HINT:
+        entry = table.probe(entries, table.near_address_of(entries, key, 0))
+    # A line that is shown as solved takes no step from a selective pass.
+    lower = entry.lower if depth != SOLVE or entry.lower_depth == SOLVE else -INFINITY
+    upper = entry.upper if depth != SOLVE or entry.upper_depth == SOLVE else INFINITY
+    return entry._replace(lower=lower, upper=upper)
+
+
 def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int) -> int | None:
     actions = list(hooks.vital_actions(state))
     if len(actions) == 1:
         return actions[0]
-    entry = table.probe(entries, key_of(state, depth))
+    entry = _entry(entries, state, depth)
     if sooner(entry.lower, -ply) < wanted:
         return None
     hinted = [action for action in actions if action & table.HINT_MASK == entry.hint]
@@ -45,7 +63,7 @@ def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int
     # The hint may be for a mirror image, so go by what the table says of the children.
     for action in (*hinted, *actions):
         child, player = hooks.play(state, action), state.player()
-        entry = table.probe(entries, key_of(child, depth))
+        entry = _entry(entries, child, depth)
         if child.terminal():
             score = (
                 child.utility(player) if depth == SOLVE else ending_score(child, player, ply + 1)

@@ -18,14 +18,20 @@ from plyground.search.scores import (
     plies_to_end,
     sooner,
 )
-from plyground.search.table import COMPLETE, Entry
-from plyground.search.worker import BEST_POSSIBLE, ESTIMATES, ROOT_PLAYER, Worker
+from plyground.search.table import COMPLETE, Address, Entry
+from plyground.search.worker import BEST_POSSIBLE, ESTIMATES, ROOT_PLAYER, THREAD, Worker
 
 # At this depth a search runs to the end of the game, and its scores are plain utilities.
 SOLVE: Final = COMPLETE
+# So does one at a depth just below, but it is the more selective the further below.
+ROUGHEST_SOLVE: Final = SOLVE - 2
 UNKNOWN: Final = -INFINITY
 # Keeps those utilities apart from other scores in the table.
 _SOLVER_SALT: Final = 0x5DEECE66D
+# A subtree with up to this many moves left is small.
+_SMALL_MOVES_LEFT: Final = 9
+# Up to this depth, a result gives way to one that is twice as deep.
+_CHEAP_DEPTH: Final = 12
 
 
 class Node(NamedTuple):
@@ -39,12 +45,20 @@ class Node(NamedTuple):
 
 def key_of(state: State, depth: int) -> int:
     """The table's key for a state."""
-    return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if depth == SOLVE else 0)
+    return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if depth >= ROUGHEST_SOLVE else 0)
+
+
+def address_of(worker: Worker, node: Node) -> Address:
+    """Where the table keeps the node. The solver's small subtrees stay in the processor's cache."""
+    key = key_of(node.state, node.depth)
+    if is_solving(node) and hooks.moves_left(node.state) <= _SMALL_MOVES_LEFT:
+        return table.near_address_of(worker.table, key, worker.own[THREAD])
+    return table.address_of(worker.table, key)
 
 
 def is_solving(node: Node) -> bool:
     """Whether the node is the solver's. In a game that has no `moves_left`, it never is."""
-    return defines(node.state, "moves_left") and node.depth == SOLVE
+    return defines(node.state, "moves_left") and node.depth >= ROUGHEST_SOLVE
 
 
 def mover(worker: Worker, state: State) -> int:
@@ -97,9 +111,9 @@ def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[in
     return -best_possible, best_possible
 
 
-def recall(worker: Worker, node: Node, key: int) -> Entry:
+def recall(worker: Worker, node: Node, address: Address) -> Entry:
     """The table's entry with scores as seen from the root, less the bounds that do not apply."""
-    lower, lower_depth, upper, upper_depth, hint = table.probe(worker.table, key)
+    lower, lower_depth, upper, upper_depth, hint = table.probe(worker.table, address)
     lower = sooner(lower, -node.ply) if _applies(worker, node, lower, lower_depth) else -INFINITY
     upper = sooner(upper, -node.ply) if _applies(worker, node, upper, upper_depth) else INFINITY
     return Entry(lower, lower_depth, upper, upper_depth, hint)
@@ -129,6 +143,15 @@ def settled_score(worker: Worker, node: Node, known: Entry, alpha: int, beta: in
         worker.own[ESTIMATES] += 1
         return proof
     return UNKNOWN
+
+
+def is_outranked(node: Node, known: Entry) -> bool:
+    """Whether a search of the node is only a glance beside what is known.
+
+    Glances rank actions and predict cuts. If they replaced the deep results that they contradict,
+    those would be searched again and again.
+    """
+    return node.depth <= min(max(known.lower_depth, known.upper_depth) // 2, _CHEAP_DEPTH)
 
 
 def entry_for(node: Node, score: int, alpha: int, beta: int, is_complete: bool, hint: int) -> Entry:

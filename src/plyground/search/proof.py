@@ -1,11 +1,14 @@
 """Closes in on the exact value of a position with null-window searches to the end of the game."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from plyground.search.node import SOLVE
+from plyground.game import hooks
+from plyground.search.node import ROUGHEST_SOLVE, SOLVE
 from plyground.search.root import Root
 from plyground.search.worker import ROOT_ACTION
+
+_MOVES_LEFT_FOR_A_PASS: Final = (19, 25)
 
 
 class Proof(NamedTuple):
@@ -24,12 +27,18 @@ class Proof(NamedTuple):
 
 
 def prove(
-    root: Root, action: int, guess: float, *, sign_first: bool, only_that_action: bool = False
+    root: Root,
+    action: int,
+    guess: float,
+    *,
+    sign_first: bool,
+    only_that_action: bool = False,
+    depth: int = SOLVE,
 ) -> Iterator[Proof]:
     """Ever tighter proofs, until the value is exact or the budget runs out.
 
     `action` and `guess` come from a shallower search. `sign_first` settles the winner before the
-    margin.
+    margin. At a `depth` below `SOLVE` the searches are selective, and prove nothing.
     """
     proof = Proof(-int(root.largest_utility), int(root.largest_utility), action)
     root.prefer(action)
@@ -37,7 +46,7 @@ def prove(
     while proof.lower < proof.upper:
         asked = min(1, max(0, target)) if sign_first and proof.sign is None else target
         beta = min(proof.upper, max(proof.lower + 1, asked))
-        finish = root.search(SOLVE, beta - 1, beta, action if only_that_action else None)
+        finish = root.search(depth, beta - 1, beta, action if only_that_action else None)
         if finish is None:
             return
         if finish.score >= beta:
@@ -51,6 +60,24 @@ def prove(
             stride = min(0, stride) - 1
             target = min(target, finish.score - _leap(-stride))
         yield proof
+
+
+def rough_depths(root: Root) -> range:
+    """The selective passes that find the window and order the moves for the exact one."""
+    if not root.is_selective:
+        return range(0)
+    passes = sum(hooks.moves_left(root.state) >= least for least in _MOVES_LEFT_FOR_A_PASS)
+    return range(ROUGHEST_SOLVE, ROUGHEST_SOLVE + passes)
+
+
+def foresee(
+    root: Root, action: int, guess: float, depth: int, *, only_that_action: bool = False
+) -> Proof | None:
+    """The probable value, by a selective pass. None if the budget ran out."""
+    proofs = prove(
+        root, action, guess, sign_first=False, only_that_action=only_that_action, depth=depth
+    )
+    return next((proof for proof in proofs if proof.lower == proof.upper), None)
 
 
 def _leap(steps: int) -> int:

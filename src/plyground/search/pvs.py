@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from plyground.game import hooks
 from plyground.game.contract import CHANCE, traits
 from plyground.native import defines, highest_bit, outlined
-from plyground.search import action_list, evaluator, repetition, sharing, table
+from plyground.search import action_list, evaluator, repetition, selective, sharing, table
 from plyground.search.action_list import MAX_RANK, RANK, SLOT
 from plyground.search.evaluator import Evaluator
 from plyground.search.last_moves import UNSORTED_MOVES_LEFT, check_ply, finish_for, whole_utility
@@ -17,9 +17,11 @@ from plyground.search.node import (
     SOLVE,
     UNKNOWN,
     Node,
+    address_of,
     descend,
     entry_for,
     estimate_for,
+    is_outranked,
     is_solving,
     key_of,
     mover,
@@ -46,7 +48,7 @@ from plyground.search.worker import (
 # What each aid costs is repaid only above a size of subtree: a depth, or the solver's moves left.
 _PRIORITY_DEPTH: Final = 2
 _LOOKAHEAD_DEPTH: Final = 3
-_CHILD_PROBE_MOVES_LEFT: Final = 10
+_CHILD_PROBE_MOVES_LEFT: Final = 11
 # The look-ahead that ranks actions grows by a ply for each so many plies of the subtree.
 _PLIES_PER_LOOKAHEAD: Final = 3
 _DEEPEST_LOOKAHEAD: Final = 6
@@ -93,23 +95,30 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
     """The score of an unfinished node that has to be searched, for its side to move."""
     own, state, ply = worker.own, node.state, node.ply
     check_ply(ply)
-    key = key_of(state, node.depth)
-    table.expect(worker.table, key)
+    address = address_of(worker, node)
+    if not _is_frontier(node, alpha, beta):
+        table.expect(worker.table, address)
 
     # What the rules prove, and then what the table knows, may settle the node.
     lower, upper = proven_bounds(worker, node, alpha, beta)
     if ply > 0 and (upper <= alpha or lower >= beta):
         return upper if upper <= alpha else lower
-    known = recall(worker, node, key)
+    is_frontier = _is_frontier(node, alpha, beta)
+    known = table.blank() if is_frontier else recall(worker, node, address)
     score = settled_score(worker, node, known, alpha, beta) if ply > 0 else UNKNOWN
     if score != UNKNOWN:
         return score
 
     nodes_before, estimates_before = own[NODES], own[ESTIMATES]
+    if selective.may_cut(worker, judge, node, alpha, beta):
+        score = _predict(worker, judge, node, alpha, beta)
+        own[ESTIMATES] = estimates_before + (score != UNKNOWN)
+        if score != UNKNOWN:
+            return score
     hint = own[ROOT_HINT] if ply == 0 and known.hint == NO_HINT else known.hint
     shared = sharing.is_shared(worker, node)
     if shared:
-        sharing.enter(worker, ply, key)
+        sharing.enter(worker, node)
     if traits(state).has_history:
         repetition.enter(own, state, ply)
     best = _expand(worker, judge, node, alpha, min(beta, upper), hint)
@@ -117,16 +126,40 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
         repetition.leave(own, ply)
 
     # A node that cost nothing would only crowd the table.
-    if not halted(worker) and own[NODES] > nodes_before:
+    if own[NODES] > nodes_before and not (
+        halted(worker) or is_frontier or is_outranked(node, known)
+    ):
         hint = best.action if best.score > alpha or hint == NO_HINT else hint
         entry = entry_for(node, best.score, alpha, beta, own[ESTIMATES] == estimates_before, hint)
-        table.store(worker.table, key, entry, highest_bit(own[NODES] - nodes_before))
+        table.store(worker.table, address, entry, highest_bit(own[NODES] - nodes_before))
     if shared:
-        sharing.leave(worker, ply, key)
+        sharing.leave(worker, node)
         if resumes_at(worker, ply):
             own[ESTIMATES] = estimates_before
             return _search(worker, judge, node, alpha, beta)
     return best.score
+
+
+def _is_frontier(node: Node, alpha: int, beta: int) -> bool:
+    """Whether the node's children are leaves, so that the table would cost more than it saves."""
+    is_quiet = not (defines(node.state, "forcing_actions") or defines(node.state, "is_threatened"))
+    return is_quiet and node.depth == 1 and beta - alpha == 1
+
+
+def _predict(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> int:
+    """The end of the window that the node will probably fall beyond, or `UNKNOWN`."""
+    shallow, margin, margin_of_estimate = selective.forecast(judge, node)
+    estimate = estimate_for(node.state.player(), worker, judge, node)
+    low, high = selective.as_estimate(node, alpha), selective.as_estimate(node, beta)
+    if not low - margin_of_estimate < estimate < high + margin_of_estimate:
+        return alpha if estimate < high else beta
+    if shallow > 0:
+        is_high = estimate >= high
+        bar = high + margin if is_high else low - margin + 1
+        glance = Node(node.state, shallow, node.ply, node.first_slot)
+        if (_search(worker, judge, glance, bar - 1, bar) >= bar) == is_high:
+            return beta if is_high else alpha
+    return UNKNOWN
 
 
 def _expand(
@@ -141,23 +174,23 @@ def _expand(
     if defines(state, "forcing_actions") and node.depth == 0 and not is_threatened:
         return _force_a_win(worker, judge, node, beta)
 
-    is_selective = defines(state, "likely_actions") and not (own[EXHAUSTIVE] or is_solving(node))
+    is_narrowed = defines(state, "likely_actions") and not (own[EXHAUSTIVE] or is_solving(node))
     # An answer to a threat costs no depth, so that no threat hides at the horizon.
     child_depth = node.depth if is_solving(node) or is_threatened else node.depth - 1
     while True:
-        if is_selective and not is_threatened:
+        if is_narrowed and not is_threatened:
             end = action_list.list_actions(own, hooks.likely_actions(state), first)
         else:
-            end, is_selective = (
+            end, is_narrowed = (
                 action_list.list_actions(own, hooks.vital_actions(state), first),
                 False,
             )
         best = _search_actions(worker, judge, node, end, child_depth, alpha, beta, hint)
         # A loss is proven only once the unlikely actions have failed too.
-        if not is_selective or best.score > -WIN or best.score >= beta or halted(worker):
-            own[ESTIMATES] += is_selective and best.score < beta
+        if not is_narrowed or best.score > -WIN or best.score >= beta or halted(worker):
+            own[ESTIMATES] += is_narrowed and best.score < beta
             return best
-        is_selective = False
+        is_narrowed = False
 
 
 def _search_actions(
@@ -182,7 +215,7 @@ def _search_actions(
     best, slot = Choice(-INFINITY, own[first]), first
     while slot < end:
         if slot == unranked:
-            _rank(worker, judge, node, slot, end)
+            _rank(worker, judge, node, slot, end, alpha, beta)
             unranked = end
         if unranked == end:
             action_list.put_best_first(own, slot, end)
@@ -245,23 +278,35 @@ def _force_a_win(worker: Worker, judge: Evaluator, node: Node, beta: int) -> Cho
 
 def _cut_by_child(worker: Worker, node: Node, end: int, beta: int) -> Choice:
     """A child that the table already proves to reach beta, found without searching any."""
-    if hooks.moves_left(node.state) >= _CHILD_PROBE_MOVES_LEFT:
+    own, state = worker.own, node.state
+    if hooks.moves_left(state) >= _CHILD_PROBE_MOVES_LEFT:
         for slot in range(node.first_slot, end, SLOT):
-            child = hooks.play(node.state, worker.own[slot])
-            entry = table.probe(worker.table, key_of(child, SOLVE))
-            score = entry.lower if child.player() == node.state.player() else -entry.upper
-            if score >= beta:
-                return Choice(score, worker.own[slot])
+            address = table.address_of(worker.table, key_of(hooks.play(state, own[slot]), SOLVE))
+            table.expect(worker.table, address)
+        for slot in range(node.first_slot, end, SLOT):
+            child = hooks.play(state, own[slot])
+            entry = table.probe(worker.table, table.address_of(worker.table, key_of(child, SOLVE)))
+            is_same_side = child.player() == state.player()
+            score = entry.lower if is_same_side else -entry.upper
+            depth = entry.lower_depth if is_same_side else entry.upper_depth
+            if score >= beta and depth >= node.depth:
+                own[ESTIMATES] += depth != SOLVE
+                return Choice(score, own[slot])
     return Choice(-INFINITY, 0)
 
 
-def _rank(worker: Worker, judge: Evaluator, node: Node, first: int, end: int) -> None:
+def _rank(
+    worker: Worker, judge: Evaluator, node: Node, first: int, end: int, alpha: int, beta: int
+) -> None:
     """Rank the actions by their priority, a shallow search and their history."""
     own, player = worker.own, node.state.player()
     is_alone = first + SLOT == end
     lookahead = hooks.NO_RANKING_SEARCH if is_alone else _lookahead(judge, node)
     has_priority = node.depth >= _PRIORITY_DEPTH or defines(judge, "action_priority")
     estimates_before = own[ESTIMATES]
+    low, high = -WIN, WIN
+    if lookahead >= 0:
+        low, high = selective.telling_range(judge, node, lookahead, alpha, beta)
     for slot in range(first, end, SLOT):
         action = own[slot]
         rank = 0 if is_solving(node) else action_list.history(own, player, action)
@@ -269,8 +314,7 @@ def _rank(worker: Worker, judge: Evaluator, node: Node, first: int, end: int) ->
             rank += estimate_score(evaluator.action_priority(judge, node.state, action, node.ply))
         if lookahead >= 0:
             child = descend(worker, judge, node, action, lookahead, end)
-            score = score_for(player, worker, judge, child, -INFINITY, INFINITY)
-            rank += max(-WIN, min(score, WIN))
+            rank += max(low, min(score_for(player, worker, judge, child, low, high), high))
         own[slot + RANK] = max(-MAX_RANK, min(rank, MAX_RANK))
     own[ESTIMATES] = estimates_before
 

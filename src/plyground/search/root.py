@@ -1,5 +1,6 @@
 """The principal variation search of one position, as Python drives it."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from plyground.game import hooks
@@ -9,10 +10,11 @@ from plyground.native import defines
 from plyground.search import evaluator, repetition, runner, table
 from plyground.search.crew import Finish
 from plyground.search.evaluator import Evaluator
-from plyground.search.node import SOLVE, Node, descend, mover
+from plyground.search.node import ROUGHEST_SOLVE, Node, descend, is_solving, mover
 from plyground.search.pvs import score_for
-from plyground.search.scores import INFINITY, final_score, is_certain
+from plyground.search.scores import INFINITY, estimate_score, final_score, is_certain, is_decided
 from plyground.search.searcher import Job, Verdict
+from plyground.search.selective import DEEPEST_FULL_WIDTH
 from plyground.search.worker import (
     ACTIONS,
     BEST_POSSIBLE,
@@ -22,6 +24,7 @@ from plyground.search.worker import (
     ROOT_HINT,
     ROOT_PLAYER,
     ROOT_SCORE,
+    SELECTIVE,
     THREAD,
     Worker,
 )
@@ -29,9 +32,11 @@ from plyground.search.worker import (
 # A search this small is over before a second thread, or the whole table, would be of use.
 _SMALL_NODES: Final = 20_000
 _SMALL_MOVES_LEFT: Final = 13
+# In standard deviations of the score.
+_ASPIRATIONS: Final = (2, 6)
 
 
-def _search(
+def search_from(
     worker: Worker,
     judge: Evaluator,
     state: State,
@@ -41,10 +46,13 @@ def _search(
     only_one: bool,
     action: int,
 ) -> int:
+    """Compiled code's door to the search: the score of the state, or of only one action in it."""
     evaluator.reset(judge, state)
     node = Node(state, depth, 0, ACTIONS)
     if only_one:
-        node = descend(worker, judge, node, action, SOLVE if depth == SOLVE else depth - 1, ACTIONS)
+        node = descend(
+            worker, judge, node, action, depth if is_solving(node) else depth - 1, ACTIONS
+        )
     return score_for(mover(worker, state), worker, judge, node, alpha, beta)
 
 
@@ -52,7 +60,13 @@ class Root:
     """A position, with the crew and the compiled code to search it. Making one starts the clock."""
 
     def __init__(
-        self, job: Job, threads: int, *, remember: bool = False, for_proof: bool = False
+        self,
+        job: Job,
+        threads: int,
+        *,
+        remember: bool = False,
+        for_proof: bool = False,
+        selective: bool = True,
     ) -> None:
         """`remember` keeps what still applies of the crew's last search.
 
@@ -66,8 +80,10 @@ class Root:
             and not rules.maximises_utility
             and (for_proof or not rules.has_history)
         )
+        self.is_selective = selective and evaluator.is_selective(job.judge, self.state)
+        self._last_scores: dict[int | None, int] = {}
         self.crew.hire(threads)
-        self._kernel = runner.prepare(self.crew, _search, job.judge, self.state, 0, 0, 0, 0, 0)
+        self._kernel = runner.prepare(self.crew, search_from, job.judge, self.state, 0, 0, 0, 0, 0)
         self._judges = [evaluator.private_copy(job.judge) for _ in self.crew.workers]
         self.crew.set(ROOT_PLAYER, player)
         self.crew.set(ROOT_HINT, table.NO_HINT)
@@ -76,6 +92,7 @@ class Root:
         if rules.has_history and not for_proof:
             for worker in self.crew.workers:
                 repetition.load(worker.own, job.board)
+        # An estimate is asked for the root's player, so the other side's entries may not fit.
         subject = (getattr(self._kernel, "code", object()), id(job.judge), player)
         table.start_search(self.crew.table, forget=not remember or subject != self.crew.subject)
         # Holding the evaluator keeps another from taking its id.
@@ -93,7 +110,8 @@ class Root:
             judge, only = self._judges[worker.own[THREAD]], (action is not None, action or 0)
             return self._kernel(worker, judge, self.state, depth, alpha, beta, *only)
 
-        is_long = depth == SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
+        self.crew.set(SELECTIVE, self.is_selective and depth > DEEPEST_FULL_WIDTH)
+        is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
         if not (is_long or self.crew.nodes > _SMALL_NODES):
             return self.crew.run(task, self.budget)
         for _ in table.widen(self.crew.table):
@@ -103,12 +121,30 @@ class Root:
 
     def judge(self, depth: int, action: int | None = None) -> Verdict | None:
         """The best action at a depth, or the worth of the given one."""
-        finish = self.search(depth, -INFINITY, INFINITY, action)
-        if finish is None:
-            return None
+        for alpha, beta in self._windows(depth, self._last_scores.get(action)):
+            if (finish := self.search(depth, alpha, beta, action)) is None:
+                return None
+            if alpha < finish.score < beta:
+                break
+        assert finish is not None
+        self._last_scores[action] = finish.score
         own = finish.worker.own
         exact = own[ESTIMATES] == 0 or is_certain(finish.score, self.largest_utility)
         return Verdict(own[ROOT_ACTION] if action is None else action, finish.score, exact)
+
+    def _windows(self, depth: int, guess: int | None) -> Iterator[tuple[int, int]]:
+        """Aspiration: windows around the last score, each wider, and at last the whole range."""
+        if (
+            self.is_selective
+            and depth > DEEPEST_FULL_WIDTH
+            and guess is not None
+            and not is_decided(guess)
+        ):
+            error = evaluator.search_error(self._judges[0], self.state, depth, depth - 2)
+            for width in _ASPIRATIONS:
+                reach = estimate_score(float(width * error))
+                yield guess - reach - 1, guess + reach + 1
+        yield -INFINITY, INFINITY
 
     def best_of_unfinished(self) -> Verdict | None:
         """The best action that a search cut short had seen through."""

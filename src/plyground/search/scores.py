@@ -68,9 +68,15 @@ def plies_to_end(score: int) -> int:
     return MAX_PLIES - 1 - (abs(score) - WIN) % MAX_PLIES
 
 
+def unranked(score: int) -> int:
+    """The score as an estimate: of a proven win or loss, only the margin is left."""
+    if not is_decided(score):
+        return score
+    margin = (abs(score) - WIN) // MAX_PLIES
+    return margin if score > 0 else -margin
+
+
 def value_of(score: int) -> float:
     """The estimate or the utility behind a score: an int where it is whole."""
-    if is_decided(score):
-        margin = (abs(score) - WIN) // MAX_PLIES
-        score = margin if score > 0 else -margin
+    score = unranked(score)
     return score / UNIT if score % UNIT else score // UNIT

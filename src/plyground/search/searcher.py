@@ -3,6 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from plyground.game import CHANCE, Board, InputError, Move
@@ -10,12 +11,19 @@ from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
 from plyground.search.crew import Crew
-from plyground.search.evaluator import Evaluator, Heuristic, best_evaluator, reset
+from plyground.search.evaluator import (
+    Evaluator,
+    Heuristic,
+    best_evaluator,
+    evaluator_in,
+    private_copy,
+    reset,
+)
 from plyground.search.limits import Budget, Limit
 from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
 from plyground.search.scores import estimate_score, is_decided, plies_to_end, value_of
 
-Evaluate = Evaluator | Callable[[Any, int], float] | None
+Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
 
 
 class Verdict(NamedTuple):
@@ -49,18 +57,21 @@ class Searcher(ABC):
     """A player that searches. Set `limit` at any time, and call `stop` from any thread."""
 
     def __init__(self, limit: Limit, evaluate: Evaluate) -> None:
-        if not (evaluate is None or callable(evaluate) or hasattr(evaluate, "value")):
+        if not (
+            isinstance(evaluate, Path | None) or callable(evaluate) or hasattr(evaluate, "value")
+        ):
             raise InputError(
                 f"evaluate must be a function of a state and a player, not {quoted(evaluate)}"
             )
         self.limit = limit
         self.judge = Heuristic(evaluate) if callable(evaluate) else evaluate
+        self._read: dict[type, Evaluator] = {}
         self._idle: list[Crew] = []
         self._running: list[Budget] = []
 
     def __getstate__(self) -> dict[str, object]:
         """Its settings travel to another process, and its memory does not."""
-        return vars(self) | {"_idle": [], "_running": []}
+        return vars(self) | {"_read": {}, "_idle": [], "_running": []}
 
     def __call__(self, board: Board) -> Move:
         """The move to play. A forced one takes no time."""
@@ -99,6 +110,14 @@ class Searcher(ABC):
         """
         return self._results(board, limit, stop, every_move=every_move, streaming=True)
 
+    def judge_for(self, state: State) -> Evaluator:
+        """The evaluator that it uses in the state's game. A file of weights is read once."""
+        if not isinstance(self.judge, Path):
+            return best_evaluator(state) if self.judge is None else self.judge
+        if type(state) not in self._read:
+            self._read[type(state)] = evaluator_in(state, self.judge)
+        return self._read[type(state)]
+
     def stop(self) -> None:
         """End the searches that are under way. Each returns its best move so far."""
         for budget in self._running.copy():
@@ -118,7 +137,7 @@ class Searcher(ABC):
             raise InputError("the game is over, so there is no move to search for")
         if board.turn == CHANCE:
             raise InputError(f"chance moves next: first play one of {listed(board.legal_moves)}")
-        judge = best_evaluator(board.state) if self.judge is None else self.judge
+        judge = self.judge_for(board.state)
         budget = Budget(lambda: limit or self.limit, stop)
         job = Job(board.copy(), judge, budget, self._take_crew(), every_move, is_playing)
         latest: Findings | None = None
@@ -175,8 +194,9 @@ class Searcher(ABC):
 def _unsearched(job: Job) -> Findings:
     """Legal moves under the root's own estimate, for a search stopped before its first ply."""
     state, actions = job.board.state, job.board.legal_actions
-    reset(job.judge, state)
-    score = estimate_score(job.judge.value(state, state.player(), 0))
+    judge = private_copy(job.judge)
+    reset(judge, state)
+    score = estimate_score(judge.value(state, state.player(), 0))
     return Findings(
         0, [Verdict(action, score) for action in actions[: None if job.every_move else 1]]
     )

@@ -34,13 +34,18 @@ def is_shared(worker: Worker, node: Node) -> bool:
     return node.depth >= _SHARED_DEPTH
 
 
-def enter(worker: Worker, ply: int, key: int) -> None:
+def _mark(node: Node) -> int:
+    return key_of(node.state, node.depth) ^ node.depth
+
+
+def enter(worker: Worker, node: Node) -> None:
     """Show that this thread is in the node."""
-    store_shared(worker.shared, path_slot(worker.own[THREAD], ply), key)
+    store_shared(worker.shared, path_slot(worker.own[THREAD], node.ply), _mark(node))
 
 
-def leave(worker: Worker, ply: int, key: int) -> None:
+def leave(worker: Worker, node: Node) -> None:
     """Leave the node and, if it is finished, tell the threads that are still in it."""
+    key, ply = _mark(node), node.ply
     store_shared(worker.shared, path_slot(worker.own[THREAD], ply), 0)
     if ply > 0 and not halted(worker):
         for thread in range(worker.own[THREADS]):
@@ -50,7 +55,7 @@ def leave(worker: Worker, ply: int, key: int) -> None:
 
 def is_taken(worker: Worker, node: Node) -> bool:
     """Whether another thread is in the node."""
-    key, ply = key_of(node.state, node.depth), node.ply
+    key, ply = _mark(node), node.ply
     for thread in range(worker.own[THREADS]):
         if load_shared(worker.shared, path_slot(thread, ply)) == key:
             return True

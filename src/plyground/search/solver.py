@@ -8,9 +8,9 @@ from plyground.native import defines
 from plyground.search import table
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
-from plyground.search.evaluator import solving_evaluator
+from plyground.search.evaluator import Evaluator, solving_evaluator
 from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, positive, whole
-from plyground.search.proof import prove
+from plyground.search.proof import foresee, prove, rough_depths
 from plyground.search.results import Solution
 from plyground.search.root import Root
 from plyground.search.scores import is_decided, plies_to_end, value_of
@@ -29,7 +29,14 @@ class SolverStoppedError(Exception):
 class Solver:
     """Solves one position at a time, on all cores unless told otherwise. `hash` is in MB."""
 
-    def __init__(self, *, threads: int | None = None, hash: float = DEFAULT_HASH_MEGABYTES) -> None:
+    def __init__(
+        self,
+        *,
+        threads: int | None = None,
+        hash: float = DEFAULT_HASH_MEGABYTES,
+        evaluate: Evaluator | None = None,
+    ) -> None:
+        self._judge = evaluate
         self.threads = (
             available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         )
@@ -50,7 +57,8 @@ class Solver:
             return Solution(utility if margin else _sign(utility), None, 0, 0, 0.0)
         with self._busy:
             board, budget = Board(board.state), Budget(lambda: UNLIMITED, stop)
-            job = Job(board, solving_evaluator(board.state), budget, self._crew)
+            judge = solving_evaluator(board.state) if self._judge is None else self._judge
+            job = Job(board, judge, budget, self._crew)
             action, value, plies = _solve(Root(job, self.threads, for_proof=True), margin)
             best = None if board.turn == CHANCE else board.name_of(action)
             value = value if margin else _sign(value)
@@ -84,7 +92,11 @@ def _has_guessed_enough(root: Root, depth: int) -> bool:
 
 
 def _prove(root: Root, guess: Verdict, margin: bool) -> tuple[int, float, None]:
-    for proof in prove(root, guess.action, value_of(guess.score), sign_first=not margin):
+    action, value = guess.action, value_of(guess.score)
+    for depth in rough_depths(root):
+        if rough := foresee(root, action, value, depth):
+            action, value = rough.action, rough.lower
+    for proof in prove(root, action, value, sign_first=not margin):
         if proof.lower == proof.upper or (not margin and proof.sign is not None):
             return proof.action, proof.lower if proof.lower >= 0 else proof.upper, None
     if root.largest_utility == 0:

@@ -17,11 +17,12 @@ _BUCKET_WORDS: Final = 2 * _ENTRY_WORDS
 
 # The details, from the lowest bit. Age and effort are on top so that a comparison of whole
 # words finds the entry that is least worth keeping.
-_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 18, 11, 6, 17
+_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 18, 12, 6, 15
 _LOWER_DEPTH_SHIFT: Final = _ACTION_BITS
 _UPPER_DEPTH_SHIFT: Final = _LOWER_DEPTH_SHIFT + _DEPTH_BITS
 _EFFORT_SHIFT: Final = _UPPER_DEPTH_SHIFT + _DEPTH_BITS
 _AGE_SHIFT: Final = _EFFORT_SHIFT + _EFFORT_BITS
+_LAST_AGE: Final = (1 << _AGE_BITS) - 1
 
 # An entry keeps the low bits of an action. They only say which legal action to try first.
 HINT_MASK: Final = (1 << _ACTION_BITS) - 1
@@ -36,6 +37,7 @@ _MEGABYTE: Final = 1 << 20
 _HUGE_PAGE_WORDS: Final = 2 * _MEGABYTE // WORD_BYTES
 # A search starts in a corner of the table, which stays in the processor's cache.
 _NARROW_MASK: Final = (1 << 12) - 1
+_CORNER_BUCKETS: Final = 1 << 13
 
 
 class Entry(NamedTuple):
@@ -52,6 +54,13 @@ class Entry(NamedTuple):
     hint: int
 
 
+class Address(NamedTuple):
+    """A key, and the first of the two entries that may hold it."""
+
+    key: int
+    slot: int
+
+
 def new_table(megabytes: float) -> Words:
     """An empty table: the largest power of two that fits the size, and at least two entries."""
     buckets = max(1, int(megabytes * _MEGABYTE) // (_BUCKET_WORDS * WORD_BYTES))
@@ -63,13 +72,18 @@ def new_table(megabytes: float) -> Words:
 
 def start_search(table: Words, *, forget: bool) -> None:
     """Age the entries. Forgetting them takes no time, and leaves the table as good as new."""
-    if table[_AGE] == (1 << _AGE_BITS) - 1:
+    if table[_AGE] == _LAST_AGE:
         table[_HEADER_WORDS:] = new_words(len(table) - _HEADER_WORDS)
         table[_AGE], forget = 0, True
-    table[_AGE] += 1
+    grow_older(table)
     if forget:
         table[_OLDEST_AGE] = table[_AGE]
         table[_INDEX_MASK] = table[_WIDEST_MASK] & _NARROW_MASK
+
+
+def grow_older(table: Words) -> None:
+    """Let new entries push out the present ones. `start_search` does this, and more."""
+    table[_AGE] = min(table[_AGE] + 1, _LAST_AGE)
 
 
 def widen(table: Words) -> Iterator[None]:
@@ -84,17 +98,29 @@ def widen(table: Words) -> Iterator[None]:
         table[_INDEX_MASK] = table[_WIDEST_MASK]
 
 
-def _bucket(table: Words, key: int) -> int:
-    return _HEADER_WORDS + (key & table[_INDEX_MASK]) * _BUCKET_WORDS
+def address_of(table: Words, key: int) -> Address:
+    """Where the key belongs."""
+    return Address(key, _HEADER_WORDS + (key & table[_INDEX_MASK]) * _BUCKET_WORDS)
+
+
+def near_address_of(table: Words, key: int, thread: int) -> Address:
+    """The same within a thread's corner, for a result not worth a wait for main memory."""
+    index = thread * _CORNER_BUCKETS + (key & _CORNER_BUCKETS - 1)
+    return Address(key, address_of(table, index).slot)
 
 
 def _seal(lower: int, upper: int, details: int) -> int:
     return wrap(lower + 2 * upper) ^ details
 
 
-def expect(table: Words, key: int) -> None:
-    """Start to fetch the entry for a key that will be probed soon."""
-    prefetch(table, _bucket(table, key))
+def expect(table: Words, address: Address) -> None:
+    """Start to fetch an entry that will be probed soon."""
+    prefetch(table, address.slot)
+
+
+def blank() -> Entry:
+    """An entry with no hint and no bounds."""
+    return Entry(-INFINITY, 0, INFINITY, 0, NO_HINT)
 
 
 def _read(table: Words, slot: int, key: int) -> Entry:
@@ -106,19 +132,19 @@ def _read(table: Words, slot: int, key: int) -> Entry:
         lower_depth = details >> _LOWER_DEPTH_SHIFT & COMPLETE
         upper_depth = details >> _UPPER_DEPTH_SHIFT & COMPLETE
         return Entry(lower, lower_depth, upper, upper_depth, details & HINT_MASK)
-    return Entry(-INFINITY, 0, INFINITY, 0, NO_HINT)
+    return blank()
 
 
-def probe(table: Words, key: int) -> Entry:
-    """The entry for the key, or one with no hint and no bounds."""
-    slot = _bucket(table, key)
+def probe(table: Words, address: Address) -> Entry:
+    """The entry for the key, or a blank one."""
+    key, slot = address
     entry = _read(table, slot, key)
     return entry if entry.hint != NO_HINT else _read(table, slot + _ENTRY_WORDS, key)
 
 
-def store(table: Words, key: int, entry: Entry, effort: int) -> None:
+def store(table: Words, address: Address, entry: Entry, effort: int) -> None:
     """Keep the entry. Of two others, the older goes, or else the one of less effort."""
-    slot = _bucket(table, key)
+    key, slot = address
     old = _read(table, slot, key)
     if old.hint == NO_HINT:
         other = slot + _ENTRY_WORDS

@@ -17,6 +17,7 @@ from plyground.search.scores import MAX_PLIES
     DEPTH_LIMIT,  # where a textbook search stops
     USES_HISTORY,  # whether repetitions and quiet plies draw
     EXHAUSTIVE,  # whether to try unlikely actions too
+    SELECTIVE,  # whether a shallow search may stand in for a deep one
     ROOT_HINT,  # the action to try first at the root, if the table has none
     # Words that the search keeps.
     NODES,
@@ -26,7 +27,7 @@ from plyground.search.scores import MAX_PLIES
     ROOT_ACTION,  # the best action so far
     ROOT_SCORE,
     CUTS,
-) = range(17)
+) = range(18)
 
 # How often each action has cut the search.
 CUT_WORDS: Final = 2048

@@ -1,10 +1,16 @@
-"""Reversi's evaluators: the textbook's weighted sum, and the engine's estimate in discs."""
+"""Reversi's weighted sums: the textbook's, and the engine's on the boards that have no network."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from plyground.games.reversi.bitboards import neighbours, stable_discs
 from plyground.games.reversi.rules import Reversi
 from plyground.native import popcount
+
+# In discs.
+_MOVE: Final = 1.0
+_FRONTIER_SQUARE: Final = 0.5
+_CORNER: Final = 6.0
+_BESIDE_AN_EMPTY_CORNER: Final = -2.5
 
 
 def _lead(mine: int, theirs: int) -> int:
@@ -34,10 +40,10 @@ class Positional(NamedTuple):
         mine, theirs, empty = state.mine, state.theirs, state.empty
         risky = neighbours(empty & state.CORNERS)
         total = (
-            1.0 * _lead(state.legal(), state.their_legal())
-            + 0.5 * _lead(neighbours(theirs) & empty, neighbours(mine) & empty)
-            + 6 * _lead(mine & state.CORNERS, theirs & state.CORNERS)
-            - 2.5 * _lead(mine & risky, theirs & risky)
+            _MOVE * _lead(state.legal(), state.their_legal())
+            + _FRONTIER_SQUARE * _lead(neighbours(theirs) & empty, neighbours(mine) & empty)
+            + _CORNER * _lead(mine & state.CORNERS, theirs & state.CORNERS)
+            + _BESIDE_AN_EMPTY_CORNER * _lead(mine & risky, theirs & risky)
         )
         if (mine | theirs) & state.CORNERS:
             total += _lead(

@@ -16,6 +16,7 @@ from plyground.games.reversi.bitboards import (
     odd_quadrants,
     stable_discs,
 )
+from plyground.games.reversi.closing import CLOSING_SQUARES, closing_lead
 from plyground.games.reversi.notation import BLACK, PASS, squares
 from plyground.native import lowest_bit, popcount, wrap
 
@@ -140,16 +141,13 @@ class Reversi(_Position):
             if legal == 0:
                 return
 
-    def last_move_utility(self) -> int:
-        square = lowest_bit(self.empty)
-        lead = 2 * popcount(self.mine) + 1 - self.MAX_UTILITY
-        flipped = flips(self.mine, self.theirs, square)
-        if flipped:
-            return lead + 2 * popcount(flipped) + 1
-        flipped = flips(self.theirs, self.mine, square)
-        if flipped:
-            return lead - 2 * popcount(flipped) - 1
-        return lead + 1 if lead > 0 else lead - 1
+    def closing_moves(self) -> int:
+        return CLOSING_SQUARES
+
+    def closing_utility(self, alpha: int, beta: int) -> int:
+        if self.moves_left() == 0:
+            return self.utility(self.turn)
+        return closing_lead(self.mine, self.theirs, self.empty, self.MAX_UTILITY, alpha, beta)
 
     @property
     def discs(self) -> tuple[int, int]:
