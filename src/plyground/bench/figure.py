@@ -31,13 +31,14 @@ def medians(*measurements: Callable[[], float]) -> list[float]:
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
-def run_peer(program: Path, arguments: Sequence[str]) -> str:
+def run_peer(program: Path, arguments: Sequence[str], folder: Path | None = None) -> str:
     """What a peer's program prints."""
     try:
         done = subprocess.run(
             [program.absolute(), *arguments],
             capture_output=True,
             text=True,
+            cwd=folder,
             timeout=PEER_TIMEOUT_SECONDS,
             check=False,
         )

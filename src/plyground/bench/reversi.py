@@ -9,9 +9,8 @@ from typing import Final
 
 from plyground.api import analyse
 from plyground.bench.figure import Figure, medians, run_peer
-from plyground.bench.peers import edax
+from plyground.bench.peers.edax import perft_speed
 from plyground.catalog import new_game
-from plyground.catalog.position_files import read_positions
 from plyground.game import Board
 from plyground.search.perft import perft
 from plyground.search.results import Analysis, Solution
@@ -26,21 +25,15 @@ _PEERS: Final = Path(__file__).with_name("peers")
 
 
 def figures(
-    edax_program: Path | None, openspiel: Path | None, easyai: Path | None, endgames: Path | None
+    edax: Path | None = None, openspiel: Path | None = None, easyai: Path | None = None
 ) -> Iterator[Figure]:
-    """All the figures, each on one thread unless it says otherwise."""
-    boards = None
-    if endgames:
-        lines = endgames.read_text("utf-8-sig", "replace").splitlines()
-        boards = read_positions(new_game("reversi").state, lines, str(endgames))
+    """Each on one thread. The peers are Edax's program, and Pythons that have the two libraries."""
     searches, solutions = search_samples()
     yield Figure("signature", signature(searches, solutions), "nodes")
     yield Figure("engine", _speed(searches), "nodes/s")
     yield Figure("solver", _speed(solutions), "nodes/s")
-    yield from _perft(edax_program)
+    yield from _perft(edax)
     yield from _classic({"OpenSpiel": openspiel, "easyAI": easyai})
-    if boards:
-        yield from _threads(boards)
 
 
 def search_samples() -> tuple[list[Analysis], list[Solution]]:
@@ -77,7 +70,7 @@ def _perft(program: Path | None) -> Iterator[Figure]:
         leaves, seconds = perft(new_game("reversi"), _PERFT_DEPTH)
         return leaves / seconds
 
-    peers = [partial(edax.perft_speed, program, _PERFT_DEPTH)] if program else []
+    peers = [partial(perft_speed, program, _PERFT_DEPTH)] if program else []
     speed, *theirs = medians(ours, *peers)
     yield Figure(f"perft {_PERFT_DEPTH}", speed, "leaves/s")
     for peer in theirs:
@@ -102,14 +95,3 @@ def _classic(pythons: dict[str, Path | None]) -> Iterator[Figure]:
     for name, peer in zip(peers, speeds, strict=True):
         yield Figure(f"{name} alpha-beta", peer, "nodes/s")
         yield Figure(f"classic / {name}", speed / peer, "times")
-
-
-def _threads(boards: list[Board]) -> Iterator[Figure]:
-    def seconds(threads: int) -> float:
-        solver = Solver(threads=threads)
-        return sum(solver.solve(board).seconds for board in boards)
-
-    one, two = medians(partial(seconds, 1), partial(seconds, 2))
-    yield Figure("endgames, one thread", one, "s")
-    yield Figure("endgames, two threads", two, "s")
-    yield Figure("two threads / one", one / two, "times")

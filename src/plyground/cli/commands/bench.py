@@ -1,36 +1,78 @@
 """`plyground bench`."""
 
-from pathlib import Path
-from typing import Annotated
+import importlib
+import inspect
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
 from plyground.cli import options
 
+if TYPE_CHECKING:
+    from plyground.bench.figure import Figure
+
+# Each is a module of `plyground.bench`. The parameters of its `figures` are its options.
+_SUITES: Final = (
+    "reversi",
+    "solver",
+    "tictactoe",
+    "morris",
+    "connect-four",
+    "tetris",
+    "arena",
+    "records",
+    "server",
+)
+
 
 def bench(
-    edax: Annotated[
-        Path | None, typer.Option(metavar="PROGRAM", help="Compare perft with this Edax.")
-    ] = None,
-    openspiel: Annotated[
-        Path | None,
-        typer.Option(metavar="PYTHON", help="Compare `classic` with this Python's OpenSpiel."),
-    ] = None,
-    easyai: Annotated[
-        Path | None,
-        typer.Option(metavar="PYTHON", help="Compare `classic` with this Python's easyAI."),
-    ] = None,
-    endgames: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Solve these Reversi positions on one thread and two."),
-    ] = None,
-    as_json: options.Json = False,
+    context: typer.Context,
+    suite: Annotated[
+        str, typer.Argument(metavar="[SUITE]", help=f"One of {', '.join(_SUITES)}.")
+    ] = _SUITES[0],
 ) -> None:
-    """Print the search's node signature and speeds, beside a peer's."""
-    from plyground.bench import reversi
+    """Print the search's node signature and speeds, beside a peer's.
 
-    for figure in reversi.figures(edax, openspiel, easyai, endgames):
-        if as_json:
-            options.print_json(figure._asdict())
-        else:
-            print(figure, flush=True)
+    `plyground bench SUITE --help` lists a suite's options, such as the path of a peer.
+    """
+    from plyground.game import InputError
+    from plyground.game.errors import listed, quoted
+
+    arguments = context.args
+    if suite in ("-h", "--help"):
+        print(context.get_help())
+        return
+    if suite.startswith("-"):
+        suite, arguments = _SUITES[0], [suite, *arguments]
+    if suite not in _SUITES:
+        raise InputError(f"there is no suite {quoted(suite)}; choose {listed(_SUITES)}")
+    figures = importlib.import_module(f"plyground.bench.{suite.replace('-', '_')}").figures
+    command = typer.Typer(add_completion=False, rich_markup_mode=None)
+    command.command(help=inspect.getdoc(figures))(_printing(figures))
+    if status := command(
+        arguments, prog_name=f"{context.command_path} {suite}", standalone_mode=False
+    ):
+        raise typer.Exit(status)
+
+
+def _printing(figures: Callable[..., Iterator["Figure"]]) -> Callable[..., None]:
+    def run(*, as_json: options.Json = False, **settings: Any) -> None:
+        for figure in figures(**settings):
+            if as_json:
+                options.print_json(figure._asdict())
+            else:
+                print(figure, flush=True)
+
+    as_json = inspect.signature(run).parameters["as_json"]
+    signature = inspect.Signature([*inspect.signature(figures).parameters.values(), as_json])
+    vars(run)["__signature__"] = signature
+    run.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
+    return run
+
+
+vars(bench)["context_settings"] = {
+    "allow_extra_args": True,
+    "ignore_unknown_options": True,
+    "help_option_names": [],
+}
