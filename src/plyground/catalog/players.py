@@ -4,6 +4,7 @@ import contextlib
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any, Final
 
 from plyground.catalog import ladders, levels, user_files
@@ -156,10 +157,12 @@ def _build(name: str, factory: Factory, settings: list[str]) -> Player:
             raise InputError(f"{name} has no option {quoted(option)}; {choices}")
         if not text or option in options:
             raise InputError(f"give {name} its option {option} once, as {option}=VALUE")
-        options[option] = (
-            user_files.load_function(text) if option == "evaluate" else parse_value(text)
-        )
+        options[option] = _evaluation(text) if option == "evaluate" else parse_value(text)
     return factory(**options)
+
+
+def _evaluation(text: str) -> object:
+    return Path(text) if text.lower().endswith(".npz") else user_files.load_function(text)
 
 
 def _joined(settings: list[str]) -> list[str]:

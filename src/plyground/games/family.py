@@ -1,5 +1,6 @@
 """What a game's folder tells the catalog."""
 
+import importlib
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -32,3 +33,9 @@ class Family(NamedTuple):
     solo: Callable[..., Any] | None = None  # for `score`: a quick way to play one seeded game
     screen: str | None = None  # for `play`: the module whose `run` shows the game's own view
     look: Callable[[Any], Look] = Look  # for the app: how to show it, given the first state
+    book_builder: Callable[[Any], Any] | None = None  # as `learner`, for `train --book`
+
+
+def on_use(module: str, name: str) -> Callable[..., Any]:
+    """Every command loads every game, so what needs NumPy is imported only when it is called."""
+    return lambda *arguments: getattr(importlib.import_module(module), name)(*arguments)

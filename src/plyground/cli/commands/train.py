@@ -13,6 +13,7 @@ _COLUMN: Final = 12
 
 def train(
     game: Annotated[str, typer.Argument(metavar="GAME", help="Such as tetris:10x10.")],
+    book: Annotated[bool, typer.Option("--book", help="Build its opening book instead.")] = False,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write and resume here. [in your data folder]"),
@@ -38,10 +39,11 @@ def train(
 
     start = plyground.new_game(game).state
     family = family_of(start)
-    if family is None or family.learner is None:
-        names = [name for each in families() if each.learner for name in each.names]
-        raise InputError(f"{quoted(game)} has nothing to train; choose {listed(names)}")
-    course = Course(family.learner(start), out, seed=seed, rounds=rounds)
+    part, lack = ("book_builder", "no book") if book else ("learner", "nothing to train")
+    if (learner := getattr(family, part, None)) is None:
+        names = [each.names[0] for each in families() if getattr(each, part)]
+        raise InputError(f"{quoted(game)} has {lack}; choose {listed(names)}")
+    course = Course(learner(start), out, seed=seed, rounds=rounds)
     try:
         with progress("Training", course.rounds) as advance:
             advance(len(course.curve))
