@@ -46,7 +46,7 @@ def test_on_the_full_board_pruning_changes_no_score(name, well, piece, later):
     board = well.board(f"{piece} {later}")
     pruned = player(f"{name},preview=1,lookahead=worst", board)
     whole = player("minimax,depth=4,chance=worst", board)
-    whole.judge = pruned.judge_for(board.state.GRID)
+    whole.judge = pruned.judge_for(board.state)
     ours, theirs = pruned.analyse(board), whole.analyse(Board(board.state.as_seen(1)))
     assert ours.score == theirs.score
 
@@ -90,10 +90,10 @@ def test_weights_can_be_set():
         ("engine,beam=0", "beam must be"),
         ("engine,time=1", "no option 'time'"),
         ("engine,weights=missing.npz", "missing.npz cannot be read"),
-        (f"engine,weights={__file__}", "is not a file of weights"),
+        (f"engine,weights={__file__}", "is damaged, or was not written by"),
         (
             f"engine,weights={usual_file(start(10, 6).GRID)}",
-            "wrong number of weights for tetris:10x10",
+            "train tetris:10x10` writes other weights",
         ),
     ],
 )

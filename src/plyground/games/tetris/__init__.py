@@ -1,18 +1,15 @@
 """Tetris, as a game between a player who places pieces and a dealer who picks them."""
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from plyground.game import InputError
 from plyground.game.errors import quoted
-from plyground.games.family import Family
+from plyground.games.family import Family, on_use
 from plyground.games.tetris.house import HOUSE_PLAYERS
 from plyground.games.tetris.look import TetrisLook
 from plyground.games.tetris.rules import Tetris, start
 from plyground.games.tetris.stream import Game, SoloGame
-
-if TYPE_CHECKING:
-    from plyground.training import Learner
 
 __all__ = ["FAMILY", "Game", "Tetris", "start"]
 
@@ -32,18 +29,12 @@ def _start(name: str) -> Tetris | None:
     return start(*map(int, numbers.groups()))
 
 
-def _learner(state: Tetris) -> "Learner":
-    from plyground.games.tetris.learner import RiskLearner
-
-    return RiskLearner(state.GRID)
-
-
 FAMILY: Final = Family(
     (Tetris,),
     ("tetris", "tetris:10x10"),
     _start,
     HOUSE_PLAYERS,
-    learner=_learner,
+    learner=on_use(f"{__name__}.learner", "learner_for"),
     solo=SoloGame,
     screen="plyground.cli.tetris",
     look=TetrisLook,

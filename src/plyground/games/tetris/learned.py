@@ -1,6 +1,5 @@
 """The engine's evaluation: the network's risk, and the files that hold its weights."""
 
-import zipfile
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -14,6 +13,7 @@ from plyground.games.tetris.rules import Tetris
 from plyground.native.vectors import Rows
 from plyground.search.scores import MAX_ESTIMATE
 from plyground.training import Arrays, weights_folder
+from plyground.training.files import Layout, read_arrays
 
 WEIGHTS: Final = "weights"
 SHIPPED: Final = Path(__file__).with_name("weights")
@@ -57,19 +57,11 @@ def usual_file(grid: Grid) -> Path | None:
 
 def read_network(path: Path, grid: Grid) -> Learned:
     """The network in a file that `train` wrote for this size."""
-    try:
-        with np.load(path) as stored:
-            version = int(stored["version"])
-            weights = np.ascontiguousarray(stored[WEIGHTS], np.float32)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from error
-    except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile):
-        raise InputError(f"{path} is not a file of weights that `train` wrote") from None
-    if version != _VERSION:
+    layout: Layout = {
+        "version": (np.int64, ()),
+        WEIGHTS: (np.float16, (network.row_count(grid), network.LANES)),
+    }
+    stored = read_arrays(path, layout, f"plyground train tetris:{grid.WIDTH}x{grid.HEIGHT}")
+    if (version := stored["version"].item()) != _VERSION:
         raise InputError(f"{path} has weights of version {version}, and not {_VERSION}")
-    size = f"tetris:{grid.WIDTH}x{grid.HEIGHT}"
-    if weights.shape != (network.row_count(grid), network.LANES):
-        raise InputError(f"{path} has the wrong number of weights for {size}")
-    if not np.isfinite(weights).all():
-        raise InputError(f"{path} has weights that are not numbers")
-    return Learned(rows_of(weights))
+    return Learned(rows_of(stored[WEIGHTS].astype(np.float32)))

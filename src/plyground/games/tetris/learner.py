@@ -14,6 +14,7 @@ from plyground.games.tetris import learning, network
 from plyground.games.tetris.grid import Grid
 from plyground.games.tetris.learned import WEIGHTS, file_name, rows_of, stored_form
 from plyground.games.tetris.network import LANES
+from plyground.games.tetris.rules import Tetris
 from plyground.native import Words, compiled
 from plyground.native.vectors import Rows
 from plyground.training import Arrays, Lesson
@@ -85,6 +86,11 @@ class RiskLearner:
         play = partial(compiled(learning.losses, *arguments, 0), *arguments)
         seeds = [jobs.seed_for(lesson.seed, ~trial) for trial in range(_TRIALS)]
         return sum(jobs.run(play, seeds, workers=lesson.workers if lesson.workers > 1 else 0))
+
+
+def learner_for(state: Tetris) -> RiskLearner:
+    """The learner for the state's size of board."""
+    return RiskLearner(state.GRID)
 
 
 def _words(array: NDArray[Any]) -> Words:

@@ -1,7 +1,7 @@
 """A Tetris player: an evaluation, and how far the shared search looks with it."""
 
 from collections.abc import Callable, Iterator
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from plyground.game import InputError
 from plyground.game.contract import State
@@ -47,19 +47,22 @@ class Planner(Searcher):
 
     def __init__(
         self,
-        judge_for: Callable[[Grid], Evaluator],
+        judge_on: Callable[[Grid], Evaluator],
         preview: int,
         lookahead: str,
         beam: int | str | None = None,
     ) -> None:
         super().__init__(UNLIMITED, None)
-        self.judge_for = judge_for
+        self._judge_on = judge_on
         self.preview = whole("preview", preview, 0, 1)
         self.lookahead = one_of("lookahead", lookahead, LOOKAHEADS)
         if beam is None:
             beam = _EXPECTED_BEAM if self.lookahead == "expected" else "all"
         is_all = str(beam).lower() == "all"
         self.beam = search.EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
+
+    def judge_for(self, state: Any) -> Evaluator:
+        return self._judge_on(state.GRID)
 
     def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> Stretch:
         """Place up to so many pieces in one compiled call, when `dealt` have been dealt."""
@@ -100,7 +103,7 @@ class Planner(Searcher):
     ) -> Callable[..., int]:
         _check(state)
         crew.hire(1)
-        judge, manner = self.judge_for(state.GRID), (self._effort(state), self.lookahead == "worst")
+        judge, manner = self.judge_for(state), (self._effort(state), self.lookahead == "worst")
         kernel = runner.prepare(crew, function, judge, state, *manner, *examples)
         return lambda *rest: kernel(crew.workers[0], judge, state, *manner, *rest)
 

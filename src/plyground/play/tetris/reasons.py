@@ -59,7 +59,7 @@ def _candidate(player: Planner, state: Tetris, scored: ScoredMove) -> Candidate:
     line = Board(state.as_seen(len(scored.line) - 1), scored.line)
     places = (scored.move, landing(state, Board(state).action_of(scored.move)))
     next_cells = _next_cells(state, scored.line)
-    judge, end = player.judge_for(state.GRID), line.state
+    judge, end = player.judge_for(state), line.state
     if not isinstance(judge, Classic | Research):
         facts = [
             Term(name, of(end.GRID, end.stack), None, None) for name, of in _DESCRIPTIONS.items()
