@@ -36,3 +36,10 @@ def test_a_users_game_is_calibrated_for_as_long_as_its_rules_stand(run, tmp_path
     assert not ladder_of(rules).is_measured
     assert f"{file} is damaged" in caplog.text
     assert file.read_text() == damaged
+
+    file.unlink()
+    run("calibrate", rules, *options[:-2], "--out", tmp_path / "nim.ladder.json")
+    assert round(ladder_of(rules).rating_of(6)) == levels[-1]["rating"]
+    rules.write_text(RULES.replace("min(3,", "min(4,"))
+    assert not ladder_of(rules).is_measured
+    assert "nim.ladder.json is a calibration for other rules" in caplog.text

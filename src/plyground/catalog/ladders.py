@@ -2,9 +2,9 @@
 
 import dataclasses
 import functools
-import importlib
 import logging
 import re
+import sys
 from pathlib import Path
 from typing import Any, Final
 
@@ -49,8 +49,8 @@ def ladder_for(start: Any) -> Ladder:
 
 
 def measured_ladder(start: Any) -> Ladder | None:
-    """The user's calibration, or else the one that is shipped."""
-    return _calibrated(start) or _shipped(start)[1]
+    """The user's calibration, or else the one that comes with the rules."""
+    return _calibrated(start) or _shipped(start)[1] or _beside_the_rules(start)
 
 
 @functools.lru_cache(maxsize=64, typed=True)
@@ -64,30 +64,46 @@ def key_of(start: Any) -> str:
     return re.sub(r"\W", "-", name)
 
 
-def save_ladder(start: State, game: str, ladder: Ladder, path: Path | None = None) -> Path:
+def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None) -> Path:
     """Keep a calibration for the user, or write it to `path`."""
     if path is None:
         path = _own_file(start)
         if path.exists() and _read(path) is None:
             files.set_aside(path)
     content = dataclasses.asdict(ladder)
-    files.write_json(path, {"game": game} | {name: content[name] for name in _FIELDS})
+    heading = {"game": game, "rules": _digest_of_rules(start)}
+    files.write_json(path, heading | {name: content[name] for name in _FIELDS})
     return path
 
 
 def _own_file(start: Any) -> Path:
-    return data_folder() / "ladders" / f"{key_of(start)}.{_digest_of_rules(start):x}.json"
+    return data_folder() / "ladders" / f"{key_of(start)}.{_digest_of_rules(start)}.json"
 
 
 def _calibrated(start: State) -> Ladder | None:
     found = sorted((data_folder() / "ladders").glob(f"{key_of(start)}.*.json"))
     if not found:
         return None
-    if (path := _own_file(start)) not in found:
-        _warn(f"{found[-1]} is a calibration for other rules, and is not used.")
-        return None
+    return _if_sound(start, path if (path := _own_file(start)) in found else found[-1])
+
+
+def _beside_the_rules(start: State) -> Ladder | None:
+    """The author of `nim.py` may hand out `nim.ladder.json` with it."""
+    rules = _file_of(type(start))
+    path = rules.with_name(f"{rules.stem}.ladder.json")
+    return _if_sound(start, path) if path.is_file() else None
+
+
+def _file_of(rules: type) -> Path:
+    return Path(getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__module__)
+
+
+def _if_sound(start: Any, path: Path) -> Ladder | None:
     if (ladder := _read(path)) is None:
         _warn(f"{path} is damaged, and is not used.")
+    elif files.read_json(path).get("rules") != _digest_of_rules(start):
+        _warn(f"{path} is a calibration for other rules, and is not used.")
+        return None
     return ladder
 
 
@@ -109,8 +125,7 @@ def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
     """The name and the ladder from the folder `ladders` beside the game's rules."""
     for family in families():
         if isinstance(start, family.rules):
-            rules = importlib.import_module(family.rules[0].__module__)
-            for path in Path(str(rules.__file__)).with_name("ladders").glob("*.json"):
+            for path in _file_of(family.rules[0]).with_name("ladders").glob("*.json"):
                 name = files.read_json(path)["game"]
                 if type(state := family.start(name)) is type(start) and state == start:
                     return name, _read(path)
@@ -118,7 +133,7 @@ def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
 
 
 @functools.lru_cache(maxsize=64, typed=True)
-def _digest_of_rules(start: Any) -> int:
+def _digest_of_rules(start: Any) -> str:
     """It follows what the rules do, so that a new comment or a new folder leaves it as it is."""
     digest = hash_fields(tuple(traits(start)))
     for game in range(_SAMPLE_GAMES):
@@ -133,4 +148,4 @@ def _digest_of_rules(start: Any) -> int:
             seed = seed_for(game, ply)
             is_chance = state.player() == CHANCE
             state = state.result(roll(state, seed) if is_chance else actions[seed % len(actions)])
-    return digest & _DIGEST_MASK
+    return f"{digest & _DIGEST_MASK:x}"

@@ -24,7 +24,7 @@ def calibrate(
     ] = 16_384,
     first: Annotated[
         float, typer.Option(metavar="ELO", help="The rating of level 1. Random play has 0.")
-    ] = 100,
+    ] = 50,
     step: Annotated[
         float | None, typer.Option(metavar="ELO", help="The most between two levels.")
     ] = None,
