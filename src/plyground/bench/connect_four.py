@@ -18,7 +18,9 @@ _SEARCHES: Final = {"engine": "engine,depth=16", "alphabeta": "alphabeta,depth=1
 _PEERS: Final = Path(__file__).with_name("peers")
 
 
-def figures(rules: Path, openspiel: Path | None, easyai: Path | None) -> Iterator[Figure]:
+def figures(
+    rules: Path, openspiel: Path | None = None, easyai: Path | None = None
+) -> Iterator[Figure]:
     """Each on one thread. `rules` is the tutorial's file, and the peers are their Pythons."""
     boards = [new_game(rules, moves=columns) for columns in _OPENINGS]
 

@@ -14,7 +14,7 @@ from plyground.bench.peers.sanmill import Sanmill
 from plyground.catalog import new_game
 from plyground.catalog.contests import match
 from plyground.games.morris.network import Network
-from plyground.games.morris.weights import file_name_of, shipped_network
+from plyground.games.morris.weights import shipped_network
 from plyground.players.clock import warm_up
 from plyground.search.engine import Engine
 from plyground.search.perft import perft
@@ -35,7 +35,10 @@ _RANDOM_PLIES: Final = 4
 def figures(
     sanmill: Path | None = None, games: int = 100, speed: int = 1, table: str = "4v4"
 ) -> Iterator[Figure]:
-    """All the figures, each on one thread. A game with Sanmill takes about 45 s over `speed`."""
+    """Morris on one thread: perft, the engine, the tables up to `table`, and a match with Sanmill.
+
+    A game takes about 45 s. A `speed` above 1 shortens both sides' times, and needs faketime.
+    """
     leaves, seconds = perft(new_game("morris"), _PERFT_DEPTH)
     yield Figure(f"Morris perft {_PERFT_DEPTH}", leaves / seconds, "leaves/s")
     engine = Engine(nodes=_NODES, evaluate=_without_tables())
@@ -52,8 +55,8 @@ def against_sanmill(program: Path, games: int, speed: int = 1) -> Iterator[Figur
 
     Both sides' times are divided by `speed`.
     """
-    engine = Engine(time=_OUR_SECONDS / speed, threads=1, evaluate=_without_tables())
     with contextlib.closing(Sanmill(program, speed)) as peer:
+        engine = Engine(time=_OUR_SECONDS / speed, threads=1, evaluate=_without_tables())
         # A program that is not Sanmill must stop the benchmark, and not lose every game.
         peer(new_game("morris"))
         peer.close()
@@ -74,7 +77,7 @@ def against_sanmill(program: Path, games: int, speed: int = 1) -> Iterator[Figur
 
 
 def _without_tables() -> Network:
-    return shipped_network(file_name_of(new_game("morris").state))
+    return shipped_network(new_game("morris").state)
 
 
 def _seconds_to_build(name: str) -> float:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import plyground
-from plyground import InputError, new_game
-from plyground.games.morris import network
+from plyground import new_game
+from plyground.games.morris import Morris, network
 from plyground.games.morris.features import FEATURES, ROWS, describe
 from plyground.games.morris.numbering import SYMMETRIES, image
 from plyground.games.morris.weights import read_network
@@ -97,15 +97,10 @@ def test_the_shipped_weights_beat_counting_men(variant):
     assert result.score >= 0.75
 
 
-@pytest.mark.parametrize("content", [None, b"", b"PK\3\4 and no more", np.zeros((3, 16), np.int16)])
-def test_a_file_that_holds_no_weights_is_refused(content, tmp_path):
-    path = tmp_path / "morris.npz"
-    if isinstance(content, bytes):
-        path.write_bytes(content)
-    elif content is not None:
-        np.savez(path, rows=content)
-    with pytest.raises(InputError, match="cannot be read" if content is None else "not a file of"):
-        read_network(path)
+def test_a_file_of_other_weights_is_refused(tmp_path, run):
+    np.savez(path := tmp_path / "morris.npz", rows=np.zeros((3, network.LANES), np.int16))
+    done = run("analyse", "morris", "--player", f"engine,evaluate={path}")
+    assert (done.status, "`train morris` writes other rows" in done.err) == (2, True)
 
 
 @pytest.mark.extended
@@ -114,8 +109,9 @@ def test_training_repeats_on_any_number_of_workers_and_beats_counting_men(run, t
         run("train", "morris", "--rounds", 2, "--out", out, "--workers", out.name, "--json").records
         for out in (tmp_path / "1", tmp_path / "2")
     ]
-    first, second = (read_network(tmp_path / name / "morris.npz") for name in "12")
-    assert (curves[0], first) == (curves[1], second)
-    learned, counter = (Engine(depth=3, evaluate=each) for each in (first, OwnEstimate()))
+    first, second = (tmp_path / name / "morris.npz" for name in "12")
+    assert curves[0] == curves[1]
+    assert read_network(Morris(), first) == read_network(Morris(), second)
+    learned, counter = f"engine,depth=3,evaluate={first}", Engine(depth=3, evaluate=OwnEstimate())
     result = plyground.match("morris", learned, counter, 20, seed=0, random_plies=2, workers=0)
     assert result.score >= 0.75

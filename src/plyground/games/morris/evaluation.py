@@ -9,7 +9,7 @@ from plyground.game import Board, InputError
 from plyground.games.morris.bitboards import POINTS
 from plyground.games.morris.numbering import MOST_MEN, SYMMETRIES, endings, table_name
 from plyground.games.morris.rules import FEWEST_MEN, Morris, TwelveMens
-from plyground.games.morris.weights import file_name_of, shipped_network
+from plyground.games.morris.weights import shipped_network
 from plyground.search.engine import Engine
 from plyground.search.evaluator import Evaluator
 from plyground.search.retrograde import Endings, Lookup
@@ -41,7 +41,7 @@ def _lookup(name: str, model: Morris) -> Lookup:
 def playing_evaluator(state: Morris) -> Evaluator:
     """With whatever tables the user has built."""
     name, model = _game_of_endings(state)
-    network = shipped_network(file_name_of(state))
+    network = shipped_network(state)
     # Numbering the endings takes a moment, which most users need never wait for.
     return _lookup(name, model).evaluator(network) if files_of(name) else network
 
@@ -56,7 +56,7 @@ def proving_evaluator(state: Morris) -> Evaluator:
     else:
         lookup = _lookup(name, model)
         if (price := lookup.provide(lookup.endings.table(wanted))) is None:
-            return lookup.evaluator(shipped_network(file_name_of(state)))
+            return lookup.evaluator(shipped_network(state))
         need = f"`plyground tables build {name} {wanted}` would take {price}"
     judge = playing_evaluator(state)
     if not Engine(nodes=_QUICK_NODES, evaluate=judge).analyse(Board(state)).proven:
