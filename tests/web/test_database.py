@@ -13,6 +13,8 @@ from plyground.web.host import Host
 from plyground.web.schema import METADATA, REVISION
 from plyground.web.sql_store import SqlStore
 
+LARGE = {"version": 1, "updated": 0, "text": "x" * 50_000}
+
 
 @pytest.fixture
 def path(tmp_path):
@@ -66,11 +68,11 @@ def test_on_a_full_disk_nothing_that_shared_the_commit_is_acknowledged(path):
     async def story():
         game = await host.answer(routes["games"], {"seats": ["human", "human"]}, "ann")
         move = {"id": game["id"], "step": game["step"], "move": "f5"}
-        large = {"record": {"game": "reversi", "moves": [], "tags": {"Note": "x" * 50_000}}}
+        large = routes["move"]._replace(answer=lambda _: store.save("large", LARGE, ()))
         allow_pages(1)
         replies = await asyncio.gather(
             host.answer(routes["move"], move, "ann"),
-            host.answer(routes["games"], large, "bob"),
+            host.answer(large, {}, "bob"),
             return_exceptions=True,
         )
         assert [isinstance(reply, Refusal) and reply.status for reply in replies] == [503, 503]

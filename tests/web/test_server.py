@@ -59,6 +59,7 @@ def test_the_first_page_brings_a_cookie_and_a_policy(ann):
     assert page.headers["content-security-policy"].startswith("default-src 'self';")
     assert re.match(r"plyground=[\w-]{32}; .*HttpOnly; SameSite=Lax$", page.headers["set-cookie"])
     assert ann.send("GET", "/", **{"If-None-Match": page.headers["etag"]}).status == 304
+    assert "set-cookie" not in ann.send("POST", "/").headers
     assert ann.get("/healthz")["status"] == "ok"
     for path in ("/../site.py", "/%2e%2e/site.py", "/%00", "/api/nothing"):
         assert ann.get(path)["status"] == 404
@@ -182,7 +183,6 @@ def test_the_bare_command_opens_the_browser_and_ends_on_ctrl_c(tmp_path):
         env=os.environ | {"BROWSER": str(browser)},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         try:
             eventually((tmp_path / "url").exists)

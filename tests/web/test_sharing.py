@@ -5,7 +5,7 @@ import contextlib
 import time
 
 from plyground.bench.server_process import ServerProcess
-from plyground.play.app import Control, Task
+from plyground.play.app import Control, Length, Task
 from plyground.web import limits
 from plyground.web.gate import Gate
 from plyground.web.pool import Pool
@@ -28,7 +28,7 @@ def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
         pool, started = Pool(cores=1), []
 
         async def studying(names, running):
-            tasks = (Task(endless, (started, name), lasting=True) for name in names)
+            tasks = (Task(endless, (started, name), Length.LASTING) for name in names)
             work = [asyncio.create_task(pool.result(t, t.arguments[1], Control())) for t in tasks]
             while len(started) < running:
                 await asyncio.sleep(0.01)
@@ -36,8 +36,8 @@ def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
 
         work = await studying(["ann"] * 10, 2) + await studying(["bob", "cat"], 3)
         assert started == ["ann", "ann", "bob"]
-        for task in (Task(instant), Task(instant, quick=True)):
-            assert (await pool.result(task, "ann", Control()))["done"]
+        for length in (Length.INSTANT, Length.BRIEF, Length.TIMED):
+            assert (await pool.result(Task(instant, (), length), "ann", Control()))["done"]
         for each in work:
             each.cancel()
         await asyncio.wait(work)
@@ -50,7 +50,8 @@ def test_a_lone_move_has_every_core_and_study_has_half():
     async def threads(task):
         return (await Pool(cores=8).result(task, "ann", Control()))["threads"]
 
-    assert [asyncio.run(threads(Task(instant, lasting=each))) for each in (False, True)] == [8, 4]
+    tasks = [Task(instant, (), length) for length in (Length.TIMED, Length.LASTING)]
+    assert [asyncio.run(threads(task)) for task in tasks] == [8, 4]
 
 
 def test_requests_past_the_rate_are_refused_for_that_visitor_until_it_rests(monkeypatch):

@@ -19,7 +19,8 @@ _DRIVERS: Final = {
 }
 _USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 _MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
-_CONNECT_SECONDS: Final = 5
+# A database that falls silent is given up on within seconds, and not after TCP's two hours.
+_PATIENCE: Final = {"connect_timeout": "5", "keepalives_idle": "30", "tcp_user_timeout": "15000"}
 
 
 def open_database(url: str | None = None) -> sa.Engine:
@@ -29,8 +30,8 @@ def open_database(url: str | None = None) -> sa.Engine:
         if address.drivername == SQLITE:
             engine = _sqlite(address)
         else:
-            options = {"connect_timeout": _CONNECT_SECONDS}
-            engine = sa.create_engine(address, connect_args=options, pool_pre_ping=True)
+            patient = address.set(query={**_PATIENCE, **address.query})
+            engine = sa.create_engine(patient, pool_pre_ping=True)
         upgrade(engine)
     except ModuleNotFoundError as error:
         raise InputError(
@@ -38,8 +39,7 @@ def open_database(url: str | None = None) -> sa.Engine:
         ) from error
     except DBAPIError as error:
         cause = str(error.orig).strip().partition("\n")[0]
-        place = address.database if address.drivername == SQLITE else address
-        raise InputError(f"the database {place} cannot be used: {cause}") from error
+        raise InputError(f"the database {address.database} cannot be used: {cause}") from error
     return engine
 
 

@@ -67,7 +67,9 @@ class Gate:
         except Refusal as refusal:
             await refuse(refusal, scope, receive, send_with_headers)
             return
-        if scope["path"] == "/" or (is_api and token != brought):
+        # A form that another site posts comes without the cookie, and must not get it replaced.
+        is_first_page = (scope.get("method"), scope["path"]) == ("GET", "/")
+        if is_first_page or (is_api and token != brought):
             extra.append((b"set-cookie", _cookie(token, scope["scheme"] == "https")))
         await self._app(scope, receive, send_with_headers)
 

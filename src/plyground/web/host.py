@@ -2,13 +2,13 @@
 
 import asyncio
 import functools
-from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Final, NamedTuple
 
-from plyground.play.app import App, Control, Due, Feed, Json, Refusal, Task
-from plyground.play.app.routing import Route
+from plyground.play.app import App, Control, Due, Feed, Json, Length, Refusal, Task
+from plyground.play.app.routing import Call, Route
 from plyground.search.crew import available_cores
 from plyground.web.desk import Desk, outcome_of
 from plyground.web.pool import Pool
@@ -37,6 +37,10 @@ class _News(NamedTuple):
     due: Due | None
 
 
+def _prepare(_: Control, prepare: Callable[[Call], object], call: Call) -> Iterator[Json]:
+    yield {"call": call._replace(prepared=prepare(call)), "done": True}
+
+
 class Host:
     """The app and `_touched` belong to the desk's thread, and all else to the event loop."""
 
@@ -50,9 +54,15 @@ class Host:
 
     async def answer(self, route: Route, params: Json, visitor: str) -> Json | Task | Feed:
         """The app's reply. To ask about a game also wakes its AI, as after a restart."""
+        call = Call(self._app, params, visitor)
+        if route.prepare:
+            has_moves = call.has("record") or call.has("moves")
+            length = Length.BRIEF if has_moves else Length.INSTANT
+            task = Task(_prepare, (route.prepare, call), length)
+            call = (await self.pool.result(task, visitor, Control()))["call"]
 
         def ask() -> Json | Task | Feed:
-            reply = self._app.answer(route, params, visitor)
+            reply = self._app.answer(route, call)
             if isinstance(reply, dict) and (reply.get("thinking") or reply.get("preparing")):
                 self._touched.add(reply["id"])
             return reply

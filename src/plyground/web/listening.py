@@ -5,6 +5,8 @@ import ipaddress
 import socket
 from typing import Final
 
+import psutil
+
 from plyground.game import InputError
 from plyground.game.errors import quoted
 
@@ -46,3 +48,17 @@ def local_names(listener: socket.socket) -> list[str]:
         return []
     name = socket.gethostname().removesuffix(".local")
     return [f"{name}.local", name]
+
+
+def urls_for_other_devices(listener: socket.socket) -> list[str]:
+    """One for each of this machine's networks, if the server listens on all of them."""
+    host, port = listener.getsockname()[:2]
+    if not ipaddress.ip_address(host).is_unspecified:
+        return []
+    return [
+        f"http://{each.address}:{port}/"
+        for addresses in psutil.net_if_addrs().values()
+        for each in addresses
+        if each.family == listener.family == socket.AF_INET
+        and not ipaddress.ip_address(each.address).is_loopback
+    ]

@@ -1,6 +1,6 @@
 """Runs the app's tasks on threads, so that no visitor's work holds up another's.
 
-There is a lane for each kind of task, with threads of its own. In a lane, tasks take their turn
+There is a lane for each length of task, with threads of its own. In a lane, tasks take their turn
 in order, and each visitor has only a few there at once. Compiled searches release Python's lock.
 """
 
@@ -12,13 +12,11 @@ from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
-from plyground.play.app import Control, Json, Refusal, Task
+from plyground.play.app import Control, Json, Length, Refusal, Task
 from plyground.web.desk import outcome_of
 from plyground.web.replies import BUSY
 
-_QUICK_THREADS: Final = 2
-_SEARCHES_PER_CORE: Final = 4
-_LASTING_PER_CORE: Final = 3
+_THREADS_PER_CORE: Final = {Length.INSTANT: 1, Length.BRIEF: 3, Length.TIMED: 4, Length.LASTING: 3}
 _EACH_VISITOR: Final = 2
 _MOST_WAITING: Final = 2000
 
@@ -37,25 +35,25 @@ class _Lane:
 
 
 class Pool:
-    """One lane for answers within milliseconds, one for moves that think, and one for study."""
+    """Its memory and its threads are bounded by the number of cores."""
 
     def __init__(self, cores: int) -> None:
         self._cores = cores
-        self._quick = _Lane("quick", _QUICK_THREADS)
-        self._thinking = _Lane("thinking", _SEARCHES_PER_CORE * cores)
-        self._lasting = _Lane("lasting", _LASTING_PER_CORE * cores)
-        self._lanes = (self._quick, self._thinking, self._lasting)
+        self._lanes = {
+            length: _Lane(length.name, threads * cores)
+            for length, threads in _THREADS_PER_CORE.items()
+        }
 
     @property
     def running(self) -> int:
         """How many tasks have a thread."""
-        return sum(len(lane.running) for lane in self._lanes)
+        return sum(len(lane.running) for lane in self._lanes.values())
 
     async def messages(
         self, task: Task, visitor: str, control: Control
     ) -> AsyncGenerator[Json, None]:
         """The task's messages. Closing this, or cancelling its reader, stops the task."""
-        lane = self._quick if task.quick else self._lasting if task.lasting else self._thinking
+        lane = self._lanes[task.length]
         if lane.admitted >= _MOST_WAITING:
             raise Refusal(*BUSY)
         lane.admitted += 1
@@ -63,7 +61,7 @@ class Pool:
         try:
             async with lane.share_of(visitor), lane.places:
                 # A search has all cores only if it is alone, and study always leaves some.
-                rivals = len(self._thinking.running) + len(self._lasting.running) + task.lasting
+                rivals = self.running + (task.length is Length.LASTING)
                 control.threads = max(1, self._cores // (1 + rivals))
                 advance = functools.partial(next, task.run(control), None)
                 lane.running.add(control)
@@ -96,7 +94,7 @@ class Pool:
 
     def close(self) -> None:
         """Stop all work."""
-        for lane in self._lanes:
+        for lane in self._lanes.values():
             for control in lane.running:
                 control.stopped = True
             lane.executor.shutdown(wait=False, cancel_futures=True)

@@ -2,6 +2,7 @@
 
 import gc
 import resource
+import signal
 import socket
 import sys
 from typing import Final
@@ -26,6 +27,8 @@ _FILES: Final = 2 * limits.STREAMS
 def run(site: FastAPI, listener: socket.socket) -> None:
     """Serve until Ctrl-C or SIGTERM."""
     allow_many_files()
+    # uvicorn shuts down and then raises the signal again. This way, nothing waits for a compiler.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
     gc.set_threshold(*_COLLECTIONS)

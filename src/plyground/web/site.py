@@ -57,7 +57,7 @@ def new_site(
             await host.desk.do(lambda: store.load(""))
         except Refusal as refusal:
             return response(refusal.to_json(), request)
-        return response({"status": "ok", "app": "plyground", "tasks": host.pool.running}, request)
+        return response({"status": "ok", "tasks": host.pool.running}, request)
 
     add_routes(site, host)
     site.frontend("/", directory=PAGES, fallback=None)

@@ -40,24 +40,15 @@ def serve(
         from plyground.play.app.shelf import by_name
         from plyground.web.database import open_database
 
-        games, store, url = (
-            by_name(rules or ()),
-            open_database(database),
-            listening.url_of(listener),
-        )
+        games, store = by_name(rules or ()), open_database(database)
+        url = listening.url_of(listener)
         if open_browser:
             # The browser starts while we do, and its request waits at the socket.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         from plyground.web.serving import run
         from plyground.web.site import new_site
 
-        names = listening.local_names(listener)
-        site = new_site(store, games, [host, *names, *(allow_host or ())])
-        print(f"Plyground is at {url}  Ctrl-C stops it.", flush=True)
-        if names:
-            number = listener.getsockname()[1]
-            print(
-                f"Other devices use http://{names[0]}:{number}/ or this machine's address.",
-                flush=True,
-            )
+        site = new_site(store, games, [host, *listening.local_names(listener), *(allow_host or ())])
+        others = (f"Other devices: {each}" for each in listening.urls_for_other_devices(listener))
+        print(f"Plyground is at {url} (Ctrl-C stops it)", *others, sep="\n", flush=True)
         run(site, listener)

@@ -4,7 +4,7 @@ from plyground.play.app.application import App
 from plyground.play.app.opponents import Due
 from plyground.play.app.routing import Feed, Json, Refusal, Request
 from plyground.play.app.store import MemoryStore, Store
-from plyground.play.app.tasks import Control, Task
+from plyground.play.app.tasks import Control, Length, Task
 
 __all__ = [
     "App",
@@ -12,6 +12,7 @@ __all__ = [
     "Due",
     "Feed",
     "Json",
+    "Length",
     "MemoryStore",
     "Refusal",
     "Request",

@@ -44,13 +44,15 @@ class App:
         parts = [unquote(part) for part in request.path.strip("/").split("/")]
         for route in ROUTES:
             if route.method == request.method and (fields := route.fields_in(parts)) is not None:
-                return self.answer(route, {**request.params, **fields}, request.visitor)
+                return self.answer(route, Call(self, {**request.params, **fields}, request.visitor))
         raise Refusal(f"There is no {request.method} {quoted(request.path)}.", HTTPStatus.NOT_FOUND)
 
-    def answer(self, route: Route, params: Json, visitor: str) -> Json | Task | Feed:
-        """As `handle`, for a host that has found the route itself."""
+    def answer(self, route: Route, call: Call) -> Json | Task | Feed:
+        """As `handle`, for a host that has found the route itself, and may have prepared it."""
         with refusing_bad_input():
-            return route.answer(Call(self, params, visitor))
+            if route.prepare and call.prepared is None:
+                call = call._replace(prepared=route.prepare(call))
+            return route.answer(call)
 
     def view(self, game_id: str, visitor: str) -> Json:
         """The game as the visitor sees it."""
@@ -79,7 +81,7 @@ class App:
         is_awaited = game.has_people or terms.single_step
         return Due(
             f"{seat.opponent} {terms.step}",
-            Task(opponents.think, arguments, quick=seat.is_quick(offer)),
+            Task(opponents.think, arguments, seat.time_to_move(offer)),
             terms.think_seconds,
             0 if is_awaited else terms.pace_seconds,
             is_awaited,
@@ -109,7 +111,6 @@ class App:
                 raise Refusal("The game has moved on.", HTTPStatus.CONFLICT)
 
         def play(game: StoredGame) -> None:
-            check(game)
             if "error" in result:
                 terms = game.terms
                 terms.paused, terms.single_step, terms.problem = True, False, result["error"]
@@ -120,4 +121,4 @@ class App:
             self._prepared.add(opponents.search_of(game.offer, warmed[0]))
             self._on_change(game.terms.id)
         else:
-            self.keeper.change(game, play)
+            self.keeper.change(game, play, check)

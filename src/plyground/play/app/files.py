@@ -21,6 +21,7 @@ from plyground.play.app.frames import frame_of
 from plyground.play.app.routing import Call, Control, Json, Refusal, Route, Task
 from plyground.play.app.shelf import Offer, Shelf
 from plyground.play.app.stored_game import StoredGame
+from plyground.play.app.tasks import Length
 from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json
@@ -102,7 +103,8 @@ def load(call: Call) -> Task:
     name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
     pick = call.whole("pick", 1, _MOST_GAMES) if call.has("pick") else None
     games = list(dict.fromkeys([*likely, None, *(own.reference for own in shelf.own.values())]))
-    return Task(_read, (_as_utf_8(content), name, games, beside, pick))
+    length = Length.LASTING if len(content) > limits.RECORD_CHARACTERS else Length.BRIEF
+    return Task(_read, (_as_utf_8(content), name, games, beside, pick), length)
 
 
 def _as_utf_8(content: bytes) -> bytes:
@@ -208,6 +210,12 @@ def set_up(call: Call) -> Json:
 
 ROUTES: Final = (
     Route("GET", "api/games/{id}/file", save, "The game or a position as text: format, ply."),
-    Route("POST", "api/files", load, "Read a file: text or data, name, game, pick, beside.", True),
+    Route(
+        "POST",
+        "api/files",
+        load,
+        "Read a file: text or data, name, game, pick, beside.",
+        takes_a_file=True,
+    ),
     Route("POST", "api/setup", set_up, "Check a position: game, owners, turn, hands."),
 )

@@ -15,6 +15,8 @@ from plyground.play.app.shelf import Shelf
 from plyground.play.app.store import Store
 from plyground.play.app.stored_game import StoredGame
 
+Edit = Callable[[StoredGame], None]
+
 # Rebuilding a game takes a replay of its moves, so those in use stay in memory.
 _GAMES_IN_MEMORY: Final = 4096
 _ATTEMPTS: Final = 4
@@ -66,9 +68,10 @@ class Keeper:
         """Store a new game."""
         self._save(game)
 
-    def change(self, game: StoredGame, edit: Callable[[StoredGame], object]) -> StoredGame:
+    def change(self, game: StoredGame, edit: Edit, check: Edit = lambda game: None) -> StoredGame:
         """Edit and store the game. If another process was quicker, edit its version instead."""
         for _ in range(_ATTEMPTS):
+            check(game)
             # The copy in memory counts again only once it is stored.
             self.forget(game.terms.id)
             edit(game)

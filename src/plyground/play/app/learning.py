@@ -10,6 +10,7 @@ from plyground.play.app import limits
 from plyground.play.app.opponents import Stop, borrowed
 from plyground.play.app.routing import Call, Control, Json, Route, Task
 from plyground.play.app.seats import ENGINE
+from plyground.play.app.tasks import Length
 from plyground.play.wording import describe_score
 from plyground.records import Record
 from plyground.review.annotation import Reviewer
@@ -41,12 +42,12 @@ def _position(call: Call) -> tuple[Board, State]:
 
 def hint(call: Call) -> Task:
     seconds = call.game().terms.think_seconds
-    return Task(_analyse, (*_position(call), seconds, False))
+    return Task(_analyse, (*_position(call), seconds, False), Length.TIMED)
 
 
 def analysis(call: Call) -> Task:
     seconds = call.number("seconds", *limits.THINK_SECONDS, limits.ANALYSIS_SECONDS)
-    return Task(_analyse, (*_position(call), seconds, True), lasting=True)
+    return Task(_analyse, (*_position(call), seconds, True), Length.LASTING)
 
 
 def _analyse(
@@ -102,7 +103,7 @@ def review(call: Call) -> Task:
     record = call.game().record.copy()
     if not record.moves:
         raise InputError("there is no move to review yet")
-    return Task(_review, (record,), lasting=True)
+    return Task(_review, (record,), Length.LASTING)
 
 
 def _review(control: Control, record: Record) -> Iterator[Json]:

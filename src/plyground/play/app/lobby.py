@@ -96,12 +96,15 @@ def _first_position(call: Call) -> tuple[Offer, Record, Board]:
     offer = shelf.game(call.text("game")) if call.has("game") else shelf.listed()[0]
     position = call.text("position", "")
     start = read_position(offer.start, position) if position else offer.start
-    board = Board(start, call.text("moves", ""))
+    moves = call.params.get("moves")
+    if isinstance(moves, list):
+        check_size(Record(offer.name, start, moves))
+    board = Board(start, moves if isinstance(moves, list) else call.text("moves", ""))
     return offer, Record.of(board, offer.recorded_as, offer.start), board
 
 
 def create(call: Call) -> Json:
-    offer, record, board = _first_position(call)
+    offer, record, board = call.prepared
     if offer.look.page != "board":
         raise InputError(f"{offer.look.title} has a page of its own, and is not stored")
     players = call.each_side("seats", [HUMAN, ADAPTIVE][: len(offer.sides)])
@@ -182,7 +185,13 @@ ROUTES: Final = (
     Route("GET", "api/catalog", catalog, "The games on offer, and the limits."),
     Route("GET", "api/catalog/{game}", details, "A game's board, opponents and formats."),
     Route("GET", "api/games", my_games, "Your games, newest first."),
-    Route("POST", "api/games", create, "Start a game: game, seats, position, moves, record, name."),
+    Route(
+        "POST",
+        "api/games",
+        create,
+        "Start a game: game, seats, position, moves, record, name.",
+        prepare=_first_position,
+    ),
     Route("DELETE", "api/games/{id}", remove, "Take a game off your list."),
     Route("POST", "api/games/{id}/join", join, "Take the open seat: invite, name."),
     Route("POST", "api/games/{id}/rematch", rematch, "A new game with the sides swapped."),

@@ -1,5 +1,6 @@
 """What can be done in a game that is under way."""
 
+import functools
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Final
@@ -35,13 +36,13 @@ def _changing(
     """A route for the players alone. One that quotes the game's step can take effect only once."""
 
     def answer(call: Call) -> Json:
-        def checked(game: StoredGame) -> None:
+        def check(game: StoredGame) -> None:
             check_control(call, game)
             if quotes_step and call.whole("step", 0, _MOST_STEPS) != game.terms.step:
                 raise Refusal("The game has moved on since then.", HTTPStatus.CONFLICT)
-            edit(call, game)
 
-        return call.app.view(call.app.keeper.change(call.game(), checked).terms.id, call.visitor)
+        game = call.app.keeper.change(call.game(), functools.partial(edit, call), check)
+        return call.app.view(game.terms.id, call.visitor)
 
     return answer
 

@@ -42,6 +42,7 @@ class Call(NamedTuple):
     app: "App"
     params: Mapping[str, Any]  # with the parts of the path
     visitor: str
+    prepared: Any = None  # what the route's `prepare` gave
 
     def has(self, name: str) -> bool:
         """Whether the field is given, and is not null."""
@@ -115,6 +116,8 @@ class Route(NamedTuple):
     answer: Callable[[Call], Json | Task | Feed]
     summary: str
     takes_a_file: bool = False  # so its request may be large
+    # The slow part of the answer. It uses no store, so that a host can run it on another thread.
+    prepare: Callable[[Call], object] | None = None
 
     def fields_in(self, path: list[str]) -> dict[str, str] | None:
         """The fields in a path that is this route's, given part by part."""

@@ -8,6 +8,7 @@ from plyground import catalog
 from plyground.game import Board, InputError
 from plyground.game.errors import listed, quoted
 from plyground.play.app.shelf import Offer
+from plyground.play.app.tasks import Length
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.search.searcher import Searcher
 
@@ -20,7 +21,7 @@ _GENERAL: Final = {
     "mcts": "Monte Carlo",
 }
 _RATING: Final = re.compile(r"rating:([0-9]{1,6})")
-_LAST_QUICK_LEVEL: Final = 4
+_LAST_INSTANT_LEVEL: Final = 4
 
 
 @dataclass
@@ -50,11 +51,15 @@ class Seat:
             return f"rating:{self.rating}"
         return ENGINE if LEVELS.get(self.player) == ENGINE_LEVEL else self.player
 
-    def is_quick(self, offer: Offer) -> bool:
-        """Whether it answers within milliseconds."""
-        if self.rating is not None:
-            return self.rating <= offer.ladder.rating_of(_LAST_QUICK_LEVEL)
-        return not self.uses_clock and LEVELS.get(self.player, 0) <= _LAST_QUICK_LEVEL
+    def time_to_move(self, offer: Offer) -> Length:
+        """How long an AI takes."""
+        if self.uses_clock:
+            return Length.TIMED
+        if self.rating is None:
+            is_instant = LEVELS.get(self.player, 0) <= _LAST_INSTANT_LEVEL
+        else:
+            is_instant = self.rating <= offer.ladder.rating_of(_LAST_INSTANT_LEVEL)
+        return Length.INSTANT if is_instant else Length.BRIEF
 
     def label(self, offer: Offer) -> str:
         """Its name for anyone, which is empty for a person who gave none."""

@@ -62,6 +62,7 @@ class StoredGame:
         names = record.players
         self.session = Session(board, [Human() for _ in seats], record=record)
         record.players = names
+        self._end: tuple[list[Move], Board] | None = None
 
     @property
     def board(self) -> Board:
@@ -97,10 +98,14 @@ class StoredGame:
         """The sides for which the visitor moves."""
         return [side for side, seat in enumerate(self.seats) if seat.holder == visitor]
 
-    @functools.cached_property
+    @property
     def main_line(self) -> Board:
         """The board at the end of the record."""
-        return self.board if self.session.ply == len(self.record.moves) else self.record.board()
+        moves = self.record.moves
+        if self._end is None or self._end[0] != moves:
+            is_in_play = self.session.ply == len(moves)
+            self._end = moves.copy(), self.board.copy() if is_in_play else self.record.board()
+        return self._end[1]
 
     @functools.cached_property
     def frame(self) -> Json:
@@ -148,8 +153,7 @@ class StoredGame:
         terms = self.terms
         terms.step += 1
         terms.resigned, terms.single_step, terms.problem = None, False, None
-        for derived in ("frame", "main_line"):
-            vars(self).pop(derived, None)
+        vars(self).pop("frame", None)
 
     def to_document(self) -> Json:
         """Plain data, with what a list of games shows."""

@@ -1,5 +1,6 @@
 """Work that takes time. The app describes it, and the host runs it wherever it likes."""
 
+import enum
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple
 
@@ -16,13 +17,21 @@ class Control:
         self.threads = threads
 
 
+class Length(enum.Enum):
+    """How long a task takes, so that a host never has a short one wait for a long one."""
+
+    INSTANT = enum.auto()  # a few milliseconds
+    BRIEF = enum.auto()  # about a second at most, once its code is compiled
+    TIMED = enum.auto()  # the think time
+    LASTING = enum.auto()  # many seconds, and no game waits for it
+
+
 class Task(NamedTuple):
     """`function(control, *arguments)` yields messages, the last with "done". It stores nothing."""
 
     function: Callable[..., Iterator[dict[str, Any]]]
     arguments: tuple[Any, ...] = ()
-    quick: bool = False  # over in a few milliseconds
-    lasting: bool = False  # may go on for many seconds, and no game waits for it
+    length: Length = Length.BRIEF
 
     def run(self, control: Control) -> Generator[dict[str, Any], None, None]:
         """The messages. Nothing runs between two of them."""
