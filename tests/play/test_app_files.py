@@ -24,7 +24,12 @@ def test_a_game_and_its_position_come_back_from_every_format(ann, name):
     ]:
         text = ann.get(game, "file", format=kind)["text"]
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-            found = upload(ann, text.replace("\n", "\r\n").encode(encoding), game=name)
+            found = upload(
+                ann,
+                text.replace("\n", "\r\n").encode(encoding),
+                game=name,
+                encoding=encoding.removesuffix("-sig"),
+            )
             again = ann.ask("POST", "games", record=found["record"])
             assert (again["game"], again["frame"]["position"]) == (name, game["frame"]["position"])
             assert again["moves"] == ([] if kind in ("position", "obf") else game["moves"])
@@ -93,7 +98,7 @@ def test_setting_up_by_hand(ann):
 
 FIELDS = (
     "game seats position moves record name think_seconds pace_seconds paused invite move step ply "
-    "line format text data pick beside owners turn hands depth seconds"
+    "line format text data encoding pick beside owners turn hands depth seconds"
 )
 WORDS = "reversi tictactoe morris tetris gomoku:0 human invite adaptive rating:5 f5 pgn 1 nan 1e999"
 VALUES = st.recursive(

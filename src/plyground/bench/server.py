@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-import aiohttp
 import psutil
 import uvloop
 
@@ -21,7 +20,14 @@ from plyground.bench.figure import Figure, medians
 from plyground.bench.server_process import ServerProcess
 from plyground.catalog import new_game
 from plyground.game import InputError
+from plyground.search.limits import whole
+from plyground.web.limits import STREAMS
 from plyground.web.serving import allow_many_files
+
+try:
+    import aiohttp
+except ImportError as error:
+    raise InputError('this benchmark needs aiohttp: pip install "plyground[bench]"') from error
 
 GAMES: Final = 1000
 SECONDS: Final = 60
@@ -32,6 +38,7 @@ _KINDS: Final = tuple(
 )
 # Games are taken up at a random move, so that they are of all ages, as on a real server.
 _MOST_OPENING_PLIES: Final = 40
+_MOST_SECONDS: Final = 3600
 _ARRIVALS_AT_ONCE: Final = 10
 
 
@@ -162,8 +169,10 @@ def _seconds_to_start(database: str) -> float:
         return time.monotonic() - start
 
 
-def figures(games: int = GAMES, seconds: float = SECONDS) -> Iterator[Figure]:
+def figures(games: int = GAMES, seconds: int = SECONDS) -> Iterator[Figure]:
     """Four games at levels 1 to 4, on SQLite. The crowd runs on the same machine."""
+    whole("games", games, len(_KINDS), STREAMS)
+    whole("seconds", seconds, MOVE_INTERVAL, _MOST_SECONDS)
     allow_many_files()
     with tempfile.TemporaryDirectory() as folder:
         database = f"sqlite:///{folder}/games.sqlite"

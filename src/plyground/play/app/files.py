@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
-from typing import Final
+from typing import Final, NamedTuple
 
 from plyground.catalog import game_files
 from plyground.catalog.game_files import Entry
@@ -26,6 +26,7 @@ from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json
 from plyground.records.record import printable
+from plyground.search.textbook_players import one_of
 
 _POSITION: Final = "position"
 # Text with slashes and no brackets was meant as a position, so its fault as one is what counts.
@@ -35,6 +36,19 @@ _MOST_GAMES: Final = 100_000
 _MOST_IN_HAND: Final = 999
 _NAME_CHARACTERS: Final = 255
 _ID_IN_NAME: Final = 6
+_ENCODINGS: Final = {
+    "utf-8": game_files.UTF_8,
+    "utf-16": "utf-16",
+    "cp1252": "cp1252",
+    "cp932": "cp932",
+}
+
+
+class _Upload(NamedTuple):
+    content: bytes
+    name: str
+    encoding: str
+    beside: Mapping[str, bytes]  # by their names in lower case
 
 
 def formats_for(offer: Offer) -> list[Format]:
@@ -101,32 +115,23 @@ def load(call: Call) -> Task:
     shelf = call.app.shelf
     likely = [shelf.game(call.text("game")).reference] if call.has("game") else []
     name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
-    pick = call.whole("pick", 1, _MOST_GAMES) if call.has("pick") else None
+    pick = str(call.whole("pick", 1, _MOST_GAMES)) if call.has("pick") else None
     games = list(dict.fromkeys([*likely, None, *(own.reference for own in shelf.own.values())]))
     length = Length.LASTING if len(content) > limits.RECORD_CHARACTERS else Length.BRIEF
-    return Task(_read, (_as_utf_8(content), name, games, beside, pick), length)
-
-
-def _as_utf_8(content: bytes) -> bytes:
-    """A page has no option for the encoding, and Windows programs still write UTF-16."""
-    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return content.decode("utf-16", "replace").encode() if is_wide else content
+    encoding = one_of('"encoding"', call.text("encoding", "utf-8").lower(), _ENCODINGS)
+    return Task(_read, (_Upload(content, name, _ENCODINGS[encoding], beside), games, pick), length)
 
 
 def _read(
-    control: Control,
-    content: bytes,
-    name: str,
-    games: list[str | None],
-    beside: Mapping[str, bytes],
-    pick: int | None,
+    control: Control, upload: _Upload, games: list[str | None], pick: str | None
 ) -> Iterator[Json]:
     """Read the file as one of each game in turn. None lets the file say which it is."""
+    content, name, encoding, beside = upload
     deadline = time.monotonic() + limits.READING_SECONDS
     refusals: list[InputError] = []
     for game in games:
         try:
-            if record := _lone_position(content, game):
+            if record := _lone_position(upload, game):
                 yield _listing([Entry(1, record)], [])
                 return
         except InvalidPositionError as error:
@@ -135,9 +140,13 @@ def _read(
         entries: list[Entry] = []
         problems: list[RecordError] = []
         found = game_files.read_entries(
-            io.BytesIO(content), name, game=game, beside=lambda other: beside.get(other.lower())
+            io.BytesIO(content),
+            name,
+            game=game,
+            encoding=encoding,
+            beside=lambda other: beside.get(other.lower()),
         )
-        for entry in game_files.select(found, (pick and str(pick)) or None, name):
+        for entry in game_files.select(found, pick, name):
             if isinstance(entry, Entry):
                 entries.append(entry)
             else:
@@ -152,10 +161,10 @@ def _read(
     raise refusals[0]
 
 
-def _lone_position(content: bytes, game: str | None) -> Record | None:
-    if game is None or len(content) > limits.TEXT_CHARACTERS:
+def _lone_position(upload: _Upload, game: str | None) -> Record | None:
+    if game is None or len(upload.content) > limits.TEXT_CHARACTERS:
         return None
-    text = content.decode(game_files.UTF_8, "replace").strip()
+    text = upload.content.decode(upload.encoding, "replace").strip()
     name, start = game_files.named_game(game)
     # What follows a semicolon is a comment to a position, but here it may be more positions.
     if "\n" in text.partition(";")[2]:
@@ -214,7 +223,7 @@ ROUTES: Final = (
         "POST",
         "api/files",
         load,
-        "Read a file: text or data, name, game, pick, beside.",
+        "Read a file: text or data, name, game, pick, beside, encoding.",
         takes_a_file=True,
     ),
     Route("POST", "api/setup", set_up, "Check a position: game, owners, turn, hands."),

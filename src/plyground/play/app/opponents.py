@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterator
 from typing import Final, NamedTuple
 
 from plyground import catalog
-from plyground.game import CHANCE, Board
+from plyground.game import Board
 from plyground.play.app.routing import Control, Json, Task
 from plyground.play.app.seats import ENGINE, LEVELS, Seat
 from plyground.play.app.shelf import Offer
-from plyground.players import Player
+from plyground.players import Player, clock
+from plyground.players.levels.effort import EffortPlayer
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
@@ -86,8 +87,8 @@ def think(control: Control, opponent: str, game: str, board: Board) -> Iterator[
 def warm_up(control: Control, opponent: str, game: str, board: Board) -> Iterator[Json]:
     """The task that compiles or loads an opponent's search, ahead of its first move."""
     with borrowed(opponent, game, board, control) as player:
-        if isinstance(player, Searcher) and board.turn != CHANCE:
-            player.analyse(board, Limit(nodes=1))
-        elif load := getattr(player, "warm_up", None):
-            load(board)
+        if isinstance(player, Searcher):
+            clock.warm_up(player, board)
+        elif isinstance(player, EffortPlayer):
+            player.warm_up(board)
     yield {"done": True}

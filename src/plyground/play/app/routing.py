@@ -1,10 +1,10 @@
 """Requests, the routes that answer them, and the checked reading of their fields."""
 
-import contextlib
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
+from plyground.catalog.players import parse_value
 from plyground.game.errors import InputError, quoted
 from plyground.play.app import limits
 from plyground.play.app.refusal import Refusal as Refusal
@@ -101,11 +101,7 @@ class Call(NamedTuple):
 
 
 def _as_number(value: Any) -> Any:
-    if isinstance(value, str):
-        for kind in (int, float):
-            with contextlib.suppress(ValueError):
-                return kind(value)
-    return value
+    return parse_value(value) if isinstance(value, str) else value
 
 
 class Route(NamedTuple):
