@@ -38,8 +38,9 @@ def open_tetris(open_page, *look, at="#/tetris", algorithm="dt10", dealer="bag",
 
 
 def expect_the_librarys_game(page, pieces):
+    """Returns the move that comes next."""
     game = Game(start(10, 10), "bag", 7)
-    game.rush(player("dt10", Board(game.state)), pieces)
+    game.rush(dt10 := player("dt10", Board(game.state)), pieces)
     state = game.state
     heights = ", ".join(str(features.height(state.GRID, state.stack, x)) for x in range(10))
     expect(figure(page, "Pieces")).to_have_text(f"{pieces:,}")
@@ -49,6 +50,7 @@ def expect_the_librarys_game(page, pieces):
     page.wait_for_function(
         f"([canvas, row]) => ({FLOOR})(canvas) === row", arg=[well(page).element_handle(), floor]
     )
+    return dt10(Board(state))
 
 
 @pytest.mark.parametrize("look", LOOKS, ids=lambda look: look[0])
@@ -56,7 +58,8 @@ def test_watching_by_buttons_shows_the_librarys_game(open_page, check_accessibil
     page = open_tetris(open_page, *look)
     for count in range(1, 4):
         press(button(page, "Drop"))
-        expect_the_librarys_game(page, count)
+        move = expect_the_librarys_game(page, count)
+    expect(page.locator(".candidate").first).to_contain_text(move)
     expect(page.locator(".reasons tbody tr")).to_have_count(9)
     press(page.locator(".candidate").nth(1))
     expect(page.locator(".candidate").nth(1)).to_have_attribute("aria-pressed", "true")

@@ -19,6 +19,8 @@ const FASTEST_EXPLAINED = 1;
 const FASTEST_HELD = 5;
 const FASTEST_ANIMATED = 20;
 const DROP_MS = 480;
+// A piece that is dropped sooner than this, as by a key held down, needs no reasons.
+const SETTLED_MS = 100;
 const LEAST_BATCH = 8;
 const BATCH_SECONDS = 0.5;
 const CATCH_UP_SECONDS = 0.25;
@@ -172,8 +174,10 @@ export class Watching {
     const { terms, reasons, signal, wait } = this.#scene;
     const { well } = this.#seat;
     this.#explaining = new AbortController();
-    const asking = askWhy(terms, standing, AbortSignal.any([signal, this.#explaining.signal]));
-    const { candidates } = await wait(asking);
+    const life = AbortSignal.any([signal, this.#explaining.signal]);
+    await new Promise((resolve) => setTimeout(resolve, SETTLED_MS));
+    if (life.aborted) return;
+    const { candidates } = await wait(askWhy(terms, standing, life));
     const [piece, next] = [String(standing.piece), String(standing.next)];
     reasons.show(candidates, { piece, width: well.width }, ({ cells, next_cells }) => {
       if (this.#seat.standing === standing)
