@@ -1,15 +1,12 @@
 """`plyground tree`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from plyground import InputError
 from plyground.cli import game_options, options
-
-if TYPE_CHECKING:
-    from plyground.review.tree import Node
 
 
 def tree(
@@ -59,23 +56,6 @@ def tree(
     if str(svg) == "-":
         return
     if as_json:
-        root = _record(trace.root)
-        counts = {"minimax": trace.minimax._asdict(), "alphabeta": trace.alphabeta._asdict()}
-        options.print_json({"value": root["value"], "best": trace.best, **counts, "root": root})
+        options.print_json(trace.to_json())
     else:
         print(trees.as_text(trace))
-
-
-def _record(node: "Node") -> dict[str, object]:
-    from plyground.review.tree.trace import written
-    from plyground.search.scores import value_of
-
-    return {
-        "move": node.move,
-        "kind": node.kind,
-        "value": value_of(node.score),
-        "label": node.label,
-        "cut": node.is_cut,
-        "windows": [list(map(written, window)) for window in node.windows],
-        "children": list(map(_record, node.children)),
-    }

@@ -16,7 +16,7 @@ from plyground.records import Record
 from plyground.review.annotation import Reviewer
 from plyground.review.report import Review
 from plyground.review.scale import Scale
-from plyground.review.tree.trace import DEFAULT_DEPTH, Node, trace_search, written
+from plyground.review.tree.trace import DEFAULT_DEPTH, trace_search
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
@@ -130,22 +130,7 @@ def tree(call: Call) -> Task:
 
 
 def _tree(control: Control, board: Board, depth: int) -> Iterator[Json]:
-    trace = trace_search(board, depth)
-    counts = {"minimax": trace.minimax._asdict(), "alphabeta": trace.alphabeta._asdict()}
-    root = _node(trace.root)
-    yield {"summary": trace.summary, "best": trace.best, **counts, "root": root, "done": True}
-
-
-def _node(node: Node) -> Json:
-    return {
-        "move": node.move,
-        "kind": node.kind,
-        "score": written(node.score),
-        "label": node.label,
-        "cut": node.is_cut,
-        "windows": [list(map(written, window)) for window in node.windows],
-        "children": list(map(_node, node.children)),
-    }
+    yield trace_search(board, depth).to_json() | {"done": True}
 
 
 ROUTES: Final = (

@@ -19,6 +19,7 @@ from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAY
 DEFAULT_DEPTH: Final = 2
 MAX_DEPTH: Final = 50
 MAX_NODES: Final = 5000
+_DECIMALS: Final = 3
 
 
 class Window(NamedTuple):
@@ -56,6 +57,19 @@ class Node:
         alpha, beta = self.windows[0]
         bound = "≤" if self.pruned_score <= alpha else "≥" if self.pruned_score >= beta else ""
         return bound + written(self.pruned_score)
+
+    def to_json(self) -> dict[str, Any]:
+        """This node and all below it. Only `value` is not rounded."""
+        return {
+            "move": self.move,
+            "kind": self.kind,
+            "value": value_of(self.score),
+            "score": written(self.score),
+            "label": self.label,
+            "cut": self.is_cut,
+            "windows": [list(map(written, window)) for window in self.windows],
+            "children": [child.to_json() for child in self.children],
+        }
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in the order of the search."""
@@ -101,12 +115,24 @@ class Trace(NamedTuple):
             text += " 1@3 is a win by 1 at ply 3. A sooner win is better."
         return text
 
+    def to_json(self) -> dict[str, Any]:
+        """The result, both counts and every node."""
+        return {
+            "value": value_of(self.root.score),
+            "best": self.best,
+            "summary": self.summary,
+            "minimax": self.minimax._asdict(),
+            "alphabeta": self.alphabeta._asdict(),
+            "root": self.root.to_json(),
+        }
+
 
 def written(score: int) -> str:
     """A score, briefly."""
     if abs(score) == INFINITY:
         return "+∞" if score > 0 else "-∞"
-    return f"{value_of(score)}@{plies_to_end(score)}" if is_decided(score) else str(value_of(score))
+    value = round(value_of(score), _DECIMALS)
+    return f"{value}@{plies_to_end(score)}" if is_decided(score) else str(value)
 
 
 def trace_search(
