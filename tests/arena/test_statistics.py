@@ -1,7 +1,9 @@
+import collections
 import math
 import random
 import statistics
 
+import numpy as np
 import pytest
 
 from plyground import InputError
@@ -23,12 +25,10 @@ def pair_chances(score, draws, bias):
 
 
 def coverage(score, draws, bias, pairs, trials):
-    luck, chances, covered = random.Random(1), pair_chances(score, draws, bias), 0
-    for _ in range(trials):
-        drawn = luck.choices(range(5), chances, k=pairs)
-        evidence = Evidence.of([drawn.count(points) for points in range(5)])
-        covered += 2 * evidence.against(score) < 1.96**2
-    return covered / trials
+    drawn = np.random.default_rng(1).multinomial(pairs, pair_chances(score, draws, bias), trials)
+    matches = collections.Counter(map(tuple, drawn.tolist()))
+    covering = (each for each in matches if 2 * Evidence.of(each).against(score) < 1.96**2)
+    return sum(matches[each] for each in covering) / trials
 
 
 def sprt_errors(true_elo, draws, bias, trials):
@@ -72,7 +72,7 @@ def test_nothing_but_draws_still_leaves_doubt():
     [(0.5, 0.0, 0.0, 50), (0.6, 0.1, 0.3, 50), (0.5, 0.7, 0.1, 100), (0.9, 0.04, 0.0, 100)],
 )
 def test_intervals_cover_the_truth_95_times_in_100(score, draws, bias, pairs):
-    assert 0.93 < coverage(score, draws, bias, pairs, trials=2000) < 0.97
+    assert 0.94 < coverage(score, draws, bias, pairs, trials=10_000) < 0.96
 
 
 @pytest.mark.extended

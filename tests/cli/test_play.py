@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -126,3 +127,20 @@ def test_two_programs_play_to_the_end_into_a_file(play):
     saved = load_game("game.ggf")
     assert (saved.moves, saved.result) == (record["moves"], record["utility"])
     assert saved.players == ("greedy", "random")
+
+
+def test_a_resigned_game_counts_as_lost_and_is_not_resumed(play):
+    done = play("d3; goto 0; resign; goto end; resign", "--save", "game.ggf")
+    assert "play a move first" in done.out
+    assert "Black resigns.\nGame over." in done.out
+    assert ":r]" in Path("game.ggf").read_text()
+    (profile,) = (data_folder() / "profiles").rglob("*.json")
+    assert json.loads(profile.read_text())["run"] == -1
+    assert "no unfinished game" in play("", "--resume").err
+
+
+def test_a_damaged_game_does_not_keep_another_from_being_resumed(play, caplog):
+    play("f5", "human", "human")
+    (data_folder() / "games" / "reversi" / "later.json").write_text('{"game": "rev')
+    assert play("", "--resume", "--json").records == [{"moves": ["f5"], "finished": False}]
+    assert "later.json, game 1: it is truncated" in caplog.text

@@ -2,6 +2,7 @@ import collections
 import json
 import random
 import statistics
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from plyground.arena.statistics import score_of
 from plyground.catalog import ladders
 from plyground.folders import data_folder
 from plyground.players.levels.adaptive import Profile
-from plyground.players.levels.effort import EffortPlayer
+from plyground.players.levels.effort import EffortPlayer, measure_spread
 from tests.toy_games import Gamble, Nim, RandomTree, expectimax, rank
 
 REVERSI = new_game("reversi")
@@ -134,3 +135,23 @@ def test_a_damaged_profile_is_named_kept_and_not_used(content, caplog):
     (kept,) = data_folder().rglob("*.damaged")
     assert (adaptive.profile.games, kept.read_text()) == (1, content)
     assert str(kept) in caplog.text
+
+
+CONNECT_FOUR = Path(__file__).parents[2] / "examples" / "connect_four.py"
+MEASURED = ["morris", "tictactoe", "tictactoe:5,5,4", "gomoku", CONNECT_FOUR]
+
+
+@pytest.mark.parametrize("game", ["reversi", *MEASURED], ids=lambda game: Path(game).name)
+def test_a_shipped_ladder_rises_and_is_in_its_evaluators_units(game):
+    start = new_game(game).state
+    ladder = ladders.measured_ladder(start)
+    assert ladder.spread == pytest.approx(measure_spread(start), rel=0.3)
+    assert all(ladder.rating_of(level) + 80 < ladder.rating_of(level + 1) for level in range(1, 6))
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("game", MEASURED, ids=lambda game: Path(game).name)
+def test_each_level_beats_the_one_below_and_random_can_beat_the_first(run, game):
+    first, *rest = run("calibrate", game, "--check", "--games", 60, "--seed", 9, "--json").records
+    assert first["losses"] >= 10
+    assert all(level["wins"] > level["losses"] for level in rest)

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, cast
 
 from plyground import jobs, players
 from plyground.arena.entrant import Entrant
@@ -16,6 +16,9 @@ from plyground.arena.terms import DEFAULT_TIMEOUT, Terms
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 from plyground.jobs.errors import users_line
 from plyground.players.clock import Clock, timed_move
+from plyground.players.levels.adaptive import Adaptive
+from plyground.players.levels.effort import EffortPlayer
+from plyground.players.ranking import RankingPlayer
 from plyground.search.searcher import Searcher
 
 # A player that is late is ended this long after its time, unless it has answered by then.
@@ -94,11 +97,11 @@ class Referee:
         self._game.utility = float(outcome.utility)
 
     def _ask(self, board: Board) -> int:
-        side, own_board = board.turn, board.copy()
+        side = board.turn
         allowance, clock = self._allowance(side), self._clocks[side]
         with self._answering(side, allowance):
             started = time.perf_counter()
-            move = _move_of(self._entrants[side].player, own_board, clock)
+            move = _move_of(self._entrants[side].player, board, clock)
             seconds = time.perf_counter() - started
         self._game.seconds[side] += seconds
         self._game.moves[side] += 1
@@ -160,6 +163,10 @@ def _own_clock(entrant: Entrant) -> Clock | None:
 
 
 def _move_of(player: players.Player, board: Board, clock: Clock | None) -> Move:
+    # Naming a move and reading the name again takes longer than these players think.
+    if type(player) in (RankingPlayer, EffortPlayer, Adaptive):
+        return cast(RankingPlayer, player).action(board)
+    board = board.copy()
     if clock is not None:
         if isinstance(player, Searcher):
             return timed_move(player, board, clock)

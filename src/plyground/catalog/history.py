@@ -37,7 +37,7 @@ def last_unfinished(game: str) -> tuple[Path, Record]:
         except (RecordError, OSError) as error:
             log.warning("A saved game is passed over: %s", error)
             continue
-        if record.board().legal_actions:
+        if record.result is None and record.board().legal_actions:
             return path, record
     raise InputError(f"there is no unfinished game of {game} to resume")
 

@@ -14,6 +14,7 @@ from plyground.game import InputError, State
 from plyground.game.notation import position_text, read_position
 from plyground.jobs.journal import stored_settings
 from plyground.records import Record
+from plyground.records.record import TERMINATION
 from plyground.records.writing import new_file
 
 
@@ -86,7 +87,7 @@ def _saving(path: Path, game: str, origin: State) -> Iterator[Callable[[GameReco
         record = Record(name, start, played.moves, None if start == usual else position_text(start))
         record.players, record.tags = played.players, {"Round": str(played.number)}
         if played.ending:
-            record.tags["Termination"] = played.ending
+            record.tags[TERMINATION] = played.ending
             record.result = {0: 1, 1: -1, None: 0}[played.winner]
         else:
             record.result = int(played.utility) if played.utility.is_integer() else played.utility

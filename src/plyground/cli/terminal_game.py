@@ -42,7 +42,9 @@ class TerminalGame:
         """Play until the game ends or a person leaves. Leaving in any way says how to resume."""
         session = self._session
         if self._has_person:
-            self._console.print("Type a move, or undo, hint, goto N, save FILE, help or quit.")
+            self._console.print(
+                "Type a move, or undo, hint, goto N, save FILE, resign, help or quit."
+            )
             for opponent in self._adaptive:
                 self._console.print(
                     "Your opponent adapts to you from game to game.\n"
@@ -114,8 +116,10 @@ class TerminalGame:
         outcome, moves = board.outcome(), " ".join(map(str, board.moves))
         self._keep(in_history=self._has_person or outcome is None)
         place = self._keeper.place
-        if outcome is not None:
-            self._console.print(f"Game over. {describe_outcome(board)}\nMoves: {moves}")
+        is_given_up = self._has_moved and self._session.record.result is not None
+        if outcome is not None or is_given_up:
+            verdict = f" {describe_outcome(board)}" if outcome else ""
+            self._console.print(f"Game over.{verdict}\nMoves: {moves}")
             for opponent in self._adaptive:
                 self._console.print(f"Next game it plays at {opponent.standing()}.")
             if place and len(self._session.seats) > 1:

@@ -63,6 +63,10 @@ def _undo(session: Session, _: str) -> Reply:
     return Reply(f"Took back {' '.join(map(str, session.undo()))}.", board_changed=True)
 
 
+def _resign(session: Session, _: str) -> Reply:
+    return Reply(f"{session.resign().side} resigns.", quits=True)
+
+
 def _hint(session: Session, _: str) -> Reply:
     hint = session.hint()
     expected = f" It expects {' '.join(map(str, hint.line[1:]))}." if len(hint.line) > 1 else ""
@@ -153,6 +157,7 @@ def _help(session: Session, commands: Mapping[str, Command]) -> Reply:
 COMMANDS: Final = {
     "undo": Command("undo", "take back your last move", _undo),
     "hint": Command("hint", "ask the engine for a move", _hint),
+    "resign": Command("resign", "give the game up", _resign),
     "time": Command("time SECONDS", "set the think time", _time),
     "moves": Command("moves", "list the moves with their numbers", _moves),
     "goto": Command("goto N|start|end", "go to the position after a move", _goto),

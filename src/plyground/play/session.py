@@ -16,11 +16,11 @@ from plyground.game import (
     traits,
 )
 from plyground.game.notation import forced_pass, player_name
-from plyground.players import Player, close, game_over
+from plyground.players import Player, close, game_over, opponent_resigned
 from plyground.players.human import Human
 from plyground.players.ranking import seeded
 from plyground.records import Record
-from plyground.records.record import Line
+from plyground.records.record import TERMINATION, Line
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis
@@ -112,6 +112,19 @@ class Session:
             self._counts = False
             for side, seat in enumerate(self.seats):
                 game_over(seat.player, self.board, side)
+
+    def resign(self) -> Seat:
+        """End the game in favour of the other side. Returns the seat that gave up."""
+        if not (len(self.seats) == 2 and self.seat.is_human and self.board.legal_actions):
+            raise InputError("you can resign only on your turn, in a game of two players")
+        if self.ply < len(self.record.moves) or self.record.result is not None:
+            raise InputError("the game goes on or has ended after this position; play a move first")
+        side = self.board.turn
+        self.record.result, self.record.tags[TERMINATION] = 2 * side - 1, "resignation"
+        if self._counts:
+            self._counts = False
+            opponent_resigned(self.seats[1 - side].player)
+        return self.seat
 
     def _note(self, move: Move) -> None:
         self.record.play(self.ply, move)

@@ -28,6 +28,11 @@ def game_over(player: Player, board: Board, side: int) -> None:
     _tell(player, "game_over", board, side)
 
 
+def opponent_resigned(player: Player) -> None:
+    """The player has won, although the game on the board is not over."""
+    _tell(player, "opponent_resigned")
+
+
 def close(player: Player) -> None:
     """Play is over for now. A player ends any program that it started, and may start it again."""
     _tell(player, "close")

@@ -38,9 +38,13 @@ class RankingPlayer:
         self._luck.restart(seed)
 
     def __call__(self, board: Board) -> Move:
+        return board.name_of(self.action(board))
+
+    def action(self, board: Board) -> int:
+        """Its move as a number. It leaves the board as it is."""
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
-        return board.name_of(best_ranked(self.rank, board.state, self._luck.draw()))
+        return best_ranked(self.rank, board.state, self._luck.draw())
 
 
 def all_alike(state: Any, action: int) -> int:

@@ -3,11 +3,14 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self, TypeAlias
+from typing import Final, Self, TypeAlias
 
 from plyground.game import Board, InputError, Move, State
 from plyground.game.errors import quoted
 from plyground.game.notation import position_text
+
+# The tag that says why a game ended before its rules ended it.
+TERMINATION: Final = "Termination"
 
 Line: TypeAlias = tuple[Move, ...]
 
@@ -48,6 +51,7 @@ class Record:
         if known is None and ply == len(self.moves):
             self.moves.append(move)
             self.result = None
+            self.tags.pop(TERMINATION, None)
         else:
             self.follow(known or path)
 
@@ -60,6 +64,7 @@ class Record:
         self.moves = list(line)
         outcome = self.board().outcome()
         self.result = outcome and outcome.utility
+        self.tags.pop(TERMINATION, None)
 
     def branch_point(self, line: Line) -> int:
         """How many moves a line has in common with the main one."""

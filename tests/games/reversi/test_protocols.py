@@ -52,6 +52,9 @@ class Timed(Engine):
     def analyse(self, board, limit=None, **options):
         return list(self.analysis(board, limit, **options))[-1]
 
+    def choose(self, board, **options):
+        return self.analyse(board, self.limit, **options)
+
 
 def test_nboard_hints_and_moves_without_changing_the_board():
     answers = converse(

@@ -71,9 +71,14 @@ class Adaptive(EffortPlayer):
 
     def game_over(self, board: Board, side: int) -> None:
         """Learn from a finished game, in which it had this side."""
-        if (outcome := board.outcome()) is None:
-            return
-        result = 0 if outcome.winner is None else -1 if outcome.winner == side else 1
+        if (outcome := board.outcome()) is not None:
+            self._learn(0 if outcome.winner is None else -1 if outcome.winner == side else 1)
+
+    def opponent_resigned(self) -> None:
+        """Learn from a game that the opponent gave up."""
+        self._learn(-1)
+
+    def _learn(self, result: int) -> None:
         # A game in another window may have changed the file meanwhile.
         self._adopt((self._stored() or self.profile).after(result, self.ladder))
         if self._file is not None:

@@ -89,12 +89,16 @@ class EffortPlayer:
         self._prepared(board.state)
 
     def __call__(self, board: Board) -> Move:
+        return board.name_of(self.action(board))
+
+    def action(self, board: Board) -> int:
+        """Its move as a number. It leaves the board as it is."""
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
         if board.turn == CHANCE:
             raise InputError("chance moves next, and not a player")
         if len(board.legal_actions) == 1:
-            return board.name_of(board.legal_actions[0])
+            return board.legal_actions[0]
         means, seed, crew = self._prepared(board.state), self._luck.draw(), _crew()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
@@ -109,7 +113,7 @@ class EffortPlayer:
         table.start_search(crew.table, forget=True)
         if nodes > _NODES_FOR_WHOLE_TABLE:
             list(table.widen(crew.table))
-        return board.name_of(means.kernel(crew.workers[0], means.judge, board.state, seed, noise))
+        return means.kernel(crew.workers[0], means.judge, board.state, seed, noise)
 
     def _prepared(self, state: State) -> _Means:
         means, source = self._means, best_evaluator(state)

@@ -10,6 +10,7 @@ from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, start_of_size
 from plyground.records import Format, Record, RecordError
 from plyground.records.format import check_size, read_each
+from plyground.records.record import TERMINATION
 from plyground.records.replay import checked_record, replay
 
 COLOURS: Final = ("B", "W")
@@ -80,7 +81,7 @@ def parse_game(text: str) -> Record:
         margin = float(stated[1])
         record.result = int(margin) if margin.is_integer() else margin
         if stated[2] in _ENDINGS:
-            record.tags["Termination"] = _ENDINGS[stated[2]]
+            record.tags[TERMINATION] = _ENDINGS[stated[2]]
     for count, remarks in comments.items():
         record.comments[tuple(replay(start, moves[:count])[0])] = "\n".join(remarks)
     return record
@@ -134,7 +135,7 @@ def write_game(record: Record) -> str:
     tags = {"Site": record.tags.get("Event", ""), "MatchType": str(start.SIZE)} | record.tags
     facts = {"GM": "Othello"} | dict(zip(("PB", "PW"), record.players, strict=False))
     facts |= {name: tags[tag] for name, tag in _TAGS.items() if tags.get(tag)}
-    ending = (f":{flag}" for flag, word in _ENDINGS.items() if word == tags.get("Termination"))
+    ending = (f":{flag}" for flag, word in _ENDINGS.items() if word == tags.get(TERMINATION))
     facts["RE"] = "?" if record.result is None else f"{record.result:+.3f}{next(ending, '')}"
     facts["BO"] = f"{start.SIZE} {_board(start)}"
     parts = [_property(name, value) for name, value in facts.items()]

@@ -164,10 +164,13 @@ class GtpServer(Server):
             return board, (board.legal_moves or ["pass"])[0]
         if not isinstance(self._player, Searcher):
             return board, board.name_of(board.action_of(self._player(board.copy())))
-        limit, clock = self._player.limit, self._clocks.get(board.turn)
+        own, clock = self._player.limit, self._clocks.get(board.turn)
         if clock is not None:
-            limit = Limit(clock.allowance(board), limit.depth, limit.nodes)
-        return board, self._player.analyse(board, limit, stop=self._stop).best
+            self._player.limit = Limit(clock.allowance(board), own.depth, own.nodes)
+        try:
+            return board, self._player.choose(board, stop=self._stop).best
+        finally:
+            self._player.limit = own
 
     def _generate(self, colour: str) -> str:
         started = time.monotonic()
