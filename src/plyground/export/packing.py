@@ -1,0 +1,75 @@
+"""What goes into the engine's archives."""
+
+import importlib.metadata
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Final
+
+import platformdirs
+
+import plyground
+from plyground.catalog import ladders, user_files
+from plyground.export import contents as contents_file
+from plyground.export.archives import Files, unzipped
+from plyground.export.contents import Contents
+from plyground.export.finishing import RULES_FOLDER
+from plyground.export.folder import files_in
+from plyground.folders import data_folder
+from plyground.native.wasm import naming
+from plyground.play.app import MemoryStore
+
+PACKAGE: Final = Path(plyground.__file__).parent
+
+_NOT_FOR_A_DEVICE: Final = ("bench/", "cli/", "export/static/", "native/compiler/", "web/")
+_NOT_FOR_RUNNING: Final = {"__pycache__", "tests", "testing", "f2py", "include", "_examples"}
+_SUFFIXES_FOR_BUILDING: Final = {".pyi", ".pxd", ".a", ".js"}
+
+
+def _runs(name: str) -> bool:
+    path = PurePosixPath(name)
+    return path.suffix not in _SUFFIXES_FOR_BUILDING and _NOT_FOR_RUNNING.isdisjoint(path.parts)
+
+
+def _package(folder: Path, left_out: tuple[str, ...] = ()) -> Files:
+    names = (name for name in files_in(folder) if _runs(name) and not name.startswith(left_out))
+    return {f"{folder.name}/{name}": (folder / name).read_bytes() for name in names}
+
+
+def dependencies(numpy_wheel: Path) -> Files:
+    """The packages that Plyground imports on a device, with their licences."""
+    numpy = {name: data for name, data in unzipped(numpy_wheel.read_bytes()).items() if _runs(name)}
+    licences = {
+        str(path): path.read_binary()
+        for path in importlib.metadata.files("platformdirs") or ()
+        if path.name == "LICENSE"
+    }
+    return numpy | _package(Path(platformdirs.__file__).parent) | licences
+
+
+def application(contents: Contents, kernels: Files) -> Files:
+    """Plyground with its kernels, and the user's games with their calibrations."""
+    files = _package(PACKAGE, _NOT_FOR_A_DEVICE)
+    files |= {f"{naming.FOLDER}/{name}": content for name, content in kernels.items()}
+    references, homes = {}, dict[Path, str]()
+    for offer in contents.app(MemoryStore()).shelf.own.values():
+        path, _ = user_files.split_reference(offer.reference)
+        path = path.resolve()
+        home = homes.setdefault(path.parent, f"{RULES_FOLDER}/{len(homes)}")
+        references[offer.name] = f"{home}/{path.name}:{type(offer.start).__name__}"
+        for source in (path, *_imported_beside(path)):
+            files[f"{home}/{source.relative_to(path.parent).as_posix()}"] = source.read_bytes()
+        for ladder in data_folder().glob(f"ladders/{ladders.key_of(offer.start)}.*.json"):
+            files[f"data/ladders/{ladder.name}"] = ladder.read_bytes()
+    return files | {contents_file.FILE_NAME: json.dumps([references, contents.shipped]).encode()}
+
+
+def _imported_beside(rules: Path) -> Iterator[Path]:
+    # Another game's modules of the same names may have taken their place.
+    user_files.load_module(rules)
+    for name, module in list(sys.modules.items()):
+        place = rules.parent.joinpath(*name.split("."))
+        file = Path(getattr(module, "__file__", None) or "").resolve()
+        if file in (place.parent / f"{place.name}.py", place / "__init__.py"):
+            yield file

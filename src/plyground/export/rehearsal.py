@@ -1,0 +1,117 @@
+"""Finds the kernels that an app needs by using it once, and compiles them on every core."""
+
+import contextlib
+import functools
+import logging
+import multiprocessing
+import os
+import signal
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from typing import Any, Final
+
+from plyground.export.archives import Files
+from plyground.export.contents import Contents
+from plyground.game import CHANCE, Board
+from plyground.native.wasm import collecting
+from plyground.play.app import (
+    App,
+    Control,
+    MemoryStore,
+    Refusal,
+    Request,
+    Task,
+    limits,
+    opponents,
+    solo,
+)
+from plyground.play.app.seats import ENGINE, house_players
+from plyground.play.app.shelf import Offer
+from plyground.search.crew import available_cores
+
+# A reader may turn to compiled code only once a file proves long.
+_GAMES_IN_A_LONG_FILE: Final = 200
+
+
+def games_to_compile(contents: Contents) -> list[str]:
+    """One game for each class of rules. Sizes that share a class share its kernels."""
+    shelf = contents.app(MemoryStore()).shelf
+    offers = shelf.listed()
+    for prefix, most in {offer.look.sizes for offer in offers if offer.look.sizes}:
+        offers += [shelf.game(f"{prefix}{size}") for size in range(most, 0, -1)]
+    first_of_class: dict[type, str] = {}
+    for offer in offers:
+        first_of_class.setdefault(type(offer.start), offer.name)
+    return list(first_of_class.values())
+
+
+def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], None]) -> Files:
+    """The kernels' files. `advance` is called after each game."""
+    files: Files = {}
+    spawning = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory() as nothing:
+        pool = ProcessPoolExecutor(min(available_cores(), len(games)), spawning, _set_up, (nothing,))
+        try:
+            for done in as_completed([pool.submit(_kernels_of, contents, game) for game in games]):
+                files |= done.result()
+                advance()
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return files
+
+
+def _set_up(empty_folder: str) -> None:
+    # Ctrl-C ends this process quietly, and the one that started it reports.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    logging.disable()
+    # A device has none of this user's endgame tables, and so needs the kernels that do without.
+    os.environ["PLYGROUND_DATA"] = empty_folder
+    collecting.dedicate_process()
+
+
+def _kernels_of(contents: Contents, game: str) -> Files:
+    app = contents.app(MemoryStore())
+    offer = app.shelf.game(game)
+    if offer.look.page == "board":
+        _meet_opponents(offer)
+        _use_sidebar(app, offer)
+    else:
+        for method, path, params in solo.samples():
+            if type(app.shelf.game(params["game"]).start) is type(offer.start):
+                _ask(app, method, path, **params)
+    return dict(map(collecting.build, collecting.wanted_kernels()))
+
+
+def _meet_opponents(offer: Offer) -> None:
+    board = Board(offer.start)
+    while board.legal_actions and board.turn == CHANCE:
+        board.push(board.legal_actions[0])
+    names = [ENGINE, "level:1", *house_players(offer)] if len(offer.sides) == 2 else [ENGINE]
+    for name in names:
+        _finish(Task(opponents.warm_up, (name, offer.name, board)))
+
+
+def _use_sidebar(app: App, offer: Offer) -> None:
+    ask = functools.partial(_ask, app)
+    seats, quickly = ["human"] * len(offer.sides), limits.THINK_SECONDS[0]
+    game = ask("POST", "api/games", game=offer.name, seats=seats, think_seconds=quickly)
+    path = f"api/games/{game['id']}"
+    ask("GET", f"{path}/analysis", seconds=quickly)
+    ask("GET", f"{path}/tree", depth=1)
+    ask("POST", f"{path}/move", move=game["frame"]["legal"][0]["move"], step=game["step"])
+    for kind in ask("GET", f"api/catalog/{offer.name}")["formats"]:
+        # Not every format takes every variant, or many games.
+        with contextlib.suppress(Refusal):
+            text = ask("GET", f"{path}/file", format=kind["name"])["text"]
+            ask("POST", "api/files", text=text * _GAMES_IN_A_LONG_FILE, game=offer.name)
+
+
+def _ask(app: App, method: str, path: str, **params: object) -> Any:
+    reply = app.handle(Request(method, path, params))
+    return _finish(reply) if isinstance(reply, Task) else reply
+
+
+def _finish(task: Task) -> Any:
+    *_, last = task.run(Control())
+    return last

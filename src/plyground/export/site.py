@@ -1,0 +1,115 @@
+"""Writes the app as static files."""
+
+import base64
+import hashlib
+import json
+import logging
+import shutil
+import tarfile
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final
+
+from plyground.export import downloads, packing, rehearsal
+from plyground.export.archives import Files, zipped
+from plyground.export.contents import Contents
+from plyground.export.folder import SERVICE_WORKER, files_in, files_of_ours, publish
+from plyground.export.packing import PACKAGE
+from plyground.export.tools import check_tools, run_in_app
+from plyground.game import InputError
+from plyground.native import compiling_is_on
+from plyground.native.wasm.naming import REFUSAL_SUFFIX
+
+# Hosts disagree on the type of an .mjs file, and a browser runs only what is served as JavaScript.
+_PYODIDE_FILES: Final = {
+    "pyodide.mjs": "pyodide.js",
+    "pyodide.asm.mjs": "pyodide.asm.js",
+    "pyodide.asm.wasm": "pyodide.asm.wasm",
+    "pyodide-lock.json": "pyodide-lock.json",
+}
+_STANDARD_LIBRARY: Final = "python_stdlib.zip"
+
+log = logging.getLogger(__name__)
+
+
+class Export:
+    """Making one checks all that can be checked quickly."""
+
+    def __init__(self, folder: Path, contents: Contents) -> None:
+        if not (contents.own or contents.shipped):
+            raise InputError("an app needs a game: name a file of rules (.py)")
+        if not compiling_is_on():
+            raise InputError("an export has to compile; unset PLYGROUND_NO_COMPILE")
+        files_of_ours(folder)
+        check_tools()
+        self._folder, self._contents = folder, contents
+        self._games = rehearsal.games_to_compile(contents)
+        self.steps = len(self._games) + 2
+
+    def write(self, advance: Callable[[], None] = lambda: None) -> int:
+        """Write the app, and return its size in bytes. `advance` is called after each step."""
+        pyodide, numpy = map(downloads.fetch, (downloads.PYODIDE, downloads.NUMPY))
+        advance()
+        kernels = rehearsal.compile_kernels(self._contents, self._games, advance)
+        for reason in {kernels[name] for name in kernels if name.endswith(REFUSAL_SUFFIX)}:
+            log.warning("Some rules will run as plain Python, much slower: %s", reason.decode())
+        with tempfile.TemporaryDirectory() as place:
+            draft = Path(place)
+            _copy_pages(draft)
+            _write_engine(draft, pyodide, numpy, packing.application(self._contents, kernels))
+            size = _write_service_worker(draft)
+            publish(draft, self._folder)
+        advance()
+        return size
+
+
+def _copy_pages(draft: Path) -> None:
+    for pages in (PACKAGE / "web" / "static", PACKAGE / "export" / "static"):
+        for name in files_in(pages):
+            # Static hosts leave hidden files out, and one missing file fails an installation.
+            if not Path(name).name.startswith("."):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(pages / name, draft / name)
+    shutil.copyfile(PACKAGE / "native" / "wasm" / "kernels.js", draft / "js" / "kernels.js")
+
+
+def _write_engine(draft: Path, pyodide: Path, numpy: Path, application: Files) -> None:
+    (engine := draft / "engine").mkdir()
+    with tarfile.open(pyodide) as package:
+        members = {Path(each.name).name: package.extractfile(each) for each in package}
+        files = {name: file.read() for name, file in members.items() if file}
+    for name, renamed in _PYODIDE_FILES.items():
+        (engine / renamed).write_bytes(files[name])
+    (engine / "plyground.zip").write_bytes(zipped(application))
+    # These two rarely change and take long to turn into bytecode, so that is kept.
+    libraries = {
+        _STANDARD_LIBRARY: files[_STANDARD_LIBRARY],
+        "packages.zip": zipped(packing.dependencies(numpy)),
+    }
+    kept = {name: _bytecode_of(source) for name, source in libraries.items()}
+    for name, source in libraries.items():
+        (engine / name).write_bytes(kept[name].read_bytes() if kept[name].exists() else source)
+    run_in_app(draft, "from plyground.export.finishing import finish; finish('/app/engine')")
+    for name in libraries:
+        with tempfile.TemporaryDirectory(dir=kept[name].parent) as place:
+            Path(shutil.copy(engine / name, place)).replace(kept[name])
+
+
+def _bytecode_of(archive: bytes) -> Path:
+    digest = hashlib.sha256(downloads.PYODIDE.sha256.encode() + archive).hexdigest()
+    return downloads.folder() / f"bytecode-{digest}.zip"
+
+
+def _write_service_worker(draft: Path) -> int:
+    files = {}
+    for name in files_in(draft):
+        if name != SERVICE_WORKER:
+            content = (draft / name).read_bytes()
+            files[name] = (
+                base64.b64encode(hashlib.sha256(content).digest()).decode(),
+                len(content),
+            )
+    script = draft / SERVICE_WORKER
+    script.write_text(f"self.FILES = {json.dumps(files)};\n{script.read_text('utf-8')}", "utf-8")
+    return sum(size for _, size in files.values())
