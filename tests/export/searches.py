@@ -59,7 +59,9 @@ def everything(app, opponents):
         if offer.look.page == "board":
             for name in opponents(offer):
                 for seed in range(POSITIONS):
-                    found[f"{offer.name} {name} {seed}"] = answers(name, position(offer.start, seed))
+                    found[f"{offer.name} {name} {seed}"] = answers(
+                        name, position(offer.start, seed)
+                    )
         else:
             for name in offer.family.players:
                 found[f"{offer.name} {name}"] = drops(offer.start, name)

@@ -51,7 +51,9 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
     files: Files = {}
     spawning = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as nothing:
-        pool = ProcessPoolExecutor(min(available_cores(), len(games)), spawning, _set_up, (nothing,))
+        pool = ProcessPoolExecutor(
+            min(available_cores(), len(games)), spawning, _set_up, (nothing,)
+        )
         try:
             for done in as_completed([pool.submit(_kernels_of, contents, game) for game in games]):
                 files |= done.result()

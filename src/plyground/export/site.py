@@ -14,7 +14,7 @@ from typing import Final
 from plyground.export import downloads, packing, rehearsal
 from plyground.export.archives import Files, zipped
 from plyground.export.contents import Contents
-from plyground.export.folder import SERVICE_WORKER, files_in, files_of_ours, publish
+from plyground.export.folder import LIST_OF_FILES, SERVICE_WORKER, files_in, files_of_ours, publish
 from plyground.export.packing import PACKAGE
 from plyground.export.tools import check_tools, run_in_app
 from plyground.game import InputError
@@ -28,6 +28,7 @@ _PYODIDE_FILES: Final = {
     "pyodide.asm.wasm": "pyodide.asm.wasm",
     "pyodide-lock.json": "pyodide-lock.json",
 }
+_OWN_PAGES: Final = PACKAGE / "export" / "static"
 _STANDARD_LIBRARY: Final = "python_stdlib.zip"
 
 log = logging.getLogger(__name__)
@@ -58,14 +59,14 @@ class Export:
             draft = Path(place)
             _copy_pages(draft)
             _write_engine(draft, pyodide, numpy, packing.application(self._contents, kernels))
-            size = _write_service_worker(draft)
+            size = write_service_worker(draft)
             publish(draft, self._folder)
         advance()
         return size
 
 
 def _copy_pages(draft: Path) -> None:
-    for pages in (PACKAGE / "web" / "static", PACKAGE / "export" / "static"):
+    for pages in (PACKAGE / "web" / "static", _OWN_PAGES):
         for name in files_in(pages):
             # Static hosts leave hidden files out, and one missing file fails an installation.
             if not Path(name).name.startswith("."):
@@ -101,15 +102,13 @@ def _bytecode_of(archive: bytes) -> Path:
     return downloads.folder() / f"bytecode-{digest}.zip"
 
 
-def _write_service_worker(draft: Path) -> int:
+def write_service_worker(app: Path) -> int:
+    """Give the service worker each file's checksum and size, and return their sum."""
     files = {}
-    for name in files_in(draft):
-        if name != SERVICE_WORKER:
-            content = (draft / name).read_bytes()
-            files[name] = (
-                base64.b64encode(hashlib.sha256(content).digest()).decode(),
-                len(content),
-            )
-    script = draft / SERVICE_WORKER
-    script.write_text(f"self.FILES = {json.dumps(files)};\n{script.read_text('utf-8')}", "utf-8")
+    for name in files_in(app):
+        if name not in (SERVICE_WORKER, LIST_OF_FILES):
+            digest = hashlib.sha256(content := (app / name).read_bytes()).digest()
+            files[name] = (base64.b64encode(digest).decode(), len(content))
+    script = (_OWN_PAGES / SERVICE_WORKER).read_text("utf-8")
+    (app / SERVICE_WORKER).write_text(f"self.FILES = {json.dumps(files)};\n{script}", "utf-8")
     return sum(size for _, size in files.values())

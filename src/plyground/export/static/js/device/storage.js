@@ -13,6 +13,11 @@ function resultOf(request) {
   });
 }
 
+/** @param {any} error */
+function troubleFrom(error) {
+  return error?.name === "QuotaExceededError" ? "full" : "refused";
+}
+
 export class DeviceStorage {
   /** @type {IDBDatabase | undefined} */
   #database;
@@ -38,8 +43,8 @@ export class DeviceStorage {
       // Only now, so that nothing is written over rows that could not be read.
       this.#database = database;
       return keys.map((key, index) => [String(key), texts[index]]);
-    } catch {
-      this.#report("refused");
+    } catch (error) {
+      this.#report(troubleFrom(error));
       return [];
     }
   }
@@ -60,9 +65,7 @@ export class DeviceStorage {
     } catch (error) {
       // They go with the next change, by when there may be room.
       this.#changes = new Map([...changes, ...this.#changes]);
-      this.#report(
-        /** @type {Error} */ (error)?.name === "QuotaExceededError" ? "full" : "refused",
-      );
+      this.#report(troubleFrom(error));
     }
   }
 }
