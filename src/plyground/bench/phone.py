@@ -1,0 +1,157 @@
+"""The exported app in Chromium, beside one thread of this machine."""
+
+import contextlib
+import functools
+import gzip
+import shutil
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any, Final
+
+from plyground.bench.figure import ROUNDS, Figure, medians
+from plyground.export.contents import Contents
+from plyground.export.folder import files_in
+from plyground.export.site import Export
+from plyground.game import InputError
+from plyground.play.app import App, Control, MemoryStore, Request, Task
+
+_POSITIONS: Final = {
+    "reversi": "f5 d6 c3 d3 c4 f4 c5 b3 c2 e6 c6 b4 b5 d2 e3 a6 c1 b6 f3 f6",
+    "tictactoe:5,5,4": "c3 b2",
+    "gomoku": "h8 h9 j10 i9 g9 i7",
+    "morris": "b4 d6 d2 f4",
+}
+_SEARCH_SECONDS: Final = 1
+_QUICK_SECONDS: Final = 0.05
+_TETRIS: Final = {"game": "tetris", "player": "classic", "count": 250}
+_MEGABYTE: Final = 10**6
+
+_API: Final = "await import(new URL('js/api.js', document.baseURI))"
+_ASK: Final = f"async (request) => ({_API}).request(...request)"
+_BOARD_SHOWS: Final = "document.querySelector('.piece') && performance.now()"
+_FIRST_SEARCH: Final = f"""async (path) => {{
+  await ({_API}).request("GET", `${{path}}/hint`);
+  return performance.now();
+}}"""
+# The longest wait for a reply, and between two frames, while an analysis runs.
+_WAITS: Final = f"""async (path) => {{
+  const {{request, watch}} = {_API};
+  const analysis = new AbortController();
+  watch(`${{path}}/analysis`, {{}}, () => {{}}, analysis.signal).catch(() => {{}});
+  const longest = async (wait) => {{
+    let most = 0;
+    for (const end = performance.now() + 2000; performance.now() < end; ) {{
+      const began = performance.now();
+      await wait();
+      most = Math.max(most, performance.now() - began);
+    }}
+    return most;
+  }};
+  const frame = await longest(() => new Promise(requestAnimationFrame));
+  const reply = await longest(() => request("GET", path));
+  analysis.abort();
+  return [reply, frame];
+}}"""
+
+
+def figures(app: Path | None = None) -> Iterator[Figure]:
+    """All the figures, for an export of the shipped games. Without `app`, one is made."""
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        raise InputError("this benchmark needs chromium on the PATH")
+    shipped = Contents({}, shipped=True)
+    with tempfile.TemporaryDirectory() as place, sync_playwright() as playwright:
+        if app is None:
+            Export(app := Path(place, "app"), shipped).write()
+        yield from _sizes(app)
+        launch = functools.partial(
+            playwright.chromium.launch_persistent_context,
+            Path(place, "profile"),
+            executable_path=program,
+            args=["--disable-background-networking", "--no-proxy-server"],
+        )
+        with _hosted(app) as url, launch() as browser:
+            browser.pages[0].goto(url)
+            path = _new_game(browser.pages[0], "reversi", _QUICK_SECONDS)
+            browser.pages[0].goto(address := f"{url}#/game/{path.rpartition('/')[2]}")
+            browser.pages[0].wait_for_function(_BOARD_SHOWS)
+            _ask(browser.pages[0], "GET", path)
+        openings = []
+        for _ in range(ROUNDS):
+            with launch() as browser:
+                (page := browser.pages[0]).goto(address, wait_until="commit")
+                shown = page.wait_for_function(_BOARD_SHOWS).json_value()
+                openings.append((shown, page.evaluate(_FIRST_SEARCH, path)))
+        shown, searched = map(statistics.median, zip(*openings, strict=True))
+        yield Figure("opened again: board", shown, "ms")
+        yield Figure("opened again: first hint", searched, "ms")
+        with launch() as browser:
+            browser.pages[0].goto(url)
+            yield from _speeds(browser.pages[0], shipped.app(MemoryStore()))
+
+
+def _sizes(app: Path) -> Iterator[Figure]:
+    contents = [(app / name).read_bytes() for name in files_in(app)]
+    yield Figure("download, as it is", sum(map(len, contents)) / _MEGABYTE, "MB")
+    packed = sum(len(gzip.compress(content, compresslevel=6)) for content in contents)
+    yield Figure("download, with gzip", packed / _MEGABYTE, "MB")
+
+
+class _Silent(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *arguments: Any) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def _hosted(app: Path) -> Iterator[str]:
+    handler = functools.partial(_Silent, directory=str(app))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def _ask(host: Any, method: str, path: str, **params: object) -> Any:
+    """The same request, to the app in this process or to a page."""
+    if not isinstance(host, App):
+        return host.evaluate(_ASK, [method, path, params])
+    reply = host.handle(Request(method, path, params))
+    return list(reply.run(Control(threads=1)))[-1] if isinstance(reply, Task) else reply
+
+
+def _new_game(host: Any, name: str, seconds: float) -> str:
+    terms = {"moves": _POSITIONS[name], "seats": ["human", "human"], "think_seconds": seconds}
+    return f"api/games/{_ask(host, 'POST', 'api/games', game=name, **terms)['id']}"
+
+
+def _speeds(page: Any, native: App) -> Iterator[Figure]:
+    for name in _POSITIONS:
+        hosts = (functools.partial(_nodes_a_second, host, name) for host in (page, native))
+        in_page, here = medians(*hosts)
+        yield Figure(f"{name} in Chromium", in_page, "nodes/s")
+        yield Figure("  of one native thread", 100 * in_page / here, "%")
+    (pieces,) = medians(functools.partial(_pieces_a_second, page))
+    yield Figure("Tetris's classic in Chromium", pieces, "pieces/s")
+    reply, frame = page.evaluate(_WAITS, _new_game(page, "reversi", _SEARCH_SECONDS))
+    yield Figure("during analysis: slowest reply", reply, "ms")
+    yield Figure("during analysis: slowest frame", frame, "ms")
+
+
+def _nodes_a_second(host: Any, name: str) -> float:
+    hint = _ask(host, "GET", f"{_new_game(host, name, _SEARCH_SECONDS)}/hint")
+    return float(hint["nodes"] / hint["seconds"])
+
+
+def _pieces_a_second(page: Any) -> float:
+    started, pieces = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - started) < _SEARCH_SECONDS:
+        pieces += len(_ask(page, "POST", "api/solo/drops", **_TETRIS, seed=pieces)["drops"])
+    return pieces / seconds
