@@ -109,7 +109,6 @@ def test_it_is_installable_and_shows_nothing_that_needs_a_server(installed, offl
 def test_each_game_is_played_to_its_end_offline(offline, title):
     press(offline.get_by_role("link", name=re.compile(f"Play .*{title}")))
     expect(status(offline)).to_have_text("Your turn")
-    steps.hurry(offline)
     assert RESULT.search(steps.play_to_the_end(offline))
     expect(offline.locator(".status")).to_contain_text("Your rating is now")
 

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import signal
 import tempfile
+import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from typing import Any, Final
@@ -66,10 +67,19 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
 def _set_up(empty_folder: str) -> None:
     # Ctrl-C ends this process quietly, and the one that started it reports.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.disable()
     # A device has none of this user's endgame tables, and so needs the kernels that do without.
     os.environ["PLYGROUND_DATA"] = empty_folder
     collecting.dedicate_process()
+
+
+def _end_with_parent() -> None:
+    """A pool's processes would wait for ever for one that was killed."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
 
 
 def _kernels_of(contents: Contents, game: str) -> Files:
