@@ -113,6 +113,20 @@ def test_each_game_is_played_to_its_end_offline(offline, title):
     expect(offline.locator(".status")).to_contain_text("Your rating is now")
 
 
+def test_tetris_is_played_to_its_end_offline(offline):
+    press(offline.get_by_role("link", name="Play Tetris"))
+    for count in (1, 2):
+        press(button(offline, "Drop"))
+        expect(offline.locator("[data-figure='Pieces'] dd")).to_have_text(str(count))
+    expect(offline.locator(".candidate")).to_have_count(5)
+    offline.get_by_label("Algorithm").select_option("dellacherie")
+    offline.get_by_label("Board").select_option("tetris:10x10")
+    offline.get_by_label("Dealer").select_option("hostile")
+    offline.get_by_label("Speed").press("End")
+    press(button(offline, "Auto"))
+    expect(offline.locator(".verdict")).to_contain_text("Game over")
+
+
 def test_the_engine_plays_itself_and_the_game_is_studied_offline(offline):
     start(offline, "reversi:6", "level:7", "level:5", think_seconds=0.05, pace_seconds=0)
     expect(status(offline)).to_have_text(RESULT)

@@ -10,11 +10,12 @@ import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Final
 
 from plyground.export.archives import Files
 from plyground.export.contents import Contents
-from plyground.game import CHANCE, Board
+from plyground.game import CHANCE, Board, InputError
 from plyground.native.wasm import collecting
 from plyground.play.app import (
     App,
@@ -59,6 +60,8 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
             for done in as_completed([pool.submit(_kernels_of, contents, game) for game in games]):
                 files |= done.result()
                 advance()
+        except BrokenProcessPool as error:
+            raise InputError("a compiler was killed, perhaps for lack of memory") from error
         finally:
             pool.shutdown(cancel_futures=True)
     return files

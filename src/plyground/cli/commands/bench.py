@@ -23,6 +23,7 @@ _SUITES: Final = (
     "arena",
     "records",
     "server",
+    "phone",
 )
 
 

@@ -1,5 +1,6 @@
 """Compiles a kernel to a WebAssembly module that shares Pyodide's memory and C library."""
 
+import errno
 import re
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import Any, Final
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.cpu import CPUContext
 
 from plyground.native.compiler import program
 from plyground.native.compiler.intrinsics import twin_of
@@ -97,6 +99,10 @@ define i32 @wide_clock_gettime(i32 %clock, ptr %moment) {{
 """
 
 
+# Nothing calls these wrappers, but unoptimised they make Numba's helpers seem to need its runtime.
+CPUContext.create_cfunc_wrapper = lambda *_, **__: None
+
+
 @twin_of(give_way)
 def _give_way(typing: Any) -> Any:
     def generate(context: Any, builder: Any, *_: Any) -> Any:
@@ -137,5 +143,7 @@ def _linked(object_code: bytes) -> bytes:
         source, module = Path(folder, "kernel.o"), Path(folder, "kernel.wasm")
         source.write_bytes(object_code)
         command = [*_LINKER, *_LINKER_OPTIONS, f"--export={_EXPORT}", str(source), f"-o{module}"]
-        subprocess.run(command, check=True)
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise OSError(errno.EIO, f"the linker failed: {' '.join(done.stderr.split())}")
         return module.read_bytes()
