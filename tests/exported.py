@@ -1,6 +1,5 @@
 """An export of every game, written once for all the tests that need one."""
 
-import functools
 import subprocess
 import sys
 from pathlib import Path
@@ -25,8 +24,9 @@ def export(folder, *arguments):
     return done.stderr
 
 
-@functools.cache
 def whole_app(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export") / "app"
-    assert export(folder, CONNECT_FOUR) == ""
+    folder = tmp_path_factory.getbasetemp() / "exported"
+    if not folder.exists():
+        assert export(draft := tmp_path_factory.mktemp("export"), CONNECT_FOUR) == ""
+        draft.rename(folder)
     return folder

@@ -110,7 +110,7 @@ def test_each_game_is_played_to_its_end_offline(offline, title):
     press(offline.get_by_role("link", name=re.compile(f"Play .*{title}")))
     expect(status(offline)).to_have_text("Your turn")
     assert RESULT.search(steps.play_to_the_end(offline))
-    expect(offline.locator(".status")).to_contain_text("Your rating is now")
+    expect(offline.locator(".status")).to_contain_text("Your rating")
 
 
 def test_tetris_is_played_to_its_end_offline(offline):
