@@ -11,7 +11,7 @@ run: $(VENV)/.installed
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto -m "not extended" $(PYTEST_ARGS)
 
-test-extended: $(VENV)/.installed-dev
+test-extended: $(VENV)/.installed-export
 	$(BIN)/pytest -m extended $(PYTEST_ARGS)
 
 lint: $(VENV)/.installed-dev
@@ -46,3 +46,8 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Plyground and its checks in $(VENV)…"
 	@$(INSTALL) --editable ".[dev]"
 	@touch $@ $(VENV)/.installed
+
+# The linker for WebAssembly is large, so `make test` does without it.
+$(VENV)/.installed-export: $(VENV)/.installed-dev
+	@$(INSTALL) --editable ".[export]"
+	@touch $@
