@@ -21,6 +21,7 @@ _SUITES: Final = (
     "connect-four",
     "tetris",
     "arena",
+    "adaptive",
     "records",
     "server",
     "phone",
