@@ -13,6 +13,8 @@ SIZES = {
 }
 
 _MOST_PRESSES = 1500
+# On a large board random play is endless, while filling it in order soon makes a line.
+_MANY_CHOICES = 50
 # Waits for the end of the game or for something to press, and then lists what can be pressed.
 _CHOICES = """() => {
   if (document.querySelector(".status.over")) return {over: true};
@@ -104,7 +106,8 @@ def play_to_the_end(page, seed=0):
         if choices.get("over"):
             return status(page).inner_text()
         if not status(page).inner_text().startswith("Touch"):
-            chosen = dice.choice(choices["centres"])
+            centres = choices["centres"]
+            chosen = centres[0] if len(centres) > _MANY_CHOICES else dice.choice(centres)
         point(*chosen)
     raise AssertionError("the game did not end")
 

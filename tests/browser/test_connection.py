@@ -18,6 +18,10 @@ def test_two_browsers_play_and_a_third_watches(open_page, new_page):
     guest.goto(invitation := steps.copied(host))
     expect(guest.locator(".player .name")).to_have_text([NAME, "You"])
     expect(status(host)).to_have_text("Your turn")
+    press(button(guest, "Your name"))
+    guest.get_by_label("Name", exact=True).fill("Second")
+    press(button(guest, "Change"))
+    expect(host.locator(".player .name")).to_have_text([NAME, "Second"])
     press(button(host, "Link for watching"))
     expect(host.get_by_role("alert")).to_contain_text("Link for watching")
     assert steps.copied(host) == guest.url

@@ -77,6 +77,18 @@ def test_many_games_open_as_a_list_to_search(open_page, check_accessibility, tmp
     expect(page.locator(".player .name")).to_have_text(["<b>Third</b>", "Fourth"])
 
 
+def test_an_older_file_is_read_in_its_encoding(open_page, tmp_path):
+    (file := tmp_path / "old.pgn").write_text(
+        PGN.format("Club", "Première", "Second", "D6"), "cp1252"
+    )
+    page = open_page()
+    press(page.get_by_role("button", name="Load a game"))
+    press(page.get_by_text("An older file?"))
+    page.get_by_label("Encoding").select_option("cp1252")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.locator(".player .name")).to_have_text(["Première", "Second"])
+
+
 def test_a_refused_file_leaves_the_game_as_it_was(open_page, tmp_path):
     page = open_page()
     steps.start(page, "reversi", "One screen")

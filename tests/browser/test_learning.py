@@ -41,6 +41,7 @@ def test_review_finds_the_blunder_and_lets_me_try_again(page, check_accessibilit
     expect(page.get_by_label("Move number")).to_have_value(re.compile("[34]"))
     press(turns)
     expect(page.locator(".remark")).to_contain_text("Best was b2")
+    expect(page.locator(".advised")).to_have_attribute("data-square", "b2")
     check_accessibility(page)
 
     press(button(page, "Try that move again"))
@@ -78,7 +79,7 @@ def test_the_search_view_shows_each_cut(page, check_accessibility):
     press(button(page, "Next step"))
     expect(words).to_contain_text("MIN chooses among 4 moves")
     press(button(page, "Next cut"))
-    expect(words).to_contain_text("Cut.")
+    expect(words).to_contain_text("Cut: ")
     expect(page.locator(".node.cut").first).to_be_attached()
     check_accessibility(page)
 

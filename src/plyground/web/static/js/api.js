@@ -9,6 +9,8 @@ const NORMAL_CLOSE = 1000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const TOO_LARGE = 413;
+const TOO_MANY = 429;
+const PASSING = [TOO_MANY, UNAVAILABLE];
 
 /** `sharing`: other people can be invited, or can watch. */
 export const capabilities = { sharing: true };
@@ -63,13 +65,21 @@ export async function request(method, path, params = {}, signal) {
 export async function watch(path, params, onMessage, signal) {
   const url = address(path, params);
   url.protocol = url.protocol.replace("http", "ws");
+  let wait = FIRST_RETRY_MS;
+  /** @param {unknown} message */
+  const passOn = (message) => {
+    wait = FIRST_RETRY_MS;
+    onMessage(message);
+  };
   for (;;) {
     signal.throwIfAborted();
-    const last = await listen(url, onMessage, signal);
+    const last = await listen(url, passOn, signal);
     signal.throwIfAborted();
-    if (last?.error) throw new Refusal(last);
-    if (last?.done) return last;
-    if (last?.lost) await reconnected();
+    if (last?.lost || (isEndless(url) && PASSING.includes(last?.status))) {
+      await reconnected(wait);
+      wait = longer(wait);
+    } else if (last?.error) throw new Refusal(last);
+    else if (last?.done) return last;
   }
 }
 
@@ -103,16 +113,26 @@ function listen(url, onMessage, signal) {
     addEventListener("offline", () => end({ lost: true }), whileOpen);
     signal.addEventListener("abort", () => end(null), whileOpen);
     // A phone that slept may hold a dead socket without knowing it.
-    if (url.pathname.endsWith("/live")) {
+    if (isEndless(url)) {
       document.addEventListener("visibilitychange", () => document.hidden || end(null), whileOpen);
     }
   });
 }
 
+/** @param {URL} url */
+function isEndless(url) {
+  return url.pathname.endsWith("/live");
+}
+
+/** @param {number} wait */
+function longer(wait) {
+  return Math.min(2 * wait, LAST_RETRY_MS);
+}
+
 /** Resolves when the server answers again. All that wait share one series of tries. */
-function reconnected() {
+function reconnected(firstWait = FIRST_RETRY_MS) {
   outage ??= (async () => {
-    for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
+    for (let wait = firstWait; ; wait = longer(wait)) {
       // At random, so that a restarted server does not get every page at once.
       await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));
       const response = await fetch("healthz", { cache: "no-store" }).catch(() => null);
@@ -136,4 +156,4 @@ function address(path, params) {
   return url;
 }
 
-addEventListener("offline", reconnected);
+addEventListener("offline", () => reconnected());

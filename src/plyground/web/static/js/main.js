@@ -107,4 +107,5 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   route();
 });
-route();
+// A game is nearly always next, so its page is fetched while the user chooses.
+route().then(PAGES.get("game"));

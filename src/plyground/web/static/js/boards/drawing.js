@@ -5,6 +5,7 @@ import { s } from "../ui/dom.js";
 /** @import { Layout, Square } from "../shapes.js" */
 
 const RADII = { discs: 0.42, stones: 0.47, men: 0.36, marks: 0.26, text: 0.42 };
+const DOT_RADIUS = 0.1;
 // A goban has dots on the fourth line from each edge, once it is this wide.
 const STARRED_SIZE = 11;
 const STAR_INSET = 3;
@@ -29,7 +30,8 @@ export function turned(layout, quarters) {
  */
 export function surface(layout) {
   const viewBox = `-0.5 -0.5 ${layout.columns.length} ${layout.rows.length}`;
-  const marks = dotsOf(layout).map(({ x, y }) => s("circle", { class: "dot", cx: x, cy: y }));
+  const r = layout.style === "discs" ? DOT_RADIUS / 2 : DOT_RADIUS;
+  const marks = dotsOf(layout).map(({ x, y }) => s("circle", { class: "dot", cx: x, cy: y, r }));
   const lines = s("path", { class: "lines", d: linesOf(layout) });
   return s("svg", { class: "surface", viewBox, "aria-hidden": true }, lines, marks);
 }

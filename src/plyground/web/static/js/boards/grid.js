@@ -15,7 +15,7 @@ export class Grid {
 
   /**
    * @param {Layout} layout
-   * @param {(name: string, event: Event) => void} onPress by pointer, Enter or Space
+   * @param {(name: string) => void} onPress by pointer, Enter or Space
    */
   constructor(layout, onPress) {
     this.layout = layout;
@@ -59,7 +59,7 @@ export class Grid {
 
   /**
    * @param {Square} square
-   * @param {(name: string, event: Event) => void} onPress
+   * @param {(name: string) => void} onPress
    */
   #cell(square, onPress) {
     const cell = h("div", {
@@ -68,13 +68,13 @@ export class Grid {
       "data-square": square.name,
       style: { "grid-area": `${square.y + 1} / ${square.x + 1}` },
     });
-    cell.addEventListener("click", (event) => onPress(square.name, event));
+    cell.addEventListener("click", () => onPress(square.name));
     cell.addEventListener("focus", () => {
       for (const each of this.cells) set(each, { tabindex: each === cell ? 0 : -1 });
     });
     cell.addEventListener("keydown", (event) => {
       if (event.altKey || event.ctrlKey || event.metaKey) return;
-      if (event.key === "Enter" || event.key === " ") onPress(square.name, event);
+      if (event.key === "Enter" || event.key === " ") onPress(square.name);
       else if (event.key in DIRECTIONS) this.#neighbour(square, DIRECTIONS[event.key])?.focus();
       else return;
       event.preventDefault();

@@ -103,8 +103,11 @@ export class Pieces {
     const [front, back] = [this.at(index)?.firstElementChild, face(this.#layout, oldSide)];
     const [flat, edgeOn, duration] = ["1 1", "0 1.15", HALF_FLIP_MS];
     this.at(index)?.append(back);
-    back.animate({ scale: [flat, edgeOn] }, { duration, delay, easing: "ease-in" }).onfinish = () =>
-      back.remove();
+    const turning = back.animate(
+      { scale: [flat, edgeOn] },
+      { duration, delay, easing: "ease-in", fill: "forwards" },
+    );
+    turning.addEventListener("finish", () => back.remove());
     front?.animate(
       { scale: [edgeOn, flat] },
       { duration, delay: delay + duration, easing: "ease-out", fill: "backwards" },

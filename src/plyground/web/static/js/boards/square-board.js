@@ -21,6 +21,9 @@ import { EMPTY } from "./pieces.js";
 // A finger covers a smaller square, so the first touch aims and the second plays.
 const LEAST_SURE_TOUCH_PX = 30;
 
+// On a board with hundreds of scores, so many of the best stand out.
+const MOST_STRESSED = 8;
+
 export class SquareBoard {
   #grid;
   #sides;
@@ -32,6 +35,7 @@ export class SquareBoard {
   #path = [];
   #aim = "";
   #wasDropped = false;
+  #isTouched = false;
 
   /**
    * @param {Layout} layout
@@ -41,10 +45,13 @@ export class SquareBoard {
   constructor(layout, sides, hands) {
     this.#sides = sides;
     this.#hands = hands;
-    this.#grid = new Grid(layout, (name, event) => this.#aimOrPress(name, event));
+    this.#grid = new Grid(layout, (name) => this.#aimOrPress(name));
     this.element = this.#grid.element;
     this.element.append(this.#buttons);
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#follow([]));
+    this.element.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#isTouched = pointerType === "touch";
+    });
     /** @param {string} to */
     const drop = (to) => {
       this.#wasDropped = true;
@@ -62,12 +69,10 @@ export class SquareBoard {
     this.#draw(before !== undefined);
   }
 
-  /**
-   * @param {string} name
-   * @param {Event} event
-   */
-  #aimOrPress(name, event) {
-    const isTouch = event instanceof PointerEvent && event.pointerType === "touch";
+  /** @param {string} name */
+  #aimOrPress(name) {
+    const isTouch = this.#isTouched;
+    this.#isTouched = false;
     const isSmall = this.#grid.cells[0].clientWidth < LEAST_SURE_TOUCH_PX;
     if (isTouch && isSmall && this.#aim !== name && this.#movesAlong([name]).length) {
       this.#aim = name;
@@ -174,7 +179,7 @@ export class SquareBoard {
         "last move": last?.to === name,
         vacated: last?.from === name,
         taken: last?.takes === name,
-        advised: advised?.path.includes(name),
+        advised: advice === name || advised?.path.includes(name),
       };
       const holding = Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
       const score = scored.get(name);
@@ -183,8 +188,7 @@ export class SquareBoard {
         class: holding.map((state) => state.split(" ")[0]).join(" "),
         "aria-label": words.filter(Boolean).join(", "),
       });
-      const rank = score?.short === scores[0]?.short ? "score best" : "score";
-      fill(this.#grid.cells[index], score && h("span", { class: rank }, score.short));
+      fill(this.#grid.cells[index], score && chip(score, scores));
     });
   }
 
@@ -198,6 +202,20 @@ export class SquareBoard {
     const squares = new Map(open.map(({ move, path }) => [move, path[this.#path.length]]));
     return new Map(scores.toReversed().map((score) => [squares.get(score.move), score]));
   }
+}
+
+/**
+ * @param {Scored} score
+ * @param {Scored[]} scores
+ */
+function chip(score, scores) {
+  const isBest = score.short === scores[0].short;
+  const isMinor = scores.indexOf(score) >= MOST_STRESSED;
+  return h(
+    "span",
+    { class: `score ${isBest ? "best" : ""} ${isMinor ? "minor" : ""}` },
+    score.short,
+  );
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { request } from "../api.js";
 import { catalog, startGame } from "../catalog.js";
-import { button, field } from "../ui/controls.js";
+import { button, field, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -13,6 +13,12 @@ import { counted } from "../ui/wording.js";
 /** @typedef {{number: number, title: string, plies: number, result: string?}} Listed */
 /** @typedef {Record<string, unknown>} Source */
 
+const ENCODINGS = [
+  { value: "utf-8", label: "UTF-8" },
+  { value: "utf-16", label: "UTF-16" },
+  { value: "cp1252", label: "Western Windows" },
+  { value: "cp932", label: "Japanese Windows" },
+];
 const MOST_LISTED = 100;
 // A WTHOR file keeps its players' and tournaments' names in these.
 const NAME_FILES = /\.(jou|trn)$/i;
@@ -30,12 +36,22 @@ export function openLoad(current) {
     h("span", { class: "faint" }, "or drop it here: Plyground, PGN, GGF, WTHOR, OBF or moves"),
   );
   const loadPasted = () => load({ text: pasted.value }, current, close);
-  const { close } = openDialog("Load", [dropZone, field("Or paste a game or a position", pasted)], {
+  const encoding = select(ENCODINGS, ENCODINGS[0].value, () => {});
+  const rare = h(
+    "details",
+    {},
+    h("summary", {}, "An older file?"),
+    h("p", { class: "faint" }, "WTHOR's names are in its .JOU and .TRN files: choose them too."),
+    field("Encoding", encoding),
+  );
+  const body = [dropZone, field("Or paste a game or a position", pasted), rare];
+  const { close } = openDialog("Load", body, {
     buttons: [button("Load", loadPasted, { kind: "primary" })],
   });
 
   /** @param {File[]} files */
-  const loadFiles = async (files) => files.length && load(await sourceOf(files), current, close);
+  const loadFiles = async (files) =>
+    files.length && load({ ...(await sourceOf(files)), encoding: encoding.value }, current, close);
   chooser.addEventListener("change", () => {
     loadFiles([...(chooser.files ?? [])]).catch(complain);
     chooser.value = "";
@@ -93,11 +109,12 @@ async function load(source, current, closeDialog) {
 }
 
 /**
- * @param {{games: {game: string}[]}} found
+ * A finished game is for study, under its own players' names.
+ * @param {{games: {game: string, result: string?}[]}} found
  * @param {Game} [current]
  */
-function seatsFor({ games }, current) {
-  if (!current || current.game !== games[0]?.game) return ["human", "human"];
+function seatsFor({ games: [{ game, result }] }, current) {
+  if (current?.game !== game || result !== null) return ["human", "human"];
   return current.seats.map((seat) => (seat.human ? "human" : seat.player));
 }
 

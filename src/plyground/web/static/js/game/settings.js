@@ -4,7 +4,7 @@ import { strengthChooser } from "../home/strength.js";
 import { button, field, slider } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, refill } from "../ui/dom.js";
-import { remember } from "../ui/preferences.js";
+import { recall, remember } from "../ui/preferences.js";
 
 /** @import { Table } from "./table.js" */
 
@@ -55,7 +55,7 @@ export function settings(table) {
       () =>
         names.length > 0 && [
           h("p", { class: "faint" }, `${names.join(" and ")} ${verb} the clock.`),
-          button("Use the full engine", () => useFullEngine(table), { icon: "chip" }),
+          button("Use the full engine", () => useFullEngine(table)),
         ],
     );
   });
@@ -67,6 +67,23 @@ function useFullEngine(table) {
   const engine = table.details.levels.at(-1)?.player;
   const seats = table.game.seats.map((seat) => (seat.human || seat.uses_clock ? null : engine));
   return table.configure({ seats });
+}
+
+/**
+ * Asks for the name that the other player and the spectators see.
+ * @param {Table} table
+ */
+export function changeName(table) {
+  const props = { type: "text", maxlength: table.limits.name_characters, autofocus: true };
+  const input = h("input", { ...props, value: recall("name", "") });
+  const apply = async () => {
+    await table.configure({ name: input.value.trim() });
+    remember("name", input.value.trim());
+    close();
+  };
+  const change = button("Change", apply, { kind: "primary" });
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && change.click());
+  const { close } = openDialog("Your name", field("Name", input), { buttons: [change] });
 }
 
 /**

@@ -27,9 +27,9 @@ export function stage(table, onPrompt) {
   }
 
   function show() {
-    const { frame, canMove, scores, hint } = table;
+    const { frame, canMove, scores, hint, better } = table;
     element.ariaBusy = String(table.isMoving);
-    board.show({ frame, canMove, scores, advice: hint });
+    board.show({ frame, canMove, scores, advice: hint ?? better });
   }
 
   function rotate() {

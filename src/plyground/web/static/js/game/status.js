@@ -47,7 +47,7 @@ export function statusLine(table, showReview) {
     const isBusy = table.isLive && table.game.thinking && !table.game.paused;
     refill(words, [text, note, isBusy], () => [
       h("p", { id: "status", class: isBusy ? "busy" : null }, text),
-      note && h("p", { class: "faint" }, note),
+      note && h("p", { class: note === table.game.preparing ? "faint late" : "faint" }, note),
     ]);
     element.classList.toggle("over", table.frame.outcome !== null);
     const labels = prompt ? [] : offered();
@@ -92,12 +92,12 @@ function aside({ game, frame, isLive, hint }) {
   const { last, outcome } = frame;
   if (hint) return `Hint: ${hint}`;
   if (isLive && game.problem) return game.problem;
-  if (isLive && game.preparing && game.thinking) return game.preparing;
   if (isLive && outcome && game.rating) {
     const [before, after] = [game.rating.before, game.rating.after].map(Math.round);
     return `Your rating: ${after} (${signed(after - before)})`;
   }
   if (last?.pass && last.side !== null) return `${game.sides[last.side]} had no move, and passed`;
+  if (isLive && game.preparing && !outcome) return game.preparing;
   if (game.invite) return "The other seat is open";
   return game.can_control ? "" : "You are watching";
 }

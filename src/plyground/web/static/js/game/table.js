@@ -17,6 +17,8 @@ export class Table {
   scores = [];
   /** @type {string?} a move that a hint points out in the position shown */
   hint = null;
+  /** @type {string?} what a review prefers to the move just played */
+  better = null;
   /** Whether a move is on its way to the server. */
   isMoving = false;
   /** @type {Map<number, string>} a review's word for each poor move, by ply */

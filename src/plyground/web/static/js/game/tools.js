@@ -10,7 +10,7 @@ import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { openLoad } from "./load.js";
 import { openSave } from "./save.js";
-import { changePlayers } from "./settings.js";
+import { changeName, changePlayers } from "./settings.js";
 import { copy, copyWatchLink } from "./sharing.js";
 
 /** @import { IconName } from "../ui/icons.js" */
@@ -55,6 +55,7 @@ export function toolbox(table, rotate) {
     { class: "tools" },
     tool("plus", "New game", () => openNewGame({ game: details.name })),
     strength,
+    table.isShared && tool("person", "Your name", () => changeName(table)),
     tool("save", "Save", () => openSave(table)),
     tool("load", "Load", () => openLoad(table.game)),
     transcript,

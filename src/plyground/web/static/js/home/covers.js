@@ -7,7 +7,7 @@ import { h, s } from "../ui/dom.js";
 
 // X and O are pieces, a dot is an empty square, and a space is no square.
 const BOARDS = {
-  discs: ["........", "..XO.O..", ".OXXOO..", ".OOXXOX.", ".XXOXX..", "..OOOX..", "...XO..."],
+  discs: ["........", "..XO.O..", ".OXXOO..", ".OOXXOX.", ".XXOXX..", "..OOOX..", "........"],
   marks: ["XO.", ".XO", "O.X"],
   stones: [".......", "..O..X.", "..XOX..", ".OOXO..", "..XOX..", ".O..X..", "......."],
   men: ["X  X  X", " . . . ", "  O..  ", ".O. .XO", "  .X.  ", " O O . ", ".  .  O"],
@@ -53,7 +53,7 @@ export function hasCover({ name }) {
 
 /** @param {Entry} entry */
 export function cover(entry) {
-  if (!hasCover(entry)) return h("div", { class: "cover initial" }, [...entry.title][0]);
+  if (!hasCover(entry)) return h("div", { class: "cover own" }, gameTree());
   const kind = KINDS[entry.name];
   return h("div", { class: `cover ${kind}` }, kind === "well" ? well() : board(kind));
 }
@@ -83,4 +83,16 @@ function well() {
     s("rect", { x: x + 0.05, y: y + 0.05, width: 0.9, height: 0.9, rx: 0.16, "data-piece": mark }),
   );
   return s("svg", { viewBox: `0 0 ${WELL[0].length} ${WELL.length}`, "aria-hidden": true }, blocks);
+}
+
+/** For a game of the user's own. */
+function gameTree() {
+  const levels = [[4], [2, 6], [1, 3, 5, 7]];
+  const edges = s("path", { d: "M1 5 2 3 4 1 6 3 7 5M3 5 2 3M5 5 6 3" });
+  const nodes = levels.flatMap((row, depth) =>
+    row.map((cx) =>
+      s("circle", { cx, cy: 1 + 2 * depth, r: 0.55, class: depth % 2 ? "min" : null }),
+    ),
+  );
+  return s("svg", { viewBox: "0 0 8 6", "aria-hidden": true }, edges, nodes);
 }

@@ -37,7 +37,7 @@ export function reviewPanel(table) {
       doing.textContent = preparing ?? "Reviewing…";
       set(bar, { value: progress });
     };
-    [report, isRunning] = [null, true];
+    [report, isRunning, table.better] = [null, true, null];
     fill(element, h("div", { class: "empty" }, doing, bar));
     try {
       const review = await watch(table.path("review"), {}, onMessage, table.signal);
@@ -133,22 +133,27 @@ class Report {
       table.frame.ply,
       this.#shared,
     ];
-    const verdicts = this.verdicts();
-    if (verdicts.size !== table.verdicts.size) {
-      table.verdicts = verdicts;
-      queueMicrotask(() => table.changed());
-    }
     this.#graph.point(shown <= shared ? shown : null);
     this.#again.hidden = this.isOf(moves.map(({ move }) => move));
     const isRetrying = shown === ply && ply < moves.length && shown <= shared;
     const about = isRetrying ? shown + 1 : Math.min(shown, shared + 1);
     const note = this.#review.moves.find((each) => each.ply === about);
     const tried = shown > shared ? moves[shared]?.move : undefined;
+    const isRead = about === shown && !tried && !this.element.closest("[hidden]");
+    this.#markTable(isRead && note && note.best !== note.move ? note.best : null);
     refill(this.#remark, [about, isRetrying, tried, can_control], () => {
       if (!note) return h("p", { class: "faint" }, "Choose a move on the graph or the timeline.");
       if (isRetrying) return h("p", {}, `Find a better move than ${note.move}.`);
       return tried ? this.#judge(note, tried) : this.#describe(note);
     });
+  }
+
+  /** @param {string?} better */
+  #markTable(better) {
+    const [table, verdicts] = [this.#table, this.verdicts()];
+    if (verdicts.size === table.verdicts.size && better === table.better) return;
+    Object.assign(table, { verdicts, better });
+    queueMicrotask(() => table.changed());
   }
 
   /** @param {number} side */

@@ -86,10 +86,11 @@ function opening({ kind, children }, name, window) {
  * @param {TreeNode} node
  * @param {number} count
  */
-function cutting({ kind, label }, count) {
-  const [other, bound] = kind === "MAX" ? ["MIN", "at least β"] : ["MAX", "at most α"];
+function cutting({ kind, windows }, count) {
+  const [alpha, beta] = windows[windows.length - 1];
+  const other = kind === "MAX" ? "MIN" : "MAX";
   const rest = count === 1 ? "The last move is" : `The other ${count} moves are`;
-  return `Cut. This is worth ${label}, ${bound}, so ${other} will not come here. ${rest} never searched.`;
+  return `Cut: α ≥ β (${alpha} ≥ ${beta}), so ${other} already has a choice that is at least as good. ${rest} never searched.`;
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Draws a search tree at one step. A large tree is unfolded only along the search's path. */
 
 import { s } from "../ui/dom.js";
+import { rounded } from "../ui/wording.js";
 
 /** @import { TreeNode } from "../shapes.js" */
 /** @import { Knowledge } from "./search-steps.js" */
@@ -114,7 +115,7 @@ function box({ node, x, y }, state, { value, window }) {
   const { width, height } = NODE;
   const rx = node.kind === "MIN" ? height / 2 : 5;
   const waiting = node.kind === "LEAF" ? "" : node.kind.replace("CHANCE", "?");
-  const text = state === "cut" ? "cut" : (value ?? waiting);
+  const text = state === "cut" ? "cut" : rounded(value ?? waiting);
   return s(
     "g",
     { class: `node ${node.kind} ${state}`, transform: `translate(${x} ${y})` },
@@ -127,7 +128,7 @@ function box({ node, x, y }, state, { value, window }) {
 
 /** @param {string[]} window */
 function bounds([alpha, beta]) {
-  const text = `α ${alpha}   β ${beta}`;
+  const text = rounded(`α ${alpha}   β ${beta}`);
   const [width, height] = [text.length * WINDOW.character, WINDOW.height];
   return s(
     "g",

@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialog.js";
 import { fill, h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { sentence } from "../ui/notices.js";
-import { counted } from "../ui/wording.js";
+import { counted, rounded } from "../ui/wording.js";
 import { knowledgeAfter, stepsOf } from "./search-steps.js";
 import { drawTree } from "./search-tree.js";
 
@@ -152,7 +152,7 @@ class SearchView {
     const known = knowledgeAfter(this.#steps.slice(0, this.#at + 1));
     fill(this.#canvas, drawTree(path, known, this.#depth));
     this.#canvas.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "center" });
-    this.#words.textContent = this.#at === last ? summary : text;
+    this.#words.textContent = rounded(this.#at === last ? summary : text);
     const totals = `In all, minimax visits ${minimax.nodes} and alpha-beta ${alphabeta.nodes}.`;
     this.#tally.textContent = `${counted(visited, "position")} so far. ${totals}`;
   }
