@@ -2,6 +2,8 @@
 
 import random
 import re
+import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -112,17 +114,29 @@ def play_to_the_end(page, seed=0):
     raise AssertionError("the game did not end")
 
 
-def load_text(page, text):
-    """Pastes a game or a position, and waits for its page."""
+@contextmanager
+def next_game(page):
+    """Waits for what is done within to replace this game's page by another's."""
     old_board = page.locator(".stage").element_handle()
-    press(button(page, "Load"))
-    page.get_by_label("Or paste").fill(text)
-    press(button(page.get_by_role("dialog"), "Load"))
+    yield
     old_board.wait_for_element_state("hidden")
     expect(status(page)).to_be_visible()
 
 
-def copied(page):
-    """The clipboard, once the page has said that it copied something."""
-    expect(page.locator(".toast", has_text="copied")).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
+def load_text(page, text):
+    """Pastes a game or a position."""
+    press(button(page, "Load"))
+    page.get_by_label("Or paste").fill(text)
+    with next_game(page):
+        press(button(page.get_by_role("dialog"), "Load"))
+
+
+def copy(page, name):
+    """Presses a button, and gives what it puts on the clipboard."""
+    page.evaluate("navigator.clipboard.writeText('')")
+    press(button(page, name))
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not (text := page.evaluate("navigator.clipboard.readText()")):
+        assert time.monotonic() < deadline, f"{name} copied nothing"
+        time.sleep(0.1)
+    return text

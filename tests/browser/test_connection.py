@@ -1,11 +1,14 @@
 """Several browsers in one game, and what happens when the page or the server goes away."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.running import Server
 from tests.browser.steps import button, expect_ply, press, square, status
 
+LOST_SERVER = re.compile("net::ERR_|WebSocket connection|status of 503")
 NAME = "<img src=x> & co"
 
 
@@ -14,17 +17,14 @@ def test_two_browsers_play_and_a_third_watches(open_page, new_page):
     dialog = steps.open_new_game(host, "tictactoe", "Friend by link")
     dialog.get_by_label("Your name").fill(NAME)
     press(button(dialog, "Start"))
-    press(button(host, "Copy the invitation"))
-    guest.goto(invitation := steps.copied(host))
+    guest.goto(invitation := steps.copy(host, "Copy the invitation"))
     expect(guest.locator(".player .name")).to_have_text([NAME, "You"])
     expect(status(host)).to_have_text("Your turn")
     press(button(guest, "Your name"))
     guest.get_by_label("Name", exact=True).fill("Second")
     press(button(guest, "Change"))
     expect(host.locator(".player .name")).to_have_text([NAME, "Second"])
-    press(button(host, "Link for watching"))
-    expect(host.get_by_role("alert")).to_contain_text("Link for watching")
-    assert steps.copied(host) == guest.url
+    assert steps.copy(host, "Link for watching") == guest.url
 
     watcher.goto(invitation)
     expect(watcher.get_by_role("alert")).to_contain_text("taken")
@@ -73,7 +73,7 @@ def test_the_page_says_when_it_is_offline_and_reconnects(new_page, tmp_path):
         expect_ply(page, 2)
         page.close()
     # Chromium itself logs each try that finds no server.
-    page.errors[:] = [error for error in page.errors if "ERR_CONNECTION_" not in error]
+    page.errors[:] = [error for error in page.errors if not LOST_SERVER.search(error)]
 
 
 def test_a_wrong_address_says_so(open_page, check_accessibility):

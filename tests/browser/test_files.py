@@ -20,7 +20,6 @@ def test_each_format_is_saved_and_loaded_again(open_page, check_accessibility, t
     page = open_page(size)
     steps.start(page, "reversi", "One screen")
     steps.play(page, "f5", "d6", "c3")
-    original = page.url
     press(button(page, "Save"))
     options = page.get_by_label("Format").locator("option")
     formats = options.evaluate_all("all => all.map(option => option.value)")
@@ -35,11 +34,12 @@ def test_each_format_is_saved_and_loaded_again(open_page, check_accessibility, t
             press(button(page, "Download"))
         download.value.save_as(file := tmp_path / download.value.suggested_filename)
         press(button(page, "Close"))
-        upload(page, file)
-        expect(page).not_to_have_url(original)
+        with steps.next_game(page):
+            upload(page, file)
         expect(page.locator(".points")).to_have_text(["5", "2"])
         expect(page.locator(".move")).to_have_text([] if name in ("obf", "position") else MOVES)
-        page.go_back()
+        with steps.next_game(page):
+            page.go_back()
         expect_ply(page, 3)
 
 
@@ -51,8 +51,7 @@ def test_a_position_is_copied_and_pasted(open_page):
     expect(page.locator(".piece")).to_have_count(2)
     press(button(page, "Save"))
     page.get_by_label("Format").select_option("position")
-    press(button(page, "Copy"))
-    text = steps.copied(page)
+    text = steps.copy(page, "Copy")
     assert text.strip() == "X-O/---/---"
     press(button(page, "Close"))
     steps.load_text(page, text)

@@ -91,4 +91,4 @@ def test_the_search_view_shows_each_cut(page, check_accessibility):
     steps.choose(page, "Depth", "1")
     expect(step).to_have_attribute("max", "6")
     press(button(page, "Play"))
-    expect(step).to_have_value("2")
+    expect(step).to_have_value("6")

@@ -105,8 +105,7 @@ def test_think_time_changes_while_the_ai_thinks(page, check_accessibility):
 def test_copy_rotate_rules_theme_and_new_game(page, check_accessibility):
     steps.start(page, "reversi", "One screen")
     steps.play(page, "f5", "d6")
-    press(button(page, "Copy moves"))
-    assert steps.copied(page) == "f5d6"
+    assert steps.copy(page, "Copy moves") == "f5d6"
 
     def place(name):
         return square(page, name).evaluate("cell => [cell.offsetLeft, cell.offsetTop]")

@@ -1,7 +1,7 @@
 /** Opens a game or a position from a file or from pasted text. Many games make a list to search. */
 
 import { request } from "../api.js";
-import { catalog, startGame } from "../catalog.js";
+import { catalog, detailsOf, startGame } from "../catalog.js";
 import { button, field, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
@@ -99,7 +99,8 @@ function base64(file) {
  */
 async function load(source, current, closeDialog) {
   const found = await request("POST", "api/files", { ...source, game: current?.game });
-  if (found.record) await startGame({ record: found.record, seats: seatsFor(found, current) });
+  if (found.record)
+    await startGame({ record: found.record, seats: await seatsFor(found, current) });
   closeDialog();
   if (!found.record) {
     openList(found.games, found.problems, (pick, close) =>
@@ -113,8 +114,10 @@ async function load(source, current, closeDialog) {
  * @param {{games: {game: string, result: string?}[]}} found
  * @param {Game} [current]
  */
-function seatsFor({ games: [{ game, result }] }, current) {
-  if (current?.game !== game || result !== null) return ["human", "human"];
+async function seatsFor({ games: [{ game, result }] }, current) {
+  if (current?.game !== game || result !== null) {
+    return Array((await detailsOf(game)).players).fill("human");
+  }
   return current.seats.map((seat) => (seat.human ? "human" : seat.player));
 }
 
