@@ -129,7 +129,10 @@ def utility_bounds(state: State, alpha: int, beta: int) -> tuple[int, int]:
 
 @optional
 def ranking_depth(state: State) -> int:
-    """How deep the solver should search each action to rank it: 0 for just the estimate."""
+    """How deep the solver should search each action to rank it: 0 for just the estimate.
+
+    Once it is negative, it has to stay so for the rest of the game.
+    """
     return NO_RANKING_SEARCH
 
 

@@ -42,7 +42,7 @@ def where_positive(gate: Vector, vector: Vector) -> Vector:
 
 def square_root(vector: Vector) -> Vector:
     """The root of each float."""
-    return np.sqrt(vector)  # type: ignore[no-any-return]
+    return np.sqrt(vector)
 
 
 def total(vector: Vector) -> float:

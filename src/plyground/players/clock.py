@@ -1,6 +1,7 @@
 """Playing on a clock for the whole game."""
 
 import inspect
+import math
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -23,6 +24,9 @@ _FEWEST_MOVES_TO_GO: Final = 3
 _RESERVE_SECONDS: Final = 0.1
 _RESERVE_PER_MOVE: Final = 0.004
 _LEAST_SECONDS: Final = 0.0005
+# An iteration that is cut short is mostly wasted. So the engine starts none after this part of a
+# move's share, and may run over the share to finish one.
+_LAST_START, _LONGEST = 0.65, 2.0
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,11 @@ class ClockedEngine(Engine):
 def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
     """The searcher's move, within both its own limit and its share of the clock."""
     own, share = searcher.limit, clock.allot(board)
+    if isinstance(searcher, Engine):
+        searcher.last_start = _LAST_START * share
+        share = max(
+            share, min(_LONGEST * share, (clock.seconds - _RESERVE_SECONDS) / _FEWEST_MOVES_TO_GO)
+        )
     searcher.limit = replace(own, time=min(share, own.time or share))
     try:
         if isinstance(searcher, ClockedEngine):
@@ -98,6 +107,8 @@ def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
         return searcher(board)
     finally:
         searcher.limit = own
+        if isinstance(searcher, Engine):
+            searcher.last_start = math.inf
 
 
 def engine(*, clock: float | None = None, increment: float = 0, **options: Any) -> Engine:

@@ -1,5 +1,6 @@
 """The engine: iterative deepening, and then the solver once the end is within reach."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from typing import Final
@@ -58,6 +59,8 @@ class Engine(Searcher):
         super().__init__(Limit(time, depth, nodes), evaluate)
         self.threads = None if threads is None else whole("threads", threads, 1, MAX_THREADS)
         self.book, self.selective = _is_on("book", book), _is_on("selective", selective)
+        # On a clock, time is saved by starting no iteration after this many seconds.
+        self.last_start = math.inf
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
     def _new_crew(self) -> Crew:
@@ -91,7 +94,13 @@ class Engine(Searcher):
         threads = self.threads or (1 if repeatable else available_cores())
         root = Root(job, threads, remember=not repeatable, selective=self.selective)
         usual = _deepen_and_solve(job, root)
-        yield from search_blind(job, root, usual, self._megabytes) if is_blind(job) else usual
+        if is_blind(job):
+            yield from search_blind(job, root, usual, self._megabytes)
+            return
+        for findings in usual:
+            yield findings
+            if job.budget.elapsed > self.last_start:
+                return
 
 
 def _is_on(name: str, setting: object) -> bool:

@@ -9,7 +9,7 @@ from plyground.native import defines, outlined
 from plyground.search.scores import INFINITY, MAX_PLIES
 from plyground.search.worker import Worker, visit
 
-UNSORTED_MOVES_LEFT: Final = 6
+UNSORTED_MOVES_LEFT: Final = 7
 # With fewer moves left than this, searching is quicker than proving a bound.
 _BOUNDED_MOVES_LEFT: Final = 4
 

@@ -28,8 +28,8 @@ ROUGHEST_SOLVE: Final = SOLVE - 2
 UNKNOWN: Final = -INFINITY
 # Keeps those utilities apart from other scores in the table.
 _SOLVER_SALT: Final = 0x5DEECE66D
-# A subtree with up to this many moves left is small.
 _SMALL_MOVES_LEFT: Final = 9
+_SMALL_DEPTH: Final = 2
 # Up to this depth, a result gives way to one that is twice as deep.
 _CHEAP_DEPTH: Final = 12
 
@@ -48,10 +48,17 @@ def key_of(state: State, depth: int) -> int:
     return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if depth >= ROUGHEST_SOLVE else 0)
 
 
+def is_small(node: Node) -> bool:
+    """Whether the node's subtree takes less time than a few reads of main memory."""
+    if is_solving(node):
+        return hooks.moves_left(node.state) <= _SMALL_MOVES_LEFT
+    return node.depth <= _SMALL_DEPTH
+
+
 def address_of(worker: Worker, node: Node) -> Address:
-    """Where the table keeps the node. The solver's small subtrees stay in the processor's cache."""
+    """Where the table keeps the node. Small subtrees stay in the processor's cache."""
     key = key_of(node.state, node.depth)
-    if is_solving(node) and hooks.moves_left(node.state) <= _SMALL_MOVES_LEFT:
+    if is_small(node):
         return table.near_address_of(worker.table, key, worker.own[THREAD])
     return table.address_of(worker.table, key)
 
@@ -70,11 +77,19 @@ def mover(worker: Worker, state: State) -> int:
     return worker.own[ROOT_PLAYER]
 
 
+def uses_estimates(judge: Evaluator, node: Node) -> bool:
+    """Whether the evaluator may be asked in the subtree. Near the end, the solver does without."""
+    if defines(judge, "action_priority") or defines(judge, "known_result") or not is_solving(node):
+        return True
+    return hooks.ranking_depth(node.state) >= 0
+
+
 def descend(
     worker: Worker, judge: Evaluator, node: Node, action: int, depth: int, first_slot: int
 ) -> Node:
     """The child of a node, with the evaluator and the game's clock brought along."""
-    evaluator.push(judge, node.state, action, node.ply)
+    if uses_estimates(judge, node):
+        evaluator.push(judge, node.state, action, node.ply)
     if traits(node.state).has_history:
         repetition.tick(worker.own, node.state, action, node.ply)
     return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot)

@@ -8,7 +8,8 @@ from plyground.search.node import ROUGHEST_SOLVE, SOLVE
 from plyground.search.root import Root
 from plyground.search.worker import ROOT_ACTION
 
-_MOVES_LEFT_FOR_A_PASS: Final = (19, 25)
+# From each of these on, one more selective pass saves more than it costs.
+_MOVES_LEFT_FOR_A_PASS: Final = (17, 24)
 
 
 class Proof(NamedTuple):

@@ -4,17 +4,15 @@ A score is exact if it lies inside the window from alpha to beta, and otherwise 
 side where it falls.
 """
 
-from typing import Final, NamedTuple
-
 from plyground.game import hooks
 from plyground.game.contract import CHANCE, traits
 from plyground.native import defines, highest_bit, outlined
-from plyground.search import action_list, evaluator, repetition, selective, sharing, table
+from plyground.search import action_list, aids, evaluator, repetition, selective, sharing, table
 from plyground.search.action_list import MAX_RANK, RANK, SLOT
+from plyground.search.aids import Choice
 from plyground.search.evaluator import Evaluator
 from plyground.search.last_moves import UNSORTED_MOVES_LEFT, check_ply, finish_for, whole_utility
 from plyground.search.node import (
-    SOLVE,
     UNKNOWN,
     Node,
     address_of,
@@ -22,8 +20,8 @@ from plyground.search.node import (
     entry_for,
     estimate_for,
     is_outranked,
+    is_small,
     is_solving,
-    key_of,
     mover,
     proven_bounds,
     recall,
@@ -44,21 +42,6 @@ from plyground.search.worker import (
     resumes_at,
     visit,
 )
-
-# What each aid costs is repaid only above a size of subtree: a depth, or the solver's moves left.
-_PRIORITY_DEPTH: Final = 2
-_LOOKAHEAD_DEPTH: Final = 3
-_CHILD_PROBE_MOVES_LEFT: Final = 11
-# The look-ahead that ranks actions grows by a ply for each so many plies of the subtree.
-_PLIES_PER_LOOKAHEAD: Final = 3
-_DEEPEST_LOOKAHEAD: Final = 6
-
-
-class Choice(NamedTuple):
-    """The best action of a node, and its score."""
-
-    score: int
-    action: int
 
 
 def score_for(
@@ -83,27 +66,40 @@ def score_for(
         score = tabled_score(worker, judge, node)
         if score != UNKNOWN:
             return score if is_mover else -score
-    if node.depth == 0 and not (defines(state, "forcing_actions") or hooks.is_threatened(state)):
-        return estimate_for(player, worker, judge, node)
+    is_leaf = node.depth == 0 and not (
+        defines(state, "forcing_actions") or hooks.is_threatened(state)
+    )
+    estimate = 0
+    if is_leaf or selective.may_cut(worker, judge, node, alpha, beta):
+        if not is_small(node):
+            table.expect(worker.table, address_of(worker, node))
+        estimate = estimate_for(player, worker, judge, node)
+        score = (
+            estimate if is_leaf else selective.cut_by_estimate(judge, node, estimate, alpha, beta)
+        )
+        if score != UNKNOWN:
+            return score
+        worker.own[ESTIMATES] -= 1
     if is_mover:
-        return _search(worker, judge, node, alpha, beta)
-    return -_search(worker, judge, node, -beta, -alpha)
+        return _search(worker, judge, node, alpha, beta, estimate)
+    return -_search(worker, judge, node, -beta, -alpha, -estimate)
 
 
 @outlined
-def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> int:
-    """The score of an unfinished node that has to be searched, for its side to move."""
+def _search(
+    worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int, estimate: int
+) -> int:
+    """The score of an unfinished node for its side to move. Only a prediction needs `estimate`."""
     own, state, ply = worker.own, node.state, node.ply
     check_ply(ply)
     address = address_of(worker, node)
-    if not _is_frontier(node, alpha, beta):
-        table.expect(worker.table, address)
+    table.expect(worker.table, address)
 
     # What the rules prove, and then what the table knows, may settle the node.
     lower, upper = proven_bounds(worker, node, alpha, beta)
     if ply > 0 and (upper <= alpha or lower >= beta):
         return upper if upper <= alpha else lower
-    is_frontier = _is_frontier(node, alpha, beta)
+    is_frontier = aids.is_frontier(node, alpha, beta)
     known = table.blank() if is_frontier else recall(worker, node, address)
     score = settled_score(worker, node, known, alpha, beta) if ply > 0 else UNKNOWN
     if score != UNKNOWN:
@@ -111,7 +107,7 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
 
     nodes_before, estimates_before = own[NODES], own[ESTIMATES]
     if selective.may_cut(worker, judge, node, alpha, beta):
-        score = _predict(worker, judge, node, alpha, beta)
+        score = _predict(worker, judge, node, alpha, beta, estimate)
         own[ESTIMATES] = estimates_before + (score != UNKNOWN)
         if score != UNKNOWN:
             return score
@@ -136,30 +132,25 @@ def _search(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
         sharing.leave(worker, node)
         if resumes_at(worker, ply):
             own[ESTIMATES] = estimates_before
-            return _search(worker, judge, node, alpha, beta)
+            return _search(worker, judge, node, alpha, beta, estimate)
     return best.score
 
 
-def _is_frontier(node: Node, alpha: int, beta: int) -> bool:
-    """Whether the node's children are leaves, so that the table would cost more than it saves."""
-    is_quiet = not (defines(node.state, "forcing_actions") or defines(node.state, "is_threatened"))
-    return is_quiet and node.depth == 1 and beta - alpha == 1
-
-
-def _predict(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> int:
-    """The end of the window that the node will probably fall beyond, or `UNKNOWN`."""
-    shallow, margin, margin_of_estimate = selective.forecast(judge, node)
-    estimate = estimate_for(node.state.player(), worker, judge, node)
+def _predict(
+    worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int, estimate: int
+) -> int:
+    """The end of the window that a shallow search falls far beyond, or `UNKNOWN`."""
+    shallow = selective.shallow_depth(node)
+    if shallow == 0:
+        return UNKNOWN
+    margin = selective.margin(judge, node, shallow)
     low, high = selective.as_estimate(node, alpha), selective.as_estimate(node, beta)
-    if not low - margin_of_estimate < estimate < high + margin_of_estimate:
-        return alpha if estimate < high else beta
-    if shallow > 0:
-        is_high = estimate >= high
-        bar = high + margin if is_high else low - margin + 1
-        glance = Node(node.state, shallow, node.ply, node.first_slot)
-        if (_search(worker, judge, glance, bar - 1, bar) >= bar) == is_high:
-            return beta if is_high else alpha
-    return UNKNOWN
+    is_high = estimate >= high
+    bar = high + margin if is_high else low - margin + 1
+    glance = Node(node.state, shallow, node.ply, node.first_slot)
+    if (_search(worker, judge, glance, bar - 1, bar, estimate) >= bar) != is_high:
+        return UNKNOWN
+    return beta if is_high else alpha
 
 
 def _expand(
@@ -205,7 +196,7 @@ def _search_actions(
 ) -> Choice:
     own, first, player = worker.own, node.first_slot, node.state.player()
     if is_solving(node) and node.ply > 0:
-        known = _cut_by_child(worker, node, end, beta)
+        known = aids.cut_by_child(worker, node, end, beta)
         if known.score >= beta:
             return known
 
@@ -276,33 +267,14 @@ def _force_a_win(worker: Worker, judge: Evaluator, node: Node, beta: int) -> Cho
     return Choice(estimate, 0)
 
 
-def _cut_by_child(worker: Worker, node: Node, end: int, beta: int) -> Choice:
-    """A child that the table already proves to reach beta, found without searching any."""
-    own, state = worker.own, node.state
-    if hooks.moves_left(state) >= _CHILD_PROBE_MOVES_LEFT:
-        for slot in range(node.first_slot, end, SLOT):
-            address = table.address_of(worker.table, key_of(hooks.play(state, own[slot]), SOLVE))
-            table.expect(worker.table, address)
-        for slot in range(node.first_slot, end, SLOT):
-            child = hooks.play(state, own[slot])
-            entry = table.probe(worker.table, table.address_of(worker.table, key_of(child, SOLVE)))
-            is_same_side = child.player() == state.player()
-            score = entry.lower if is_same_side else -entry.upper
-            depth = entry.lower_depth if is_same_side else entry.upper_depth
-            if score >= beta and depth >= node.depth:
-                own[ESTIMATES] += depth != SOLVE
-                return Choice(score, own[slot])
-    return Choice(-INFINITY, 0)
-
-
 def _rank(
     worker: Worker, judge: Evaluator, node: Node, first: int, end: int, alpha: int, beta: int
 ) -> None:
     """Rank the actions by their priority, a shallow search and their history."""
     own, player = worker.own, node.state.player()
     is_alone = first + SLOT == end
-    lookahead = hooks.NO_RANKING_SEARCH if is_alone else _lookahead(judge, node)
-    has_priority = node.depth >= _PRIORITY_DEPTH or defines(judge, "action_priority")
+    lookahead = hooks.NO_RANKING_SEARCH if is_alone else aids.lookahead(judge, node)
+    has_priority = aids.has_priority(judge, node)
     estimates_before = own[ESTIMATES]
     low, high = -WIN, WIN
     if lookahead >= 0:
@@ -317,12 +289,3 @@ def _rank(
             rank += max(low, min(score_for(player, worker, judge, child, low, high), high))
         own[slot + RANK] = max(-MAX_RANK, min(rank, MAX_RANK))
     own[ESTIMATES] = estimates_before
-
-
-def _lookahead(judge: Evaluator, node: Node) -> int:
-    if is_solving(node):
-        return min(hooks.ranking_depth(node.state), _DEEPEST_LOOKAHEAD)
-    # An evaluator that ranks actions itself has seen all that its estimate would.
-    if defines(judge, "action_priority") or node.depth < _LOOKAHEAD_DEPTH:
-        return hooks.NO_RANKING_SEARCH
-    return min((node.depth - _LOOKAHEAD_DEPTH) // _PLIES_PER_LOOKAHEAD, _DEEPEST_LOOKAHEAD)

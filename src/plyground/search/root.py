@@ -14,7 +14,6 @@ from plyground.search.node import ROUGHEST_SOLVE, Node, descend, is_solving, mov
 from plyground.search.pvs import score_for
 from plyground.search.scores import INFINITY, estimate_score, final_score, is_certain, is_decided
 from plyground.search.searcher import Job, Verdict
-from plyground.search.selective import DEEPEST_FULL_WIDTH
 from plyground.search.worker import (
     ACTIONS,
     BEST_POSSIBLE,
@@ -33,7 +32,10 @@ from plyground.search.worker import (
 _SMALL_NODES: Final = 20_000
 _SMALL_MOVES_LEFT: Final = 13
 # In standard deviations of the score.
-_ASPIRATIONS: Final = (2, 6)
+_ASPIRATIONS: Final = (0.7, 3)
+_SHALLOWEST_ASPIRATION: Final = 7
+# A search that is limited to this depth costs little, so it gives minimax's own score.
+_DEEPEST_FULL_WIDTH: Final = 6
 
 
 def search_from(
@@ -99,6 +101,10 @@ class Root:
         self.crew.subject, self.crew.judge = subject, job.judge
         self.budget.restart()
 
+    @property
+    def _may_predict(self) -> bool:
+        return self.is_selective and self.budget.max_depth > _DEEPEST_FULL_WIDTH
+
     def prefer(self, action: int) -> None:
         """Have the solver try this action first, so that it stands among equals."""
         self.crew.set(ROOT_HINT, action & table.HINT_MASK)
@@ -110,7 +116,7 @@ class Root:
             judge, only = self._judges[worker.own[THREAD]], (action is not None, action or 0)
             return self._kernel(worker, judge, self.state, depth, alpha, beta, *only)
 
-        self.crew.set(SELECTIVE, self.is_selective and depth > DEEPEST_FULL_WIDTH)
+        self.crew.set(SELECTIVE, self._may_predict)
         is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
         if not (is_long or self.crew.nodes > _SMALL_NODES):
             return self.crew.run(task, self.budget)
@@ -135,8 +141,8 @@ class Root:
     def _windows(self, depth: int, guess: int | None) -> Iterator[tuple[int, int]]:
         """Aspiration: windows around the last score, each wider, and at last the whole range."""
         if (
-            self.is_selective
-            and depth > DEEPEST_FULL_WIDTH
+            self._may_predict
+            and depth >= _SHALLOWEST_ASPIRATION
             and guess is not None
             and not is_decided(guess)
         ):

@@ -4,38 +4,29 @@ A node is cut if a shallow score misses its window by so many standard deviation
 one would probably miss it too. Each cut counts as an estimate, so no such result is called exact.
 """
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from plyground.game import hooks
 from plyground.game.hooks import TO_THE_END
 from plyground.search import evaluator
 from plyground.search.evaluator import Evaluator
-from plyground.search.node import ROUGHEST_SOLVE, SOLVE, Node, is_solving
+from plyground.search.node import ROUGHEST_SOLVE, SOLVE, UNKNOWN, Node, is_solving, uses_estimates
 from plyground.search.scores import UNIT, WIN, estimate_score
 from plyground.search.worker import SELECTIVE, Worker
 
-# An iteration up to this depth costs little, so it is minimax's own score.
-DEEPEST_FULL_WIDTH: Final = 6
-
 # The margins, in standard deviations.
-_MARGIN: Final = 1.2
-_ROUGHEST_SOLVER_MARGIN, _SOLVER_MARGIN_STEP = 1.0, 0.8
+_MARGIN: Final = 1.1
+_ROUGHEST_SOLVER_MARGIN: Final = 1.2
+_SOLVER_MARGIN_STEP: Final = 0.8
 # The estimate alone has a longer tail of errors than a search.
-_EXTRA_FOR_ESTIMATE: Final = 1.25
-_HOPELESS, _SURE_TO_CUT = 2.5, 2.0
+_EXTRA_FOR_ESTIMATE: Final = 1.4
+# Further from the window than this, a shallow score says no more about the order of actions.
+_TELLING: Final = 4.0
 
+# How the shallow depth grows.
 _LEAST_DEPTH_TO_PREDICT: Final = 3
-_LEAST_MOVES_LEFT: Final = 11
 _PLIES_PER_TWO_SHALLOW: Final = 4
 _MOVES_LEFT_PER_TWO_SHALLOW: Final = 7
-
-
-class Forecast(NamedTuple):
-    """How to predict a node. The margins are scores."""
-
-    shallow: int  # the depth of the shallow search, or 0 for none
-    margin: int
-    margin_of_estimate: int
 
 
 def may_cut(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> bool:
@@ -43,28 +34,37 @@ def may_cut(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int)
     if not evaluator.is_selective(judge, node.state) or beta - alpha > 1 or node.ply == 0:
         return False
     if is_solving(node):
-        return node.depth < SOLVE and hooks.moves_left(node.state) >= _LEAST_MOVES_LEFT
+        return node.depth < SOLVE and uses_estimates(judge, node)
     return worker.own[SELECTIVE] != 0 and node.depth > 0 and -WIN < alpha < WIN - 1
 
 
-def shallow_depth(depth: int) -> int:
-    """The depth that predicts another. It ends on the same side's move, whose bias it shares."""
-    if depth < _LEAST_DEPTH_TO_PREDICT:
-        return 0
-    return depth // _PLIES_PER_TWO_SHALLOW * 2 + depth % 2
-
-
-def forecast(judge: Evaluator, node: Node) -> Forecast:
-    """The means to predict a node that `may_cut`."""
+def shallow_depth(node: Node) -> int:
+    """The depth that predicts the node's. It ends on the same side's move, whose bias it shares."""
     if is_solving(node):
-        moves_left, depth = hooks.moves_left(node.state), TO_THE_END
-        shallow = (moves_left // _MOVES_LEFT_PER_TWO_SHALLOW - 1) * 2 + moves_left % 2
+        moves_left = hooks.moves_left(node.state)
+        return max(0, moves_left // _MOVES_LEFT_PER_TWO_SHALLOW - 1) * 2 + moves_left % 2
+    if node.depth < _LEAST_DEPTH_TO_PREDICT:
+        return 0
+    return node.depth // _PLIES_PER_TWO_SHALLOW * 2 + node.depth % 2
+
+
+def margin(judge: Evaluator, node: Node, shallow: int) -> int:
+    """By how much a shallow score has to miss the window. At depth 0, that is the estimate."""
+    depth, width = node.depth, _MARGIN
+    if is_solving(node):
+        depth = TO_THE_END
         width = _ROUGHEST_SOLVER_MARGIN + _SOLVER_MARGIN_STEP * (node.depth - ROUGHEST_SOLVE)
-    else:
-        depth, shallow, width = node.depth, shallow_depth(node.depth), _MARGIN
-    margin = width * evaluator.search_error(judge, node.state, depth, shallow)
-    rough = width * _EXTRA_FOR_ESTIMATE * evaluator.search_error(judge, node.state, depth, 0)
-    return Forecast(shallow, estimate_score(margin), estimate_score(rough))
+    if shallow == 0:
+        width *= _EXTRA_FOR_ESTIMATE
+    return estimate_score(width * evaluator.search_error(judge, node.state, depth, shallow))
+
+
+def cut_by_estimate(judge: Evaluator, node: Node, estimate: int, alpha: int, beta: int) -> int:
+    """The end of the window that the estimate lies far beyond, or `UNKNOWN`."""
+    reach = margin(judge, node, 0)
+    if estimate <= as_estimate(node, alpha) - reach:
+        return alpha
+    return beta if estimate >= as_estimate(node, beta) + reach else UNKNOWN
 
 
 def as_estimate(node: Node, score: int) -> int:
@@ -82,6 +82,5 @@ def telling_range(
         return -WIN, WIN
     depth = TO_THE_END if is_solving(node) else node.depth
     error = evaluator.search_error(judge, node.state, depth, min(shallow + 1, node.depth - 1))
-    low = as_estimate(node, alpha) - estimate_score(_HOPELESS * error)
-    high = as_estimate(node, beta) + estimate_score(_SURE_TO_CUT * error)
-    return max(-WIN, low), min(high, WIN)
+    reach = estimate_score(_TELLING * error)
+    return max(-WIN, as_estimate(node, alpha) - reach), min(as_estimate(node, beta) + reach, WIN)

@@ -20,6 +20,8 @@ DEFAULT_HASH_MEGABYTES: Final = 128
 
 # Further from the end than this, a search straight down gets lost where deepening finds a win.
 _LONGEST_DESCENT: Final = 40
+# The first guess comes from a search this much deeper than twice the ranking of moves.
+_GUESS_DEPTH: Final = 4
 
 
 class SolverStoppedError(Exception):
@@ -86,7 +88,7 @@ def _solve(root: Root, margin: bool) -> tuple[int, float, int | None]:
 
 def _has_guessed_enough(root: Root, depth: int) -> bool:
     if defines(root.state, "ranking_depth"):
-        return depth >= 2 * (hooks.ranking_depth(root.state) + 1)
+        return depth >= 2 * hooks.ranking_depth(root.state) + _GUESS_DEPTH
     is_in_sight = hooks.moves_left(root.state) <= depth + _LONGEST_DESCENT
     return is_in_sight and root.crew.nodes > HEAD_START_NODES
 

@@ -21,14 +21,17 @@ from plyground.games.reversi.notation import BLACK, PASS, squares
 from plyground.native import lowest_bit, popcount, wrap
 
 # What `priority` pays, in discs. Leaving few replies is what keeps a tree small.
-_REPLY_COST: Final = 2.0
+_REPLY_COST: Final = 2.5
 _CORNER_REPLY_COST: Final = 2.0
-_FRONTIER_COST: Final = 0.25
+_FRONTIER_COST: Final = 0.5
 _CORNER_BONUS: Final = 1.0
 _ODD_QUADRANT_BONUS: Final = 0.25
+# Before the solver's reach, a good move matters more than a small tree, and these count less.
+_LATE_EMPTIES: Final = 24
+_EARLY_SHARE: Final = 0.25
 
 # From this many empty squares on, a shallow search ranks the solver's moves, and grows deeper.
-_RANKED_EMPTIES: Final = 12
+_RANKED_EMPTIES: Final = 13
 _EMPTIES_PER_PLY: Final = 3
 
 # With fewer discs than this on the board, the engine may give up this many for a varied game.
@@ -115,7 +118,8 @@ class Reversi(_Position):
             return 0.0
         after = self.result(action)
         replies = after.legal()
-        return (
+        share = 1.0 if self.moves_left() <= _LATE_EMPTIES else _EARLY_SHARE
+        return share * (
             _CORNER_BONUS * (bit(action) & self.CORNERS != 0)
             + _ODD_QUADRANT_BONUS * (bit(action) & odd_quadrants(self.empty) != 0)
             - _REPLY_COST * popcount(replies)
@@ -136,6 +140,7 @@ class Reversi(_Position):
         legal, odd = self.legal(), odd_quadrants(self.empty)
         while True:
             choice = legal & odd or legal
+            choice = choice & self.CORNERS or choice & ~neighbours(self.CORNERS) or choice
             yield lowest_bit(choice)
             legal ^= wrap(choice & -choice)
             if legal == 0:
