@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _SUITES: Final = (
     "reversi",
     "solver",
+    "network",
     "tictactoe",
     "morris",
     "connect-four",

@@ -133,4 +133,4 @@ def network_of(
     shared = (rows.view(), layers.view(), errors.view(), square_codes())
     for table in shared:
         table.flags.writeable = False
-    return Network(*shared, np.zeros(_LONGEST_LINE * CODE_LANES, np.int16).data)  # type: ignore[arg-type]
+    return Network(*shared, np.zeros(_LONGEST_LINE * CODE_LANES, np.int16).data)

@@ -16,7 +16,7 @@ _BLOCKING: Final = (0, 1024, 48, 14, 4, 2, 1)
 _MOVER_QUARTERS: Final = 5
 _QUARTERS: Final = 4
 
-# A window's code is X's stones plus 32 times O's. One that leaves the board has both from the start.
+# A window's code is X's stones plus 32 times O's. One that leaves the board starts with both.
 _NOUGHT: Final = 32
 _CODES: Final = _NOUGHT * _NOUGHT
 _OFF_BOARD: Final = 1 + _NOUGHT

@@ -1,7 +1,7 @@
 """Lines on a bitboard of any width.
 
 A row takes `stride` bits, at least one more than the board has columns, so no line runs over an
-edge. A window is `length` cells in a line. It is open for a side while the other has no stone in it.
+edge. A window is `length` cells in a line. It is open for a side if the other has no stone in it.
 """
 
 from collections.abc import Callable

@@ -197,7 +197,8 @@ class TicTacToe(_Position):
 def _has_just_won(mover: Side, other: Side, turn: int) -> bool:
     if in_any_direction(lines.completed, other):
         raise InvalidPositionError(
-            f"{notation.SYMBOLS[turn]} has a line, so {notation.SYMBOLS[turn ^ 1]} cannot have moved"
+            f"{notation.SYMBOLS[turn]} has a line, "
+            f"so {notation.SYMBOLS[turn ^ 1]} cannot have moved"
             " after it"
         )
     if not in_any_direction(lines.completed, mover):
