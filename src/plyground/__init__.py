@@ -1,4 +1,4 @@
-"""Plyground: one compiled minimax engine for Reversi and for any game that you write."""
+"""Plyground: one compiled minimax engine for Reversi, Morris, Tetris and your own games."""
 
 import importlib
 from typing import TYPE_CHECKING

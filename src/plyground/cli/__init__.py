@@ -14,7 +14,7 @@ from plyground.cli.failures import explain
 _INTERRUPTED: Final = 130
 
 app = typer.Typer(
-    help="Play, analyse and solve Reversi, or a game of your own, with one compiled engine.",
+    help="Play, analyse and solve board games, Tetris or your own, with one compiled engine.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -10,10 +10,14 @@ from plyground.native import plain_python
 
 Game = Annotated[
     str,
-    typer.Argument(metavar="GAME", help="reversi, reversi:6, or a file of rules such as nim.py."),
+    typer.Argument(
+        metavar="GAME",
+        help="reversi, tictactoe, gomoku, morris, tetris, a variant such as tictactoe:5,5,4, "
+        "or a file of rules such as nim.py.",
+    ),
 ]
 Position = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Start here. Reversi's positions are in OBF.")
+    str | None, typer.Option(metavar="TEXT", help="Start here, in the game's notation.")
 ]
 Moves = Annotated[str, typer.Option(metavar="TEXT", help='Play these first, such as "f5 d6".')]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="How many threads search.")]
