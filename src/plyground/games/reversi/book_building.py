@@ -23,7 +23,7 @@ class BookBuilder:
     """A learner whose rounds each open a few more positions."""
 
     file_name = BOOK_FILE
-    rounds = 60
+    rounds = 32
     depth = 15
 
     def __init__(self, start: Reversi) -> None:
