@@ -1,6 +1,7 @@
 """Selective search may guess, but never passes a guess off as a proof."""
 
-import pytest
+import statistics
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,4 +57,4 @@ def test_reversi_needs_far_fewer_nodes_for_nearly_the_same_scores():
         for setting in ("on", "off")
     )
     assert sum(each.nodes for each in quick) < sum(each.nodes for each in full) / 2
-    assert [each.score for each in quick] == pytest.approx([each.score for each in full], abs=4)
+    assert statistics.median(abs(a.score - b.score) for a, b in zip(quick, full, strict=True)) < 1

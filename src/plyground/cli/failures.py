@@ -5,6 +5,7 @@ import sys
 import typer
 
 from plyground.game import InputError
+from plyground.game.errors import quoted
 
 
 def explain(error: Exception) -> str | None:
@@ -41,4 +42,7 @@ def _usage(error: typer.TyperException) -> str:
     if message.startswith("No such option"):
         names = [name for each in context.command.params for name in each.opts if name[0] == "-"]
         return f"{message.rstrip('.')}. Choose {', '.join([*names, '--help'])}."
+    # Typer leaves the value out, and keeps it in the error from Pydantic that was the cause.
+    if details := getattr(error.__cause__, "errors", None):
+        message = f"{message.partition(', unable')[0]}, not {quoted(details()[0]['input'])}"
     return f"{message.rstrip('.')}. See `{context.command_path} --help`."

@@ -18,6 +18,7 @@ MOVE_NAMES: Final = (*(f"{x}{y}" for y in range(1, WIDTH + 1) for x in _COLUMNS)
 _SYMBOLS: Final[dict[int | None, str]] = {BLACK: "X", WHITE: "O", None: "-"}
 # Other programs also write Black as * or B, White as W, and an empty square as a dot.
 _OWNERS: Final = dict.fromkeys("X*B", BLACK) | dict.fromkeys("OW", WHITE) | dict.fromkeys("-.")
+_SEPARATORS: Final = re.compile(r'[\s/,"]')
 _PASSES: Final = ("pass", "pa", "ps", "--")
 _MOVE_NUMBER: Final = re.compile(r"(?<!\w)\d+[.)]")
 _MOVE: Final = re.compile(rf"{'|'.join(_PASSES)}|[a-z]\d+|[^\s,;-]+", re.IGNORECASE)
@@ -50,7 +51,7 @@ def split_moves(text: str) -> list[str]:
 
 def read_position(text: str, size: int) -> tuple[int, int, int]:
     """Black's discs, White's and the side to move. What follows a semicolon is a comment."""
-    symbols = "".join(text.partition(";")[0].replace("/", " ").upper().split())
+    symbols = _SEPARATORS.sub("", text.partition(";")[0]).upper()
     symbols = re.sub("(B)LACK$|(W)HITE$", r"\1\2", symbols)
     usage = f"write {size * size} squares from a1 as X, O or -, a space, and X or O to move"
     for symbol in symbols:
