@@ -52,6 +52,8 @@ def test_a_store_takes_only_the_next_version(new_store):
     assert [save("b", version, "bob", "ann") for version in (1, 2, 2)] == [True, True, False]
     assert store.held_by("ann") == [store.load("b"), store.load("a")]
     assert store.load("a")["text"] == "'\0é"
+    assert save("a", 2, "ann", "cat")
+    assert store.held_by("cat") == [store.load("a")]
     store.delete("b")
     assert (store.load("b"), store.count_held_by("ann"), store.count_held_by("bob")) == (None, 1, 0)
 

@@ -18,6 +18,9 @@ _DRIVERS: Final = {
     "postgres": "postgresql+psycopg",
 }
 _USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
+# Moves wait while SQLite folds its log into the file. Done rarely, that is a few long writes, and
+# not hundreds of scattered ones each second.
+_CHECKPOINT_PAGES: Final = 10_000
 _MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
 # A database that falls silent is given up on within seconds, and not after TCP's two hours.
 _PATIENCE: Final = {"connect_timeout": "5", "keepalives_idle": "30", "tcp_user_timeout": "15000"}
@@ -66,6 +69,7 @@ def _sqlite(address: sa.URL) -> sa.Engine:
         connection.execute("PRAGMA journal_mode = WAL")
         # Each commit reaches the disk, so that not even a power cut takes back a move.
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
 
     return engine
 

@@ -36,6 +36,11 @@ _INSERT: Final = sa.text(
     f"VALUES (:{', :'.join(_ROW.keys())}) ON CONFLICT DO NOTHING"
 )
 _REPLACE: Final = DOCUMENTS.update().where(_THE_ONE, _ROW.version == sa.bindparam("previous"))
+# Naming the holders in an UPDATE would rewrite a page of each index too, even if they are the same.
+_REPLACE_CONTENT: Final = _REPLACE.where(
+    _ROW.first_holder.is_not_distinct_from(sa.bindparam("first")),
+    _ROW.second_holder.is_not_distinct_from(sa.bindparam("second")),
+)
 _DELETE: Final = DOCUMENTS.delete().where(_THE_ONE)
 _LIST: Final = (
     sa.select(_ROW.content).where(_HELD).order_by(_ROW.updated.desc()).limit(limits.LISTED_GAMES)
@@ -90,14 +95,17 @@ class SqlStore:
         row = {
             "version": document["version"],
             "updated": document["updated"],
-            "first_holder": first,
-            "second_holder": second,
             "content": encode(document),
         }
+        held = {"first_holder": first, "second_holder": second}
         with self.together():
             if not (previous := document["version"] - 1):
-                return self._execute(_INSERT, key=key, **row).rowcount == 1
-            if not self._execute(_REPLACE, wanted=key, previous=previous, **row).rowcount:
+                return self._execute(_INSERT, key=key, **row, **held).rowcount == 1
+            row |= {"wanted": key, "previous": previous}
+            if not (
+                self._execute(_REPLACE_CONTENT, first=first, second=second, **row).rowcount
+                or self._execute(_REPLACE, **row, **held).rowcount
+            ):
                 return False
             self._announce(key)
         return True
