@@ -27,6 +27,7 @@ def export(folder, *arguments):
 def whole_app(tmp_path_factory):
     folder = tmp_path_factory.getbasetemp() / "exported"
     if not folder.exists():
-        assert export(draft := tmp_path_factory.mktemp("export"), CONNECT_FOUR) == ""
+        draft = tmp_path_factory.mktemp("export")
+        assert export(draft, CONNECT_FOUR) == ""
         draft.rename(folder)
     return folder

@@ -166,7 +166,7 @@ def test_a_search_takes_a_new_time_and_lets_other_work_run(offline):
     ask(offline, "POST", f"{path}/move", move="o15", step=ask(offline, "GET", path)["step"])
     expect(status(offline)).to_contain_text("thinking")
     # Had the engine kept the thread, these would be answered only after its move.
-    assert ask(offline, "GET", f"{path}/analysis", ply=2, seconds=0.2)["depth"] > 0
+    assert ask(offline, "GET", f"{path}/analysis", ply=2, seconds=0.2)["done"]
     assert ask(offline, "POST", f"{path}/settings", think_seconds=0.05)["ply"] == 3
     expect_ply(offline, 4)
 

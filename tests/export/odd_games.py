@@ -9,7 +9,7 @@ LONG = 1500
 
 @game
 class Corridor(NamedTuple):
-    """One line of play, as deep as a search can go."""
+    """One line of play, which may be deeper than a browser's stack."""
 
     steps: int = LONG
 

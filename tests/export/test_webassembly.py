@@ -68,7 +68,7 @@ results = [player(f"{name},time=0.2", board).analyse(board) for name in ("engine
     assert all(seconds >= 0.2 for seconds in in_app(app, "[r.seconds for r in results]", setting))
 
 
-BUILD_IDIOMS = f"""
+BUILD_IDIOMS = """
 import pathlib, sys
 from plyground.native import compiled
 from plyground.native.wasm import collecting
@@ -122,9 +122,9 @@ def test_a_users_games_come_with_their_modules_and_play_compiled_or_not(tmp_path
 import os
 from plyground import Board, Limit, player, solve
 corridor, words = (Board(offer.start) for offer in app.shelf.listed())
-deep = player("alphabeta").analyse(corridor, Limit(depth=1600))
-solved = player("engine").analyse(corridor, Limit(depth=1600))
+deep = player("engine").analyse(corridor, Limit(depth=1600))
 plain = player("engine,time=0.1").analyse(words)
 """
-    facts = "[deep.plies, solved.proven, plain.depth > 1, sorted(os.listdir('/installed/rules/0'))]"
-    assert in_app(folder, facts, setting) == [1499, "loss", True, ["odd games.py", "sizes.py"]]
+    files = "sorted(os.listdir('/installed/rules/0'))"
+    facts = f"[deep.depth > 100, plain.best in words.legal_moves, {files}]"
+    assert in_app(folder, facts, setting) == [True, True, ["odd games.py", "sizes.py"]]

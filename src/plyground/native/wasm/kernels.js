@@ -6,6 +6,8 @@
 /** How long compiled code keeps the thread, in milliseconds. */
 const TURN = 8;
 const STACK_ALIGNMENT = 16;
+/** Where in its block a call that ends writes a pointer, and what no pointer is. */
+const [PLACE_OFFSET, UNFINISHED] = [16, -1];
 
 /**
  * @typedef {object} Runtime What is used of Pyodide's Emscripten module.
@@ -44,7 +46,7 @@ function nextTurn() {
 /** @param {Runtime} runtime @param {number} size @param {number} alignment */
 function allocate(runtime, size, alignment) {
   const block = runtime._malloc(size + alignment) >>> 0;
-  if (!block) throw new RangeError("the device is out of memory");
+  if (!block) throw new Error("the device is out of memory");
   return { block, start: Math.ceil(block / alignment) * alignment };
 }
 
@@ -107,10 +109,16 @@ export function kernelsFor({ _module: runtime }) {
       }
     }
 
-    /** @param {number} address @param {number} stackBytes @param {() => void} look */
+    /**
+     * Gives nothing to wait for if the call ended within this turn, which thus goes on.
+     * @param {number} address @param {number} stackBytes @param {() => void} look
+     */
     runByTurns(address, stackBytes, look) {
       const { instance, release } = this.#prepare(stackBytes, look, true);
-      return promising(instance.run)(address).finally(release);
+      const lastWritten = () => new Int32Array(runtime.memory.buffer, address + PLACE_OFFSET, 1);
+      lastWritten()[0] = UNFINISHED;
+      const call = promising(instance.run)(address);
+      return lastWritten()[0] === UNFINISHED ? call.finally(release) : release();
     }
 
     /** @param {number} stackBytes @param {(() => void) | undefined} look @param {boolean} maySuspend */

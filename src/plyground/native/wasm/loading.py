@@ -35,10 +35,10 @@ class LoadedCode:
         block = pack([0, 0, 0, *words])
         address = block.buffer_info()[0]
         look, stack_bytes = watching.get() or (None, _USUAL_STACK_BYTES)
-        if look and can_run_sync():
-            run_sync(self._kernel.runByTurns(address, stack_bytes, look))
-        else:
+        if not (look and can_run_sync()):
             self._kernel.run(address, stack_bytes, look)
+        elif rest := self._kernel.runByTurns(address, stack_bytes, look):
+            run_sync(rest)
         result, error, place = block[:3]
         if error:
             raise_error(error, ctypes.string_at(place) if place else None)

@@ -37,6 +37,11 @@ _WORD_ALIGNED: Final = re.compile(
     r"^(  (?:\S+ = load|store) (?!atomic).*, align )8\b", re.MULTILINE
 )
 
+# LLVM converts narrow lanes to floats one by one, unless they are widened first.
+_NARROW_TO_FLOAT: Final = re.compile(
+    r"^  (\S+) = ([su])itofp (?:nneg )?<(\d+) x (i8|i16)> (\S+) to ", re.MULTILINE
+)
+
 # A call's block holds the result, the error or null, the user's line or null, and the arguments.
 _GLUE: Final = f"""
 @{PLACE_OF_ERROR} = weak_odr global ptr null
@@ -124,7 +129,7 @@ def compile_function(function: Callable[..., int], shape: Hashable) -> bytes:
     program.optimise(module, machine)
     if program.needs_runtime(module, provided=_HOST_FUNCTIONS):
         raise NotCompilableError("it needs Numba's runtime, as new arrays, sets and dicts do")
-    return _linked(machine.emit_object(module))
+    return _linked(machine.emit_object(llvm.parse_assembly(_widened(str(module)))))
 
 
 def _retargeted(native: Any, machine: Any) -> Any:
@@ -136,6 +141,21 @@ def _retargeted(native: Any, machine: Any) -> Any:
         if not symbol.is_declaration and symbol.name != _EXPORT:
             symbol.linkage = "internal"
     return module
+
+
+def _widened(text: str) -> str:
+    """This comes after the optimiser, which would undo it."""
+
+    def in_two_steps(found: re.Match[str]) -> str:
+        result, sign, lanes, narrow, source = found.groups()
+        step, wide = f"%widened.{found.start()}", f"<{lanes} x i32>"
+        extend = "sext" if sign == "s" else "zext"
+        return (
+            f"  {step} = {extend} <{lanes} x {narrow}> {source} to {wide}\n"
+            f"  {result} = sitofp {wide} {step} to "
+        )
+
+    return _NARROW_TO_FLOAT.sub(in_two_steps, text)
 
 
 def _linked(object_code: bytes) -> bytes:

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from plyground_kernels import isTurnOver, nextTurn
-from pyodide.ffi import can_run_sync, run_sync
+from pyodide.ffi import JsException, can_run_sync, run_sync
 
 
 class Watch(NamedTuple):
@@ -41,5 +41,9 @@ def race(
     token = watching.set(Watch(look, stack_bytes))
     try:
         tasks[0]()
+    except JsException as error:
+        # A browser's stack holds fewer plies than a thread's. The search ends as if out of time.
+        if error.name != "RangeError":
+            raise
     finally:
         watching.reset(token)
