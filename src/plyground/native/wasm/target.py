@@ -105,7 +105,7 @@ define i32 @wide_clock_gettime(i32 %clock, ptr %moment) {{
 
 
 # Nothing calls these wrappers, but unoptimised they make Numba's helpers seem to need its runtime.
-CPUContext.create_cfunc_wrapper = lambda *_, **__: None
+CPUContext.create_cfunc_wrapper = CPUContext.create_cpython_wrapper = lambda *_, **__: None
 
 
 @twin_of(give_way)
