@@ -37,7 +37,7 @@ def figures(
 ) -> Iterator[Figure]:
     """Morris on one thread: perft, the engine, the tables up to `table`, and a match with Sanmill.
 
-    A game takes about 45 s. A `speed` above 1 shortens both sides' times, and needs faketime.
+    A game takes about 35 s. A `speed` above 1 shortens both sides' times, and needs faketime.
     """
     leaves, seconds = perft(new_game("morris"), _PERFT_DEPTH)
     yield Figure(f"Morris perft {_PERFT_DEPTH}", leaves / seconds, "leaves/s")

@@ -18,7 +18,7 @@ _RANDOM_PLIES: Final = 2
 
 
 def figures(games: int = 100) -> Iterator[Figure]:
-    """All the figures, each on one thread. A game of gomoku takes about 1 s."""
+    """All the figures, each on one thread. A game of gomoku takes 2 to 3 s."""
     for size in _SOLVED:
         solution = Solver(threads=1).solve(new_game(f"tictactoe:{size}"))
         yield Figure(f"solve {size}", 1000 * solution.seconds, "ms")
