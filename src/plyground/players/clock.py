@@ -17,9 +17,10 @@ MAX_SECONDS: Final = 10**7
 
 # Where the rules do not say how long the game can last, plan as if for this many more moves.
 _USUAL_MOVES_TO_GO: Final = 25
-# The last moves of a game that fills its board are solved, and take no time.
-_SOLVED_PLIES: Final = 10
-_FEWEST_MOVES_TO_GO: Final = 3
+# In a game that fills its board, the last moves are solved and take little time. Those just before
+# them decide most games, and more time may solve them too.
+_DECISIVE_PLIES: Final = range(17, 27)
+_SOLVED_WEIGHT, _DECISIVE_WEIGHT = 0.2, 4.0
 # A move takes a little longer than its search, and a busy machine may be late to stop one.
 _RESERVE_SECONDS: Final = 0.1
 _RESERVE_PER_MOVE: Final = 0.004
@@ -38,16 +39,23 @@ class Clock:
 
     def allot(self, board: Board) -> float:
         """How long to think about this move."""
-        plies = 2 * _USUAL_MOVES_TO_GO
+        weights = [1.0] * _USUAL_MOVES_TO_GO
         if defines(board.state, "moves_left"):
-            plies = min(plies, hooks.moves_left(board.state))
-        spare = self.seconds - _RESERVE_SECONDS - _RESERVE_PER_MOVE * plies / 2
-        share = spare / max(_FEWEST_MOVES_TO_GO, (plies - _SOLVED_PLIES) / 2)
+            turns = range(max(1, hooks.moves_left(board.state)), 0, -2)
+            weights = [_weight(plies) for plies in turns[:_USUAL_MOVES_TO_GO]]
+        spare = self.seconds - _RESERVE_SECONDS - _RESERVE_PER_MOVE * len(weights)
+        share = spare * weights[0] / sum(weights)
         return max(_LEAST_SECONDS, min(share + self.increment, spare / 2))
 
     def after(self, seconds: float) -> "Clock":
         """The clock after a move that took so long."""
         return Clock(self.seconds - seconds + self.increment, self.increment)
+
+
+def _weight(plies_left: int) -> float:
+    if plies_left < _DECISIVE_PLIES.start:
+        return _SOLVED_WEIGHT
+    return _DECISIVE_WEIGHT if plies_left in _DECISIVE_PLIES else 1.0
 
 
 def new_clock(seconds: object, increment: object) -> Clock | None:
@@ -97,9 +105,7 @@ def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
     own, share = searcher.limit, clock.allot(board)
     if isinstance(searcher, Engine):
         searcher.last_start = _LAST_START * share
-        share = max(
-            share, min(_LONGEST * share, (clock.seconds - _RESERVE_SECONDS) / _FEWEST_MOVES_TO_GO)
-        )
+        share = max(share, min(_LONGEST * share, (clock.seconds - _RESERVE_SECONDS) / 2))
     searcher.limit = replace(own, time=min(share, own.time or share))
     try:
         if isinstance(searcher, ClockedEngine):
