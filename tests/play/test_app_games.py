@@ -9,7 +9,7 @@ from plyground import new_game
 from plyground.play.app import App, Control, MemoryStore, Refusal, limits
 from plyground.play.app.shelf import by_name
 from tests.play.hosting import Visitor
-from tests.sample_records import record_with_a_pass
+from tests.sample_records import random_record, record_with_a_pass
 
 
 def refused(status, words, action, *arguments, **params):
@@ -177,7 +177,7 @@ def test_a_new_think_time_reaches_the_search_that_is_under_way(ann):
         looks = iter([3600] * 5)
         seconds = property(lambda self: next(self.looks, 0.001), lambda *_: None)
 
-    game = ann.start(seats=["level:7", "human"], moves="f5 d6 c3 d3 c4 f4 f6 f3 e6 e7")
+    game = ann.start(seats=["level:7", "human"], moves=random_record(5, plies=20).moves)
     due = ann.app.due(game["id"])
     ann.do(game, "settings", think_seconds=30)
     assert ann.app.due(game["id"])[::2] == (due.key, 30, True)

@@ -10,6 +10,8 @@ from urllib.parse import urlencode
 from websockets.sync.client import connect
 
 PATIENCE = 120
+# Twenty random plies, so that no opening book spares the engine its thinking.
+MIDGAME = "f5 f6 e6 f4 g6 d7 c3 c5 d3 g4 c6 c4 e8 g7 f3 c7 h4 b2 g5 h3"
 
 
 class Browser:

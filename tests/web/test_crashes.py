@@ -8,7 +8,7 @@ import pytest
 
 from plyground.bench import server as benchmark
 from plyground.bench.server_process import ServerProcess
-from tests.web.browsing import Browser, at_ply, eventually, first
+from tests.web.browsing import MIDGAME, Browser, at_ply, eventually, first
 
 pytestmark = pytest.mark.extended
 
@@ -70,10 +70,10 @@ def test_twenty_kills_under_load_lose_no_acknowledged_move(tmp_path):
 
 
 def test_an_ai_that_was_thinking_moves_after_the_restart(tmp_path):
-    database, moves = f"sqlite:///{tmp_path}/games.sqlite", "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7"
+    database = f"sqlite:///{tmp_path}/games.sqlite"
     with ServerProcess(database) as server:
         ann = Browser(server.port)
-        game = ann.start(seats=["level:7", "human"], moves=moves, think_seconds=5)
+        game = ann.start(seats=["level:7", "human"], moves=MIDGAME, think_seconds=5)
         with ann.watch(game) as live:
             first(live, lambda game: not game["preparing"])
             server.kill()
@@ -81,7 +81,7 @@ def test_an_ai_that_was_thinking_moves_after_the_restart(tmp_path):
         ann.port = server.port
         with ann.watch(game) as live:
             assert first(live)["thinking"]
-            assert at_ply(live, 11)["seats"][1]["mine"]
+            assert at_ply(live, 21)["seats"][1]["mine"]
 
 
 def test_the_benchmark_counts_every_move():

@@ -13,9 +13,8 @@ from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 from plyground.bench.server_process import ServerProcess
 from plyground.play.app.table import ROUTES
 from plyground.web import limits
-from tests.web.browsing import PATIENCE, Browser, at_ply, eventually, first
+from tests.web.browsing import MIDGAME, PATIENCE, Browser, at_ply, eventually, first
 
-MIDGAME = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7"
 FAULTY_RULES = """
 from typing import NamedTuple
 from plyground import game
@@ -104,10 +103,10 @@ def test_work_for_a_closed_page_is_cancelled(ann):
         assert not first(analysis, lambda message: "moves" in message)["done"]
         eventually(lambda: ann.get("/healthz")["tasks"] == 2)
     eventually(lambda: ann.get("/healthz")["tasks"] == 0)
-    assert ann.get("/api/games")["games"][0]["plies"] == 10
+    assert ann.get("/api/games")["games"][0]["plies"] == 20
     with ann.watch(game) as live:
         ann.do(game, "settings", think_seconds=0.05)
-        at_ply(live, 11)
+        at_ply(live, 21)
 
 
 def test_a_fault_in_a_users_rules_stops_that_game_alone(ann):
