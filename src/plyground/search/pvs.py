@@ -205,6 +205,10 @@ def _search_actions(
     shared, estimates_before = sharing.is_shared(worker, node), own[ESTIMATES]
     best, slot = Choice(-INFINITY, own[first]), first
     while slot < end:
+        place = (slot - first) // SLOT
+        if best.score > -WIN and selective.is_left_out(worker, node, place):
+            own[ESTIMATES] += 1
+            break
         if slot == unranked:
             _rank(worker, judge, node, slot, end, alpha, beta)
             unranked = end
@@ -219,11 +223,18 @@ def _search_actions(
         # After the first action, a null window tests whether another is any better.
         estimates_before_child = own[ESTIMATES]
         ceiling = beta if slot == first else alpha + 1
+        depth = selective.reduced_depth(worker, child, place)
         while True:
-            score = score_for(player, worker, judge, child, alpha, ceiling)
-            if ceiling == beta or not alpha < score < beta or halted(worker):
+            trial = Node(child.state, depth, child.ply, end)
+            score = score_for(player, worker, judge, trial, alpha, ceiling)
+            if score <= alpha or halted(worker):
                 break
-            ceiling = beta
+            if depth < child_depth:
+                depth = child_depth
+            elif ceiling == beta or score >= beta:
+                break
+            else:
+                ceiling = beta
         if halted(worker):
             break
 

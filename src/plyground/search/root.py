@@ -83,6 +83,7 @@ class Root:
             and (for_proof or not rules.has_history)
         )
         self.is_selective = selective and evaluator.is_selective(job.judge, self.state)
+        self._allows_shortcuts = selective
         self._last_scores: dict[int | None, int] = {}
         self.crew.hire(threads)
         self._kernel = runner.prepare(self.crew, search_from, job.judge, self.state, 0, 0, 0, 0, 0)
@@ -102,8 +103,8 @@ class Root:
         self.budget.restart()
 
     @property
-    def _may_predict(self) -> bool:
-        return self.is_selective and self.budget.max_depth > _DEEPEST_FULL_WIDTH
+    def _takes_shortcuts(self) -> bool:
+        return self._allows_shortcuts and self.budget.max_depth > _DEEPEST_FULL_WIDTH
 
     def prefer(self, action: int) -> None:
         """Have the solver try this action first, so that it stands among equals."""
@@ -116,7 +117,7 @@ class Root:
             judge, only = self._judges[worker.own[THREAD]], (action is not None, action or 0)
             return self._kernel(worker, judge, self.state, depth, alpha, beta, *only)
 
-        self.crew.set(SELECTIVE, self._may_predict)
+        self.crew.set(SELECTIVE, self._takes_shortcuts)
         is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
         if not (is_long or self.crew.nodes > _SMALL_NODES):
             return self.crew.run(task, self.budget)
@@ -141,7 +142,8 @@ class Root:
     def _windows(self, depth: int, guess: int | None) -> Iterator[tuple[int, int]]:
         """Aspiration: windows around the last score, each wider, and at last the whole range."""
         if (
-            self._may_predict
+            self.is_selective
+            and self._takes_shortcuts
             and depth >= _SHALLOWEST_ASPIRATION
             and guess is not None
             and not is_decided(guess)

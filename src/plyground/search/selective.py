@@ -8,11 +8,12 @@ from typing import Final
 
 from plyground.game import hooks
 from plyground.game.hooks import TO_THE_END
+from plyground.native import defines, highest_bit
 from plyground.search import evaluator
 from plyground.search.evaluator import Evaluator
 from plyground.search.node import ROUGHEST_SOLVE, SOLVE, UNKNOWN, Node, is_solving, uses_estimates
 from plyground.search.scores import UNIT, WIN, estimate_score
-from plyground.search.worker import SELECTIVE, Worker
+from plyground.search.worker import EXHAUSTIVE, SELECTIVE, Worker
 
 # The margins, in standard deviations.
 _MARGIN: Final = 1.1
@@ -22,6 +23,10 @@ _SOLVER_MARGIN_STEP: Final = 0.8
 _EXTRA_FOR_ESTIMATE: Final = 1.4
 # Further from the window than this, a shallow score says no more about the order of actions.
 _TELLING: Final = 4.0
+
+# So many actions get the full depth. After them, it shrinks each time that the place doubles.
+_FULL_PLACES: Final = 2
+_LEAST_PLACES, _PLACES_PER_PLY = 3, 1
 
 # How the shallow depth grows.
 _LEAST_DEPTH_TO_PREDICT: Final = 3
@@ -65,6 +70,25 @@ def cut_by_estimate(judge: Evaluator, node: Node, estimate: int, alpha: int, bet
     if estimate <= as_estimate(node, alpha) - reach:
         return alpha
     return beta if estimate >= as_estimate(node, beta) + reach else UNKNOWN
+
+
+def _is_crowded(worker: Worker, node: Node) -> bool:
+    """A game with `likely_actions` has so many that the order has to be trusted."""
+    if not defines(node.state, "likely_actions") or is_solving(node):
+        return False
+    return worker.own[SELECTIVE] != 0 and not worker.own[EXHAUSTIVE]
+
+
+def reduced_depth(worker: Worker, child: Node, place: int) -> int:
+    """How deep to try an action at first, given its place in the order."""
+    if not _is_crowded(worker, child):
+        return child.depth
+    return max(0, child.depth - (highest_bit(place // _FULL_PLACES) + 1))
+
+
+def is_left_out(worker: Worker, node: Node, place: int) -> bool:
+    """Whether an action comes so late in the order that it is tried only if all before it lose."""
+    return _is_crowded(worker, node) and place >= _LEAST_PLACES + _PLACES_PER_PLY * node.depth
 
 
 def as_estimate(node: Node, score: int) -> int:
