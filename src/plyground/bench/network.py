@@ -28,9 +28,10 @@ def figures(games: Path | None = None, count: int = 200) -> Iterator[Figure]:
     sources = {"self-play": [Reversi(mine, theirs) for mine, theirs, _ in played.tolist()]}
     if games:
         records = itertools.islice(read_games(games), 2 * count)
-        sources[games.name] = [state for record in records for state in record.board().states]
-    for (name, states), empties in itertools.product(sources.items(), _EMPTIES):
-        wanted = (state for state in states if state.moves_left() == empties and state.legal())
+        states = (state for record in records for state in record.board().states)
+        sources[games.name] = [state for state in states if type(state) is Reversi]
+    for (name, source), empties in itertools.product(sources.items(), _EMPTIES):
+        wanted = (state for state in source if state.moves_left() == empties and state.legal())
         errors = list(_errors(itertools.islice(wanted, count)))
         square = statistics.fmean(error**2 for error in errors)
         yield Figure(f"{name}, {empties} empty", statistics.fmean(map(abs, errors)), "discs, mean")
