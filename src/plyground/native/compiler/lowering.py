@@ -31,6 +31,13 @@ class Unlinked(JITCodeLibrary):
     def finalize(self) -> None:
         self._finalized = True
 
+    def _get_module_for_linking(self) -> Any:
+        """Numba assembles its own helpers, such as `list`, with all that their generator calls."""
+        module = super()._get_module_for_linking().clone()
+        for callee in dict.fromkeys(self._linking_libraries):
+            module.link_in(callee._get_module_for_linking(), preserve=True)
+        return module
+
     def get_pointer_to_function(self, name: str) -> int:
         return 0
 
