@@ -22,7 +22,7 @@ _LINE_WIDTH: Final = 79
 _MAX_PLIES: Final = 2500
 _ENDING: Final = re.compile(r"\d{1,2}-\d{1,2}|1/2-1/2|\*")
 _STRUCTURE: Final = re.compile(r"(\{[^}]*\}?|;.*|[()])")
-_MARKS: Final = re.compile(r"\$\d+|[!?]|\d*\.\.+")
+_MARKS: Final = re.compile(r"\$\d+|[!?]|(?<!\d)\d+\.\.+|\.\.+")
 
 
 def _moves_in(start: State, text: str) -> tuple[list[str], str | None]:
