@@ -135,7 +135,7 @@ class Endless(NamedTuple):
         return False
 
     def utility(self, player):
-        return 0
+        return -1 if player == self.player() else 1
 
 
 @pytest.mark.extended

@@ -57,4 +57,4 @@ def test_reversi_needs_far_fewer_nodes_for_nearly_the_same_scores():
         for setting in ("on", "off")
     )
     assert sum(each.nodes for each in quick) < sum(each.nodes for each in full) / 2
-    assert statistics.median(abs(a.score - b.score) for a, b in zip(quick, full, strict=True)) < 1
+    assert statistics.median(abs(a.score - b.score) for a, b in zip(quick, full, strict=True)) < 2

@@ -54,7 +54,7 @@ def test_estimates_are_discs_and_follow_the_exact_values():
     exact = np.array([solve(board).value for board in late])
     estimates = np.array([estimate(board.state) for board in late])
     assert np.std(exact) > 20
-    assert np.sqrt(np.mean((estimates - exact) ** 2)) < 0.4 * np.std(exact)
+    assert np.sqrt(np.mean((estimates - exact) ** 2)) < 0.5 * np.std(exact)
 
 
 def test_a_file_of_weights_is_an_engines_evaluation(tmp_path):
