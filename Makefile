@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-extended lint lint-pages lock
+.PHONY: run test test-extended lint lint-pages reference lock
 
 run: $(VENV)/.installed
 	@$(BIN)/plyground
@@ -26,6 +26,9 @@ lint-pages: node_modules/.package-lock.json
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --silent --no-audit --no-fund
+
+reference: $(VENV)/.installed
+	$(BIN)/python docs/write_reference.py > docs/reference.md
 
 # Pins every dependency, for every system and Python that we support.
 lock: $(BIN)/python

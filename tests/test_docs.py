@@ -33,6 +33,11 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_reference_is_what_the_docstrings_give():
+    written = subprocess.check_output([sys.executable, ROOT / "docs" / "write_reference.py"])
+    assert written == (ROOT / "docs" / "reference.md").read_bytes(), "run `make reference`"
+
+
 def run_page(page):
     sys.path.insert(0, str(Path.cwd()))
     namespace, runner = (
