@@ -49,13 +49,18 @@ def analyse(
             player=player,
             every_move=every_move,
         )
+        result = None
         try:
             for result in results:
                 report.add(result)
-        except plyground.SearchInterrupted as interruption:
-            report.add(result := interruption.analysis)
-            report.close(result)
+        except KeyboardInterrupt as interruption:
+            # Between two depths no search is running, and the last result stands.
+            if isinstance(interruption, plyground.SearchInterrupted):
+                report.add(result := interruption.analysis)
+            if result:
+                report.close(result)
             raise
+    assert result is not None
     report.close(result)
 
 
