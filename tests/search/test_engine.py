@@ -2,6 +2,7 @@ import math
 import os
 import signal
 import threading
+import time
 
 import pytest
 
@@ -116,7 +117,7 @@ def test_another_thread_can_stop_it(name):
 def test_ctrl_c_stays_an_interrupt_and_carries_a_legal_move():
     board = new_game("reversi")
     analyse(board, depth=1)
-    threads_before = threading.active_count()
+    threads_before = set(threading.enumerate())
     timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     with pytest.raises(KeyboardInterrupt) as raised:
@@ -124,7 +125,11 @@ def test_ctrl_c_stays_an_interrupt_and_carries_a_legal_move():
     timer.join()
     assert isinstance(raised.value, SearchInterrupted)
     assert raised.value.analysis.best in board.legal_moves
-    assert threading.active_count() <= threads_before
+    # A thread that was only just starting ends by itself, a moment later.
+    deadline = time.monotonic() + 30
+    while set(threading.enumerate()) - threads_before and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert set(threading.enumerate()) <= threads_before
 
 
 def test_a_stopped_solver_gives_no_value():
