@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from plyground import RulesError, game, match
+from plyground import ResignationError, RulesError, game, match
 from tests.toy_games import Nim
 
 
@@ -64,6 +64,28 @@ def test_a_player_that_overspends_its_clock_forfeits():
 
     result = match(Nim(101), slow, "random", games=1, clock=1)
     assert result.reasons == ["game 1: slow ran out of time on its clock"]
+
+
+def test_within_the_time_margin_it_plays_on_with_an_empty_clock():
+    class Slow:
+        def set_clock(self, seconds_left, increment):
+            assert seconds_left >= 0
+
+        def __call__(self, board):
+            time.sleep(0.02)
+            return 1
+
+    assert match(Nim(9), Slow(), "random", games=2, clock=0.01, time_margin=60).forfeits == (0, 0)
+
+
+def test_a_resignation_is_a_loss_and_no_forfeit():
+    def resigns(board):
+        raise ResignationError
+
+    games = []
+    result = match(Nim(), resigns, "random", games=2, on_game=games.append)
+    assert (result.losses, result.forfeits, result.cut_short) == (2, (0, 0), 0)
+    assert [(game.winner, game.ending) for game in games] == [(1, "resignation"), (0, "resignation")]
 
 
 def test_a_player_cannot_change_the_board_of_the_game():

@@ -94,3 +94,38 @@ def test_openings_come_from_any_file_of_games(run, tmp_path, kind):
     starts = [game.moves[:4] for game in read_games(tmp_path / "games.json")]
     assert starts[:6:2] == starts[1:6:2] == [opening.moves[:4] for opening in openings]
     assert run("match", "reversi", *MATCH[2:], "--openings", tmp_path / "book").status == 2
+
+
+def test_shuffled_openings_follow_the_seed_and_are_all_played(run, tmp_path):
+    lines = ["".join(random_record(seed, "reversi:6", plies=6).moves) for seed in range(5)]
+    (tmp_path / "book").write_text("\n".join(lines))
+
+    def order(seed):
+        files = ("--openings", tmp_path / "book", "--save", tmp_path / "games.json", "--force")
+        run(*MATCH[:-1], seed, *files, "--shuffle")
+        return ["".join(game.moves[:6]) for game in read_games(tmp_path / "games.json")][::2]
+
+    assert order(1) == order(1) != order(2)
+    assert sorted(order(1)) == sorted(lines)
+
+
+def test_a_name_labels_a_player_and_hides_no_change_from_a_journal(run, tmp_path):
+    def play(spec):
+        files = ("--journal", tmp_path / "log", "--json")
+        return run("match", "reversi:6", spec, "random, Name = old one", "--games", 2, *files)
+
+    assert play("greedy,name=new,seed=1").records[0]["players"] == ["new", "old one"]
+    assert "player A was" in play("greedy,name=new,seed=2").err
+
+
+def test_a_clock_may_be_written_with_its_increment(run, tmp_path):
+    assert run(*MATCH, "--clock", "60+0.5", "--journal", tmp_path / "log").status == 0
+    same = ("--clock", 60, "--increment", 0.5, "--journal", tmp_path / "log")
+    assert run(*MATCH, *same).status == 0
+    assert "increment already" in run(*MATCH, "--clock", "60+1", "--increment", 1).err
+    assert "clock must be a number" in run(*MATCH, "--clock", "1:00").err
+
+
+def test_a_log_gets_a_line_of_progress_now_and_then(run, monkeypatch):
+    monkeypatch.setattr("plyground.cli.progress._SECONDS_BETWEEN_LINES", 0)
+    assert "Playing 4/10  +" in run(*MATCH).err

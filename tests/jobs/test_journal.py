@@ -16,9 +16,9 @@ def squares(path, settings=SETTINGS):
 def test_a_journal_cut_at_any_byte_resumes_with_only_the_missing_tasks(tmp_path):
     squares(path := tmp_path / "journal")
     whole = path.read_bytes()
-    for length in range(whole.index(b"\n"), len(whole)):
+    for length in range(len(whole)):
         path.write_bytes(whole[:length])
-        finished = whole[: length + 1].count(b"\n") - 1
+        finished = max(0, whole[: length + 1].count(b"\n") - 1)
         assert squares(path) == list(range(finished, 4))
         assert squares(path) == []
 
@@ -42,6 +42,13 @@ def test_another_file_is_left_alone(tmp_path):
     with pytest.raises(jobs.JobError, match="is not a journal"):
         squares(path)
     assert path.read_text() == "my notes"
+
+
+def test_a_newer_journal_is_named(tmp_path):
+    squares(path := tmp_path / "journal")
+    path.write_text(path.read_text().replace("journal 1", "journal 2"))
+    with pytest.raises(jobs.JobError, match="another version"):
+        squares(path)
 
 
 def test_a_journal_in_use_is_refused(tmp_path):

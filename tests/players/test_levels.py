@@ -137,8 +137,14 @@ def test_a_damaged_profile_is_named_kept_and_not_used(content, caplog):
     assert str(kept) in caplog.text
 
 
+def test_a_profile_from_before_its_game_had_a_ladder_is_still_found():
+    (folder := data_folder() / "profiles" / "default").mkdir(parents=True)
+    (folder / "Reversi6-d26d16a9a213.json").write_text('{"rating": 500}')
+    assert player("adaptive", new_game("reversi:6")).rating == 500
+
+
 CONNECT_FOUR = Path(__file__).parents[2] / "examples" / "connect_four.py"
-MEASURED = ["morris", "tictactoe", "tictactoe:5,5,4", "gomoku", CONNECT_FOUR]
+MEASURED = ["reversi:6", "morris", "tictactoe", "tictactoe:5,5,4", "gomoku", CONNECT_FOUR]
 
 
 @pytest.mark.parametrize("game", ["reversi", *MEASURED], ids=lambda game: Path(game).name)

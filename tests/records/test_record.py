@@ -108,3 +108,10 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         fail_halfway()
     assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_draft_has_no_name_that_a_kill_could_leave_behind(tmp_path):
+    with new_file(tmp_path / "games", overwrite=False) as file:
+        file.write("é" * 100_000)
+        assert not list(tmp_path.iterdir())
+    assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == ["é" * 100_000]

@@ -164,6 +164,7 @@ class Contest:
             "random plies": plan.random_plies,
             "clock": clock and dataclasses.astuple(clock),
             "timeout": plan.terms.timeout,
+            "time margin": plan.terms.time_margin or None,
             "max plies": plan.terms.max_plies,
             "sprt": plan.sprt and dataclasses.astuple(plan.sprt),
             _ADDED_PLIES: added_plies,

@@ -24,6 +24,7 @@ class Entrant(NamedTuple):
 
     name: str
     player: Player
+    spec: str = ""  # what it was made from, where that is not its name
 
     @classmethod
     def of(cls, name: str, player: Player) -> Self:
@@ -71,7 +72,8 @@ class Entrant(NamedTuple):
     def identity(self) -> str:
         """Its name, with a digest that changes when the code or the settings behind it do."""
         code = None if self.is_ours else type(self.player).__call__
-        return f"{self.name} {fingerprint(self.player, code, *self._parts())[:DIGEST_DIGITS]}"
+        digest = fingerprint(self.player, code, *self._parts())[:DIGEST_DIGITS]
+        return f"{self.spec or self.name} {digest}"
 
     def _parts(self) -> list[object]:
         return [getattr(self.player, name, None) for name in ("rank", "judge", "limit", "clock")]

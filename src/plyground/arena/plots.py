@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 from plyground.arena.ratings import TournamentResult
 from plyground.game.errors import InputError, listed
 from plyground.players.levels.ladder import LEVEL_NAMES, Ladder
+from plyground.records.writing import new_binary_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +34,7 @@ def check_plot(path: Path) -> None:
         raise InputError("a plot needs Matplotlib: pip install 'plyground[plots]'") from None
 
 
-def new_plot(title: str, rows: int) -> "tuple[Figure, Axes]":
+def _new_plot(title: str, rows: int) -> "tuple[Figure, Axes]":
     """Empty axes in the house style, high enough for so many rows."""
     from matplotlib.figure import Figure
 
@@ -46,11 +47,16 @@ def new_plot(title: str, rows: int) -> "tuple[Figure, Axes]":
     return figure, axes
 
 
+def _save(figure: "Figure", path: Path) -> None:
+    with new_binary_file(path, overwrite=True) as file:
+        figure.savefig(file, format=path.suffix.lower().lstrip("."))
+
+
 def plot_ratings(result: TournamentResult, path: Path, title: str = "Ratings") -> None:
     """Each player's rating with its 95% interval."""
     check_plot(path)
     standings = result.standings[::-1]
-    figure, axes = new_plot(title, len(standings))
+    figure, axes = _new_plot(title, len(standings))
     elos, margins = [each.elo for each in standings], [each.margin for each in standings]
     axes.errorbar(elos, range(len(elos)), xerr=margins, fmt="o", color=INK, capsize=3)
     for row, elo in enumerate(elos):
@@ -61,13 +67,13 @@ def plot_ratings(result: TournamentResult, path: Path, title: str = "Ratings") -
     axes.set_yticks(range(len(elos)), labels, parse_math=False)
     axes.set_ylim(-0.5, len(elos) - 0.25)
     axes.set_xlabel("Elo, with 95% intervals")
-    figure.savefig(path)
+    _save(figure, path)
 
 
 def plot_ladder(ladder: Ladder, path: Path, title: str = "Levels") -> None:
     """The rating that each number of nodes earns, with the levels marked."""
     check_plot(path)
-    figure, axes = new_plot(title, len(LEVEL_NAMES) + 1)
+    figure, axes = _new_plot(title, len(LEVEL_NAMES) + 1)
     axes.semilogx([2**effort for effort in ladder.efforts], ladder.ratings, ".-", color="0.6")
     for level, effort in enumerate(ladder.levels, 1):
         point, label = (2**effort, ladder.rating_of(level)), f"{level} {LEVEL_NAMES[level - 1]}"
@@ -75,4 +81,4 @@ def plot_ladder(ladder: Ladder, path: Path, title: str = "Levels") -> None:
         axes.annotate(label, point, (8, -8), textcoords="offset points")
     axes.margins(x=0.12)
     axes.set(xlabel="Nodes a move", ylabel="Elo above random play")
-    figure.savefig(path)
+    _save(figure, path)

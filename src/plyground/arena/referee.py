@@ -19,6 +19,7 @@ from plyground.players.clock import Clock, timed_move
 from plyground.players.levels.adaptive import Adaptive
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.ranking import RankingPlayer
+from plyground.records.record import RESIGNATION, printable
 from plyground.search.searcher import Searcher
 
 # A player that is late is ended this long after its time, unless it has answered by then.
@@ -68,7 +69,7 @@ class Referee:
             self._end(board)
         except _ForfeitError as forfeit:
             game.ending = str(forfeit)
-            for entrant in self._entrants:
+            for entrant in self._entrants if game.ending != RESIGNATION else ():
                 players.close(entrant.player)
         return game
 
@@ -107,7 +108,7 @@ class Referee:
         self._game.moves[side] += 1
         if seconds > allowance:
             raise self._forfeit(side, self._lateness(side, allowance))
-        self._clocks[side] = clock and clock.after(seconds)
+        self._clocks[side] = clock and clock.after(min(seconds, clock.seconds))
         try:
             return board.action_of(move)
         except (IllegalMoveError, InvalidMoveError) as error:
@@ -116,14 +117,14 @@ class Referee:
     def _allowance(self, side: int) -> float:
         timeout, clock = self._terms.timeout, self._clocks[side]
         if clock is not None:
-            return min(clock.seconds, timeout or math.inf)
+            return min(clock.seconds + self._terms.time_margin, timeout or math.inf)
         if timeout is not None or self._is_ours[side]:
             return timeout or math.inf
         player = self._entrants[side].player
         return DEFAULT_TIMEOUT + ((player.limit.time or 0) if isinstance(player, Searcher) else 0)
 
     def _lateness(self, side: int, allowance: float) -> str:
-        if (clock := self._clocks[side]) and allowance == clock.seconds:
+        if self._clocks[side] and allowance != self._terms.timeout:
             return "ran out of time on its clock"
         return f"gave no move within the timeout of {allowance:g} s"
 
@@ -138,6 +139,9 @@ class Referee:
             game.at_fault = None
         try:
             yield
+        except players.ResignationError:
+            game.at_fault = side
+            raise _ForfeitError(RESIGNATION) from None
         except (Exception, SystemExit) as error:
             raise self._forfeit(side, _describe(error)) from None
         finally:
@@ -182,5 +186,4 @@ def _describe(error: BaseException) -> str:
 
 
 def _one_line(text: str) -> str:
-    printable = "".join(each if each.isprintable() else " " for each in text[:_LONGEST_REASON])
-    return " ".join(printable.split())
+    return " ".join(printable(text[:_LONGEST_REASON]).split())

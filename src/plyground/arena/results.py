@@ -7,6 +7,7 @@ from plyground.arena.batch import DRAW, LOSS, WIN, Batch
 from plyground.arena.distinct import DistinctCounter
 from plyground.arena.statistics import UNBOUNDED_ELO, Evidence, Sprt, elo_of
 from plyground.game import Move
+from plyground.records.record import RESIGNATION
 
 MAX_REASONS: Final = 10
 
@@ -36,7 +37,7 @@ class GameRecord(NamedTuple):
     players: tuple[str, str]  # who had side 0, and who had side 1
     winner: int | None  # a side, or None for a draw
     utility: float  # for side 0. It is 0 where the rules did not end the game.
-    ending: str  # the reason for a forfeit or for a game cut short, and otherwise empty
+    ending: str  # "resignation", or why it was forfeited or cut short; otherwise empty
     position: str  # where the moves start, or empty for the match's first position
     moves: list[Move]  # the opening included
 
@@ -142,10 +143,10 @@ class Tally:
         for index, culprit, reason in batch.endings:
             if culprit is None:
                 self.cut_short += 1
-                continue
-            self.forfeits[culprit] += 1
-            if len(self.reasons) < MAX_REASONS:
-                self.reasons.append(f"game {played + index + 1}: {reason}")
+            elif reason != RESIGNATION:
+                self.forfeits[culprit] += 1
+                if len(self.reasons) < MAX_REASONS:
+                    self.reasons.append(f"game {played + index + 1}: {reason}")
 
     def elo(self) -> tuple[float, float, float]:
         """A's lead, and its interval. A clean sweep counts as if one game had been drawn."""

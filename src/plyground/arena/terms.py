@@ -18,6 +18,7 @@ class Terms(NamedTuple):
     clock: "Clock | None" = None  # for each player that has none of its own
     timeout: float | None = None  # seconds for one move
     max_plies: int = DEFAULT_MAX_PLIES
+    time_margin: float = 0  # seconds by which a move may overstep its clock
 
     @property
     def cut_short(self) -> str:

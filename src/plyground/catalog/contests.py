@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, TypeAlias, TypedDict, Unpack
 
@@ -15,13 +16,13 @@ from plyground.arena.statistics import Sprt
 from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
 from plyground.catalog.games import new_game
 from plyground.catalog.opening_files import OpeningSource, read_openings
-from plyground.catalog.players import for_board
+from plyground.catalog.players import for_board, parse_value, split_name
 from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
 from plyground.game.errors import listed, quoted
 from plyground.jobs.journal import StrPath
 from plyground.players import Player
-from plyground.players.clock import MAX_SECONDS, new_clock
+from plyground.players.clock import MAX_SECONDS, Clock, new_clock
 from plyground.search.limits import positive, whole
 
 Game: TypeAlias = StrPath | Board | State
@@ -40,8 +41,10 @@ class Options(TypedDict, total=False):
     random_plies: int | None  # at the start of each pair of games
     openings: OpeningSource | None  # a file, or a list of move lists, positions or boards
     opening_plies: int | None  # the most moves to take of each of those
-    clock: float | None  # seconds for each player's whole game
+    shuffle: bool  # take them in an order that the seed decides
+    clock: float | str | None  # seconds for each player's whole game, or such as "10+0.1"
     increment: float  # seconds that each move adds
+    time_margin: float  # seconds by which a move may overstep the clock
     timeout: float | None  # seconds for one move
     max_plies: int  # a longer game is a draw
     workers: int | None
@@ -156,13 +159,15 @@ def _entrants(players: Iterable[Who] | Mapping[str, Who], board: Board) -> list[
         variants = itertools.chain([name], (f"{name} #{count}" for count in itertools.count(2)))
         unique = next(each for each in variants if each not in entrants)
         entrants[unique] = Entrant.of(unique, for_board(who, board))
+        if isinstance(who, str) and split_name(who)[1]:
+            entrants[unique] = entrants[unique]._replace(spec=who)
     return list(entrants.values())
 
 
 def name_of(who: Who) -> str:
     """What a player is called in results."""
     if isinstance(who, str):
-        return who.strip()
+        return split_name(who)[1] or who.strip()
     return str(getattr(who, "__name__", type(who).__name__))
 
 
@@ -177,19 +182,16 @@ def new_contest(
     """The pairings as a contest, once its options have been checked."""
     if unknown := options.keys() - (known := Options.__annotations__):
         raise InputError(f"there is no option {quoted(unknown.pop())}; choose {listed(known)}")
-    plies, timeout = options.get("random_plies"), options.get("timeout")
+    plies = options.get("random_plies")
+    seed = jobs.choose_seed(options.get("seed"), options.get("journal"))
     plan = Plan(
         board,
         pairings,
         whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
-        jobs.choose_seed(options.get("seed"), options.get("journal")),
-        _openings(board, options.get("openings"), options.get("opening_plies")),
+        seed,
+        _openings(board, options, seed),
         None if plies is None else whole("random plies", plies, 0, MAX_RANDOM_PLIES),
-        Terms(
-            new_clock(options.get("clock"), options.get("increment")),
-            None if timeout is None else positive("timeout", timeout, MAX_SECONDS),
-            whole("max plies", options.get("max_plies", DEFAULT_MAX_PLIES), 1, MOST_PLIES),
-        ),
+        _terms(options),
         sprt,
         shares,
     )
@@ -197,10 +199,33 @@ def new_contest(
     return Contest(plan, venue)
 
 
-def _openings(board: Board, source: OpeningSource | None, plies: int | None) -> list[Board]:
+def _terms(options: Options) -> Terms:
+    timeout, margin = options.get("timeout"), options.get("time_margin")
+    return Terms(
+        _clock(options.get("clock"), options.get("increment")),
+        None if timeout is None else positive("timeout", timeout, MAX_SECONDS),
+        whole("max plies", options.get("max_plies", DEFAULT_MAX_PLIES), 1, MOST_PLIES),
+        positive("time margin", margin, MAX_SECONDS) if margin else 0,
+    )
+
+
+def _clock(setting: float | str | None, increment: float | None) -> Clock | None:
+    if not isinstance(setting, str):
+        return new_clock(setting, increment)
+    seconds, plus, added = setting.partition("+")
+    if plus and increment:
+        raise InputError(f"the clock {quoted(setting)} has an increment already")
+    return new_clock(parse_value(seconds), parse_value(added) if plus else increment)
+
+
+def _openings(board: Board, options: Options, seed: int) -> list[Board]:
+    source, plies = options.get("openings"), options.get("opening_plies")
     if source is None:
-        if plies is not None:
-            raise InputError("opening plies cut the games of a file of openings, so give one")
+        if plies is not None or options.get("shuffle"):
+            raise InputError("opening plies and shuffling are for a file of openings, so give one")
         return []
     most = None if plies is None else whole("opening plies", plies, 0, MOST_PLIES)
-    return read_openings(board, source, most)
+    boards = read_openings(board, source, most)
+    if options.get("shuffle"):
+        random.Random(seed).shuffle(boards)
+    return boards

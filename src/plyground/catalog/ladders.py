@@ -5,6 +5,7 @@ import functools
 import logging
 import re
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any, Final
 
@@ -59,9 +60,19 @@ def _guessed(start: Any) -> Ladder:
 
 
 def key_of(start: Any) -> str:
-    """The game's name in the user's files."""
+    """The game's name in the user's files. Its ladder carries it on, should that be shipped."""
     name = _shipped(start)[0] or f"{type(start).__name__}-{hash_fields(start) & _DIGEST_MASK:x}"
     return re.sub(r"\W", "-", name)
+
+
+def check_folder() -> None:
+    """Refuse, before a calibration, a data folder that could not keep it."""
+    try:
+        _own_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=_own_folder()).close()
+    except OSError as error:
+        problem = f"{_own_folder()} cannot be written: {error.strerror}"
+        raise InputError(f"{problem}; name a file for the ladder with --out") from error
 
 
 def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None) -> Path:
@@ -71,17 +82,21 @@ def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None)
         if path.exists() and _read(path) is None:
             files.set_aside(path)
     content = dataclasses.asdict(ladder)
-    heading = {"game": game, "rules": _digest_of_rules(start)}
+    heading = {"game": game, "key": key_of(start), "rules": _digest_of_rules(start)}
     files.write_json(path, heading | {name: content[name] for name in _FIELDS})
     return path
 
 
+def _own_folder() -> Path:
+    return data_folder() / "ladders"
+
+
 def _own_file(start: Any) -> Path:
-    return data_folder() / "ladders" / f"{key_of(start)}.{_digest_of_rules(start)}.json"
+    return _own_folder() / f"{key_of(start)}.{_digest_of_rules(start)}.json"
 
 
 def _calibrated(start: State) -> Ladder | None:
-    found = sorted((data_folder() / "ladders").glob(f"{key_of(start)}.*.json"))
+    found = sorted(_own_folder().glob(f"{key_of(start)}.*.json"))
     if not found:
         return None
     return _if_sound(start, path if (path := _own_file(start)) in found else found[-1])
@@ -122,13 +137,13 @@ def _read(path: Path) -> Ladder | None:
 
 @functools.lru_cache(maxsize=64, typed=True)
 def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
-    """The name and the ladder from the folder `ladders` beside the game's rules."""
+    """The key and the ladder from the folder `ladders` beside the game's rules."""
     for family in families():
         if isinstance(start, family.rules):
             for path in _file_of(family.rules[0]).with_name("ladders").glob("*.json"):
-                name = files.read_json(path)["game"]
+                name = (content := files.read_json(path))["game"]
                 if type(state := family.start(name)) is type(start) and state == start:
-                    return name, _read(path)
+                    return content.get("key", name), _read(path)
     return None, None
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,8 @@ GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "mcts": MonteCarlo,
 }
 _ANY_RULES: Final[tuple[type, ...]] = (object,)
+# Within quotation marks it belongs to an outside engine's own command line.
+_NAME_OPTION: Final = re.compile(r",\s*name\s*=([^,\"']*+)(?![^\"']*[\"'])", re.IGNORECASE)
 
 
 def player(spec: str, board: Board | None = None) -> Player:
@@ -39,6 +42,7 @@ def player(spec: str, board: Board | None = None) -> Player:
 
     House players belong to one game. Given a board, the name is looked up for its game at once.
     """
+    spec = split_name(spec)[0]
     house = [each for each in families() if board is None or isinstance(board.state, each.rules)]
     prefix, colon, command = spec.strip().partition(":")
     for family in house:
@@ -76,6 +80,12 @@ def player(spec: str, board: Board | None = None) -> Player:
     ]
     choices = f"choose {listed(dict.fromkeys(known))} or a function (file.py:name)"
     raise InputError(f"unknown player {quoted(name)}; {choices}")
+
+
+def split_name(spec: str) -> tuple[str, str]:
+    """The spec without the option `name=`, which any player takes, and that name or ""."""
+    found = _NAME_OPTION.search(spec)
+    return (spec[: found.start()] + spec[found.end() :], found[1].strip()) if found else (spec, "")
 
 
 def for_board(who: str | Player, board: Board) -> Player:

@@ -1,15 +1,17 @@
 """The command line. Each command imports the library only once it runs, so that help is quick."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
-from typing import Final
+from typing import Annotated, Final
 
 import typer
 
 from plyground.cli import commands
 from plyground.cli.failures import explain
+from plyground.cli.option_groups import flattened
 
 _INTERRUPTED: Final = 130
 
@@ -27,7 +29,24 @@ for module in pkgutil.iter_modules(commands.__path__):
     else:
         summary = function.__doc__.partition("\n")[0]
         settings = getattr(function, "context_settings", None)
-        app.command(short_help=summary, context_settings=settings)(function)
+        app.command(short_help=summary, context_settings=settings)(flattened(function))
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("plyground", version("plyground"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def run(arguments: list[str]) -> int:
@@ -38,8 +57,6 @@ def run(arguments: list[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more on its way out, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
         message = explain(error)
@@ -52,4 +69,14 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     """The `plyground` command."""
-    sys.exit(run(sys.argv[1:]))
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name that the terminal cannot spell, or a stray byte, should not end a command.
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # That has been reported. Python flushes once more on its way out, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -2,8 +2,10 @@
 
 import contextlib
 import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from plyground.arena.contest import Contest
 from plyground.arena.results import GameRecord, describe_elo
@@ -16,6 +18,8 @@ from plyground.jobs.journal import stored_settings
 from plyground.records import Record
 from plyground.records.record import TERMINATION
 from plyground.records.writing import new_file
+
+_Writer: TypeAlias = Callable[[GameRecord], None]
 
 
 def check_outputs(
@@ -47,37 +51,68 @@ def play(
     game: str,
     csv: Path | None = None,
     save: Path | None = None,
+    write_results: Callable[[], None] = lambda: None,
 ) -> None:
-    """Play, and then report. Ctrl-C keeps and reports the games so far."""
-    writers: list[Callable[[GameRecord], None]] = []
+    """Play, write the files, and report. Whatever ends it early, the games so far are reported."""
+    try:
+        with _ending_as_on_ctrl_c(), _writing(contest, game, csv, save) as write:
+            is_whole = _play_on(contest, write)
+        write_results()
+    finally:
+        if contest.played:
+            report()
+    if not is_whole:
+        raise KeyboardInterrupt
+
+
+def _play_on(contest: Contest, write: _Writer | None) -> bool:
+    """False if Ctrl-C came after some games, whose files are then kept."""
+    total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
+    with (
+        progress("Playing", total, lambda: _standing(contest)) as advance,
+        contextlib.closing(contest.play(write)) as steps,
+    ):
+        try:
+            for count in steps:
+                advance(count)
+        except KeyboardInterrupt:
+            if not contest.played:
+                raise
+            return False
+    return True
+
+
+@contextlib.contextmanager
+def _ending_as_on_ctrl_c() -> Iterator[None]:
+    """`kill`, `timeout` and a closed terminal should cost no games. `nohup` has its way."""
+    with contextlib.ExitStack() as stack:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+@contextlib.contextmanager
+def _writing(
+    contest: Contest, game: str, csv: Path | None, save: Path | None
+) -> Iterator[_Writer | None]:
+    writers: list[_Writer] = []
 
     def write(played: GameRecord) -> None:
         for writer in writers:
             writer(played)
 
-    interruption = None
     with contextlib.ExitStack() as stack:
         if csv:
             writers.append(GameSheet(stack.enter_context(new_file(csv, overwrite=True))))
         if save:
             writers.append(stack.enter_context(_saving(save, game, contest.plan.board.states[0])))
-        total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
-        advance = stack.enter_context(progress("Playing", total, lambda: _standing(contest)))
-        steps = stack.enter_context(contextlib.closing(contest.play(write if writers else None)))
-        try:
-            for count in steps:
-                advance(count)
-        except KeyboardInterrupt as error:
-            if not contest.played:
-                raise
-            interruption = error
-    report()
-    if interruption:
-        raise interruption
+        yield write if writers else None
 
 
 @contextlib.contextmanager
-def _saving(path: Path, game: str, origin: State) -> Iterator[Callable[[GameRecord], None]]:
+def _saving(path: Path, game: str, origin: State) -> Iterator[_Writer]:
     name, usual = game_files.named_game(game)
     kind = game_files.format_for(path.suffix, model := Record(name, origin))
     game_files.check_fit(kind, model)

@@ -4,11 +4,12 @@ import contextlib
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TextIO
 
 import typer
 
 import plyground
+from plyground.cli import options
 
 if TYPE_CHECKING:
     from plyground.catalog.game_files import Entry
@@ -44,28 +45,46 @@ Encoding = Annotated[
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
-def starting_point(
-    game: str,
-    position: str | None,
-    moves: str,
-    load: Path | None,
-    pick: str | None,
-    ply: int | None,
-) -> tuple["Record | None", plyground.Board]:
-    """The record that was loaded, if one was, and the board that all the options describe."""
-    if load is None:
-        if pick is not None or ply is not None:
-            raise plyground.InputError("--pick and --ply choose within a file: give it with --load")
-        return None, plyground.new_game(game, position=position, moves=moves)
-    if position is not None:
-        raise plyground.InputError("give --load or --position, not both")
+class Start(NamedTuple):
+    """The options that say which position a command starts from."""
 
-    from plyground.catalog.saved_games import load_game
+    position: options.Position = None
+    moves: options.Moves = ""
+    load: Load = None
+    pick: Pick = None
+    ply: Ply = None
 
-    record = load_game(load, game=game, pick=pick)
-    board = record.board(ply)
-    board.push_all(moves)
-    return record, board
+    @property
+    def is_given(self) -> bool:
+        """Whether any of them is."""
+        return self != Start()
+
+    def read(self, game: str) -> tuple["Record | None", plyground.Board]:
+        """The record that was loaded, if one was, and the board that all the options describe."""
+        if self.load is None:
+            if self.pick is not None or self.ply is not None:
+                raise plyground.InputError(
+                    "--pick and --ply choose within a file: give it with --load"
+                )
+            return None, plyground.new_game(game, position=self.position, moves=self.moves)
+        if self.position is not None:
+            raise plyground.InputError("give --load or --position, not both")
+
+        from plyground.catalog.saved_games import load_game
+
+        record = load_game(self.load, game=game, pick=self.pick)
+        board = record.board(self.ply)
+        board.push_all(self.moves)
+        return record, board
+
+    def board(self, game: str) -> plyground.Board:
+        """The board alone."""
+        return self.read(game)[1]
+
+
+def starting_point(game: str, *given: Any) -> tuple["Record | None", plyground.Board]:
+    """As `Start.read`."""
+    return Start(*given).read(game)
 
 
 @contextlib.contextmanager

@@ -1,7 +1,7 @@
 """The options of every command that runs a job."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -22,3 +22,11 @@ JournalFile = Annotated[
         "--journal", metavar="FILE", help="Write results here as they come, and resume from it."
     ),
 ]
+
+
+class JobOptions(NamedTuple):
+    """Where a job runs and is written down. The fields are in the order of `Venue`'s."""
+
+    workers: Workers = None
+    cluster: Cluster = None
+    journal: JournalFile = None

@@ -1,11 +1,13 @@
-"""A progress bar on standard error, for work that takes a while."""
+"""Progress on standard error, for work that takes a while: a bar, or lines for a log."""
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable, Iterator
 from typing import Final
 
 _BAR_WIDTH: Final = 12
+_SECONDS_BETWEEN_LINES: Final = 60
 
 
 @contextlib.contextmanager
@@ -14,7 +16,7 @@ def progress(
 ) -> Iterator[Callable[..., None]]:
     """Gives `advance(steps=1)`. `detail` is asked several times a second, from another thread."""
     if not sys.stderr.isatty():
-        yield lambda steps=1: None
+        yield _in_lines(title, total, detail)
         return
 
     from rich import progress as bars
@@ -39,3 +41,18 @@ def progress(
     ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda steps=1: bar.advance(task, steps)
+
+
+def _in_lines(title: str, total: int, detail: Callable[[], str]) -> Callable[..., None]:
+    done, last = 0, time.monotonic()
+
+    def advance(steps: int = 1) -> None:
+        nonlocal done, last
+        done += steps
+        if done < total and time.monotonic() >= last + _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            # Nobody may be reading any more, and that should not end the work.
+            with contextlib.suppress(OSError):
+                print(f"{title} {done:,}/{total:,}  {detail()}".rstrip(), file=sys.stderr)
+
+    return advance

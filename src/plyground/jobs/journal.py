@@ -9,7 +9,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Final, Self, TypeAlias
+from typing import Any, BinaryIO, Final, Self, TypeAlias
 
 from plyground.game.errors import quoted
 from plyground.jobs.errors import JobError
@@ -17,7 +17,10 @@ from plyground.records.writing import NamedFile
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
-_FORMAT: Final = "plyground journal 1"
+_KIND: Final = "plyground journal"
+_FORMAT: Final = f"{_KIND} 1"
+_OPENING: Final = f'{{"format": "{_FORMAT}"'.encode()
+_DAMAGE: Final = (ValueError, LookupError, TypeError, RecursionError)
 _MAX_HEADER_BYTES: Final = 1 << 20
 _SECONDS_BETWEEN_SYNCS: Final = 5.0
 
@@ -32,7 +35,7 @@ class Journal:
         self.path = Path(path).expanduser()
         self._offsets: dict[int, int] = {}
         self._synced = time.monotonic()
-        self._file = io.BufferedRandom(NamedFile(self.path, "a+"))
+        self._file = io.BufferedRandom(NamedFile(self.path, "a+", self.path))
         try:
             self._lock()
             self._resume(json.loads(json.dumps(dict(settings))))
@@ -70,7 +73,8 @@ class Journal:
 
     def _resume(self, settings: dict[str, Any]) -> None:
         self._file.seek(0)
-        if not (header := self._file.readline(_MAX_HEADER_BYTES)):
+        if not (header := _header_in(self._file)):
+            self._file.truncate(0)
             self._append(json.dumps({"format": _FORMAT, "settings": settings}))
             return
         stored = _settings_in(header, self.path)
@@ -84,7 +88,7 @@ class Journal:
         offset, line = len(header), header
         for line in self._file:
             # A line that was cut short or damaged stays where it is, and its task runs again.
-            with contextlib.suppress(ValueError, LookupError, TypeError):
+            with contextlib.suppress(*_DAMAGE):
                 entry = json.loads(line)
                 if entry["check"] == _check(entry["task"], json.dumps(entry["result"])):
                     self._offsets[entry["task"]] = offset
@@ -111,17 +115,27 @@ def stored_settings(path: StrPath) -> dict[str, Any]:
     """The settings in a journal. One that has not begun has none."""
     try:
         with (path := Path(path).expanduser()).open("rb") as file:
-            header = file.readline(_MAX_HEADER_BYTES)
+            header = _header_in(file)
     except FileNotFoundError:
         return {}
     return _settings_in(header, path) if header else {}
 
 
+def _header_in(file: BinaryIO) -> bytes:
+    """The first line, or nothing where a full disk has cut it short."""
+    header = file.readline(_MAX_HEADER_BYTES)
+    is_cut = len(header) < _MAX_HEADER_BYTES and b"\n" not in header
+    return b"" if is_cut and _OPENING.startswith(header[: len(_OPENING)]) else header
+
+
 def _settings_in(header: bytes, path: Path) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, LookupError, TypeError):
+    problem = "is not a journal"
+    with contextlib.suppress(*_DAMAGE):
         if (entry := json.loads(header))["format"] == _FORMAT:
             return dict(entry["settings"])
-    raise JobError(f"{path} is not a journal, and is left as it is; name a new file")
+        if str(entry["format"]).startswith(_KIND):
+            problem = "is a journal of another version of Plyground"
+    raise JobError(f"{path} {problem}, and is left as it is; name a new file")
 
 
 def _check(number: int, text: str) -> int:

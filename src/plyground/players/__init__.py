@@ -6,9 +6,13 @@ It may also have the optional members below, which matches and sessions use if t
 from collections.abc import Callable
 from typing import TypeAlias
 
-from plyground.game import Board, Move
+from plyground.game import Board, InputError, Move
 
 Player: TypeAlias = Callable[[Board], Move]
+
+
+class ResignationError(InputError):
+    """A player raises it in place of a move, to give the game up."""
 
 
 def new_game(player: Player, seed: int) -> None:

@@ -11,6 +11,7 @@ from plyground.game.notation import position_text
 
 # The tag that says why a game ended before its rules ended it.
 TERMINATION: Final = "Termination"
+RESIGNATION: Final = "resignation"
 
 Line: TypeAlias = tuple[Move, ...]
 

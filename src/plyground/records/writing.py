@@ -6,9 +6,10 @@ import io
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from plyground.game import InputError
 
@@ -16,9 +17,9 @@ from plyground.game import InputError
 class NamedFile(io.FileIO):
     """Unlike Python's own, it says which file a full disk has refused."""
 
-    def __init__(self, path: Path, mode: str, known_as: Path | None = None) -> None:
-        super().__init__(path, mode)
-        self._known_as = str(known_as or path)
+    def __init__(self, file: Path | int, mode: str, known_as: Path) -> None:
+        super().__init__(file, mode)
+        self._known_as = str(known_as)
 
     def write(self, content: Any) -> int:
         try:
@@ -30,7 +31,19 @@ class NamedFile(io.FileIO):
 
 @contextlib.contextmanager
 def new_file(path: Path, *, overwrite: bool) -> Iterator[TextIO]:
-    """A file that takes its name only once the block has ended well."""
+    """As `new_binary_file`, for text."""
+    with new_binary_file(path, overwrite=overwrite) as file:
+        text = io.TextIOWrapper(file, "utf-8", "replace", "\n")
+        yield text
+        text.detach()
+
+
+@contextlib.contextmanager
+def new_binary_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
+    """A file that appears only once the block has ended well.
+
+    Until then it has no name, so even a process that is killed leaves nothing behind.
+    """
     target = path.expanduser().resolve()
 
     def check_name() -> None:
@@ -38,19 +51,28 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[TextIO]:
             raise FileExistsError(errno.EEXIST, "it exists already", str(path))
 
     check_name()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        raw = NamedFile(draft, "x", path)
+        with tempfile.TemporaryFile(dir=target.parent) as nameless:
+            raw = NamedFile(os.dup(nameless.fileno()), "r+", path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}") from error
+    with io.BufferedRandom(raw) as draft:
+        yield draft
+        check_name()
+        _publish(draft, target, path)
+
+
+def _publish(draft: BinaryIO, target: Path, known_as: Path) -> None:
+    """Only a file with a name can take another's place in one step, so the draft is copied."""
+    copy = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "replace", "\n") as file:
-            yield file
+        with io.BufferedWriter(NamedFile(copy, "x", known_as)) as file:
+            draft.seek(0)
+            shutil.copyfileobj(draft, file)
             file.flush()
             os.fsync(file.fileno())
-        check_name()
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, copy)
+        copy.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        copy.unlink(missing_ok=True)

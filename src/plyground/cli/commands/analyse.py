@@ -14,11 +14,8 @@ if TYPE_CHECKING:
 
 def analyse(
     game: options.Game,
-    position: options.Position = None,
-    moves: options.Moves = "",
-    load: game_options.Load = None,
-    pick: game_options.Pick = None,
-    ply: game_options.Ply = None,
+    *,
+    start: game_options.Start,
     player: Annotated[
         str | None,
         typer.Option(metavar="PLAYER", help='Who searches, such as "classic,depth=4". [engine]'),
@@ -37,7 +34,7 @@ def analyse(
 
     Scores are for the side to move.
     """
-    board = game_options.starting_point(game, position, moves, load, pick, ply)[1]
+    board = start.board(game)
     report = _JsonLines(every_move) if as_json else _Table(every_move)
     with options.compiling(no_compile):
         results = plyground.analysis(

@@ -36,31 +36,33 @@ def calibrate(
     ] = None,
     seed: job_options.Seed = None,
     force: game_options.Force = False,
-    journal: job_options.JournalFile = None,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
+    *,
+    job: job_options.JobOptions,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Fit a game's levels by matches, so that they are evenly spaced."""
     from plyground.arena import plots
+    from plyground.catalog import ladders
     from plyground.catalog.calibrating import Calibration
     from plyground.cli import contest_report, contest_run
     from plyground.game import InputError
 
-    contest_run.check_outputs([plot, out], journal, force)
+    contest_run.check_outputs([plot, out], job.journal, force)
     if check and out:
         raise InputError("--check fits no ladder, so there is none for --out")
     if plot:
         plots.check_plot(plot)
+    if not (check or out):
+        ladders.check_folder()
     with options.compiling(no_compile):
         work = Calibration(game, nodes, first, step)
-        contest = work.contest(
-            games, check=check, seed=seed, workers=workers, cluster=cluster, journal=journal
-        )
+        contest = work.contest(games, check=check, seed=seed, **job._asdict())
         contest_run.play(contest, lambda: None, game)
     results = contest.results()
     ladder, path = (work.current, None) if check else work.fit(results, out)
+    if plot:
+        plots.plot_ladder(ladder, plot, game)
     rows = list(_levels(ladder, results if check else []))
     if as_json:
         for row in rows:
@@ -69,8 +71,6 @@ def calibrate(
         cells = [list(rows[0]), *([_cell(*item) for item in row.items()] for row in rows)]
         print(*contest_report.table(cells, left=2), sep="\n")
         print(f"\n{contest.played:,} games, seed {contest.plan.seed}.", _footnote(ladder, path))
-    if plot:
-        plots.plot_ladder(ladder, plot, game)
 
 
 def _levels(ladder: "Ladder", checks: "list[MatchResult]") -> Iterator[dict[str, object]]:

@@ -1,12 +1,10 @@
 """`plyground match`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import plyground
-from plyground.arena.terms import DEFAULT_MAX_PLIES
 from plyground.cli import contest_options, game_options, job_options, options
 
 _PLAYER = 'engine, level:3, random, "classic,depth=4", mine.py:choose…'
@@ -19,10 +17,8 @@ def match(
     games: Annotated[
         int | None, typer.Option(metavar="N", help="How many. [100, or 1,000,000 with --sprt]")
     ] = None,
-    seed: job_options.Seed = None,
-    random_plies: contest_options.RandomPlies = None,
-    openings: contest_options.Openings = None,
-    opening_plies: contest_options.OpeningPlies = None,
+    *,
+    terms: contest_options.ContestOptions,
     position: options.Position = None,
     moves: options.Moves = "",
     sprt: Annotated[
@@ -32,18 +28,10 @@ def match(
             help="Stop once the games decide between these two leads for A, such as 0,10.",
         ),
     ] = None,
-    clock: contest_options.Clock = None,
-    increment: contest_options.Increment = 0,
-    timeout: contest_options.Timeout = None,
-    max_plies: contest_options.MaxPlies = DEFAULT_MAX_PLIES,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
-    ] = None,
+    csv: contest_options.GamesCsv = None,
     save: contest_options.Save = None,
     force: game_options.Force = False,
-    journal: job_options.JournalFile = None,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
+    job: job_options.JobOptions,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -61,24 +49,8 @@ def match(
         else:
             print(*contest_report.match_lines(result), sep="\n")
 
-    contest_run.check_outputs([csv, save], journal, force, openings)
+    contest_run.check_outputs([csv, save], job.journal, force, terms.openings)
     with options.compiling(no_compile):
-        contest = new_match(
-            plyground.new_game(game, position=position, moves=moves),
-            a,
-            b,
-            games,
-            sprt,
-            seed=seed,
-            random_plies=random_plies,
-            openings=openings,
-            opening_plies=opening_plies,
-            clock=clock,
-            increment=increment,
-            timeout=timeout,
-            max_plies=max_plies,
-            workers=workers,
-            cluster=cluster,
-            journal=journal,
-        )
+        board = plyground.new_game(game, position=position, moves=moves)
+        contest = new_match(board, a, b, games, sprt, **terms._asdict(), **job._asdict())
         contest_run.play(contest, report, game, csv, save)

@@ -11,19 +11,14 @@ from plyground.cli import game_options, options
 def perft(
     game: options.Game,
     depth: Annotated[int, typer.Argument(metavar="DEPTH", help="How many plies.")],
-    position: options.Position = None,
-    moves: options.Moves = "",
-    load: game_options.Load = None,
-    pick: game_options.Pick = None,
-    ply: game_options.Ply = None,
+    *,
+    start: game_options.Start,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Count the lines of play to a depth, to check and time rules."""
     with options.compiling(no_compile):
-        leaves, seconds = plyground.perft(
-            game_options.starting_point(game, position, moves, load, pick, ply)[1], depth
-        )
+        leaves, seconds = plyground.perft(start.board(game), depth)
     if as_json:
         options.print_json({"depth": depth, "leaves": leaves, "seconds": seconds})
     else:

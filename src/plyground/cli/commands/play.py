@@ -23,11 +23,8 @@ def play(
     game: options.Game,
     first: Annotated[str | None, typer.Argument(metavar="[FIRST]", help=_PLAYERS)] = None,
     second: Annotated[str | None, typer.Argument(metavar="[SECOND]", help="Likewise.")] = None,
-    position: options.Position = None,
-    moves: options.Moves = "",
-    load: game_options.Load = None,
-    pick: game_options.Pick = None,
-    ply: game_options.Ply = None,
+    *,
+    start: game_options.Start,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the last unfinished game.")
     ] = False,
@@ -56,14 +53,14 @@ def play(
     named = [player for player in (first, second) if player is not None]
     place = None
     if resume:
-        if position or moves or load or pick or ply is not None:
+        if start.is_given:
             raise plyground.InputError("--resume takes the position from the game that was left")
         place, kept = history.last_unfinished(game)
         record, board, named = kept, kept.board(), named or _saved_players(kept)
     else:
-        loaded, board = game_options.starting_point(game, position, moves, load, pick, ply)
+        loaded, board = start.read(game)
         record = loaded or game_files.record_of(board, game)
-    if str(load) == "-" and sys.stdout.isatty():
+    if str(start.load) == "-" and sys.stdout.isatty():
         # The game has used up standard input, and the person is still at the terminal.
         with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:
             os.dup2(keyboard.fileno(), sys.stdin.fileno())

@@ -36,9 +36,8 @@ def review(
     game: game_options.GameOfFile = None,
     encoding: game_options.Encoding = "utf-8-sig",
     force: game_options.Force = False,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
-    journal: job_options.JournalFile = None,
+    *,
+    job: job_options.JobOptions,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -59,7 +58,7 @@ def review(
     entries = list(bad.skipped_in(entries_in(file, game=game, pick=pick, encoding=encoding)))
     if not any(record.moves for _, record in entries):
         raise plyground.InputError(f"{label(file)} has no move to review; try `plyground analyse`")
-    is_a_job = len(entries) > 1 or cluster is not None or journal is not None
+    is_a_job = len(entries) > 1 or job.cluster is not None or job.journal is not None
     reviewer = Reviewer(time=time, depth=depth, threads=1 if is_a_job else None)
 
     def shown(reviews: Iterable["Review"]) -> Iterator["Review"]:
@@ -77,10 +76,14 @@ def review(
             reviewer.prepare(record)
         if is_a_job:
             settings = {"games": _digest(entries), "time": time, "depth": depth}
-            written = stack.enter_context(jobs.open_journal(journal, settings))
+            written = stack.enter_context(jobs.open_journal(job.journal, settings))
             records = (record for _, record in entries)
             notes = jobs.run(
-                reviewer.annotate, records, workers=workers, cluster=cluster, journal=written
+                reviewer.annotate,
+                records,
+                workers=job.workers,
+                cluster=job.cluster,
+                journal=written,
             )
             reviews = _of_many(entries, stack.enter_context(contextlib.closing(notes)))
         else:

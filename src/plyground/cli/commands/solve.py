@@ -20,11 +20,8 @@ def solve(
         Path | None,
         typer.Argument(metavar="[FILE]", help="Positions, one a line; - for standard input."),
     ] = None,
-    position: options.Position = None,
-    moves: options.Moves = "",
-    load: game_options.Load = None,
-    pick: game_options.Pick = None,
-    ply: game_options.Ply = None,
+    *,
+    start: game_options.Start,
     threads: options.Threads = None,
     outcome_only: Annotated[
         bool, typer.Option("--wdl", help="Find only win (1), draw (0) or loss (-1): quicker.")
@@ -37,19 +34,19 @@ def solve(
 ) -> None:
     """Find the exact value for the side to move, and a best move."""
     from plyground.catalog.position_files import read_positions
+    from plyground.catalog.saved_games import label
     from plyground.cli.progress import progress
     from plyground.search.solver import DEFAULT_HASH_MEGABYTES, Solver
 
     if file is None:
-        boards = [game_options.starting_point(game, position, moves, load, pick, ply)[1]]
-    elif position is not None or moves or load or pick or ply is not None:
+        boards = [start.board(game)]
+    elif start.is_given:
         raise plyground.InputError(
             "give a file of positions, or --position, --moves or --load; not both"
         )
     else:
-        start = plyground.new_game(game).state
         with open_text(file) as lines:
-            boards = read_positions(start, lines, str(file))
+            boards = read_positions(plyground.new_game(game).state, lines, label(file))
 
     solver = Solver(
         threads=threads, hash=DEFAULT_HASH_MEGABYTES if megabytes is None else megabytes

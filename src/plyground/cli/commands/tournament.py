@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from plyground.arena.terms import DEFAULT_MAX_PLIES
 from plyground.cli import contest_options, game_options, job_options, options
 
 
@@ -19,28 +18,18 @@ def tournament(
     anchor: Annotated[
         str | None, typer.Option(metavar="PLAYER", help="Rate this player 0. [the mean is 0]")
     ] = None,
-    seed: job_options.Seed = None,
-    random_plies: contest_options.RandomPlies = None,
-    openings: contest_options.Openings = None,
-    opening_plies: contest_options.OpeningPlies = None,
-    clock: contest_options.Clock = None,
-    increment: contest_options.Increment = 0,
-    timeout: contest_options.Timeout = None,
-    max_plies: contest_options.MaxPlies = DEFAULT_MAX_PLIES,
+    *,
+    terms: contest_options.ContestOptions,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the ratings and the cross table.")
     ] = None,
-    games_csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each game, with its moves.")
-    ] = None,
+    games_csv: contest_options.GamesCsv = None,
     save: contest_options.Save = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as .png, .svg or .pdf.")
     ] = None,
     force: game_options.Force = False,
-    journal: job_options.JournalFile = None,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
+    job: job_options.JobOptions,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -61,32 +50,19 @@ def tournament(
             options.print_json({"standings": [each._asdict() for each in result.standings]})
         else:
             print(*contest_report.tournament_lines(result), sep="\n")
+
+    def write_results() -> None:
+        result = ratings.rate(contest.results(), anchor)
         if csv:
             with new_file(csv, overwrite=True) as file:
                 spreadsheets.write_standings(file, result)
         if plot:
             plots.plot_ratings(result, plot, game)
 
-    contest_run.check_outputs([csv, games_csv, save, plot], journal, force, openings)
+    contest_run.check_outputs([csv, games_csv, save, plot], job.journal, force, terms.openings)
     if plot:
         plots.check_plot(plot)
     with options.compiling(no_compile):
-        contest = new_tournament(
-            game,
-            players,
-            games,
-            gauntlet,
-            anchor,
-            seed=seed,
-            random_plies=random_plies,
-            openings=openings,
-            opening_plies=opening_plies,
-            clock=clock,
-            increment=increment,
-            timeout=timeout,
-            max_plies=max_plies,
-            workers=workers,
-            cluster=cluster,
-            journal=journal,
-        )
-        contest_run.play(contest, report, game, games_csv, save)
+        settings = terms._asdict() | job._asdict()
+        contest = new_tournament(game, players, games, gauntlet, anchor, **settings)
+        contest_run.play(contest, report, game, games_csv, save, write_results)
