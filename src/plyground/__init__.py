@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from plyground.catalog.saved_games import load_game, read_games, save_games
     from plyground.catalog.scoring import score
     from plyground.play.session import play_game
+    from plyground.players import ResignationError
     from plyground.records import Record
     from plyground.review import review_game
     from plyground.search.engine import Engine
@@ -47,6 +48,7 @@ _HOMES = {
     "catalog.saved_games": ("load_game", "read_games", "save_games"),
     "catalog.scoring": ("score",),
     "play.session": ("play_game",),
+    "players": ("ResignationError",),
     "records": ("Record",),
     "review": ("review_game",),
     "search.engine": ("Engine",),
@@ -69,6 +71,7 @@ __all__ = [
     "Limit",
     "MatchResult",
     "Record",
+    "ResignationError",
     "RulesError",
     "Score",
     "SearchInterrupted",
