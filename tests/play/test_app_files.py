@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground.play.app import Refusal, Request, Task, limits
-from plyground.play.app.table import ROUTES
+from plyground.play.app.table import routes
 from tests.play.hosting import Visitor
 from tests.sample_records import random_record, write
 
@@ -98,7 +98,7 @@ def test_setting_up_by_hand(ann):
 
 FIELDS = (
     "game seats position moves record name think_seconds pace_seconds paused invite move step ply "
-    "line format text data encoding pick beside owners turn hands depth seconds"
+    "line format text data encoding pick beside owners turn hands depth seconds accept"
 )
 WORDS = "reversi tictactoe morris tetris gomoku:0 human invite adaptive rating:5 f5 pgn 1 nan 1e999"
 VALUES = st.recursive(
@@ -113,7 +113,8 @@ USUAL = {"game": "reversi", "step": 1, "move": "c3", "text": "f5", "owners": "."
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from(ROUTES), st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=3)
+    st.sampled_from(list(routes())),
+    st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=3),
 )
 def test_any_request_is_answered_or_refused_and_a_refusal_stores_nothing(route, params):
     ann = Visitor()

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from plyground import new_game, player
 from plyground.games.tetris import Game, start
 from plyground.games.tetris.pieces import placements
-from plyground.play.app import App, Control, MemoryStore, Refusal, Request, solo
+from plyground.play.app import App, Control, MemoryStore, Refusal, Request
+from plyground.play.tetris import routes
 from plyground.play.tetris import sitting as sittings
 from plyground.play.tetris.reasons import reasons
 from plyground.play.tetris.sitting import Sitting
@@ -138,5 +139,5 @@ def test_a_bad_request_is_refused(path, fields, words):
 
 @pytest.mark.extended
 def test_every_sample_request_is_answered():
-    for _, path, fields in solo.samples():
+    for _, path, fields in routes.samples():
         assert ask(path.removeprefix("api/solo/"), **fields)["done"]

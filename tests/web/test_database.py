@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 
 from plyground import InputError
 from plyground.play.app import MemoryStore, Refusal
-from plyground.play.app.table import ROUTES
+from plyground.play.app.table import routes
 from plyground.web.database import open_database
 from plyground.web.host import Host
 from plyground.web.schema import METADATA, REVISION
@@ -58,28 +58,59 @@ def test_a_store_takes_only_the_next_version(new_store):
     assert (store.load("b"), store.count_held_by("ann"), store.count_held_by("bob")) == (None, 1, 0)
 
 
+def test_a_data_folder_that_cannot_be_made_is_named_with_a_way_out(path, monkeypatch):
+    path.touch()
+    monkeypatch.setenv("PLYGROUND_DATA", str(path / "data"))
+    with pytest.raises(
+        InputError, match=r"data/games\.sqlite cannot be used: Not a dir.*sqlite://"
+    ):
+        open_database()
+
+
+def test_a_database_in_the_home_folder(tmp_path, path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    open_database("sqlite:///~/games.sqlite")
+    assert path.exists()
+
+
+def test_a_full_database_takes_moves_and_ratings_but_no_new_game():
+    database = open_database()
+    store = SqlStore(database, most_games=2)
+
+    def save(store, key, version=1, holders=("ann",)):
+        return store.save(key, {"version": version, "updated": 0}, holders)
+
+    assert [save(store, "a"), save(store, "b"), save(store, "a", 2)] == [True] * 3
+    for each in (store, SqlStore(database, most_games=2)):
+        with pytest.raises(Refusal, match="all the games that it can"):
+            save(each, "c")
+    store.delete("a")
+    assert save(store, "c")
+    assert save(store, "rating", holders=())
+
+
 def test_on_a_full_disk_nothing_that_shared_the_commit_is_acknowledged(path):
     store = SqlStore(open_database(f"sqlite:///{path}"))
     host = Host(store, {})
-    routes = {route.path.rpartition("/")[2]: route for route in ROUTES if route.method == "POST"}
+    posts = {route.path.rpartition("/")[2]: route for route in routes() if route.method == "POST"}
 
     def allow_pages(count):
         with store.engine.begin() as connection:
             connection.exec_driver_sql(f"PRAGMA max_page_count = {count}")
 
     async def story():
-        game = await host.answer(routes["games"], {"seats": ["human", "human"]}, "ann")
+        game = await host.answer(posts["games"], {"seats": ["human", "human"]}, "ann")
         move = {"id": game["id"], "step": game["step"], "move": "f5"}
-        large = routes["move"]._replace(answer=lambda _: store.save("large", LARGE, ()))
+        large = posts["move"]._replace(answer=lambda _: store.save("large", LARGE, ()))
         allow_pages(1)
         replies = await asyncio.gather(
-            host.answer(routes["move"], move, "ann"),
+            host.answer(posts["move"], move, "ann"),
             host.answer(large, {}, "bob"),
             return_exceptions=True,
         )
         assert [isinstance(reply, Refusal) and reply.status for reply in replies] == [503, 503]
         allow_pages(1000)
-        assert (await host.answer(routes["move"], move | {"move": "d3"}, "ann"))["ply"] == 1
+        assert (await host.answer(posts["move"], move | {"move": "d3"}, "ann"))["ply"] == 1
         assert store.load(game["id"])["record"]["moves"] == ["d3"]
         host.close()
 

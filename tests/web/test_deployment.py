@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import json
 import os
 import shutil
 import socket
@@ -12,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import psycopg
 import pytest
 
 from plyground.bench.server_process import ServerProcess
@@ -148,6 +150,8 @@ def test_two_players_on_different_processes(site):
             assert game["frame"]["last"]["move"] == move
     assert bob.get("/api/games")["games"][0]["plies"] == 4
     assert bob.post("/api/files", text="f5" + " " * 1_900_000, game="reversi")["count"] == 1
+    too_large = bob.send("POST", "/api/files", **{"Content-Length": "5000000"})
+    assert json.loads(too_large.body) == {"error": "The request is too large.", "status": 413}
 
     # One seat's holder sends moves to both processes at once.
     direct = [Browser(server.port) for server in site.servers]
@@ -164,6 +168,16 @@ def test_two_players_on_different_processes(site):
                 (each.result() for each in sent), key=lambda reply: "error" in reply
             )
             assert (game["step"], late["status"]) == (ply + 1, 409)
+
+
+def test_a_process_that_hangs_with_a_lock_does_not_stop_the_others(site):
+    ann, _ = site.browsers
+    game = ann.start()
+    with psycopg.connect(site.postgres.url) as hung:
+        hung.execute("SELECT * FROM documents FOR UPDATE")
+        assert ann.do(game, "move", move="f5")["status"] == 503
+        assert ann.start()["ply"] == 0
+    assert ann.do(game, "move", move="f5")["ply"] == 1
 
 
 def test_play_goes_on_after_the_database_or_a_server_dies(site):

@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
 from plyground.bench.server_process import ServerProcess
-from plyground.play.app.table import ROUTES
+from plyground.play.app.table import routes
 from plyground.web import limits
 from tests.web.browsing import MIDGAME, PATIENCE, Browser, at_ply, eventually, first
 
@@ -166,7 +166,7 @@ def test_a_page_may_have_its_refusals_under_200(ann):
 
 def test_the_manual_and_the_schema_list_every_route(ann):
     manual, schema = Path("docs/api.md").read_text("utf-8"), ann.get("/openapi.json")["paths"]
-    for route in ROUTES:
+    for route in routes():
         assert f"`{route.method} {route.path}`" in manual
         assert route.method.lower() in schema[f"/{route.path}"]
 

@@ -26,10 +26,10 @@ from plyground.play.app import (
     Task,
     limits,
     opponents,
-    solo,
 )
 from plyground.play.app.seats import ENGINE, house_players
 from plyground.play.app.shelf import Offer
+from plyground.play.tetris import routes as tetris_routes
 from plyground.search.crew import available_cores
 
 # A reader may turn to compiled code only once a file proves long.
@@ -92,7 +92,7 @@ def _kernels_of(contents: Contents, game: str) -> Files:
         _meet_opponents(offer)
         _use_sidebar(app, offer)
     else:
-        for method, path, params in solo.samples():
+        for method, path, params in tetris_routes.samples():
             if type(app.shelf.game(params["game"]).start) is type(offer.start):
                 _ask(app, method, path, **params)
     return dict(map(collecting.build, collecting.wanted_kernels()))

@@ -32,6 +32,7 @@ class Family(NamedTuple):
     learner: Callable[[Any], Any] | None = None  # for `train`: a learner, given the first state
     solo: Callable[..., Any] | None = None  # for `score`: a quick way to play one seeded game
     screen: str | None = None  # for `play`: the module whose `run` shows the game's own view
+    routes: str | None = None  # for the app: the module with the `ROUTES` of the game's own page
     look: Callable[[Any], Look] = Look  # for the app: how to show it, given the first state
     book_builder: Callable[[Any], Any] | None = None  # as `learner`, for `train --book`
 

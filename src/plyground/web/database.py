@@ -17,6 +17,7 @@ _DRIVERS: Final = {
     POSTGRESQL: "postgresql+psycopg",
     "postgres": "postgresql+psycopg",
 }
+_ELSEWHERE: Final = "Name another place with --database, or sqlite:// to keep games only in memory"
 _USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 # Moves wait while SQLite folds its log into the file. Done rarely, that is a few long writes, and
 # not hundreds of scattered ones each second.
@@ -24,31 +25,38 @@ _CHECKPOINT_PAGES: Final = 10_000
 _MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
 # A database that falls silent is given up on within seconds, and not after TCP's two hours.
 _PATIENCE: Final = {"connect_timeout": "5", "keepalives_idle": "30", "tcp_user_timeout": "15000"}
+# One thread stores for a whole process, so it must not wait for ever on another that hangs.
+_LOCK_SECONDS: Final = 5
 
 
 def open_database(url: str | None = None) -> sa.Engine:
     """The database at the URL, or the user's own. It is created if it is new."""
     address = _address(url)
     try:
-        if address.drivername == SQLITE:
-            engine = _sqlite(address)
-        else:
-            patient = address.set(query={**_PATIENCE, **address.query})
-            engine = sa.create_engine(patient, pool_pre_ping=True)
+        if url is None:
+            data_folder().mkdir(parents=True, exist_ok=True)
+        engine = _sqlite(address) if address.drivername == SQLITE else _postgresql(address)
         upgrade(engine)
     except ModuleNotFoundError as error:
         raise InputError(
             'PostgreSQL needs its driver: pip install "plyground[postgres]"'
         ) from error
-    except DBAPIError as error:
-        cause = str(error.orig).strip().partition("\n")[0]
-        raise InputError(f"the database {address.database} cannot be used: {cause}") from error
+    except (DBAPIError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else cause_of(error)
+        advice = f". {_ELSEWHERE}" * (url is None)
+        raise InputError(
+            f"the database {address.database} cannot be used: {cause}{advice}"
+        ) from error
     return engine
+
+
+def cause_of(error: DBAPIError) -> str:
+    """The driver's own words, without the statement and its values."""
+    return str(error.orig).strip().partition("\n")[0]
 
 
 def _address(url: str | None) -> sa.URL:
     if url is None:
-        data_folder().mkdir(parents=True, exist_ok=True)
         return sa.URL.create(SQLITE, database=str(data_folder() / "games.sqlite"))
     try:
         address = sa.make_url(url.strip())
@@ -60,8 +68,10 @@ def _address(url: str | None) -> sa.URL:
 
 def _sqlite(address: sa.URL) -> sa.Engine:
     # One thread at a time uses the store, so one connection serves, even for a database in memory.
+    settings = {"check_same_thread": False, "timeout": _LOCK_SECONDS}
+    file = address.database and str(Path(address.database).expanduser())
     engine = sa.create_engine(
-        address, poolclass=sa.StaticPool, connect_args={"check_same_thread": False}
+        address.set(database=file), poolclass=sa.StaticPool, connect_args=settings
     )
 
     @sa.event.listens_for(engine, "connect")
@@ -69,7 +79,24 @@ def _sqlite(address: sa.URL) -> sa.Engine:
         connection.execute("PRAGMA journal_mode = WAL")
         # Each commit reaches the disk, so that not even a power cut takes back a move.
         connection.execute("PRAGMA synchronous = FULL")
+        # On macOS a plain fsync stops at the drive's cache.
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+
+    return engine
+
+
+def _postgresql(address: sa.URL) -> sa.Engine:
+    patient = address.set(query={**_PATIENCE, **address.query})
+    engine = sa.create_engine(patient, pool_pre_ping=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
+        # Whatever the cluster's own setting, no move is acknowledged before it is on disk.
+        if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
+            connection.execute("SET synchronous_commit = on")
+        connection.commit()
 
     return engine
 
@@ -78,6 +105,7 @@ def upgrade(engine: sa.Engine) -> None:
     """Run the migrations that are due: all or none, and in one process at a time."""
     with engine.begin() as connection:
         if engine.name == POSTGRESQL:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         else:
             # Python's driver would begin no transaction for a CREATE.

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from plyground.play.app import Control, Feed, Json, Refusal, Task
 from plyground.play.app.routing import Route
-from plyground.play.app.table import ROUTES
+from plyground.play.app.table import routes
 from plyground.web import limits
 from plyground.web.host import Host
 from plyground.web.replies import TEMPORARY, encode, response
@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 def add_routes(api: FastAPI, host: Host) -> None:
     """The whole table. Whatever can be fetched can also be watched."""
     streams: Counter[str] = Counter()
-    for route in ROUTES:
+    for route in routes():
         endpoint = _Endpoint(host, route, streams)
         in_path = [part[1:-1] for part in route.path.split("/") if part.startswith("{")]
         fields = [

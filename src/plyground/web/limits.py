@@ -14,6 +14,8 @@ VISITOR_RATE: Final = (50, 200)
 ADDRESS_RATE: Final = (1_000, 5_000)
 STREAMS_PER_VISITOR: Final = 32
 STREAMS: Final = 10_000
+# In the whole database, ratings included. A usual game takes 2 kB.
+GAMES: Final = 1_000_000
 
 _REMEMBERED: Final = 100_000
 

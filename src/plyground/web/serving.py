@@ -29,6 +29,11 @@ def run(site: FastAPI, listener: socket.socket) -> None:
     allow_many_files()
     # uvicorn shuts down and then raises the signal again. This way, nothing waits for a compiler.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    new_server(site).run([listener])
+
+
+def new_server(site: FastAPI) -> uvicorn.Server:
+    """A server for the site, with this process tuned for it."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
     gc.set_threshold(*_COLLECTIONS)
@@ -43,7 +48,7 @@ def run(site: FastAPI, listener: socket.socket) -> None:
         ws_max_size=_LARGEST_MESSAGE,
         ws_per_message_deflate=False,
     )
-    uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)
 
 
 def allow_many_files() -> None:

@@ -12,6 +12,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from plyground.play.app import Refusal
+from plyground.web import limits
 from plyground.web.database import POSTGRESQL
 from plyground.web.endpoints import add_routes
 from plyground.web.gate import Gate
@@ -26,9 +27,10 @@ def new_site(
     database: sa.Engine,
     games: Mapping[str, str] = MappingProxyType({}),
     host_names: Collection[str] = (),
+    most_games: int = limits.GAMES,
 ) -> FastAPI:
     """`games` gives a user's files of rules by name, and `host_names` those the site answers to."""
-    store = SqlStore(database)
+    store = SqlStore(database, most_games)
     host = Host(store, games)
 
     @contextlib.asynccontextmanager

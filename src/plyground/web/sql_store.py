@@ -4,6 +4,7 @@ import contextlib
 import json
 import logging
 import secrets
+import time
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from typing import Any, Final
@@ -12,7 +13,8 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from plyground.play.app import Json, Refusal, limits
-from plyground.web.database import POSTGRESQL
+from plyground.web.database import POSTGRESQL, cause_of
+from plyground.web.limits import GAMES
 from plyground.web.replies import encode
 from plyground.web.schema import DOCUMENTS
 
@@ -23,6 +25,12 @@ _OUT_OF_REACH: Final = (
     "The server cannot use its database just now. Try again shortly.",
     HTTPStatus.SERVICE_UNAVAILABLE,
 )
+_FULL: Final = (
+    "This server holds all the games that it can. Delete one of yours to start another.",
+    HTTPStatus.INSUFFICIENT_STORAGE,
+)
+# Counting reads a whole index. In between, a process follows only its own additions and deletions.
+_RECOUNT_SECONDS: Final = 60
 _SENDER_BYTES: Final = 8
 _ROW: Final = DOCUMENTS.c
 _THE_ONE: Final = _ROW.key == sa.bindparam("wanted")
@@ -46,6 +54,7 @@ _LIST: Final = (
     sa.select(_ROW.content).where(_HELD).order_by(_ROW.updated.desc()).limit(limits.LISTED_GAMES)
 )
 _COUNT: Final = sa.select(sa.func.count()).where(_HELD)
+_COUNT_ALL: Final = sa.select(sa.func.count()).select_from(DOCUMENTS)
 _NOTIFY: Final = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("message")))
 
 log = logging.getLogger(__name__)
@@ -54,8 +63,9 @@ log = logging.getLogger(__name__)
 class SqlStore:
     """Each call is committed before it returns, unless it is made within `together`."""
 
-    def __init__(self, engine: sa.Engine) -> None:
+    def __init__(self, engine: sa.Engine, most_games: int = GAMES) -> None:
         self.engine, self.sender = engine, secrets.token_hex(_SENDER_BYTES)
+        self._most_games, self._count, self._next_count = most_games, 0, time.monotonic()
         self._connection: sa.Connection | None = None
         self._failure: DBAPIError | None = None
 
@@ -71,7 +81,9 @@ class SqlStore:
                 if self._failure:
                     raise self._failure
         except DBAPIError as error:
-            log.error("The database failed: %s", str(error.orig).strip().partition("\n")[0])
+            log.error("The database failed: %s", cause_of(error))
+            # What was counted in this transaction may be undone.
+            self._next_count = time.monotonic()
             raise Refusal(*_OUT_OF_REACH) from error
         finally:
             self._connection = self._failure = None
@@ -100,6 +112,8 @@ class SqlStore:
         held = {"first_holder": first, "second_holder": second}
         with self.together():
             if not (previous := document["version"] - 1):
+                if holders:
+                    self._make_room()
                 return self._execute(_INSERT, key=key, **row, **held).rowcount == 1
             row |= {"wanted": key, "previous": previous}
             if not (
@@ -109,6 +123,14 @@ class SqlStore:
                 return False
             self._announce(key)
         return True
+
+    def _make_room(self) -> None:
+        if (now := time.monotonic()) >= self._next_count:
+            self._count = self._execute(_COUNT_ALL).scalar_one()
+            self._next_count = now + _RECOUNT_SECONDS
+        if self._count >= self._most_games:
+            raise Refusal(*_FULL)
+        self._count += 1
 
     def held_by(self, visitor: str) -> list[Json]:
         with self.together():
@@ -120,7 +142,7 @@ class SqlStore:
 
     def delete(self, key: str) -> None:
         with self.together():
-            self._execute(_DELETE, wanted=key)
+            self._count -= self._execute(_DELETE, wanted=key).rowcount
             self._announce(key)
 
     def _announce(self, key: str) -> None:

@@ -31,6 +31,10 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="A name that the site answers to. May be repeated."),
     ] = None,
+    max_games: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The most that the database keeps. [1,000,000]"),
+    ] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open the browser.")] = False,
 ) -> None:
     """Serve the browser app. `plyground` alone does this, and opens the browser."""
@@ -45,10 +49,12 @@ def serve(
         if open_browser:
             # The browser starts while we do, and its request waits at the socket.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        from plyground.web.limits import GAMES
         from plyground.web.serving import run
         from plyground.web.site import new_site
 
-        site = new_site(store, games, [host, *listening.local_names(listener), *(allow_host or ())])
+        names = [host, *listening.local_names(listener), *(allow_host or ())]
+        site = new_site(store, games, names, max_games or GAMES)
         others = (f"Other devices: {each}" for each in listening.urls_for_other_devices(listener))
         print(f"Plyground is at {url} (Ctrl-C stops it)", *others, sep="\n", flush=True)
         run(site, listener)

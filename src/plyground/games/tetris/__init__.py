@@ -37,5 +37,6 @@ FAMILY: Final = Family(
     learner=on_use(f"{__name__}.learner", "learner_for"),
     solo=SoloGame,
     screen="plyground.cli.tetris",
+    routes="plyground.play.tetris.routes",
     look=TetrisLook,
 )

@@ -16,7 +16,7 @@ from plyground.play.app.seats import Seat
 from plyground.play.app.shelf import Shelf
 from plyground.play.app.store import Store
 from plyground.play.app.stored_game import StoredGame
-from plyground.play.app.table import ROUTES
+from plyground.play.app.table import routes
 from plyground.play.app.views import view_of
 
 _PREPARING: Final = "Preparing the AI for {}. The first time, that takes some seconds."
@@ -42,7 +42,7 @@ class App:
     def handle(self, request: Request) -> Json | Task | Feed:
         """The reply, or what the host has to do to get it. It never searches."""
         parts = [unquote(part) for part in request.path.strip("/").split("/")]
-        for route in ROUTES:
+        for route in routes():
             if route.method == request.method and (fields := route.fields_in(parts)) is not None:
                 return self.answer(route, Call(self, {**request.params, **fields}, request.visitor))
         raise Refusal(f"There is no {request.method} {quoted(request.path)}.", HTTPStatus.NOT_FOUND)

@@ -1,13 +1,17 @@
 """Every route of the app."""
 
-from typing import Final
+import importlib
+from collections.abc import Iterator
 
-from plyground.play.app import files, learning, lobby, playing, solo
+from plyground.catalog.games import families
+from plyground.play.app import files, learning, lobby, playing
+from plyground.play.app.routing import Route
 
-ROUTES: Final = (
-    *lobby.ROUTES,
-    *playing.ROUTES,
-    *files.ROUTES,
-    *learning.ROUTES,
-    *solo.ROUTES,
-)
+
+def routes() -> Iterator[Route]:
+    """Those that all games share, and then those of games with a page of their own."""
+    for module in (lobby, playing, files, learning):
+        yield from module.ROUTES
+    for family in families():
+        if family.routes:
+            yield from importlib.import_module(family.routes).ROUTES
