@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from plyground import new_game
+from plyground import Board, new_game
 from plyground.play.app import App, Control, MemoryStore, Refusal, limits
 from plyground.play.app.shelf import by_name
 from tests.play.hosting import Visitor
@@ -113,7 +113,58 @@ def test_an_invitation_seats_one_person_and_others_only_watch(ann, bob):
         refused(403, "Only a player", cat.do, game, what, move="d3")
     refused(403, "Only a player", cat.ask, "DELETE", f"games/{game['id']}")
     assert "bob" not in json.dumps(cat.get(game))
-    assert bob.do(game, "undo")["ply"] == 1
+
+
+@pytest.fixture
+def friendly(ann, bob):
+    game = ann.start(seats=["human", "invite"], moves="f5 d6 c3")
+    return bob.do(game, "join", invite=game["invite"])
+
+
+@pytest.mark.parametrize(
+    ("what", "fields", "ply"), [("undo", {}, 1), ("reset", {}, 0), ("goto", {"ply": 2}, 2)]
+)
+def test_going_back_needs_the_friends_consent(ann, bob, friendly, what, fields, ply):
+    game = bob.do(friendly, what, **fields)
+    assert (game["ply"], game["takeback"]) == (3, {"ply": ply, "side": 1, "mine": True})
+    assert not ann.get(game)["takeback"]["mine"]
+    refused(403, "other player", bob.do, game, "takeback", accept=True, ply=ply)
+    refused(403, "Only a player", ann.other("cat").do, game, "takeback", accept=True, ply=ply)
+    refused(409, "Nobody asks", ann.do, game, "takeback", accept=True, ply=ply + 1)
+    game = ann.do(game, "takeback", accept=True, ply=ply)
+    assert (game["ply"], game["takeback"], moves_of(game)) == (ply, None, "f5 d6 c3")
+
+
+def test_a_request_to_go_back_can_be_declined_withdrawn_or_played_past(ann, bob, friendly):
+    refused(403, "Ask to go back", bob.do, friendly, "move", move="f6", ply=1)
+    for visitor in (ann, bob):
+        game = visitor.do(bob.do(friendly, "undo"), "takeback", accept=False, ply=1)
+        assert (game["ply"], game["takeback"]) == (3, None)
+    game = bob.play(ann.do(game, "undo"), "d3")
+    refused(409, "Nobody asks", bob.do, game, "takeback", accept=True, ply=2)
+    game = ann.do(ann.do(game, "resign"), "undo")
+    assert game["frame"]["outcome"]
+    assert not bob.do(game, "takeback", accept=True, ply=4)["frame"]["outcome"]
+    bob.ask("DELETE", f"games/{game['id']}")
+    assert ann.do(game, "reset")["ply"] == 0
+
+
+def test_a_game_stored_before_takebacks_opens(ann):
+    game = ann.start(moves="f5 d6")
+    del ann.app.store.rows[game["id"]][0]["takeback"]
+    assert Visitor(App(ann.app.store)).get(game) == game
+
+
+def test_no_request_replays_a_game_that_is_in_memory(ann, monkeypatch):
+    game = ann.start(moves=random_record(5, plies=40).moves)
+    elsewhere, pushed, push = Visitor(App(ann.app.store)), [], Board.push
+    elsewhere.get(game)
+    monkeypatch.setattr(Board, "push", lambda *move: pushed.append(move) or push(*move))
+    refused(400, "not legal", ann.play, game, "d4")
+    game = ann.do(ann.do(ann.do(game, "undo"), "reset"), "goto", ply=40)
+    game = ann.play(game, game["frame"]["legal"][0]["move"])
+    assert elsewhere.get(game) == game
+    assert len(pushed) == 2  # the new move, once in each process
 
 
 def test_a_rematch_swaps_sides_once_for_both(ann, bob):

@@ -1,6 +1,7 @@
 """The seats at one board, and the record of what is played on it."""
 
 import contextlib
+import functools
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -20,9 +21,9 @@ from plyground.players import Player, close, game_over, opponent_resigned
 from plyground.players.human import Human
 from plyground.players.ranking import seeded
 from plyground.records import Record
-from plyground.records.record import TERMINATION, Line
+from plyground.records.record import TERMINATION, Line, shared_plies
 from plyground.search.engine import Engine
-from plyground.search.limits import Limit
+from plyground.search.limits import Limit, whole
 from plyground.search.results import Analysis
 from plyground.search.searcher import Searcher
 
@@ -70,7 +71,6 @@ class Session:
         ]
         self._dice = seeded(seed)
         self._chance = Seat("Chance", "chance", self._roll)
-        self._adviser = Engine()
         self._take(record or Record.of(board, type(board.state).__name__))
         self.ply = 0  # how many of the record's moves are on the board
         for move in board.moves:
@@ -83,6 +83,10 @@ class Session:
         record.players = record.players or names
         # A player that learns from its games hears of each once, and only of those that it played.
         self._counts = record.result is None and record.players == names
+
+    @functools.cached_property
+    def _adviser(self) -> Engine:
+        return Engine()
 
     @property
     def seat(self) -> Seat:
@@ -148,21 +152,26 @@ class Session:
         weights = [hooks.probability(board.state, action) for action in board.legal_actions]
         return self._dice.choices(board.legal_moves, weights)[0]
 
-    def undo(self, sides: Container[int] | None = None) -> list[Move]:
-        """Go back to the last choice of these sides, or of a person. Returns the moves undone."""
-        people = [side for side, seat in enumerate(self.seats) if seat.is_human]
-        sides = people if sides is None else sides
+    def last_choice(self, sides: Container[int]) -> int:
+        """The ply at which one of these sides last had a choice."""
         for ply, state in reversed(list(enumerate(self.board.states[:-1]))):
             if state.player() in sides and forced_pass(state) is None:
-                taken_back = self.record.moves[ply : self.ply]
-                self.go_to(ply)
-                self.is_paused = False
-                return taken_back
+                return ply
         raise InputError("there is no move of yours to take back")
 
-    def go_to(self, ply: int) -> None:
+    def undo(self) -> list[Move]:
+        """Go back to a person's last choice. Returns the moves undone."""
+        ply = self.last_choice([side for side, seat in enumerate(self.seats) if seat.is_human])
+        taken_back = self.record.moves[ply : self.ply]
+        self.go_to(ply)
+        self.is_paused = False
+        return taken_back
+
+    def go_to(self, ply: int, near: Board | None = None) -> None:
         """Show the position after so many moves of the main line, and pause there."""
-        self.board, self.ply, self.is_paused = self.record.board(ply), ply, True
+        whole("the move", ply, 0, len(self.record.moves))
+        self.board = board_at(self.record, ply, near or self.board)
+        self.ply, self.is_paused = ply, True
 
     def follow(self, line: Line) -> None:
         """Make a variation the main line, and go to its first move."""
@@ -175,7 +184,7 @@ class Session:
         if record.game != self.record.game:
             raise InputError(f"that is a game of {record.game}, not of {self.record.game}")
         self._take(record)
-        self.go_to(len(record.moves))
+        self.go_to(len(record.moves), Board(record.start))
 
     def hint(self) -> Analysis:
         """The engine's choice for the side to move."""
@@ -192,6 +201,17 @@ class Session:
         """Let the players give up what they hold, such as an outside engine's process."""
         for seat in self.seats:
             close(seat.player)
+
+
+def board_at(record: Record, ply: int, near: Board) -> Board:
+    """As `record.board(ply)`, with no replay of what a board from the same start has played."""
+    played = near.moves
+    shared = min(ply, shared_plies(played, record.moves))
+    board = near.copy()
+    for _ in played[shared:]:
+        board.pop()
+    board.push_all(record.moves[shared:ply])
+    return board
 
 
 def play_game(board: Board, *players: str | Player, seed: int | None = None) -> Board:

@@ -34,23 +34,25 @@ class Keeper:
         """The game as the store has it."""
         document = self._store.load(game_id) if _ID.fullmatch(game_id) else None
         if document is None:
-            self.forget(game_id)
+            self._recent.pop(game_id, None)
             raise Refusal("There is no such game. It may have been deleted.", HTTPStatus.NOT_FOUND)
         game = self._recent.get(game_id)
-        if game is None or game.terms.version != document["version"]:
-            game = StoredGame.from_document(document, self._shelf)
+        if not (game and game.is_as_stored and game.terms.version == document["version"]):
+            game = StoredGame.from_document(document, self._shelf, game)
         return self._remember(game)
 
     def latest_known(self, game_id: str) -> StoredGame:
         """The game as this process last saw it."""
-        return self._recent.get(game_id) or self.current(game_id)
+        game = self._recent.get(game_id)
+        return game if game and game.is_as_stored else self.current(game_id)
 
     def forget(self, game_id: str) -> None:
         """Read the game anew when it is next needed."""
-        self._recent.pop(game_id, None)
+        if game := self._recent.get(game_id):
+            game.is_as_stored = False
 
     def _remember(self, game: StoredGame) -> StoredGame:
-        self._recent[game.terms.id] = game
+        self._recent[game.terms.id], game.is_as_stored = game, True
         self._recent.move_to_end(game.terms.id)
         if len(self._recent) > _GAMES_IN_MEMORY:
             self._recent.popitem(last=False)
@@ -83,7 +85,7 @@ class Keeper:
     def delete(self, game_id: str) -> None:
         """Remove a game for everyone."""
         self._store.delete(game_id)
-        self.forget(game_id)
+        self._recent.pop(game_id, None)
         self._on_change(game_id)
 
     def _save(self, game: StoredGame) -> bool:

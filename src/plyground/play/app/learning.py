@@ -103,12 +103,14 @@ def review(call: Call) -> Task:
     record = call.game().record.copy()
     if not record.moves:
         raise InputError("there is no move to review yet")
-    return Task(_review, (record,), Length.LASTING)
+    depth = call.whole("depth", 1, limits.REVIEW_DEPTH) if call.has("depth") else None
+    return Task(_review, (record, depth), Length.LASTING)
 
 
-def _review(control: Control, record: Record) -> Iterator[Json]:
+def _review(control: Control, record: Record, depth: int | None) -> Iterator[Json]:
     yield from _notice(record.start)
-    reviewer = Reviewer(time=_REVIEW_SECONDS, threads=control.threads)
+    seconds = None if depth else _REVIEW_SECONDS
+    reviewer = Reviewer(time=seconds, depth=depth, threads=control.threads)
     notes, shown = [], 0.0
     for note in reviewer.notes_from_the_end(record):
         _searched.add(type(record.start))
@@ -136,6 +138,6 @@ def _tree(control: Control, board: Board, depth: int) -> Iterator[Json]:
 ROUTES: Final = (
     Route("GET", "api/games/{id}/hint", hint, "The engine's move, after the think time: ply."),
     Route("GET", "api/games/{id}/analysis", analysis, "A score for every move: ply, seconds."),
-    Route("GET", "api/games/{id}/review", review, "Each move beside the best one."),
+    Route("GET", "api/games/{id}/review", review, "Each move beside the best one: depth."),
     Route("GET", "api/games/{id}/tree", tree, "Minimax and alpha-beta, node by node: ply, depth."),
 )

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Final
 
 from plyground.game import InputError
+from plyground.play.app import limits
 from plyground.play.app.frames import frame_of
 from plyground.play.app.lobby import check_control, meet_adaptive, name_in, take_settings
 from plyground.play.app.routing import Call, Feed, Json, Refusal, Route
@@ -54,6 +55,8 @@ def _play_on(game: StoredGame) -> None:
 
 def _move(call: Call, game: StoredGame) -> None:
     if (ply := call.ply_in(game)) != game.session.ply:
+        if game.has_friend_of(call.visitor):
+            raise Refusal("Ask to go back to that move first.", HTTPStatus.FORBIDDEN)
         game.go_to(ply)
     if (seat := game.seat_to_move) is None:
         raise InputError("the game is over")
@@ -64,23 +67,43 @@ def _move(call: Call, game: StoredGame) -> None:
     _play_on(game)
 
 
-def _undo(call: Call, game: StoredGame) -> None:
-    if game.terms.resigned is not None:
-        game.moved()
+def _go_or_ask(call: Call, game: StoredGame, ply: int, line: int | None = None) -> None:
+    if game.has_friend_of(call.visitor):
+        game.terms.takeback = {"asker": call.visitor, "ply": ply, "line": line}
     else:
-        game.session.undo(game.sides_of(call.visitor) or range(len(game.seats)))
-        game.moved()
-    game.terms.paused = not game.has_people
+        game.go_to(ply, line)
+        _play_on(game)
+
+
+def _answer(call: Call, game: StoredGame) -> None:
+    asked, game.terms.takeback = game.terms.takeback, None
+    if asked is None or call.whole("ply", 0, limits.PLIES) != asked["ply"]:
+        raise Refusal("Nobody asks to go to that move now.", HTTPStatus.CONFLICT)
+    if call.flag("accept"):
+        if call.visitor == asked["asker"]:
+            raise Refusal("Only the other player can allow that.", HTTPStatus.FORBIDDEN)
+        game.go_to(asked["ply"], asked["line"])
+        _play_on(game)
+
+
+def _undo(call: Call, game: StoredGame) -> None:
+    session, sides = game.session, game.sides_of(call.visitor) or range(len(game.seats))
+    has_resigned = game.terms.resigned is not None
+    _go_or_ask(call, game, session.ply if has_resigned else session.last_choice(sides))
+    game.terms.paused |= not game.has_people
 
 
 def _go_to(call: Call, game: StoredGame) -> None:
-    if call.has("line"):
-        if not game.record.variations:
-            raise InputError("this game has no other line")
-        line = game.record.variations[call.whole("line", 0, len(game.record.variations) - 1)]
-        game.session.follow(line)
-    game.go_to(call.ply_in(game))
-    _play_on(game)
+    record = game.record
+    if not call.has("line"):
+        _go_or_ask(call, game, call.ply_in(game))
+        return
+    if not record.variations:
+        raise InputError("this game has no other line")
+    number = call.whole("line", 0, len(record.variations) - 1)
+    line = record.variations[number]
+    first_new = min(record.branch_point(line) + 1, len(line))
+    _go_or_ask(call, game, call.whole("ply", 0, len(line), first_new), number)
 
 
 def _step(call: Call, game: StoredGame) -> None:
@@ -90,10 +113,11 @@ def _step(call: Call, game: StoredGame) -> None:
 
 
 def _reset(call: Call, game: StoredGame) -> None:
-    game.session.go_to(0)
-    meet_adaptive(call, game)
-    game.moved()
-    _play_on(game)
+    if not game.has_friend_of(call.visitor):
+        # Dice that open a game roll at once, so the adaptive opponent has to be met before them.
+        game.session.go_to(0)
+        meet_adaptive(call, game)
+    _go_or_ask(call, game, 0)
 
 
 def _resign(call: Call, game: StoredGame) -> None:
@@ -134,6 +158,7 @@ ROUTES: Final = (
             ("move", _move, True, "Play a move: move, step, ply."),
             ("undo", _undo, True, "Go back to your last choice: step."),
             ("goto", _go_to, True, "Play on from another position: step, ply, line."),
+            ("takeback", _answer, True, "Answer a friend who asks to go back: accept, ply, step."),
             ("step", _step, True, "One move by the AI, and then a pause: step."),
             ("reset", _reset, False, "Go back to the start."),
             ("resign", _resign, False, "Give up."),

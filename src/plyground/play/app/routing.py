@@ -85,7 +85,7 @@ class Call(NamedTuple):
             )
         return float(value)
 
-    def flag(self, name: str, default: bool = False) -> bool:
+    def flag(self, name: str, default: bool | None = None) -> bool:
         """True or false."""
         value = self._field(name, default)
         if (found := _FLAGS.get(str(value).lower())) is None:

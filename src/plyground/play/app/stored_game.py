@@ -13,7 +13,7 @@ from plyground.play.app.frames import frame_of
 from plyground.play.app.routing import Json, Refusal
 from plyground.play.app.seats import Seat
 from plyground.play.app.shelf import Offer, Shelf
-from plyground.play.session import Session
+from plyground.play.session import Session, board_at
 from plyground.players.human import Human
 from plyground.records import Record
 from plyground.search.limits import DEFAULT_SECONDS
@@ -49,6 +49,10 @@ class Terms:
     is_rated: bool = False  # the next end of this game moves the adaptive opponent
     rating: Json | None = None
     problem: str | None = None  # why the AI could not move
+    takeback: Json | None = None  # the "asker", "ply" and "line" that wait for a friend's consent
+
+
+_TERMS: Final = Terms.__dataclass_fields__.keys()
 
 
 class StoredGame:
@@ -57,12 +61,14 @@ class StoredGame:
     def __init__(
         self, offer: Offer, terms: Terms, seats: list[Seat], record: Record, board: Board
     ) -> None:
+        """The board is at the end of the record."""
         self.offer, self.terms, self.seats, self.record = offer, terms, seats, record
         # To the session, every move comes from outside. The record keeps the names that it had.
         names = record.players
         self.session = Session(board, [Human() for _ in seats], record=record)
         record.players = names
-        self._end: tuple[list[Move], Board] | None = None
+        self._end = record.moves.copy(), board.copy()
+        self.is_as_stored = False
 
     @property
     def board(self) -> Board:
@@ -98,13 +104,18 @@ class StoredGame:
         """The sides for which the visitor moves."""
         return [side for side, seat in enumerate(self.seats) if seat.holder == visitor]
 
+    def has_friend_of(self, visitor: str) -> bool:
+        """Whether another person plays here, and has not left."""
+        others = set(self.terms.holders) - {visitor}
+        return any(seat.holder in others for seat in self.seats)
+
     @property
     def main_line(self) -> Board:
         """The board at the end of the record."""
         moves = self.record.moves
-        if self._end is None or self._end[0] != moves:
-            is_in_play = self.session.ply == len(moves)
-            self._end = moves.copy(), self.board.copy() if is_in_play else self.record.board()
+        if self._end[0] != moves:
+            self._end = moves.copy(), self.board.copy()
+            self._end[1].push_all(moves[self.session.ply :])
         return self._end[1]
 
     @functools.cached_property
@@ -120,19 +131,18 @@ class StoredGame:
 
     def board_at(self, ply: int) -> Board:
         """A copy of the position after so many moves of the main line."""
-        board = self.main_line.copy()
-        for _ in range(len(self.record.moves) - ply):
-            board.pop()
-        return board
+        return board_at(self.record, ply, self.main_line)
 
     def play(self, move: Move) -> None:
         """Play for the side to move."""
         self.session.play(move)
         self.moved()
 
-    def go_to(self, ply: int) -> None:
-        """Put an earlier or a later position in play."""
-        self.session.go_to(ply)
+    def go_to(self, ply: int, line: int | None = None) -> None:
+        """Put another position in play: of the main line, or of the variation of this number."""
+        if line is not None:
+            self.session.follow(self.record.variations[line])
+        self.session.go_to(ply, self.main_line)
         self.moved()
 
     def resign(self, side: int) -> None:
@@ -152,7 +162,8 @@ class StoredGame:
         check_size(self.record)
         terms = self.terms
         terms.step += 1
-        terms.resigned, terms.single_step, terms.problem = None, False, None
+        terms.resigned = terms.problem = terms.takeback = None
+        terms.single_step = False
         vars(self).pop("frame", None)
 
     def to_document(self) -> Json:
@@ -178,8 +189,8 @@ class StoredGame:
         }
 
     @classmethod
-    def from_document(cls, document: Json, shelf: Shelf) -> Self:
-        """The game that `to_document` described."""
+    def from_document(cls, document: Json, shelf: Shelf, older: Self | None = None) -> Self:
+        """The game that `to_document` described. Another version of it saves the replay."""
         if document["format"] > FORMAT:
             raise Refusal("A newer Plyground stored this game. Update to open it.", HTTPStatus.GONE)
         offer, kept = shelf.game(document["game"]), document["record"]
@@ -195,12 +206,15 @@ class StoredGame:
             list(map(tuple, kept["variations"])),
             {tuple(path): text for path, text in kept["comments"]},
         )
-        terms = Terms(**{name: document[name] for name in Terms.__dataclass_fields__})
+        terms = Terms(**{name: document[name] for name in document.keys() & _TERMS})
         seats = [Seat(**seat) for seat in document["seats"]]
         try:
-            return cls(offer, terms, seats, record, record.board(document["ply"]))
+            end = board_at(record, len(record.moves), older._end[1] if older else Board(start))
         except InputError as error:
             raise InputError(f"this game no longer fits its rules: {error}") from error
+        game = cls(offer, terms, seats, record, end)
+        game.session.go_to(document["ply"])
+        return game
 
 
 def check_size(record: Record) -> None:

@@ -58,9 +58,15 @@ def view_of(game: StoredGame, visitor: str, preparing: str | None) -> Json:
         "preparing": preparing,
         "problem": terms.problem,
         "rematch": terms.rematch if game.is_controlled_by(visitor) else None,
+        "takeback": terms.takeback and _takeback(game, terms.takeback, visitor),
         "rating": terms.rating,
         "updated": terms.updated,
     }
+
+
+def _takeback(game: StoredGame, asked: Json, visitor: str) -> Json:
+    side = next(iter(game.sides_of(asked["asker"])), None)
+    return {"ply": asked["ply"], "side": side, "mine": asked["asker"] == visitor}
 
 
 def summary_of(document: Json, shelf: Shelf, visitor: str) -> Json | None:
