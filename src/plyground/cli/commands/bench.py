@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # Each is a module of `plyground.bench`. The parameters of its `figures` are its options.
 _SUITES: Final = (
     "reversi",
+    "interfaces",
+    "calls",
     "solver",
     "network",
     "tictactoe",

@@ -1,0 +1,78 @@
+"""Each job as a Python program does it. The other interfaces are held against this."""
+
+from typing import Any
+
+import plyground
+from plyground.bench.interfaces.jobs import LEVEL, REVIEW_DEPTH, TABLES, Job
+
+
+def play(job: Job) -> int:
+    games = (
+        plyground.play_game(plyground.new_game(job.game), LEVEL, LEVEL) for _ in range(job.size)
+    )
+    return sum(len(board.states) - 1 for board in games)
+
+
+def drop(job: Job) -> int:
+    from plyground.games.tetris import Game
+
+    board = plyground.new_game(job.game)
+    game = Game(board.state, seed=job.seed)
+    game.drop(plyground.player("classic", board), job.size)
+    return game.pieces
+
+
+def analyse(job: Job) -> int:
+    return plyground.analyse(job.board(), time=job.seconds, threads=1, every_move=True).nodes
+
+
+def solve(job: Job) -> int:
+    return len([plyground.solve(job.board(number), threads=1) for number in range(job.size)])
+
+
+def review(job: Job) -> int:
+    games = plyground.read_games(job.file)
+    return len([plyground.review_game(game, depth=REVIEW_DEPTH) for game in games])
+
+
+def read(job: Job) -> int:
+    return sum(1 for _ in plyground.read_games(job.file))
+
+
+def convert(job: Job) -> int:
+    plyground.save_games(plyground.read_games(job.file), f"{job.file}.json", overwrite=True)
+    return job.size
+
+
+def match(job: Job) -> int:
+    return plyground.match(job.game, LEVEL, "random", job.size, seed=job.seed, workers=0).games
+
+
+def score(job: Job) -> int:
+    return plyground.score(job.game, "dt10", job.size, seed=job.seed, workers=0).moves
+
+
+def tree(job: Job) -> int:
+    from plyground.review.tree import trace_search
+
+    return len([trace_search(job.board(number), job.tree_depth) for number in range(job.size)])
+
+
+def tables(job: Job) -> int:
+    from plyground.search.retrograde import Shelf, endings_of
+
+    job.forget_data()
+    shelf = Shelf(endings_of(plyground.new_game(job.game).state), 1)
+    for table in shelf.endings.with_needs(shelf.endings.table(TABLES[job.size])):
+        shelf.build(table, lambda stage: None)
+    return job.size
+
+
+def train(job: Job) -> int:
+    from plyground.catalog.games import family_of
+    from plyground.training import Course
+
+    job.forget_data()
+    start = plyground.new_game(job.game).state
+    family: Any = family_of(start)
+    return len(list(Course(family.learner(start), None, seed=0, rounds=job.size).run(1)))
