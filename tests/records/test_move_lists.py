@@ -1,6 +1,7 @@
 import pytest
 
 from tests.sample_records import entries, random_record, read, record_with_a_pass, write
+from tests.toy_games import Nim
 
 GAME = record_with_a_pass()
 SQUARES = [move for move in GAME.moves if move != "pass"]
@@ -115,3 +116,13 @@ def test_a_file_with_no_game_says_why(content, message):
 
 def test_another_encoding_is_read_on_request():
     assert read("f5d6".encode("utf-16"), encoding="utf-16")[0].moves == ["f5", "d6"]
+
+
+def test_a_game_over_many_lines_is_not_replayed_for_each(monkeypatch):
+    played, result = [], Nim.result
+    monkeypatch.setattr(Nim, "result", lambda *move: played.append(move) or result(*move))
+    (record,) = read("1\n" * 500, game=Nim(500))
+    assert (record.moves, record.result) == ([1] * 500, -1)
+    (error,) = entries("1\n" * 400 + "7\n" + "1\n" * 99, game=Nim(500))
+    assert "move 401" in error
+    assert len(played) < 10 * 500

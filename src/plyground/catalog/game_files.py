@@ -13,11 +13,10 @@ from plyground.catalog.games import families, new_game
 from plyground.game import Board, InputError, State, traits
 from plyground.game.errors import listed, quoted
 from plyground.records import Format, Record, RecordError, Source
+from plyground.records.format import UTF_8 as UTF_8
 from plyground.records.move_lists import MOVES
 from plyground.records.native_format import NATIVE
 from plyground.records.pgn import PGN
-
-UTF_8: Final = "utf-8-sig"
 
 _HEAD_BYTES: Final = 1 << 14
 _GAMES_TO_LIST: Final = 10

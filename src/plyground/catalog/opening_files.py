@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, TypeAlias
@@ -13,8 +12,8 @@ from plyground.catalog.ladders import start_of
 from plyground.game import Board, InputError, InvalidMoveError, InvalidPositionError
 from plyground.game.notation import read_position
 from plyground.records import RecordError
-from plyground.records.format import plain_spelling
-from plyground.records.move_lists import parse_line
+from plyground.records.format import plain_spelling, text_lines
+from plyground.records.list_lines import parse_line
 
 OpeningSource: TypeAlias = str | os.PathLike[str] | Iterable[str | Board]
 
@@ -56,11 +55,8 @@ def read_openings(start: Board, source: OpeningSource, plies: int | None = None)
 
 def _in_file(start: Board, path: Path, name: str) -> Iterator[tuple[str, Board]]:
     try:
-        if str(path) == saved_games.STANDARD_INPUT:
-            content = sys.stdin.buffer.read(_MAX_BYTES + 1)
-        else:
-            with path.open("rb") as file:
-                content = file.read(_MAX_BYTES + 1)
+        with saved_games.opened(path) as file:
+            content = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror}") from error
     if len(content) > _MAX_BYTES:
@@ -68,8 +64,7 @@ def _in_file(start: Board, path: Path, name: str) -> Iterator[tuple[str, Board]]
     stream = io.BytesIO(content)
     if not game_files.format_of(content).keeps_players:
         # Unlike a game's, an opening's line never goes on below, however short it is.
-        lines = io.TextIOWrapper(stream, game_files.UTF_8, errors="replace")
-        yield from _on_lines(start, lines, name, has_title=True)
+        yield from _on_lines(start, text_lines(stream), name, has_title=True)
         return
     beside = saved_games.files_beside(path)
     for entry in game_files.read_entries(stream, name, game=start_of(start), beside=beside):

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Final
+from typing import BinaryIO, Final
 
 from plyground.catalog import game_files
 from plyground.catalog.game_files import UTF_8, Entry
@@ -25,6 +25,13 @@ def label(path: PathName) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
+def opened(path: PathName) -> contextlib.AbstractContextManager[BinaryIO]:
+    """The file, or standard input for `-`."""
+    if str(path) == STANDARD_INPUT:
+        return contextlib.nullcontext(sys.stdin.buffer)
+    return Path(path).expanduser().open("rb")
+
+
 def files_beside(file: Path) -> Callable[[str], bytes | None]:
     """Reads a file of the same folder by its name, in any letter case."""
 
@@ -42,10 +49,8 @@ def entries_in(
     path: PathName, *, game: str | None = None, pick: str | None = None, encoding: str = UTF_8
 ) -> Iterator[Entry | RecordError]:
     """The games of a file, or of standard input for `-`. An error stands for a bad game."""
-    file = Path(path).expanduser()
-    beside = files_beside(file)
-    is_piped, name = str(path) == STANDARD_INPUT, label(path)
-    with contextlib.nullcontext(sys.stdin.buffer) if is_piped else file.open("rb") as stream:
+    beside, name = files_beside(Path(path).expanduser()), label(path)
+    with opened(path) as stream:
         entries = game_files.read_entries(stream, name, game=game, encoding=encoding, beside=beside)
         yield from game_files.select(entries, pick, name)
 

@@ -1,10 +1,10 @@
 """The command line. Each command imports the library only once it runs, so that help is quick."""
 
 import importlib
-import io
 import os
 import pkgutil
 import sys
+from pathlib import Path
 from typing import Annotated, Final
 
 import typer
@@ -69,8 +69,11 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     """The `plyground` command."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:
+            # It was closed, as by `>&-`, and the next file to be opened would take its place.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 - it lasts to the end
+        else:
             # A name that the terminal cannot spell, or a stray byte, should not end a command.
             stream.reconfigure(errors="replace")
     status = run(sys.argv[1:])

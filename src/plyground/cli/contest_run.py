@@ -11,13 +11,13 @@ from plyground.arena.contest import Contest
 from plyground.arena.results import GameRecord, describe_elo
 from plyground.arena.spreadsheets import GameSheet
 from plyground.catalog import game_files
+from plyground.cli import game_options
 from plyground.cli.progress import progress
 from plyground.game import InputError, State
 from plyground.game.notation import position_text, read_position
 from plyground.jobs.journal import stored_settings
 from plyground.records import Record
 from plyground.records.record import TERMINATION
-from plyground.records.writing import new_file
 
 _Writer: TypeAlias = Callable[[GameRecord], None]
 
@@ -30,19 +30,17 @@ def check_outputs(
     A job that is resumed may replace what its first run wrote.
     """
     may_replace = force or bool(journal and journal.is_file() and stored_settings(journal))
-    taken = [read.resolve()] if read else []
-    for path in filter(None, (journal, *outputs)):
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice; give each file a name of its own")
+    game_options.check_distinct(read, journal, *outputs)
+    for given in filter(None, (journal, *outputs)):
+        path = given.expanduser()
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a plain file")
         if not path.parent.is_dir():
             raise InputError(f"{path} is in a folder that does not exist")
         if not os.access(path.parent, os.W_OK):
             raise InputError(f"{path} is in a folder that cannot be written")
-        if path.exists() and path != journal and not may_replace:
+        if path.exists() and given != journal and not may_replace:
             raise InputError(f"{path} exists; give --force to replace it")
-        taken.append(path.resolve())
 
 
 def play(
@@ -105,7 +103,7 @@ def _writing(
 
     with contextlib.ExitStack() as stack:
         if csv:
-            writers.append(GameSheet(stack.enter_context(new_file(csv, overwrite=True))))
+            writers.append(GameSheet(stack.enter_context(game_options.output_to(csv, force=True))))
         if save:
             writers.append(stack.enter_context(_saving(save, game, contest.plan.board.states[0])))
         yield write if writers else None
@@ -114,8 +112,6 @@ def _writing(
 @contextlib.contextmanager
 def _saving(path: Path, game: str, origin: State) -> Iterator[_Writer]:
     name, usual = game_files.named_game(game)
-    kind = game_files.format_for(path.suffix, model := Record(name, origin))
-    game_files.check_fit(kind, model)
 
     def save(played: GameRecord) -> None:
         start = read_position(origin, played.position) if played.position else origin
@@ -126,10 +122,9 @@ def _saving(path: Path, game: str, origin: State) -> Iterator[_Writer]:
             record.result = {0: 1, 1: -1, None: 0}[played.winner]
         else:
             record.result = int(played.utility) if played.utility.is_integer() else played.utility
-        assert kind.write is not None
-        file.writelines(kind.write([record]))
+        keep(record)
 
-    with new_file(path, overwrite=True) as file:
+    with game_options.saving(path, [Record(name, origin)], force=True) as keep:
         yield save
 
 

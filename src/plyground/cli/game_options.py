@@ -2,9 +2,9 @@
 
 import contextlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, Final, NamedTuple, TextIO
 
 import typer
 
@@ -15,13 +15,8 @@ if TYPE_CHECKING:
     from plyground.catalog.game_files import Entry
     from plyground.records import Record, RecordError
 
-File = Annotated[
-    Path,
-    typer.Argument(
-        metavar="FILE",
-        help="Saved games, moves, a board, OBF, GGF, PGN or WTHOR; - for standard input.",
-    ),
-]
+FILE_HELP: Final = "Saved games, moves, a board, OBF, GGF, PGN or WTHOR; - for standard input."
+
 Load = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Take the game from a file; - for standard input."),
@@ -102,6 +97,34 @@ def output_to(path: Path | None, force: bool) -> Iterator[TextIO]:
     except FileExistsError:
         remedy = "is not a plain file" if force else "exists; give --force to replace it"
         raise plyground.InputError(f"{path} {remedy}") from None
+
+
+@contextlib.contextmanager
+def saving(
+    path: Path, models: Sequence["Record"], force: bool
+) -> Iterator[Callable[["Record"], None]]:
+    """Takes games like these one by one, for a file in the format that its ending names."""
+    from plyground.catalog import game_files
+
+    kind = game_files.format_for(path.suffix, models[0])
+    for model in models:
+        game_files.check_fit(kind, model)
+    assert kind.write is not None
+    write = kind.write
+    with output_to(path, force) as file:
+        yield lambda record: file.writelines(write([record]))
+
+
+def check_distinct(*paths: Path | None) -> None:
+    """Refuse a file that is named for two purposes, one of which would ruin it for the other."""
+    taken = set()
+    for path in paths:
+        if path is not None and str(path) != "-":
+            if (place := path.expanduser().resolve()) in taken:
+                raise plyground.InputError(
+                    f"{path} is named twice; give each file a name of its own"
+                )
+            taken.add(place)
 
 
 class BadGames:

@@ -4,10 +4,10 @@ from typing import Final, TextIO
 
 from rich.console import Console
 
-from plyground.play.wording import count
-from plyground.records.record import printable
+from plyground.play.wording import count, describe_outcome
+from plyground.records.record import TERMINATION, printable
 from plyground.review import Note, Review
-from plyground.review.report import BLUNDER, INACCURACY, MISTAKE, verdict
+from plyground.review.report import BLUNDER, INACCURACY, MISTAKE, signed, verdict
 
 _MARKS: Final = {None: "", INACCURACY: "?!", MISTAKE: "?", BLUNDER: "??"}
 _STYLES: Final = {None: "", INACCURACY: "yellow", MISTAKE: "dark_orange", BLUNDER: "bold red"}
@@ -15,10 +15,6 @@ _PLURALS: Final = {INACCURACY: "inaccuracies", MISTAKE: "mistakes", BLUNDER: "bl
 _HEADINGS: Final = ("#", "side", "move", "value", "loss", "depth", "best line")
 _ALIGNMENTS: Final = "><<>>><"
 _LINE_CHARACTERS: Final = 30
-
-
-def _signed(value: float) -> str:
-    return f"{round(value, 2):+g}" if round(value, 2) else "0"
 
 
 def _marked(note: Note) -> str:
@@ -32,7 +28,17 @@ def _cells(review: Review, note: Note) -> tuple[str, ...]:
     loss = "" if note.best == note.move else f"{round(note.loss, 2):g}"
     depth = "exact" if note.exact else str(note.depth)
     side = review.sides[note.side]
-    return str(note.ply), side, _marked(note), _signed(note.value), loss, depth, line
+    return str(note.ply), side, _marked(note), signed(note.value), loss, depth, line
+
+
+def _result(review: Review) -> str:
+    result, outcome = review.record.result, review.record.board().outcome()
+    if result is None:
+        return "The game is unfinished."
+    if outcome and outcome.utility == result:
+        return describe_outcome(review.record.board())
+    reason = printable(review.record.tags.get(TERMINATION, "as recorded"))
+    return f"{review.sides[result < 0]} wins ({reason})." if result else f"A draw ({reason})."
 
 
 def print_review(review: Review, heading: str, file: TextIO, *, every_move: bool) -> None:
@@ -48,10 +54,11 @@ def print_review(review: Review, heading: str, file: TextIO, *, every_move: bool
             text = "  ".join(f"{cell:{align}{width}}" for cell, align, width in cells)
             console.print(text.rstrip(), style=style)
         console.print("\nValues are for the side that moved.")
+    console.print(_result(review))
     for note in review.turning_points:
         console.print(
             f"Turning point: move {note.ply}, {review.sides[note.side]}'s {_marked(note)} "
-            f"({_signed(note.value)}); best was {note.best} ({_signed(note.best_value)})."
+            f"({signed(note.value)}); best was {note.best} ({signed(note.best_value)})."
         )
     names = (*review.record.players, "", "")
     for side, accuracy in enumerate(review.accuracy):

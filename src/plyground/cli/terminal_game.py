@@ -13,7 +13,9 @@ from plyground.cli.game_keeper import GameKeeper
 from plyground.play.commands import describe_place, respond
 from plyground.play.session import Session, Turn
 from plyground.play.wording import describe_outcome, describe_turn
+from plyground.players import ResignationError
 from plyground.players.levels.adaptive import Adaptive
+from plyground.records.record import RESIGNATION, TERMINATION
 from plyground.search.results import SearchInterrupted
 
 
@@ -76,7 +78,14 @@ class TerminalGame:
     def _take_turn(self) -> bool:
         if self._session.waits_for_a_person:
             return self._ask()
-        turn = self._think()
+        try:
+            turn = self._think()
+        except ResignationError:
+            session, self._has_moved = self._session, True
+            session.record.result = 2 * session.board.turn - 1
+            session.record.tags[TERMINATION] = RESIGNATION
+            self._console.print(f"{session.seat.side} resigns.")
+            return False
         self._console.print(describe_turn(turn))
         return True
 

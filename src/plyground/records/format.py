@@ -11,6 +11,8 @@ from plyground.records.record import Record
 
 # A reader holds one game at a time, so this bounds its memory.
 MAX_GAME_CHARACTERS: Final = 16 << 20
+UTF_8: Final = "utf-8-sig"
+COMMENT_MARKS: Final = ("#", "%", "//")
 _BYTE_ORDER_MARK, _DOS_END_OF_FILE, _FENCE = "\ufeff", "\x1a", "```"
 _COLOUR: Final = re.compile(r"\x1b\[[\d;]*m")
 
@@ -38,13 +40,17 @@ class Source(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         """The text, line by line."""
-        text = io.TextIOWrapper(self.stream, self.encoding, errors="replace")
-        while line := text.readline(MAX_GAME_CHARACTERS + 1):
-            check_size(len(line))
-            # Files that were joined keep their marks, and a chat puts fences around a game.
-            line = line.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
-            if line and not line.startswith(_FENCE):
-                yield line
+        return text_lines(self.stream, self.encoding)
+
+
+def text_lines(stream: BinaryIO, encoding: str = UTF_8) -> Iterator[str]:
+    """The lines of a file, with any line ends. One that is too long is refused, not held."""
+    text = io.TextIOWrapper(stream, encoding, errors="replace")
+    while line := text.readline(MAX_GAME_CHARACTERS + 1):
+        check_size(len(line))
+        # Files that were joined keep their marks, and a chat puts fences around a game.
+        line = line.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
+        yield "\n" if not line or line.startswith(_FENCE) else line
 
 
 class Format(NamedTuple):

@@ -23,6 +23,7 @@ _SCORE: Final = re.compile(r"(\d{1,2})\s*[-:]\s*(\d{1,2})")
 _ENDED: Final = re.compile(r"(?<!\S)(\d\d?-\d\d?|1/2-1/2|\*)\s*\Z")
 _PROSE: Final = re.compile(r"(?!.*\b[A-Za-z]\d)[^{}]*")
 _UNKNOWN: Final = "?"
+_UNKNOWN_DATE: Final = "????.??.??"
 _LONGEST_COMMENT: Final = 200  # in lines
 _DRAW: Final = "1/2-1/2"
 _OWN_TAGS: Final = ("Black", "White", "Result", "Variant", "SetUp", "FEN")
@@ -102,7 +103,9 @@ def _parse(game: _Game, which: Callable[[_Game], _Named]) -> tuple[Record, bool]
     if names != [_UNKNOWN, _UNKNOWN]:
         record.players = tuple("" if name == _UNKNOWN else name for name in names)
     record.tags = {
-        name: value for name, value in tags.items() if value != _UNKNOWN and name not in _OWN_TAGS
+        name: value
+        for name, value in tags.items()
+        if value not in (_UNKNOWN, _UNKNOWN_DATE) and name not in _OWN_TAGS
     }
     return record, stops_short
 
@@ -130,7 +133,8 @@ def _write(record: Record) -> str:
     dialect = dialect_of(record.start)
     result = _result(record.result, dialect.points)
     names = (name or _UNKNOWN for name in (*record.players, "", ""))
-    tags = {"Event": record.tags.get("Event", _UNKNOWN), "Date": record.tags.get("Date", _UNKNOWN)}
+    # The standard asks for these seven first.
+    tags = {"Event": _UNKNOWN, "Site": _UNKNOWN, "Date": _UNKNOWN_DATE, "Round": _UNKNOWN}
     tags |= dict(zip(dialect.sides, names, strict=False)) | {"Result": result}
     for name, value in record.tags.items():
         if name not in _OWN_TAGS and re.fullmatch(r"\w+", name):

@@ -8,6 +8,7 @@ from typing import Any, Final
 from plyground.game import Board
 from plyground.game.notation import player_name
 from plyground.records import Record
+from plyground.records.replay import add_variation
 from plyground.review.annotation import Note, Reviewer
 
 BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
@@ -16,6 +17,11 @@ _VERDICTS: Final = {BLUNDER: 0.2, MISTAKE: 0.1, INACCURACY: 0.05}
 # A move's accuracy halves with each such loss of prospects.
 _HALVING_DROP: Final = 0.1
 _TURNING_POINTS: Final = 3
+
+
+def signed(value: float) -> str:
+    """A value as a review shows it."""
+    return f"{round(value, 2):+g}" if round(value, 2) else "0"
 
 
 def _drop(note: Note) -> float:
@@ -67,6 +73,19 @@ class Review:
         """How many of a side's moves got each verdict."""
         given = [verdict(note) for note in self.notes if note.side == side]
         return {name: given.count(name) for name in reversed(_VERDICTS)}
+
+    def annotated(self) -> Record:
+        """A copy of the record, with a comment on each poor move and the better line beside it."""
+        record = self.record.copy()
+        for note in filter(verdict, self.notes):
+            played = tuple(record.moves[: note.ply])
+            remark = (
+                f"{str(verdict(note)).capitalize()} ({signed(note.value)}); "
+                f"best was {note.best} ({signed(note.best_value)})."
+            )
+            record.comments[played] = f"{record.comments.get(played, '')} {remark}".lstrip()
+            add_variation(record, [*played[:-1], *note.line])
+        return record
 
     def to_json(self) -> dict[str, Any]:
         """The review as plain data."""

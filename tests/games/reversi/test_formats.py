@@ -86,6 +86,46 @@ def test_ggf_as_a_server_writes_it():
     assert "'Amazons'" in entries(game.replace("Othello", "Amazons"))[0]
 
 
+@pytest.mark.parametrize(
+    ("moment", "tags", "written"),
+    [
+        ("2004.09.18_05:54:38.MDT", ("2004.09.18", "05:54:38", "MDT"), "2004.09.18_05:54:38.MDT"),
+        ("2014-02-21 20:52:27 GMT", ("2014.02.21", "20:52:27", "GMT"), "2014.02.21_20:52:27.GMT"),
+        ("946684861", ("2000.01.01", "00:01:01", "UTC"), "2000.01.01_00:01:01.UTC"),
+        ("2025", ("2025",), "2025"),
+    ],
+)
+def test_each_kind_of_date_in_ggf_becomes_pgns(moment, tags, written):
+    (record,) = read(f"(;GM[Othello]DT[{moment}]B[F5];)")
+    assert record.tags == dict(zip(("Date", "Time", "TimeZone"), tags, strict=False))
+    assert f"DT[{written}]" in write("ggf", record)
+
+
+def test_a_move_in_ggf_has_to_be_of_its_colour():
+    assert "move 2: B[D6] is the other colour's turn" in entries("(;GM[Othello]B[F5]B[D6];)")[0]
+    text = write("ggf", GAME)
+    assert read(text.replace("B[PA]", "").replace("W[PA]", "")) == [GAME]
+
+
+@pytest.mark.parametrize(
+    ("reason", "result", "flag"),
+    [
+        ("new ran out of time on its clock", -1, "-1.000:t"),
+        ("engine,time=1 crashed (exit status 3)", 1, "+1.000:r"),
+        ("drawn after 9 plies", 0, "+0.000:s"),
+    ],
+)
+def test_a_game_that_was_not_played_out_has_a_flag_in_ggf(reason, result, flag):
+    record = random_record(1, plies=9)
+    record.result, record.tags = result, {"Termination": reason}
+    assert f"RE[{flag}]" in write("ggf", record)
+
+
+def test_pgn_starts_with_the_seven_tags_of_its_standard():
+    tags = [line[1:].split()[0] for line in write("pgn", GAME).splitlines()[:7]]
+    assert tags == ["Event", "Site", "Date", "Round", "Black", "White", "Result"]
+
+
 @pytest.mark.parametrize("kind", ["pgn", "ggf", "json"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_one_bad_game_costs_no_other(kind, end):
@@ -152,6 +192,8 @@ def test_wthor_by_its_specification():
     assert no_square.startswith("games, game 2: move 2: 'code 99'")
     assert illegal.startswith("games, game 3: move 2: 'a1' is not legal")
     assert cut == "games: it is truncated after 3 of its 4 games"
+    impossible = _wthor(1, codes).replace(bytes([40, 30]), bytes([40, 65]))
+    assert "65 discs is impossible" in entries(impossible)[0]
     assert "size 10" in entries(_wthor(0, size=10))[0]
 
 

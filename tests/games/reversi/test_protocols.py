@@ -1,6 +1,7 @@
 import contextlib
 import os
 import queue
+import re
 import shlex
 import signal
 import subprocess
@@ -157,6 +158,80 @@ def test_gtp_follows_a_game_with_or_without_its_passes(sends_passes):
     assert score == f"= {'BW'[GAME.result < 0]}+{abs(GAME.result)}"
     passer = "bw"[BEFORE_PASS % 2]
     assert converse("gtp", *plays[:BEFORE_PASS], f"genmove {passer}")[-1] == "= pass"
+
+
+def test_gtp_counts_komi_in_the_score():
+    plays = [f"play {'bw'[ply % 2]} {move}" for ply, move in enumerate(GAME.moves)]
+    komis = [GAME.result - 2.5, GAME.result, GAME.result + 7, "nan"]
+    scoring = [line for komi in komis for line in (f"komi {komi}", "final_score")]
+    assert converse("gtp", *plays, *scoring)[-7::2] == ["= B+2.5", "= 0", "= W+7", "= W+7"]
+
+
+def test_gtp_generates_a_move_for_either_colour_and_takes_it_back():
+    move, _, again = converse("gtp", "genmove w", "undo", "play b f5")
+    assert move in ("= C5", "= D6", "= E3", "= F4")
+    assert again == "="
+
+
+def test_gtp_counts_the_first_move_of_overtime():
+    engine = Timed()
+    converse("gtp", "time_settings 0 1000 2", "genmove b", "genmove w", "genmove b", player=engine)
+    assert engine.given.time > 750
+
+
+def test_the_command_keeps_its_answers_clear_of_stray_input_and_output(spawn, tmp_path):
+    (tmp_path / "mine.py").write_text("def choose(board):\n    print('hm')\n    return 'f5'")
+    typed = f"1 na\rme\r\n2 genmove b\n3 name #{'x' * (3 << 20)}\n"
+    options = ("--protocol", "gtp", "--player", f"{tmp_path}/mine.py:choose")
+    done = spawn("engine", *options, typed=typed)
+    assert done == (0, "=1 Plyground\n\n=2 F5\n\n=3 Plyground\n\n", "hm\n")
+
+
+def scripted(protocol, move, log):
+    """An engine that agrees to everything, and has only one answer for a move."""
+    cases = {
+        "gtp": f"genmove) echo '= {move}';; *) echo =;; esac; echo",
+        "nboard": f"ping) echo pong $rest;; go) echo === {move};; esac",
+    }
+    script = f"while read word rest; do case $word in {cases[protocol]}; done"
+    return f"{protocol}:{shlex.join(['sh', '-c', script])},log={log}"
+
+
+def sent(log):
+    return [line.partition(" > ")[2] for line in log.read_text().splitlines() if " > " in line]
+
+
+@pytest.mark.parametrize("plies", [2, 3, 21])
+@pytest.mark.parametrize(("left", "increment"), [(0.4, 0), (9.6, 0.1), (75.25, 2)])
+def test_an_nboard_engine_can_work_out_its_exact_clock(tmp_path, plies, left, increment):
+    spec = scripted("nboard", GAME.moves[plies], tmp_path / "log")
+    with contextlib.closing(plyground.player(spec)) as outsider:
+        outsider.set_clock(left, increment)
+        outsider(GAME.board(plies))
+    (game,) = (line for line in sent(tmp_path / "log") if line.startswith("set game"))
+    main, added = (*re.findall(r"(\d+):(\d\d)", game), (0, 0))[:2]
+    times = re.findall(rf"(?<=\]){'BW'[plies % 2]}\[..(?://(.*?))?\]", game)
+    spent = sum(float(each or 0) - int(added[1]) for each in times)
+    assert 60 * int(main[0]) + int(main[1]) - spent == pytest.approx(left, abs=0.001)
+    assert int(added[1]) == int(increment)
+
+
+@pytest.mark.parametrize(("seconds", "setting"), [(0.1, "1 10"), (1.5, "3 2"), (0.7, "7 10")])
+def test_a_gtp_engine_is_told_its_komi_and_its_exact_time(tmp_path, seconds, setting):
+    spec = f"{scripted('gtp', 'F5', tmp_path / 'log')},time={seconds}"
+    with contextlib.closing(plyground.player(spec)) as outsider:
+        outsider(new_game("reversi"))
+    assert {"komi 0", f"time_settings 0 {setting}"} <= set(sent(tmp_path / "log"))
+
+
+def test_a_gtp_engine_may_resign(run, tmp_path):
+    spec = scripted("gtp", "resign", tmp_path / "log")
+    result = plyground.match("reversi", f"{spec},name=meek", "random", 2, workers=0)
+    assert (result.players[0], result.losses, result.forfeits) == ("meek", 2, (0, 0))
+    assert sent(tmp_path / "log").count("list_commands") == 1
+    done = run("play", "reversi", "random", spec, "--save", tmp_path / "game.json")
+    assert (done.status, plyground.load_game(tmp_path / "game.json").result) == (0, 1)
+    assert "White resigns" in done.out
 
 
 def play_until_both_have_passed(spec):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def convert(
-    file: game_options.File,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=game_options.FILE_HELP)],
     to: Annotated[
         str | None,
         typer.Option(metavar="FORMAT", help="json, pgn, ggf, obf, transcript or moves. [json]"),
@@ -43,6 +43,8 @@ def convert(
 
     if listing + (as_json or to == "json") + (to not in (None, "json")) > 1:
         raise plyground.InputError("give one of --to, --json and --list")
+    if pick is not None or listing:
+        game_options.check_distinct(file, output)
     kind = game_files.writable_format(to or "json")
     bad = game_options.BadGames()
     entries = bad.skipped_in(saved_games.entries_in(file, game=game, pick=pick, encoding=encoding))

@@ -1,13 +1,17 @@
 """`plyground engine`."""
 
-from pathlib import Path
-from typing import Annotated
+import contextlib
+import functools
+import sys
+from collections.abc import Iterator
+from typing import Annotated, Final
 
 import typer
 
 import plyground
 from plyground.cli import options
-from plyground.cli.text_files import open_text
+
+_LONGEST_LINE: Final = 1 << 20
 
 
 def engine(
@@ -20,18 +24,33 @@ def engine(
     """Be the engine of a board program, on standard input and output."""
     from plyground.catalog.games import families
     from plyground.game.errors import listed, quoted
+    from plyground.players import close
     from plyground.players.human import Human
 
     homes = {name: family for family in families() for name in family.protocols}
     family = homes.get(protocol.lower())
     if family is None:
         raise plyground.InputError(f"unknown protocol {quoted(protocol)}; choose {listed(homes)}")
-    chosen = plyground.player(player, plyground.new_game(family.names[0]))
-    if isinstance(chosen, Human):
-        raise plyground.InputError("a person cannot be the engine: the protocol takes the input")
-    # The file is left open: closing it would wait for the thread that is reading it.
-    lines = open_text(Path("-"))
-    with options.compiling(no_compile):
-        family.protocols[protocol.lower()].serve(
-            chosen, lines, lambda line: print(line, flush=True)
-        )
+    send = functools.partial(print, file=sys.stdout, flush=True)
+    # What a user's function prints must not pass for an answer.
+    with contextlib.redirect_stdout(sys.stderr), options.compiling(no_compile):
+        chosen = plyground.player(player, plyground.new_game(family.names[0]))
+        if isinstance(chosen, Human):
+            raise plyground.InputError(
+                "a person cannot be the engine: the protocol takes the input"
+            )
+        try:
+            family.protocols[protocol.lower()].serve(chosen, _commands(), send)
+        finally:
+            close(chosen)
+
+
+def _commands() -> Iterator[str]:
+    """Only a line feed ends a line, as GTP has it. What goes beyond the longest is dropped."""
+    # Not `sys.stdin`, whose closing at exit would wait for the thread that is reading.
+    with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+        while line := stream.readline(_LONGEST_LINE):
+            rest = line
+            while rest and not rest.endswith(b"\n"):
+                rest = stream.readline(_LONGEST_LINE)
+            yield line.decode("utf-8-sig", "replace")

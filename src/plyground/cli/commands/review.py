@@ -1,10 +1,9 @@
 """`plyground review`."""
 
 import contextlib
-import itertools
-import json
+import io
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,11 +14,17 @@ from plyground.cli import game_options, job_options, options
 
 if TYPE_CHECKING:
     from plyground.catalog.game_files import Entry
-    from plyground.review import Note, Review, Reviewer
+    from plyground.records import RecordError
+    from plyground.review import Review
 
 
 def review(
-    file: game_options.File,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help=game_options.FILE_HELP)
+    ] = None,
+    moves: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Or the game itself, such as f5d6c3.")
+    ] = None,
     pick: game_options.Pick = None,
     time: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Spend about this on each game. [10]")
@@ -29,6 +34,10 @@ def review(
     ] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a page with a graph and a board.")
+    ] = None,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the games with comments: .pgn, .ggf or .json."),
     ] = None,
     brief: Annotated[
         bool, typer.Option("--brief", help="Only the turning points and the accuracy.")
@@ -45,21 +54,19 @@ def review(
 
     A bad game is named and left out, and the exit status is then 1.
     """
-    from plyground import jobs
     from plyground.catalog.games import look_of
-    from plyground.catalog.saved_games import entries_in, label
+    from plyground.cli import review_run
     from plyground.cli.review_table import print_review
-    from plyground.review import Reviewer
     from plyground.review.page import write_page
 
     if as_json and str(html) == "-":
         raise plyground.InputError("standard output can take the page or JSON, not both")
+    game_options.check_distinct(file, html, save, job.journal)
     bad = game_options.BadGames()
-    entries = list(bad.skipped_in(entries_in(file, game=game, pick=pick, encoding=encoding)))
+    name, found = _games(file, moves, game, pick, encoding)
+    entries = list(bad.skipped_in(found))
     if not any(record.moves for _, record in entries):
-        raise plyground.InputError(f"{label(file)} has no move to review; try `plyground analyse`")
-    is_a_job = len(entries) > 1 or job.cluster is not None or job.journal is not None
-    reviewer = Reviewer(time=time, depth=depth, threads=1 if is_a_job else None)
+        raise plyground.InputError(f"{name} has no move to review; try `plyground analyse`")
 
     def shown(reviews: Iterable["Review"]) -> Iterator["Review"]:
         for (number, record), each in zip(entries, reviews, strict=True):
@@ -68,62 +75,33 @@ def review(
             elif str(html) != "-":
                 heading = f"Game {number}: {record.title}".removesuffix(": ")
                 print_review(each, heading, sys.stdout, every_move=not (brief or html))
+            if keep:
+                keep(each.annotated())
             yield each
 
+    records = [record for _, record in entries]
     with options.compiling(no_compile), contextlib.ExitStack() as stack:
         page = html and stack.enter_context(game_options.output_to(html, force))
-        for record in {record.game: record for _, record in entries}.values():
-            reviewer.prepare(record)
-        if is_a_job:
-            settings = {"games": _digest(entries), "time": time, "depth": depth}
-            written = stack.enter_context(jobs.open_journal(job.journal, settings))
-            records = (record for _, record in entries)
-            notes = jobs.run(
-                reviewer.annotate,
-                records,
-                workers=job.workers,
-                cluster=job.cluster,
-                journal=written,
-            )
-            reviews = _of_many(entries, stack.enter_context(contextlib.closing(notes)))
-        else:
-            reviews = _of_one(entries[0], reviewer)
+        keep = save and stack.enter_context(game_options.saving(save, records, force))
+        reviews = review_run.reviews_of(records, time, depth, job)
         stack.enter_context(contextlib.closing(reviews))
         if page:
-            page.writelines(write_page(shown(reviews), f"Review of {file.name}", look_of))
+            page.writelines(write_page(shown(reviews), f"Review of {Path(name).name}", look_of))
         else:
             for _ in shown(reviews):
                 pass
     bad.set_status()
 
 
-def _digest(entries: list["Entry"]) -> str:
-    import hashlib
+def _games(
+    file: Path | None, moves: str | None, game: str | None, pick: str | None, encoding: str
+) -> tuple[str, Iterable["Entry | RecordError"]]:
+    from plyground.catalog import game_files, saved_games
 
-    games = [(record.game, record.position, record.moves) for _, record in entries]
-    return hashlib.sha256(json.dumps(games).encode()).hexdigest()
-
-
-def _of_one(entry: "Entry", reviewer: "Reviewer") -> Generator["Review", None, None]:
-    from plyground.cli.progress import progress
-    from plyground.review import Review
-
-    notes, left = [], len(entry.record.moves)
-    with progress("Reviewing", left) as advance:
-        for note in reviewer.notes_from_the_end(entry.record):
-            notes.append(note)
-            advance(left - (left := note.ply - 1))
-    yield Review(entry.record, notes[::-1])
-
-
-def _of_many(
-    entries: list["Entry"], results: Iterable[list["Note"]]
-) -> Generator["Review", None, None]:
-    from plyground.cli.progress import progress
-    from plyground.review import Note, Review
-
-    with progress("Reviewing", len(entries)) as advance:
-        for (_, record), rows in zip(entries, results, strict=True):
-            # A journal gives each note back as a list.
-            yield Review(record, list(itertools.starmap(Note, rows)))
-            advance()
+    if file is not None and moves is None:
+        found = saved_games.entries_in(file, game=game, pick=pick, encoding=encoding)
+        return saved_games.label(file), found
+    if file is None and moves is not None:
+        stream = io.BytesIO(moves.encode(errors="replace"))
+        return "the moves", game_files.read_entries(stream, "the moves", game=game)
+    raise plyground.InputError("give either a file of games, or one game with --moves")

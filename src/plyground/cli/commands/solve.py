@@ -8,7 +8,6 @@ import typer
 
 import plyground
 from plyground.cli import game_options, options
-from plyground.cli.text_files import open_text
 
 if TYPE_CHECKING:
     from plyground import Solution
@@ -33,8 +32,7 @@ def solve(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Find the exact value for the side to move, and a best move."""
-    from plyground.catalog.position_files import read_positions
-    from plyground.catalog.saved_games import label
+    from plyground.catalog.position_files import positions_in
     from plyground.cli.progress import progress
     from plyground.search.solver import DEFAULT_HASH_MEGABYTES, Solver
 
@@ -45,8 +43,7 @@ def solve(
             "give a file of positions, or --position, --moves or --load; not both"
         )
     else:
-        with open_text(file) as lines:
-            boards = read_positions(plyground.new_game(game).state, lines, label(file))
+        boards = positions_in(file, plyground.new_game(game).state)
 
     solver = Solver(
         threads=threads, hash=DEFAULT_HASH_MEGABYTES if megabytes is None else megabytes

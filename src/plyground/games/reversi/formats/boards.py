@@ -7,10 +7,9 @@ from typing import Final
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, STARTS
 from plyground.records import Format, Record, RecordError
-from plyground.records.format import plain_spelling, read_each
+from plyground.records.format import COMMENT_MARKS, plain_spelling, read_each
 from plyground.records.replay import checked_record
 
-_COMMENT: Final = ("#", "%", "//")
 _SYMBOL: Final = "[-.XO*BW]"
 # Terminals mark the legal moves and the last move, and some draw the discs.
 _PLAIN: Final = str.maketrans("●○+·_0", "XO---O", "()[]|")
@@ -54,7 +53,7 @@ def _positions(lines: Iterable[str]) -> Iterator[tuple[str, str | None]]:
     rows: list[str] = []
     side: str | None = None
     for line in map(_bare, lines):
-        if line.startswith(_COMMENT):
+        if line.startswith(COMMENT_MARKS):
             continue
         row, whole = _row(line), _one_line(line)
         is_full = bool(rows) and len(rows) == len(rows[0])

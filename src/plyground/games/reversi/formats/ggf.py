@@ -1,16 +1,19 @@
 """GGF, the Generic Game Format of the Generic Game Server and of NBoard."""
 
 import re
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Final
 
 from plyground.game import Move
 from plyground.game.errors import quoted
+from plyground.games.reversi.notation import normal_move
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, start_of_size
 from plyground.records import Format, Record, RecordError
 from plyground.records.format import check_size, read_each
-from plyground.records.record import TERMINATION
+from plyground.records.record import RESIGNATION, TERMINATION
 from plyground.records.replay import checked_record, replay
 
 COLOURS: Final = ("B", "W")
@@ -19,13 +22,18 @@ _OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
 _BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")
 _CUT_OPENING: Final = re.compile(r"\((;\w*\s*)?\Z")
 _CLOSING: Final = re.compile(r"\]\s*;\)")
-_PROPERTY: Final = re.compile(r"([A-Za-z]+)\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)\]|(\S)", re.DOTALL)
+_PROPERTY: Final = re.compile(r"([A-Za-z]{1,20}+)\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)\]|(\S)", re.DOTALL)
 # The format has no escapes of its own, so these are SGF's. They also hide a game's delimiters.
 _TO_ESCAPE: Final = re.compile(r"[\]\\]|(?<=\();|(?<=;)\)")
 _ESCAPED: Final = re.compile(r"\\([\]\\;)])")
 _TYPE: Final = re.compile(r"s?(\d+)([a-z\d]*)")
 _RESULT: Final = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?)(?::(\w))?")
-_ENDINGS: Final = {"r": "resignation", "t": "time forfeit", "s": "agreement"}
+_MOMENT: Final = re.compile(r"(\d{4}[-.]\d\d[-.]\d\d)[_ ](\d\d:\d\d:\d\d)(?:[. ](\w+))?")
+_MOMENT_TAGS: Final = ("Date", "Time", "TimeZone")
+_SECONDS_SINCE_1970: Final = re.compile("[0-9]{9,10}")
+# With a pass before every move.
+_MOST_PLIES: Final = 2 * Reversi.SIZE**2
+_ENDINGS: Final = {"r": RESIGNATION, "t": "time forfeit", "s": "agreement"}
 _TAGS: Final = {
     "PC": "Site",
     "DT": "Date",
@@ -62,21 +70,25 @@ def parse_game(text: str) -> Record:
     """The record of one game. The scores and times of its moves are not kept."""
     facts: dict[str, str] = {}
     moves: list[Move] = []
+    colours: list[str] = []
     comments: dict[int, list[str]] = {}
     for name, value in properties(text):
         if name in COLOURS:
             moves.append(value.partition("/")[0].strip())
+            colours.append(name)
         elif name in ("C", "CO"):
-            comments.setdefault(len(moves), []).append(_unescape(value))
+            comments.setdefault(min(len(moves), _MOST_PLIES), []).append(_unescape(value))
         else:
             facts[name] = _unescape(value)
     usual, start = _starts(facts)
     record = checked_record(NAMES[start.SIZE], usual, start, moves)
+    _check_colours(record, moves, colours)
     if "PB" in facts or "PW" in facts:
         record.players = (facts.get("PB", ""), facts.get("PW", ""))
     if facts.get("TY") == str(start.SIZE):
         del facts["TY"]
     record.tags = {tag: facts[name] for name, tag in _TAGS.items() if facts.get(name)}
+    record.tags |= _moment(facts.get("DT", ""))
     if stated := _RESULT.fullmatch(facts.get("RE", "").strip().lower()):
         margin = float(stated[1])
         record.result = int(margin) if margin.is_integer() else margin
@@ -85,6 +97,27 @@ def parse_game(text: str) -> Record:
     for count, remarks in comments.items():
         record.comments[tuple(replay(start, moves[:count])[0])] = "\n".join(remarks)
     return record
+
+
+def _check_colours(record: Record, written: list[Move], colours: list[str]) -> None:
+    """A move under the wrong colour shows that one is missing, though the rest may be legal."""
+    turn = record.start.player()
+    if "".join(colours) == ("BW" * _MOST_PLIES)[turn : turn + len(record.moves)]:
+        return
+    due = (COLOURS[(turn + ply) % 2] for ply, move in enumerate(record.moves) if move != "pass")
+    for number, (colour, move) in enumerate(zip(colours, written, strict=True), 1):
+        if normal_move(str(move), Reversi.SIZE) != "pass" and colour != next(due):
+            raise RecordError(f"move {number}: {colour}[{move}] is the other colour's turn")
+
+
+def _moment(text: str) -> dict[str, str]:
+    """PGN's tags for a `DT`. The server's oldest games count seconds since 1970."""
+    if _SECONDS_SINCE_1970.fullmatch(text):
+        text = time.strftime("%Y.%m.%d_%H:%M:%S.UTC", time.gmtime(int(text)))
+    if (found := _MOMENT.fullmatch(text)) is None:
+        return {}
+    parts = (found[1].replace("-", "."), found[2], found[3])
+    return {tag: part for tag, part in zip(_MOMENT_TAGS, parts, strict=True) if part}
 
 
 def _starts(facts: dict[str, str]) -> tuple[Reversi, Reversi]:
@@ -128,23 +161,37 @@ def _games(lines: Iterable[str]) -> Iterator[str]:
         yield "".join(held)
 
 
-def write_game(record: Record) -> str:
-    """The main line, with only the properties that every reader knows."""
+def write_game(record: Record, seconds: Mapping[int, float] = MappingProxyType({})) -> str:
+    """The main line, with only the properties that every reader knows.
+
+    `seconds` has the time that some moves took, by their numbers from 1.
+    """
     start = record.start
     assert isinstance(start, Reversi)
     tags = {"Site": record.tags.get("Event", ""), "MatchType": str(start.SIZE)} | record.tags
     facts = {"GM": "Othello"} | dict(zip(("PB", "PW"), record.players, strict=False))
     facts |= {name: tags[tag] for name, tag in _TAGS.items() if tags.get(tag)}
-    ending = (f":{flag}" for flag, word in _ENDINGS.items() if word == tags.get(TERMINATION))
-    facts["RE"] = "?" if record.result is None else f"{record.result:+.3f}{next(ending, '')}"
+    if "DT" in facts and "Time" in tags:
+        facts["DT"] += f"_{tags['Time']}.{tags.get('TimeZone', '')}".removesuffix(".")
+    facts["RE"] = "?" if record.result is None else f"{record.result:+.3f}{_flag(record)}"
     facts["BO"] = f"{start.SIZE} {_board(start)}"
     parts = [_property(name, value) for name, value in facts.items()]
     for ply, move in enumerate([None, *record.moves]):
         if move is not None:
-            parts.append(f"{COLOURS[(start.turn + ply - 1) % 2]}[{spell(move)}]")
+            spent = f"//{seconds[ply]:.3f}" if ply in seconds else ""
+            parts.append(f"{COLOURS[(start.turn + ply - 1) % 2]}[{spell(move)}{spent}]")
         if record.comments and (comment := record.comments.get(tuple(record.moves[:ply]))):
             parts.append(_property("CO", comment))
     return f"(;{''.join(parts)};)"
+
+
+def _flag(record: Record) -> str:
+    """A result with no flag says that the game was played out."""
+    if not (reason := record.tags.get(TERMINATION, "").lower()) or reason == "normal":
+        return ""
+    if reason == _ENDINGS["s"] or not record.result:
+        return ":s"
+    return ":t" if re.search(r"\btime(out)?\b(?!=)", reason) else ":r"
 
 
 def spell(move: Move) -> str:

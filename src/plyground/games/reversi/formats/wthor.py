@@ -95,8 +95,8 @@ def _read(source: Source) -> Reading:
         event, black, white, discs, perfect_discs, codes = _GAME.unpack(entry)
         codes = codes.rstrip(b"\0")
         moves, _ = replay(_START, [_MOVES[code] for code in codes])
-        if discs > SQUARES:
-            raise RecordError(f"its score of {discs} discs is impossible")
+        if (most := max(discs, perfect_discs)) > SQUARES:
+            raise RecordError(f"its score of {most} discs is impossible")
         tags = {
             "Event": events[event],
             "Date": year,

@@ -32,7 +32,6 @@ def read_duration(text: str) -> float:
     return sum(int(part) * unit for part, unit in zip(parts, _SECONDS_IN, strict=False))
 
 
-def write_duration(seconds: float) -> str:
-    """Minutes and seconds, and at least one second."""
-    minutes, rest = divmod(max(1, round(seconds)), 60)
-    return f"{minutes}:{rest:02}"
+def write_duration(seconds: int) -> str:
+    """Minutes and seconds."""
+    return "{}:{:02}".format(*divmod(seconds, 60))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from fractions import Fraction
 from typing import Final
 
 from plyground.game import Board, Move
@@ -10,9 +11,11 @@ from plyground.games.reversi.protocols.outside_player import OutsidePlayer
 from plyground.games.reversi.protocols.program import EngineError
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import STARTS
+from plyground.players import ResignationError
 
 _COLOURS: Final = ("black", "white")
 _RESPONSE: Final = re.compile(r"([=?])\d*(?:\s+(.*))?")
+_MOST_MOVES: Final = 1000  # in one period
 # GTP itself cannot set up a position. These extensions take one in OBF.
 _SETUP_COMMANDS: Final = ("setboard", "grhino-setup_board")
 
@@ -48,6 +51,8 @@ class GtpPlayer(OutsidePlayer):
     def _set_up(self, start: Reversi) -> None:
         self._ask(f"boardsize {start.SIZE}")
         self._ask("clear_board")
+        # The protocol has no default for it.
+        self._try("komi 0")
         if start != STARTS[start.SIZE]:
             setup = next((name for name in _SETUP_COMMANDS if name in self._commands), None)
             if setup is None:
@@ -57,9 +62,9 @@ class GtpPlayer(OutsidePlayer):
             # The command is optional, and a match holds an engine to its clock either way.
             self._try(f"time_settings {math.ceil(self.clock)} 0 0")
         elif self.time:
-            # Times are whole seconds, so a short one is a second for several moves.
-            moves = max(1, round(1 / self.time))
-            self._ask(f"time_settings 0 {max(1, round(self.time))} {moves}")
+            # Times are whole seconds, so 1.5 is sent as three seconds for two moves.
+            share = Fraction(self.time).limit_denominator(_MOST_MOVES) or Fraction(1, _MOST_MOVES)
+            self._ask(f"time_settings 0 {share.numerator} {share.denominator}")
         self._first, self._known = start, []
 
     def _choose(self, board: Board) -> str:
@@ -76,6 +81,6 @@ class GtpPlayer(OutsidePlayer):
             self._try(f"time_left {colour} {int(self._clock_left)} 0")
         answer = self._ask(f"genmove {colour}").strip().lower()
         if answer == "resign":
-            raise EngineError("resigned")
+            raise ResignationError
         self._known = [*moves, answer]
         return answer

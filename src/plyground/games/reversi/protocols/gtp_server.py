@@ -20,6 +20,8 @@ from plyground.search.searcher import Searcher
 _COLOURS: Final = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
 _GAME: Final = "Othello"
 _CONTROLS: Final = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_INTEGER: Final = re.compile("[0-9]{1,10}")
+_FLOAT: Final = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _SYNTAX: Final = "syntax error"
 
 
@@ -40,12 +42,13 @@ class _Periods:
 
     def charge(self, seconds: float) -> None:
         self.left -= seconds
+        if self.left <= 0 and self.period_moves and not self.moves_due:
+            # The move during which main time runs out is the first of a period.
+            self.left, self.moves_due = self.left + self.period, self.period_moves
         if self.moves_due == 1:
             self.left, self.moves_due = self.period, self.period_moves
         elif self.moves_due:
             self.moves_due -= 1
-        elif self.left <= 0 and self.period_moves:
-            self.left, self.moves_due = self.left + self.period, self.period_moves
 
 
 class GtpServer(Server):
@@ -54,6 +57,7 @@ class GtpServer(Server):
     def __init__(self, player: Player, send: Callable[[str], None]) -> None:
         super().__init__(player, send)
         self._earlier: list[Board] = []  # the board before each move that was sent or generated
+        self._komi = 0.0
         self._time_settings: tuple[int, int, int] | None = None
         self._clocks: dict[int, _Periods] = {}
         # Each command with the number of its arguments.
@@ -66,7 +70,7 @@ class GtpServer(Server):
             "quit": (0, lambda: None),
             "boardsize": (1, self._set_size),
             "clear_board": (0, lambda: self._reset(STARTS[self._board.state.SIZE])),
-            "komi": (1, _check_komi),
+            "komi": (1, self._set_komi),
             "play": (2, self._play),
             "genmove": (1, self._generate),
             "reg_genmove": (1, lambda colour: _vertex(self._choose(colour)[1])),
@@ -88,7 +92,7 @@ class GtpServer(Server):
         words = _CONTROLS.sub("", line).partition("#")[0].split()
         if not words:
             return True
-        number = words.pop(0) if words[0].isdecimal() else ""
+        number = words.pop(0) if _INTEGER.fullmatch(words[0]) else ""
         name, *arguments = words or [""]
         try:
             if name not in self._commands:
@@ -118,6 +122,12 @@ class GtpServer(Server):
 
     def _set_board(self, squares: str, side: str) -> None:
         self._reset(self._board.state.from_text(f"{squares} {side}"))
+
+    def _set_komi(self, text: str) -> None:
+        """It counts only in the score: playing for the most discs is right under every komi."""
+        if not _FLOAT.fullmatch(text):
+            raise InputError(_SYNTAX)
+        self._komi = float(text)
 
     def _set_times(self, *texts: str) -> None:
         main, period, moves = map(_integer, texts)
@@ -159,7 +169,9 @@ class GtpServer(Server):
         try:
             board = self._turned_to(colour)
         except IllegalMoveError:
-            raise InputError("it is the other colour's turn") from None
+            # The protocol lets a controller ask for either colour's move, whoever played last.
+            squares = self._board.position().split()[0]
+            board = Board(self._board.state.from_text(f"{squares} {colour[0]}"))
         if len(board.legal_actions) <= 1:
             return board, (board.legal_moves or ["pass"])[0]
         if not isinstance(self._player, Searcher):
@@ -189,7 +201,8 @@ class GtpServer(Server):
         outcome = self._board.outcome()
         if outcome is None:
             raise InputError("cannot score")
-        return "0" if outcome.winner is None else f"{'BW'[outcome.winner]}+{abs(outcome.utility)}"
+        lead = outcome.utility - self._komi
+        return f"{'BW'[lead < 0]}+{abs(lead):g}" if lead else "0"
 
 
 def _version() -> str:
@@ -210,17 +223,9 @@ def _side(colour: str) -> int:
 
 
 def _integer(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,10}", text):
+    if not _INTEGER.fullmatch(text):
         raise InputError(_SYNTAX)
     return int(text)
-
-
-def _check_komi(text: str) -> None:
-    """Any komi has to be accepted. Playing for the most discs is right under every one."""
-    try:
-        float(text)
-    except ValueError:
-        raise InputError(_SYNTAX) from None
 
 
 def _check_game(name: str) -> None:

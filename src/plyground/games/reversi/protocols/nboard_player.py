@@ -1,5 +1,6 @@
 """An engine that speaks NBoard, such as Ntest or Edax, as a player."""
 
+import math
 import re
 from typing import Final
 
@@ -44,15 +45,23 @@ class NBoardPlayer(OutsidePlayer):
             pass
 
     def _choose(self, board: Board) -> str:
-        record = Record.of(board, NAMES[board.state.SIZE])
-        # The protocol has no time for one move, only a clock for the rest of the game.
-        seconds = self._clock_left
-        if seconds is None:
-            seconds = self.time * own_moves_left(board.state) if self.time else _AMPLE_SECONDS
-        record.players, record.tags = ("Black", "White"), {"Clock": write_duration(seconds)}
-        self._send(f"set game {write_game(record)}")
+        self._send(f"set game {self._game_with_its_clock(board)}")
         self._synchronise()
         self._send("go")
         while not (answer := _MOVE.match(self._receive())):
             pass
         return answer[1]
+
+    def _game_with_its_clock(self, board: Board) -> str:
+        """The protocol has no time for one move, only a clock that the game's moves run down."""
+        record = Record.of(board, NAMES[board.state.SIZE])
+        left, increment = self._clock_left, int(self._increment)
+        if left is None:
+            left = self.time * own_moves_left(board.state) if self.time else _AMPLE_SECONDS
+        # A clock is set in whole seconds. The time of its last move brings it to what is left.
+        own_moves = range(len(record.moves) - 1, 0, -2)
+        main = max(1, math.ceil(left) if own_moves else math.floor(left))
+        spent = {own_moves[0]: main + increment * len(own_moves) - left} if own_moves else {}
+        setting = write_duration(main) + f"/{write_duration(increment)}" * (increment > 0)
+        record.players, record.tags = ("Black", "White"), {"Clock": setting}
+        return write_game(record, spent)

@@ -9,13 +9,15 @@ import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import ClassVar, Final
 
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
-from plyground.game.errors import quoted
+from plyground.game.errors import listed, quoted
 from plyground.games.reversi.protocols.program import EngineError, Program
 from plyground.games.reversi.rules import Reversi
+from plyground.players import ResignationError
 from plyground.search.limits import positive
 
 _DEFAULT_TIMEOUT: Final = 60.0
@@ -28,7 +30,7 @@ class OutsidePlayer(ABC):
     """An engine in another process, which starts at its first move and ends with `close`."""
 
     PROTOCOL: ClassVar[str]
-    OPTIONS: ClassVar[tuple[str, ...]] = ("time", "clock", "timeout", "folder")
+    OPTIONS: ClassVar[tuple[str, ...]] = ("time", "clock", "timeout", "folder", "log")
     ANSWERS_ON_STANDARD_ERROR: ClassVar[bool] = False
 
     def __init__(self, command: str) -> None:
@@ -45,11 +47,15 @@ class OutsidePlayer(ABC):
             raise InputError(f"give the engine's command line, as in {self.PROTOCOL}:COMMAND")
         self._folder, program = Path(self._texts.get("folder", "")).expanduser(), self._arguments[0]
         if not shutil.which(self._folder.absolute() / program if "/" in program else program):
-            raise EngineError(f"{self._name} cannot be started: {program} is not a program")
+            options = f"; the options are {listed(self.OPTIONS)}" * ("," in program)
+            raise EngineError(
+                f"{self._name} cannot be started: {program} is not a program{options}"
+            )
         self.time, self.clock = self._number("time"), self._number("clock")
         self._timeout = self._number("timeout") or _DEFAULT_TIMEOUT
+        self._log(self._name)
         self._program: Program | None = None
-        self._used = self._deadline = 0.0
+        self._used = self._deadline = self._increment = 0.0
         self._empties = math.inf
 
     def _number(self, option: str) -> float | None:
@@ -90,6 +96,8 @@ class OutsidePlayer(ABC):
     def _ending_on_a_fault(self) -> Iterator[None]:
         try:
             yield
+        except ResignationError:
+            raise ResignationError(f"{self._name} resigned") from None
         except BaseException as error:
             self.close()
             if isinstance(error, TimeoutError):
@@ -111,7 +119,7 @@ class OutsidePlayer(ABC):
 
     def set_clock(self, left: float, increment: float) -> None:
         """Take a match's clock for the next move, in place of the engine's own."""
-        self.clock, self._used = left, 0.0
+        self.clock, self._used, self._increment = left, 0.0, increment
 
     @property
     def _clock_left(self) -> float | None:
@@ -123,11 +131,20 @@ class OutsidePlayer(ABC):
 
     def _send(self, line: str) -> None:
         assert self._program is not None
+        self._log(f"> {line}")
         self._program.send(line)
 
     def _receive(self) -> str:
         assert self._program is not None
-        return self._program.receive(self._deadline)
+        line = self._program.receive(self._deadline)
+        self._log(f"< {line}")
+        return line
+
+    def _log(self, text: str) -> None:
+        """Several workers may share the file, so each line has the number of its process."""
+        if (name := self._texts.get("log")) is not None:
+            with Path(name).expanduser().open("a", encoding="utf-8") as file:
+                file.write(f"{datetime.now():%H:%M:%S.%f} {os.getpid()} {text}\n")
 
     def close(self) -> None:
         """End the engine's process, and any that it started. A later move starts it again."""
