@@ -20,6 +20,7 @@ from plyground.bench.figure import Figure, medians
 from plyground.bench.server_process import ServerProcess
 from plyground.catalog import new_game
 from plyground.game import InputError
+from plyground.play.app.limits import THINK_SECONDS
 from plyground.search.limits import whole
 from plyground.web.limits import STREAMS
 from plyground.web.serving import allow_many_files
@@ -38,6 +39,7 @@ _KINDS: Final = tuple(
 )
 # Games are taken up at a random move, so that they are of all ages, as on a real server.
 _MOST_OPENING_PLIES: Final = 40
+_ANALYSIS_SECONDS: Final = 2
 _MOST_SECONDS: Final = 3600
 _ARRIVALS_AT_ONCE: Final = 10
 
@@ -48,6 +50,7 @@ class _Times:
 
     acknowledged: list[float] = field(default_factory=list)
     answered: list[float] = field(default_factory=list)
+    nodes: int = 0  # of all analyses
 
 
 def _checked(reply: dict[str, Any]) -> dict[str, Any]:
@@ -98,6 +101,21 @@ class _Person:
             self._watching = asyncio.create_task(self._watch(game["id"]))
             await self._wait_for_my_turn(0)
 
+    async def analyse(self, seconds: float) -> int:
+        """Watch a live analysis to its end, and return its nodes."""
+        path = f"api/games/{self._game['id']}/analysis?seconds={seconds}"
+        async with self.session.ws_connect(path) as stream:
+            return int([_checked(message.json()) async for message in stream][-1]["nodes"])
+
+    async def study(self, end: float, times: _Times) -> None:
+        """One analysis after another, each of a new position."""
+        while time.monotonic() < end:
+            nodes = await self.analyse(_ANALYSIS_SECONDS)
+            times.nodes += nodes
+            self._watching.cancel()
+            self._game = {}
+            await self.sit_down(_MOST_OPENING_PLIES)
+
     async def play(self, start: float, seconds: float, times: _Times) -> None:
         """A random move at each interval."""
         due = start + self._dice.uniform(0, MOVE_INTERVAL)
@@ -114,13 +132,11 @@ class _Person:
             due += MOVE_INTERVAL
 
 
-async def _crowd(server: ServerProcess, games: int, seconds: float) -> list[Figure]:
-    process, times, door = (
-        psutil.Process(server.process.pid),
-        _Times(),
-        asyncio.Semaphore(_ARRIVALS_AT_ONCE),
-    )
-    people = [_Person(server.url, number) for number in range(games)]
+async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: float) -> list[Figure]:
+    process, times = psutil.Process(server.process.pid), _Times()
+    door = asyncio.Semaphore(_ARRIVALS_AT_ONCE)
+    people = [_Person(server.url, number) for number in range(games + analyses)]
+    players, students = people[:games], people[games:]
 
     async def arrive(person: _Person) -> None:
         async with door:
@@ -130,11 +146,16 @@ async def _crowd(server: ServerProcess, games: int, seconds: float) -> list[Figu
         for person in people:
             await stack.enter_async_context(person.session)
         await asyncio.gather(*map(arrive, people))
+        for student in students:
+            await student.analyse(THINK_SECONDS[0])
         # The crowd's own garbage collections would be charged to the server.
         gc.disable()
         stack.callback(gc.enable)
         start, memory, busy = time.monotonic(), 0, sum(process.cpu_times())
-        playing = asyncio.gather(*(person.play(start, seconds, times) for person in people))
+        playing = asyncio.gather(
+            *(person.play(start, seconds, times) for person in players),
+            *(person.study(start + seconds, times) for person in students),
+        )
         while not playing.done():
             memory = max(memory, process.memory_info().rss)
             await asyncio.wait([playing], timeout=1)
@@ -144,6 +165,7 @@ async def _crowd(server: ServerProcess, games: int, seconds: float) -> list[Figu
         Figure(f"moves in {games:,} games", len(times.acknowledged), f"in {seconds:g} s"),
         *_percentiles("acknowledged", times.acknowledged),
         *_percentiles("AI's reply", times.answered),
+        *[Figure("analyses' nodes", times.nodes / seconds, "a second")] * bool(analyses),
         Figure("server's peak memory", memory / 1e6, "MB"),
         Figure("server's processor time", 100 * busy, "% of a core"),
     ]
@@ -169,14 +191,18 @@ def _seconds_to_start(database: str) -> float:
         return time.monotonic() - start
 
 
-def figures(games: int = GAMES, seconds: int = SECONDS) -> Iterator[Figure]:
-    """Four games at levels 1 to 4, on SQLite. The crowd runs on the same machine."""
+def figures(games: int = GAMES, analyses: int = 0, seconds: int = SECONDS) -> Iterator[Figure]:
+    """Four games at levels 1 to 4, on SQLite. The crowd runs on the same machine.
+
+    `--analyses` is how many more people have a live analysis running all the while.
+    """
     whole("games", games, len(_KINDS), STREAMS)
+    whole("analyses", analyses, 0, games)
     whole("seconds", seconds, MOVE_INTERVAL, _MOST_SECONDS)
     allow_many_files()
     with tempfile.TemporaryDirectory() as folder:
         database = f"sqlite:///{folder}/games.sqlite"
         with ServerProcess(database) as server:
-            yield from uvloop.run(_crowd(server, games, seconds))
+            yield from uvloop.run(_crowd(server, games, analyses, seconds))
         (start,) = medians(lambda: _seconds_to_start(database))
         yield Figure("from the command to a new game", start, "s")

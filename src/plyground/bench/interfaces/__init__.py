@@ -14,11 +14,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from plyground.bench.interfaces.jobs import FEATURES, Job, new_job
 from plyground.folders import cache_folder
+from plyground.game import InputError
 from plyground.search.textbook_players import one_of
 
 _USUAL_FEATURES: Final = ",".join(name for name in FEATURES if name != "train")
@@ -80,7 +82,10 @@ def _rows(feature: str, game: str, folder: Path, is_cold: bool) -> Iterator[Row]
         settings = {"PLYGROUND_CACHE": str(cache), "PLYGROUND_DATA": str(folder / interface)}
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             measuring = process.submit(_measure, feature, interface, jobs, settings, time.time())
-            first, costs = measuring.result()
+            try:
+                first, costs = measuring.result()
+            except BrokenProcessPool as error:
+                raise InputError(f"the process that timed {feature} was killed") from error
         library = library or costs
         ratios = [
             cost.seconds / cost.work / (own.seconds / own.work)

@@ -8,7 +8,7 @@ import shlex
 import sys
 from typing import Any
 
-from plyground.bench.interfaces.jobs import LEVEL, REVIEW_DEPTH, TABLES, Job
+from plyground.bench.interfaces.jobs import LEVEL, TABLES, Job
 from plyground.game import InputError
 
 
@@ -50,7 +50,7 @@ def solve(job: Job) -> int:
 
 
 def review(job: Job) -> int:
-    _output(job, "review", job.file, depth=REVIEW_DEPTH, workers=0)
+    _output(job, "review", job.file, depth=job.review_depth, workers=0)
     return job.size
 
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from websockets.sync.client import connect
 
-from plyground.bench.interfaces.jobs import LEVEL, REVIEW_DEPTH, Job
+from plyground.bench.interfaces.jobs import LEVEL, Job
 from plyground.game import InputError
 from plyground.web.database import open_database
 from plyground.web.listening import listen
@@ -66,7 +66,7 @@ def analyse(job: Job) -> int:
 
 
 def review(job: Job) -> int:
-    return len(_study(job, f"review?depth={REVIEW_DEPTH}"))
+    return len(_study(job, f"review?depth={job.review_depth}"))
 
 
 def read(job: Job) -> int:

@@ -11,7 +11,6 @@ from plyground.game import Board
 
 # An opponent as most people meet. It answers at once, and so hides no cost of an interface.
 LEVEL: Final = "level:4"
-REVIEW_DEPTH: Final = 4
 TABLES: Final = {1: "3v3", 10: "4v3"}
 
 _TWO_PLAYERS: Final = ("reversi", "morris", "tictactoe:5,5,4", "gomoku")
@@ -69,6 +68,11 @@ class Job(NamedTuple):
     def tree_depth(self) -> int:
         """Two plies of gomoku are too many nodes to draw."""
         return 1 if self.game == "gomoku" else 2
+
+    @property
+    def review_depth(self) -> int:
+        """Deep enough that searching is most of the work."""
+        return 2 * self.tree_depth
 
     def forget_data(self) -> None:
         """Move to an empty data folder, where no table or checkpoint is left to resume."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import plyground
-from plyground.bench.interfaces.jobs import LEVEL, REVIEW_DEPTH, TABLES, Job
+from plyground.bench.interfaces.jobs import LEVEL, TABLES, Job
 
 
 def play(job: Job) -> int:
@@ -32,7 +32,7 @@ def solve(job: Job) -> int:
 
 def review(job: Job) -> int:
     games = plyground.read_games(job.file)
-    return len([plyground.review_game(game, depth=REVIEW_DEPTH) for game in games])
+    return len([plyground.review_game(game, depth=job.review_depth) for game in games])
 
 
 def read(job: Job) -> int:

@@ -57,10 +57,14 @@ def _analyse(
     scale, ply = _scale_of(start), len(board.states) - 1
     with borrowed(ENGINE, "", board, control) as engine:
         assert isinstance(engine, Engine)
-        shown = -_LEAST_INTERVAL
-        for result in engine.analysis(
-            board, Limit(seconds), every_move=every_move, stop=Stop(control)
-        ):
+        shown, limit, stop = -_LEAST_INTERVAL, Limit(seconds), Stop(control)
+        # A hint shows only the last result, and each one takes milliseconds to describe.
+        results = (
+            engine.analysis(board, limit, every_move=True, stop=stop)
+            if every_move
+            else [engine.analyse(board, limit, stop=stop)]
+        )
+        for result in results:
             _searched.add(type(start))
             if every_move and result.seconds >= shown + _LEAST_INTERVAL:
                 shown = result.seconds
