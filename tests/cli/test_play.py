@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -144,3 +145,21 @@ def test_a_damaged_game_does_not_keep_another_from_being_resumed(play, caplog):
     (data_folder() / "games" / "reversi" / "later.json").write_text('{"game": "rev')
     assert play("", "--resume", "--json").records == [{"moves": ["f5"], "finished": False}]
     assert "later.json, game 1: it is truncated" in caplog.text
+
+
+def test_a_lone_computer_plays_the_person_and_only_a_person_is_rated(play):
+    assert "White> " in play("", "greedy").out
+    assert "Game over" in play("", "greedy", "adaptive").out
+    assert not (data_folder() / "profiles").exists()
+    assert "write level:casual" in play("", "human", "casual").err
+
+
+def test_the_board_is_drawn_plainly_or_in_colour(play, monkeypatch):
+    arguments = ("", "human", "human", "--moves", "f5")
+    plain = play(*arguments).out
+    assert "\n3  -  -  -  -  -  -  -  -   Last move: f5\n4  -  -  -  O  X  +  -  - \n" in plain
+    assert "X (X) -" in plain
+    for name, value in {"FORCE_COLOR": "1", "COLORTERM": "truecolor", "TERM": "xterm"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert re.search(r"\x1b\[1;[\d;]+m ● \x1b\[0m", play(*arguments).out)

@@ -1,3 +1,4 @@
+import dataclasses
 import functools
 import json
 import re
@@ -6,11 +7,12 @@ import subprocess
 
 import pytest
 
-from plyground import Board, InputError, new_game, play_game, record_of
+from plyground import Analysis, Board, Engine, InputError, load_game, new_game, play_game, record_of
 from plyground.catalog.games import look_of
-from plyground.review import Note, Review, review_game
+from plyground.review import Note, Review, Reviewer, review_game
 from plyground.review.page import write_page
 from plyground.review.report import verdict
+from plyground.search.results import ScoredMove
 from tests.sample_records import random_record, write
 from tests.toy_games import Gamble, Nim, expectimax
 
@@ -143,3 +145,37 @@ def test_a_page_of_morris_knows_its_lines_and_each_moves_points():
     assert (len(data["layout"]["squares"]), len(data["layout"]["links"])) == (24, 32)
     assert data["steps"] == {"f2xd5": [None, "f2", "d5"], "f2xd6": [None, "f2", "d6"]}
     assert data["frames"][-1]["hands"] == [6, 7]
+
+
+def test_no_first_move_is_worse_than_its_mirror_images():
+    for move in new_game("reversi").legal_moves:
+        review = review_game(play_on(new_game("reversi", moves=move), 4), time=0.2)
+        assert review.notes[0].loss == 0
+
+
+def play_on(board, plies):
+    for _ in range(plies):
+        board.push(board.legal_moves[0])
+    return board
+
+
+def test_a_solver_that_is_stopped_short_does_not_pass_its_bound_for_a_value(monkeypatch):
+    def analysis(self, board, limit, every_move):
+        move = board.legal_moves[0]
+        for score, proven in ((13.5, None), (2, "win")):
+            scored = ScoredMove(move, score, False, proven, None, (move,))
+            yield Analysis(*dataclasses.astuple(scored), 20, 1, 0.0, (scored,))
+
+    monkeypatch.setattr(Engine, "analysis", analysis)
+    monkeypatch.setattr(Reviewer, "prepare", lambda *_: None)
+    assert review_game(play_on(new_game("reversi"), 1)).notes[0].value == 13.5
+
+
+def test_typed_moves_are_reviewed_and_saved_with_the_better_lines(run, tmp_path):
+    options = ("--game", "tictactoe", "--depth", 9, "--save", tmp_path / "notes.pgn")
+    assert "O wins." in run("review", "--moves", "b3 b2 a3 c3 a2 a1", *options).out
+    saved = load_game(tmp_path / "notes.pgn")
+    assert saved.comments == {("b3", "b2", "a3", "c3", "a2"): "Blunder (-1); best was a1 (0)."}
+    assert [line[:5] for line in saved.variations] == [("b3", "b2", "a3", "c3", "a1")]
+    assert "named twice" in run("review", tmp_path / "notes.pgn", *options, "--force").err
+    assert "with --moves" in run("review", "f5d6c3").err

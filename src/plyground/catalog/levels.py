@@ -27,6 +27,11 @@ def is_on_the_ladder(name: str) -> bool:
     return _SPEC.fullmatch(name) is not None
 
 
+def is_a_level(text: str) -> bool:
+    """Whether it may stand after `level:`."""
+    return text in _LEVELS
+
+
 def factory_for(name: str, board: Board | None) -> Callable[..., Player] | None:
     """What builds the player from its options, or None if that takes a board and there is none."""
     kind, _, value = (part.strip() for part in name.partition(":"))

@@ -72,6 +72,8 @@ def player(spec: str, board: Board | None = None) -> Player:
         return built.popitem()[1] if is_settled else _HousePlayer(spec, built)
     if refusals:
         raise refusals[-1 if _ANY_RULES in factories else 0]
+    if levels.is_a_level(name):
+        raise InputError(f"unknown player {quoted(name)}; for that level, write level:{name}")
     known = [
         *GENERAL_PLAYERS,
         *levels.NAMES,

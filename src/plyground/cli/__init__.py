@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -14,22 +15,27 @@ from plyground.cli.failures import explain
 from plyground.cli.option_groups import flattened
 
 _INTERRUPTED: Final = 130
+_COMMANDS: Final = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 
-app = typer.Typer(
-    help="Play, analyse and solve board games, Tetris or your own, with one compiled engine.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for module in pkgutil.iter_modules(commands.__path__):
-    function = getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name)
-    if isinstance(function, typer.Typer):
-        app.add_typer(function, name=module.name)
-    else:
-        summary = function.__doc__.partition("\n")[0]
-        settings = getattr(function, "context_settings", None)
-        app.command(short_help=summary, context_settings=settings)(flattened(function))
+
+def _app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="Play, analyse and solve board games, Tetris or your own, with one compiled engine.",
+        callback=_before_any_command,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in names:
+        function = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
+        if isinstance(function, typer.Typer):
+            app.add_typer(function, name=name)
+        else:
+            summary = function.__doc__.partition("\n")[0]
+            settings = getattr(function, "context_settings", None)
+            app.command(short_help=summary, context_settings=settings)(flattened(function))
+    return app
 
 
 def _print_version(is_asked: bool) -> None:
@@ -40,19 +46,22 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _before_any_command(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    """The options that go before a command."""
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
+    first, *rest = arguments or ["serve", "--open"]
+    first, *rest = [*rest, "--help"] if first == "help" else [first, *rest]
     try:
-        status = app(arguments or ["serve", "--open"], prog_name="plyground", standalone_mode=False)
+        # Building every command would take longer than many a command does.
+        app = _app([first] if first in _COMMANDS else _COMMANDS)
+        status = app([first, *rest], prog_name="plyground", standalone_mode=False)
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED

@@ -1,11 +1,11 @@
 """A board in the terminal: in colour if the game gives a picture, or else as it prints."""
 
+import functools
 from typing import Final
 
 from rich.console import Console
-from rich.text import Text
 
-from plyground.game.picture import Picture, Square
+from plyground.game.picture import Picture
 from plyground.play.session import Session
 
 _FELT: Final = "on #1f7a4d"
@@ -15,66 +15,84 @@ _LEGAL_STYLE: Final = "bold #ffe680"
 _EMPTY_STYLE: Final = "#5aa87f"
 _DISC, _LEGAL, _EMPTY = "●", "+", "·"
 _PLAIN_DISCS, _PLAIN_EMPTY = "XO", "-"
+_CELL_WIDTH: Final = 3
 _NOTES_WIDTH: Final = 30
 
 
-def show_board(console: Console, session: Session) -> None:
-    """The position, with the legal moves, the last move and the score."""
-    board = session.board
-    console.print()
-    if not hasattr(board.state, "picture"):
-        console.print(str(board.state))
-        if board.legal_actions and session.waits_for_a_person:
-            console.print("Legal moves:", *board.legal_moves)
-        return
-    picture: Picture = board.state.picture()
-    discs = _discs(console, session)
-    legal = set(map(str, board.legal_moves))
-    # Where any empty square will do, marking and listing them would only hide the stones.
-    empty = {square.name for row in picture.rows for square in row if square.owner is None}
-    is_open = picture.points is None and legal == empty
-    legal = set() if is_open else legal
-    last = next((str(move) for move in reversed(board.moves) if move != "pass"), None)
-    width = max(map(len, picture.row_labels))
-    lines = [Text(" " * (width + 1) + "".join(f"{x:^3}" for x in picture.column_labels), "dim")]
-    for label, row in zip(picture.row_labels, picture.rows, strict=True):
-        cells = (_cell(square, square.name in legal, square.name == last, discs) for square in row)
-        lines.append(Text.assemble((f"{label:>{width}} ", "dim"), *cells))
-    notes = _notes(session, picture, last, discs)
-    if len(notes) < len(lines) and len(lines[1]) + _NOTES_WIDTH <= console.width:
-        for line, note in zip(lines[1:], notes, strict=False):
-            line.append_text(Text.assemble("  ", note))
-    else:
-        lines += notes
-    console.print(Text("\n").join(lines))
-    if board.legal_actions and session.waits_for_a_person and not is_open:
-        console.print("Legal moves:", *board.legal_moves)
+class BoardView:
+    """Shows a session's position, with the legal moves, the last move and the score."""
+
+    def __init__(self, console: Console, session: Session) -> None:
+        self._console, self._session = console, session
+        self._has_colour = console.color_system is not None and not console.no_color
+        names = "".join(seat.side for seat in session.seats)
+        self._discs = 2 * _DISC if self._has_colour and names != _PLAIN_DISCS else _PLAIN_DISCS
+        # Rich takes longer over a board than a level does over its move, so each piece is kept.
+        self._styled = functools.cache(self._style)
+        self._cell = functools.cache(self._draw_cell)
+
+    def show(self) -> None:
+        """Print it."""
+        if self._console.quiet:
+            return
+        board = self._session.board
+        legal = list(map(str, board.legal_moves))
+        if hasattr(board.state, "picture"):
+            picture: Picture = board.state.picture()
+            # Where any empty square will do, marking and listing them would only hide the stones.
+            if picture.points is None and set(legal) == _empty_squares(picture):
+                legal = []
+            lines = self._drawing(picture, set(legal))
+        else:
+            lines = [str(board.state)]
+        if legal and self._session.waits_for_a_person:
+            lines.append(f"Legal moves: {' '.join(legal)}")
+        print("\n".join(["", *lines]), file=self._console.file, flush=True)
+
+    def _drawing(self, picture: Picture, legal: set[str]) -> list[str]:
+        session, cell = self._session, self._cell
+        earlier = (session.record.moves[ply] for ply in reversed(range(session.ply)))
+        last = next((str(move) for move in earlier if move != "pass"), None)
+        margin = max(map(len, picture.row_labels))
+        columns = "".join(f"{label:^{_CELL_WIDTH}}" for label in picture.column_labels)
+        rows = [
+            self._styled(f"{label:>{margin}} ", "dim")
+            + "".join([cell(each.owner, each.name in legal, each.name == last) for each in row])
+            for label, row in zip(picture.row_labels, picture.rows, strict=True)
+        ]
+        heading, notes = " " * (margin + 1) + columns, self._notes(picture, last)
+        if len(notes) <= len(rows) and len(heading) + _NOTES_WIDTH <= self._console.width:
+            rows[: len(notes)] = map("  ".join, zip(rows, notes, strict=False))
+        else:
+            rows += notes
+        return [self._styled(heading, "dim"), *rows]
+
+    def _notes(self, picture: Picture, last: str | None) -> list[str]:
+        board, notes = self._session.board, []
+        for side, seat in enumerate(self._session.seats):
+            points = "" if picture.points is None else f" {picture.points[side]:2}"
+            to_move = board.legal_actions and side == board.turn
+            label = self._styled(f" {seat.side}{points}", "bold" if to_move else "none")
+            name = self._styled(f"  {seat.name}", "dim")
+            notes.append(self._cell(side, False, False) + label + name)
+        return [*notes, self._styled(f"Last move: {last}", "dim")] if last else notes
+
+    def _draw_cell(self, owner: int | None, is_legal: bool, is_last: bool) -> str:
+        if owner is None:
+            empty = _EMPTY if self._has_colour else _PLAIN_EMPTY
+            symbol, style = (_LEGAL, _LEGAL_STYLE) if is_legal else (empty, _EMPTY_STYLE)
+        else:
+            symbol, style = self._discs[owner], _DISC_STYLES[owner]
+        text = f"({symbol})" if is_last and not self._has_colour else f" {symbol} "
+        return self._style(text, f"{style} {_LAST_MOVE if is_last else _FELT}")
+
+    def _style(self, text: str, style: str) -> str:
+        if self._console.color_system is None:
+            return text
+        with self._console.capture() as captured:
+            self._console.print(text, style=style, end="")
+        return captured.get()
 
 
-def _discs(console: Console, session: Session) -> str | None:
-    """The two sides' symbols in colour, or None on a terminal that has none."""
-    if console.color_system is None or console.no_color:
-        return None
-    names = "".join(seat.side for seat in session.seats)
-    return names if names == _PLAIN_DISCS else 2 * _DISC
-
-
-def _cell(square: Square, is_legal: bool, is_last: bool, discs: str | None) -> tuple[str, str]:
-    if square.owner is None:
-        empty = _EMPTY if discs else _PLAIN_EMPTY
-        symbol, style = (_LEGAL, _LEGAL_STYLE) if is_legal else (empty, _EMPTY_STYLE)
-    else:
-        symbol, style = (discs or _PLAIN_DISCS)[square.owner], _DISC_STYLES[square.owner]
-    text = f"({symbol})" if is_last and not discs else f" {symbol} "
-    return text, f"{style} {_LAST_MOVE if is_last else _FELT}"
-
-
-def _notes(session: Session, picture: Picture, last: str | None, discs: str | None) -> list[Text]:
-    notes = []
-    for side, seat in enumerate(session.seats):
-        points = "" if picture.points is None else f" {picture.points[side]:2}"
-        to_move = session.board.legal_actions and side == session.board.turn
-        disc = _cell(Square("", side), False, False, discs)
-        label = (f" {seat.side}{points}", "bold" if to_move else "")
-        notes.append(Text.assemble(disc, label, (f"  {seat.name}", "dim")))
-    return [*notes, Text(f"Last move: {last}", "dim")] if last else notes
+def _empty_squares(picture: Picture) -> set[str]:
+    return {square.name for row in picture.rows for square in row if square.owner is None}

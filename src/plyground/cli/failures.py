@@ -42,6 +42,9 @@ def _usage(error: typer.TyperException) -> str:
     if message.startswith("No such option"):
         names = [name for each in context.command.params for name in each.opts if name[0] == "-"]
         return f"{message.rstrip('.')}. Choose {', '.join([*names, '--help'])}."
+    choices = getattr(getattr(error, "param", None), "help", None)
+    if message.startswith("Missing") and choices:
+        return f"{message.rstrip('.')}: {choices}"
     # Typer leaves the value out, and keeps it in the error from Pydantic that was the cause.
     if details := getattr(error.__cause__, "errors", None):
         message = f"{message.partition(', unable')[0]}, not {quoted(details()[0]['input'])}"

@@ -8,13 +8,15 @@ import sys
 from rich.console import Console
 
 from plyground.cli import options
-from plyground.cli.board_view import show_board
+from plyground.cli.board_view import BoardView
 from plyground.cli.game_keeper import GameKeeper
 from plyground.play.commands import describe_place, respond
 from plyground.play.session import Session, Turn
 from plyground.play.wording import describe_outcome, describe_turn
 from plyground.players import ResignationError
 from plyground.players.levels.adaptive import Adaptive
+from plyground.players.levels.effort import EffortPlayer
+from plyground.players.ranking import RankingPlayer
 from plyground.records.record import RESIGNATION, TERMINATION
 from plyground.search.results import SearchInterrupted
 
@@ -27,7 +29,9 @@ class TerminalGame:
         self._command, self._as_json = shlex.join(["plyground", "play", game]), as_json
         self._has_person = any(seat.is_human for seat in session.seats)
         self._adaptive = [
-            seat.player for seat in session.seats if isinstance(seat.player, Adaptive)
+            seat.player
+            for seat in session.seats
+            if isinstance(seat.player, Adaptive) and self._has_person
         ]
         self._has_moved = False
         # With JSON on standard output, what is meant for a person goes to standard error.
@@ -42,12 +46,13 @@ class TerminalGame:
 
     def run(self) -> None:
         """Play until the game ends or a person leaves. Leaving in any way says how to resume."""
-        session = self._session
+        session, view = self._session, BoardView(self._console, self._session)
         if self._has_person:
             self._console.print(
                 "Type a move, or undo, hint, goto N, save FILE, resign, help or quit."
             )
-            for opponent in self._adaptive:
+            # Whoever opens another's game has not come to play it.
+            for opponent in self._adaptive if session.record.result is None else ():
                 self._console.print(
                     "Your opponent adapts to you from game to game.\n"
                     f"It now plays at {opponent.standing()}.\n"
@@ -63,10 +68,10 @@ class TerminalGame:
                 with contextlib.suppress(ImportError):
                     importlib.import_module("readline")
         try:
-            show_board(self._console, session)
+            view.show()
             while (session.board.legal_actions or session.is_paused) and self._take_turn():
                 self._keep(in_history=self._has_person)
-                show_board(self._console, session)
+                view.show()
         finally:
             self._say_goodbye()
 
@@ -86,12 +91,17 @@ class TerminalGame:
             session.record.tags[TERMINATION] = RESIGNATION
             self._console.print(f"{session.seat.side} resigns.")
             return False
-        self._console.print(describe_turn(turn))
+        if not self._console.quiet:
+            print(describe_turn(turn), file=self._console.file)
         return True
 
     def _think(self) -> Turn:
+        seat = self._session.seat
+        is_quick = isinstance(seat.player, EffortPlayer | RankingPlayer)
         try:
-            with self._console.status(f"{self._session.seat.side} is thinking…"):
+            with contextlib.ExitStack() as stack:
+                if self._console.is_terminal and not is_quick:
+                    stack.enter_context(self._console.status(f"{seat.side} is thinking…"))
                 return self._session.advance()
         except SearchInterrupted as interruption:
             # For a person who is waiting, Ctrl-C means "move now".
@@ -128,7 +138,8 @@ class TerminalGame:
         is_given_up = self._has_moved and self._session.record.result is not None
         if outcome is not None or is_given_up:
             verdict = f" {describe_outcome(board)}" if outcome else ""
-            self._console.print(f"Game over.{verdict}\nMoves: {moves}")
+            self._console.print(f"Game over.{verdict}")
+            self._console.print(f"Moves: {moves}", soft_wrap=not self._console.is_terminal)
             for opponent in self._adaptive:
                 self._console.print(f"Next game it plays at {opponent.standing()}.")
             if place and len(self._session.seats) > 1:

@@ -53,18 +53,23 @@ class Record:
             self.moves.append(move)
             self.result = None
             self.tags.pop(TERMINATION, None)
+        elif known is None:
+            self._branch(path)
         else:
-            self.follow(known or path)
+            self.follow(known)
 
     def follow(self, line: Line) -> None:
         """Make a legal line the main one, and keep the old one as a variation."""
+        self._branch(line)
+        outcome = self.board().outcome()
+        self.result = outcome and outcome.utility
+
+    def _branch(self, line: Line) -> None:
         old = tuple(self.moves)
         self.variations = [each for each in self.variations if each != line]
         if line[: len(old)] != old:
             self.variations.append(old)
-        self.moves = list(line)
-        outcome = self.board().outcome()
-        self.result = outcome and outcome.utility
+        self.moves, self.result = list(line), None
         self.tags.pop(TERMINATION, None)
 
     def branch_point(self, line: Line) -> int:

@@ -1,11 +1,13 @@
 """Scores each move of a game beside the best one, at one depth."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from plyground.game import CHANCE, Board, InputError, Move, traits
 from plyground.records import Record
 from plyground.review.scale import Scale
+from plyground.search.book import book_scores
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit, positive
 from plyground.search.results import Analysis, ScoredMove
@@ -72,7 +74,7 @@ class Reviewer:
     def notes_from_the_end(self, record: Record) -> Iterator[Note]:
         """Each note as it is made. A solved position gives the value of the move that led to it."""
         self.prepare(record)
-        scale, board = Scale.of(record.start), record.board()
+        self._scale, board = Scale.of(record.start), record.board()
         outcome = board.outcome()
         solved = outcome and outcome.utility  # the first player's exact value on the board
         self._left = self._seconds
@@ -84,7 +86,7 @@ class Reviewer:
                 sign = -1 if board.turn else 1
                 known = None if solved is None else sign * solved
                 played, best, depth = self._compare(board, move, known, plies=ply)
-                yield _note(ply, board, scale, played, best, depth)
+                yield _note(ply, board, self._scale, played, best, depth)
                 solved = sign * best.score if best.exact else None
 
     def _compare(
@@ -97,6 +99,8 @@ class Reviewer:
         found = self._search(board, Limit(seconds))
         best = found.moves[0]
         if best.move == move:
+            if known is not None and not best.exact and self._scale.counts_margins:
+                best = replace(best, score=known)
             return best, best, found.depth
         # An exact value holds at any depth, so only the played move is left to score.
         if best.exact and known is not None:
@@ -108,7 +112,8 @@ class Reviewer:
             board, Limit(max(seconds, share * _COMPARING), found.depth), [best.move, move]
         )
         played, best = sorted(pair.moves, key=lambda each: each.move != move)
-        return played, best, pair.depth
+        is_sound = _is_no_worse_by_the_book(board, move, best.move)
+        return played, played if is_sound else best, pair.depth
 
     def _search(self, board: Board, limit: Limit, moves: Sequence[Move] = ()) -> Analysis:
         """The best move, or else these moves at the greatest depth that all of them reached."""
@@ -116,11 +121,25 @@ class Reviewer:
         for attempt in (self._fixed or limit, Limit(depth=_LEAST_DEPTH)):
             results = list(self._engine.analysis(subject, attempt, every_move=bool(moves)))
             self._left -= results[-1].seconds
+            # "A win by 2 or more", from a solver that ran out of time, says less than an estimate.
+            while len(results) > 1 and self._scale.counts_margins and _is_a_bound(results[-1]):
+                results.pop()
             # A later result of the same depth may have solved one of the moves and not the other.
             result = max(results, key=_completeness) if moves else results[-1]
             if self._fixed or _completeness(result) >= (False, _LEAST_DEPTH):
                 break
         return result
+
+
+def _is_a_bound(result: Analysis) -> bool:
+    return result.proven is not None and not result.exact
+
+
+def _is_no_worse_by_the_book(board: Board, move: Move, other: Move) -> bool:
+    """The book looks deeper, and unlike a selective search it scores mirror images alike."""
+    scores = book_scores(board.state)
+    own, others = (scores.get(board.action_of(each)) for each in (move, other))
+    return own is not None and others is not None and own >= others
 
 
 def _completeness(result: Analysis) -> tuple[bool, int]:

@@ -13,16 +13,19 @@ import plyground
 from plyground.cli import game_options, job_options, options
 
 if TYPE_CHECKING:
+    from plyground.play.session import Session
     from plyground.records import Record
 
 _PLAYERS = 'human, adaptive, level:3, engine, "engine,time=0.5", mine.py:choose, gtp:COMMAND…'
-_USUAL_PLAYERS = ("human", "adaptive")
 
 
 def play(
     game: options.Game,
     first: Annotated[str | None, typer.Argument(metavar="[FIRST]", help=_PLAYERS)] = None,
-    second: Annotated[str | None, typer.Argument(metavar="[SECOND]", help="Likewise.")] = None,
+    second: Annotated[
+        str | None,
+        typer.Argument(metavar="[SECOND]", help="Likewise. [you, or adaptive against you]"),
+    ] = None,
     *,
     start: game_options.Start,
     resume: Annotated[
@@ -88,9 +91,22 @@ def play(
                 played.players = tuple(named)
                 keeper.keep(played, in_history="human" in named)
             return
-        seats = (*named, *_USUAL_PLAYERS[len(named) : traits(board.state).players])
+        # Whoever names one computer wants to play it.
+        second_seat = "adaptive" if not named or named[0].strip().lower() == "human" else "human"
+        seats = (*named, *("human", second_seat)[len(named) : traits(board.state).players])
         with contextlib.closing(Session(board, seats, seed=seed, record=record)) as session:
+            _keep_ratings_for_people(session)
             TerminalGame(session, keeper, game, as_json=as_json).run()
+
+
+def _keep_ratings_for_people(session: "Session") -> None:
+    """A game between two programs says nothing of a person's strength."""
+    from plyground.players.levels.adaptive import Adaptive
+
+    if not any(seat.is_human for seat in session.seats):
+        for side, seat in enumerate(session.seats):
+            if isinstance(seat.player, Adaptive):
+                session.seats[side] = seat._replace(player=seat.player.for_match())
 
 
 def _saved_players(record: "Record") -> list[str]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -99,6 +100,8 @@ def _games(
     from plyground.catalog import game_files, saved_games
 
     if file is not None and moves is None:
+        if re.fullmatch(r"([a-z]\d+[ ,]*){2,}", str(file).lower()) and not file.exists():
+            raise plyground.InputError("there is no file of that name; give moves with --moves")
         found = saved_games.entries_in(file, game=game, pick=pick, encoding=encoding)
         return saved_games.label(file), found
     if file is None and moves is not None:

@@ -36,11 +36,9 @@ class Profile(NamedTuple):
         has_turned = result * self.run < 0
         run = result if has_turned else self.run + result
         turns = max(0, min(self.turns + has_turned - (abs(run) >= _LONG_RUN), _MOST_TURNS))
-        last = ENGINE_LEVEL - 1
-        level = (ladder.rating_of(last) - ladder.rating_of(1)) / (last - 1)
-        rating = self.rating + result * level / (1 + turns)
+        rating = self.rating + result * ladder.step / (1 + turns)
         # Some room beyond each end keeps one lucky game from moving it off that end.
-        rating = max(-level, min(rating, ladder.top + level))
+        rating = max(-ladder.step, min(rating, ladder.top + ladder.step))
         return Profile(rating, self.games + 1, turns, run)
 
 
@@ -67,7 +65,9 @@ class Adaptive(EffortPlayer):
     def standing(self) -> str:
         """Its strength, in words for the opponent."""
         level = self.ladder.nearest_level(self.rating)
-        return f"rating {self.rating:.0f}, about level {level} ({LEVEL_NAMES[level - 1]})"
+        is_beyond = self.rating > self.ladder.rating_of(ENGINE_LEVEL - 1) + self.ladder.step / 2
+        near = "above" if is_beyond else "about"
+        return f"rating {self.rating:.0f}, {near} level {level} ({LEVEL_NAMES[level - 1]})"
 
     def game_over(self, board: Board, side: int) -> None:
         """Learn from a finished game, in which it had this side."""

@@ -44,6 +44,12 @@ class Ladder:
         """The highest rating that can be asked for."""
         return math.ceil(self.ratings[-1])
 
+    @property
+    def step(self) -> float:
+        """The mean Elo from one level to the next, up to level 6."""
+        last = len(self.levels)
+        return (self.rating_of(last) - self.rating_of(1)) / (last - 1)
+
     def rating_of(self, level: int) -> float:
         """For a level from 1 to 6."""
         return interpolate(self.levels[level - 1], self.efforts, self.ratings)
