@@ -1,5 +1,5 @@
 """The same kernels as WebAssembly.
 
-`collecting` and `target` make them where Numba is. `loading`, `turns` and `kernels.js` run them in
-Pyodide, which has no compiler and no threads. `naming` is what the two sides agree on.
+`collecting`, `target` and `tuning` make them where Numba is. `loading`, `turns` and `kernels.js`
+run them in Pyodide, which has no compiler and no threads. `naming` is what the two sides agree on.
 """

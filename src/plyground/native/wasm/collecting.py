@@ -49,4 +49,5 @@ def build(name: str) -> tuple[str, bytes]:
 
 @functools.cache
 def _toolchain() -> str:
-    return fingerprint(kernel.toolchain(), Path(__file__).with_name("target.py").read_bytes())
+    sources = (Path(__file__).with_name(name).read_bytes() for name in ("target.py", "tuning.py"))
+    return fingerprint(kernel.toolchain(), *sources)

@@ -20,6 +20,7 @@ from plyground.native.errors import NotCompilableError
 from plyground.native.machine import ENTRY, PLACE_OF_ERROR
 from plyground.native.raising import RAISED
 from plyground.native.threads import give_way
+from plyground.native.wasm.tuning import tuned
 
 _TRIPLE: Final = "wasm32-unknown-emscripten"
 _FEATURES: Final = "+simd128,+bulk-memory,+nontrapping-fptoint"
@@ -35,11 +36,6 @@ _C_CALL: Final = re.compile(r"@(malloc|clock_gettime)\(")
 # Beside a 32-bit pointer in a structure, another lies at a multiple of 4 only.
 _WORD_ALIGNED: Final = re.compile(
     r"^(  (?:\S+ = load|store) (?!atomic).*, align )8\b", re.MULTILINE
-)
-
-# LLVM converts narrow lanes to floats one by one, unless they are widened first.
-_NARROW_TO_FLOAT: Final = re.compile(
-    r"^  (\S+) = ([su])itofp (?:nneg )?<(\d+) x (i8|i16)> (\S+) to ", re.MULTILINE
 )
 
 # A call's block holds the result, the error or null, the user's line or null, and the arguments.
@@ -129,7 +125,7 @@ def compile_function(function: Callable[..., int], shape: Hashable) -> bytes:
     program.optimise(module, machine)
     if program.needs_runtime(module, provided=_HOST_FUNCTIONS):
         raise NotCompilableError("it needs Numba's runtime, as new arrays, sets and dicts do")
-    return _linked(machine.emit_object(llvm.parse_assembly(_widened(str(module)))))
+    return _linked(machine.emit_object(_tuned(module, machine)))
 
 
 def _retargeted(native: Any, machine: Any) -> Any:
@@ -143,19 +139,12 @@ def _retargeted(native: Any, machine: Any) -> Any:
     return module
 
 
-def _widened(text: str) -> str:
-    """This comes after the optimiser, which would undo it."""
-
-    def in_two_steps(found: re.Match[str]) -> str:
-        result, sign, lanes, narrow, source = found.groups()
-        step, wide = f"%widened.{found.start()}", f"<{lanes} x i32>"
-        extend = "sext" if sign == "s" else "zext"
-        return (
-            f"  {step} = {extend} <{lanes} x {narrow}> {source} to {wide}\n"
-            f"  {result} = sitofp {wide} {step} to "
-        )
-
-    return _NARROW_TO_FLOAT.sub(in_two_steps, text)
+def _tuned(optimised: Any, machine: Any) -> Any:
+    module = llvm.parse_assembly(tuned(str(optimised)))
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    return module
 
 
 def _linked(object_code: bytes) -> bytes:
