@@ -203,7 +203,43 @@ def arithmetic(position, n):
     return digest((mixed, -n >> 70, 0 << 70, n**3, wrap(n * 0x5851F42D4C957F2D) % 1000))
 
 
+def by_keys(position, n):
+    cells = position.cells
+    order = list(range(20))  # long enough for a quicksort to disturb ties
+    order.sort(key=lambda at: (cells[at % 9], n), reverse=n > 3)
+    nearest = sorted(range(9), key=lambda at: abs(at - n))
+    most = max(range(9), key=lambda at: cells[at])
+    least = min((at for at in range(n) if cells[at]), key=square, default=-1)
+    return digest((digest(order), digest(nearest), most, least))
+
+
+def iterators(position, n):
+    total = sum(position.grid, ()).count(0) + bin(n).count("1")
+    total += sum(r * 3 + c * position.cells[r] for r, c in itertools.product(range(n), repeat=2))
+    total += digest([a - b + 2 * c for a, b, c in itertools.combinations(position.cells[:n], 3)])
+    total += digest(itertools.chain(itertools.chain.from_iterable(position.grid), range(n)))
+    total += sum(a < b for a, b in itertools.pairwise(position.cells))
+    for cell in map(square, filter(lambda cell: cell != n, position.cells)):
+        if cell == 4:
+            break
+        total += cell
+    else:
+        total += 1000
+    return total
+
+
+def kinds_of_number(position, n):
+    side = Side(1 - position.turn)
+    flags = [False] * 9
+    flags[n] = position.done
+    tests = (side is Side.FIRST, Side(n % 2) is not side, {n % 2, position.turn} == {1})
+    return digest(tests) + side.value + (7 & ~(n == 3)) + flags[n] + pow(n, 3)
+
+
 ALL = [
+    by_keys,
+    iterators,
+    kinds_of_number,
     growing,
     folds,
     arithmetic,

@@ -96,6 +96,36 @@ def test_an_overflow_names_its_line():
         compiled(operate, 0, 0, 0)(2, 2**40, 2**40)
 
 
+def half_a_point(number):
+    scores = [0, 0]
+    scores[0] += number / 2
+    return int(2 * sum(scores))
+
+
+def a_count_among_flags(number):
+    seen = [False, False]
+    seen[0] = number - 1
+    return seen[0] + 0
+
+
+def a_large_power(number):
+    return pow(number, 50) % 1000
+
+
+def a_large_sum(number):
+    return sum((2**61,) * number + (2**61,)) % 1000
+
+
+@pytest.mark.parametrize(
+    "function", [half_a_point, a_count_among_flags, a_large_power, a_large_sum]
+)
+def test_where_numba_would_give_another_number_compiled_code_gives_up(function):
+    kernel = compiled(function, 0)
+    assert kernel(2) == function(2)
+    with pytest.raises(NotCompilableError, match=r"test_idioms.py line \d+"):
+        kernel(3)
+
+
 def write_at(position, index):
     cells = list(position.cells)
     cells[index] = 1

@@ -1,13 +1,16 @@
 """The five methods that make a game, and the decorator that checks them."""
 
+import contextlib
 import inspect
 from collections.abc import Callable, Iterable
 from types import FunctionType
 from typing import Any, Final, NamedTuple, Protocol, Self, TypeVar, overload
 
 from plyground.game.errors import RulesError, quoted
+from plyground.native.fields import is_record
 from plyground.native.fingerprint import names_in
-from plyground.native.generic import method_of
+from plyground.native.generic import hash_fields, method_of
+from plyground.native.source import is_users
 
 Rules = TypeVar("Rules", bound=type)
 
@@ -51,7 +54,7 @@ _OPTIONAL: Final = {
 
 
 class State(Protocol):
-    """A position: an immutable NamedTuple whose defaults are the start of the game."""
+    """A position: a NamedTuple or a dataclass that never changes. Its defaults are the start."""
 
     def player(self) -> int:
         """Who is to move: 0, 1 or `CHANCE`. The same player may move twice running."""
@@ -109,7 +112,7 @@ def game(
     repetitions: int = 0,
     quiet_plies: int = 0,
 ) -> Rules | Callable[[Rules], Rules]:
-    """Mark a NamedTuple as a game, and check that its methods are those that a search calls.
+    """Mark a NamedTuple or a dataclass as a game, and check the methods that a search calls.
 
     The game is drawn when a position has occurred `repetitions` times, or after `quiet_plies`
     plies of which none `resets_clock`. `chance` is implied where the class mentions `CHANCE`.
@@ -122,6 +125,8 @@ def game(
         _check_methods(rules)
         found = Traits(players, chance or _mentions_chance(rules), repetitions, quiet_plies)
         setattr(rules, "_traits", found)  # noqa: B010 - the class has no such attribute to type
+        if is_users(rules.__module__):
+            setattr(rules, "__hash__", _hash_of_any_fields(rules.__hash__))  # noqa: B010
         return rules
 
     return mark if rules is None else mark(rules)
@@ -132,15 +137,29 @@ def is_game(candidate: object) -> bool:
     return isinstance(candidate, type) and isinstance(getattr(candidate, "_traits", 0), Traits)
 
 
+def _hash_of_any_fields(usual: Any) -> Callable[[object], int]:
+    """A state never changes, so it may be a key even if it holds lists or dicts."""
+
+    def hash_of(state: object) -> int:
+        with contextlib.suppress(TypeError):  # `usual` is None in a dataclass that is not frozen
+            return int(usual(state))
+        return hash_fields(state)
+
+    return hash_of
+
+
 def _check_option(name: str, value: object, allowed: range, wording: str) -> None:
     if type(value) is not int or value not in allowed:
         raise RulesError(f"in @game, {name} must be {wording}, not {quoted(value)}")
 
 
 def _check_methods(rules: type) -> None:
-    if not (isinstance(rules, type) and issubclass(rules, tuple) and hasattr(rules, "_fields")):
+    if not (isinstance(rules, type) and is_record(rules)):
         name = getattr(rules, "__name__", "Rules")
-        raise RulesError(f"@game needs a NamedTuple: write `class {name}(NamedTuple):`")
+        raise RulesError(
+            f"@game needs a class that lists its fields: write `class {name}(NamedTuple):`, "
+            "or put `@dataclass` on the line below `@game`"
+        )
     for name, parameters in (_REQUIRED | _OPTIONAL).items():
         method = method_of(rules, name)
         if _accepts(method, 1 + len(parameters)) if method else name in _OPTIONAL:

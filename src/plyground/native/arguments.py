@@ -1,29 +1,37 @@
 """How Python values reach compiled code: as a shape, fixed when compiling, and a run of words."""
 
 import ctypes
+import enum
 import sys
 from array import array
 from collections.abc import Hashable, Iterator
-from types import FunctionType
+from types import FunctionType, UnionType
 from typing import Final, NamedTuple
 
 from plyground.native.errors import TOO_WIDE, NotCompilableError, at_place
-from plyground.native.memory import WORD_BYTES
+from plyground.native.fields import field_names, field_values, is_made_plainly, is_record
+from plyground.native.memory import CHECKS_BOUNDS, WORD_BYTES
 from plyground.native.source import Place, is_users, place_of_field
 
 INTEGER: Final = "integer"
 FLOAT: Final = "float"
+NOT_MADE_PLAINLY: Final = (
+    "a dataclass compiles only without `__post_init__`, `kw_only` and `init=False`"
+)
 
-_INSTEAD: Final[dict[type, str]] = {
+_INSTEAD: Final[dict[type | UnionType, str]] = {
     str: "use integers, such as 0 for empty and 1 and 2 for the sides",
     type(None): "use an integer for nothing, such as -1",
     list: "use a tuple, and in `result` change a copy made with `list(...)`",
-    frozenset: "use a tuple of 0s and 1s, or an integer with a bit for each item",
+    dict: "use a tuple, with an integer for each key as its index",
+    set | frozenset: "use a tuple of 0s and 1s, or an integer with a bit for each item",
+    enum.Enum: "make it an `IntEnum`",
+    object: "use integers, floats, bools and tuples of them",
 }
 
 
 class Pointer(NamedTuple):
-    """The shape of a writable memoryview. It takes one word: the address."""
+    """The shape of a writable memoryview. It takes the address, and if checked the length."""
 
     format: str
 
@@ -36,7 +44,7 @@ class Array(NamedTuple):
 
 
 class Record(NamedTuple):
-    """The shape of a tuple or a NamedTuple."""
+    """The shape of a tuple, a NamedTuple or a dataclass."""
 
     cls: type
     fields: tuple[Hashable, ...]
@@ -51,6 +59,8 @@ def flatten(value: object, words: list[int]) -> Hashable:
         return Record(type(value), tuple([flatten(field, words) for field in value]))
     if isinstance(value, memoryview) and value.contiguous and not value.readonly and value.nbytes:
         words.append(ctypes.addressof(ctypes.c_char.from_buffer(value)))
+        if CHECKS_BOUNDS:
+            words.append(value.nbytes // value.itemsize)
         return Pointer(value.format)
     if isinstance(value, float):
         words.append(ctypes.c_int64.from_buffer(ctypes.c_double(value)).value)
@@ -62,8 +72,12 @@ def flatten(value: object, words: list[int]) -> Hashable:
     if numpy and isinstance(value, numpy.ndarray) and value.flags.c_contiguous:
         words.extend((value.ctypes.data, *value.shape))
         return Array(value.dtype.str, value.ndim)
+    if is_record(type(value)) and is_made_plainly(type(value)):
+        return Record(type(value), tuple([flatten(field, words) for field in field_values(value)]))
+    if is_record(type(value)):
+        raise NotCompilableError(f"{type(value).__name__}: {NOT_MADE_PLAINLY}")
     kind = "None" if value is None else f"a value of type {type(value).__name__}"
-    advice = _INSTEAD.get(type(value), "use integers, floats, bools and tuples of them")
+    advice = next(text for kinds, text in _INSTEAD.items() if isinstance(value, kinds))
     raise NotCompilableError(f"{kind} does not compile; {advice}")
 
 
@@ -87,14 +101,17 @@ def shape_of(value: object) -> Hashable:
 
 
 def _field_at_fault(value: object) -> Place | None:
-    for index, field in enumerate(value if isinstance(value, tuple) else ()):
+    cls: type = type(value)
+    fields = field_values(value) if is_record(cls) else value if isinstance(value, tuple) else ()
+    for index, field in enumerate(fields):
         words: list[int] = []
         try:
             flatten(field, words)
             pack(words)
         except NotCompilableError:
-            names = getattr(value, "_fields", None) if is_users(type(value).__module__) else None
-            return _field_at_fault(field) or (names and place_of_field(type(value), names[index]))
+            is_named = is_record(cls) and is_users(cls.__module__)
+            own = place_of_field(cls, field_names(cls)[index]) if is_named else None
+            return _field_at_fault(field) or own
     return None
 
 

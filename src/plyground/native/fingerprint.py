@@ -5,6 +5,7 @@ and classes made by a factory, whether they came from a file, a notebook or a pr
 """
 
 import contextlib
+import dataclasses
 import enum
 import functools
 import hashlib
@@ -12,6 +13,8 @@ import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Final
+
+from plyground.native.fields import field_values
 
 # These change only with a version, and the cache's key holds the versions.
 _LIBRARIES: Final = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
@@ -100,10 +103,12 @@ def _class_parts(cls: type) -> Iterator[object]:
     yield cls.__qualname__
     if issubclass(cls, enum.Enum):
         yield [(name, member.value) for name, member in cls.__members__.items()]
-    else:
-        for base in cls.__mro__:
-            if not is_library(base.__module__) or hasattr(base, "_fields"):
-                yield [item for item in vars(base).items() if not item[0].startswith("__")]
+        return
+    for base in cls.__mro__:
+        if not is_library(base.__module__) or hasattr(base, "_fields"):
+            yield [item for item in vars(base).items() if not item[0].startswith("__")]
+    if dataclasses.is_dataclass(cls):
+        yield [(each.name, each.default, each.default_factory) for each in dataclasses.fields(cls)]
 
 
 def _object_parts(value: object) -> Iterator[object]:
@@ -116,6 +121,8 @@ def _object_parts(value: object) -> Iterator[object]:
         yield value.fget
     elif isinstance(value, enum.Enum):
         yield from (type(value), value.name)
+    elif dataclasses.is_dataclass(value):
+        yield from (type(value), field_values(value))
     elif hasattr(value, "__wrapped__"):
         yield value.__wrapped__
     elif hasattr(value, "tobytes"):

@@ -1,14 +1,19 @@
 """Tools for code that is written once and compiled separately for each type it is given."""
 
+import contextlib
 import dataclasses
 import enum
 import functools
+import io
+import pickle
 import struct
+from collections import deque
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, Final, TypeVar, cast
 
 from plyground.native.bits import shift_right, wrap
+from plyground.native.fields import field_values
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -67,7 +72,7 @@ def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
         while (low := wrap(value)) != value:
             digest, value = mix(~digest, low), (value - low) >> 2 * _HALF_WORD
         return mix(digest, value)
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | deque | bytearray):
         # The length tells ((1,), (2, 3)) from ((1, 2), (3,)).
         digest = wrap(digest + len(value))
         for field in value:
@@ -85,7 +90,21 @@ def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
     if isinstance(value, enum.Enum):
         return hash_fields(value.name, digest)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return hash_fields(dataclasses.astuple(value), digest)
+        return hash_fields(field_values(value), digest)
     if hasattr(value, "tolist"):
         return hash_fields(value.tolist(), digest)
-    return mix(digest, hash(value))
+    if callable(value) or type(value).__hash__ not in (None, object.__hash__):
+        return mix(digest, hash(value))
+    # An address alone will not do, because the next object that is made takes it over.
+    address = 0 if type(value).__hash__ is None else id(value)
+    contents = io.BytesIO()
+    with contextlib.suppress(TypeError):  # it holds something like a lock or a file
+        _Contents(contents).dump(value)
+    return mix(mix(digest, address), hash(contents.getvalue()))
+
+
+class _Contents(pickle.Pickler):
+    """Writes all that an object holds, even where its class could not be found again by name."""
+
+    def persistent_id(self, part: object) -> int | None:
+        return id(part) if callable(part) else None

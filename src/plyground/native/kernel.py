@@ -15,6 +15,7 @@ from typing import Final
 from plyground.native.arguments import Record, code_in, flatten, shape_of
 from plyground.native.errors import NotCompilableError
 from plyground.native.fingerprint import fingerprint
+from plyground.native.memory import CHECKS_BOUNDS
 from plyground.native.source import is_users
 from plyground.native.threads import IN_WEBASSEMBLY
 
@@ -148,4 +149,5 @@ def toolchain() -> str:
         spec = importlib.util.find_spec(package)
         assert spec is not None
         sources.append(Path(str(spec.origin)).with_name(file))
-    return fingerprint(sys.version, processor(), [path.read_text("utf-8") for path in sources])
+    texts = [path.read_text("utf-8") for path in sources]
+    return fingerprint(sys.version, processor(), CHECKS_BOUNDS, texts)

@@ -1,10 +1,12 @@
 """Blocks of 64-bit words that compiled code and Python, and several threads, can share.
 
-Compiled code sees a block as a bare pointer: one register, no length and no bounds check.
+Compiled code sees a block as a bare pointer: one register, no length and no bounds check. With
+`PLYGROUND_CHECK_BOUNDS` set it checks every index, and refuses a negative one too.
 """
 
 import contextlib
 import mmap
+import os
 from array import array
 from collections.abc import Iterable
 from typing import Final, TypeAlias
@@ -12,6 +14,7 @@ from typing import Final, TypeAlias
 Words: TypeAlias = memoryview
 
 WORD_BYTES: Final = 8
+CHECKS_BOUNDS: Final = bool(os.environ.get("PLYGROUND_CHECK_BOUNDS"))
 
 
 def new_words(count: int, *, random_access: bool = False) -> Words:

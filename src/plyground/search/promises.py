@@ -1,6 +1,5 @@
 """What rules promise a search, tested one state at a time in plain Python."""
 
-import copy
 import itertools
 import numbers
 import random
@@ -9,7 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from plyground.game import CHANCE, hooks, traits
 from plyground.game.errors import quoted
-from plyground.native import defines
+from plyground.native import defines, hash_fields
 from plyground.native.source import Place, place_of_method
 from plyground.search.limits import MAX_DEPTH
 from plyground.search.worker import MAX_LISTED_ACTIONS
@@ -59,7 +58,7 @@ def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iter
         actions = list(itertools.islice(given, MAX_LISTED_ACTIONS + 1))
         faults = [*_faults_of_player(state), *_faults_of_actions(actions)]
         if not any(fault.is_fatal for fault in faults):
-            action, before = dice.choice(actions), _snapshot(state)
+            action, before = dice.choice(actions), hash_fields(state)
             child = state.result(action)
             faults += _faults_of_result(state, before, child)
         if any(fault.is_fatal for fault in faults):
@@ -119,19 +118,10 @@ def _faults_of_actions(actions: list[Any]) -> Iterator[Fault]:
         yield Fault("actions", "`actions` gives an action twice; give each once", is_fatal=False)
 
 
-def _snapshot(state: Any) -> Any:
-    """A copy of whatever in the state could be changed in place."""
-    try:
-        hash(state)
-    except TypeError:
-        return copy.deepcopy(state)
-    return state
-
-
-def _faults_of_result(state: Any, before: Any, child: Any) -> Iterator[Fault]:
+def _faults_of_result(state: Any, before: int, child: Any) -> Iterator[Fault]:
     if type(child) is not type(state):
         problem = f"`result` must return a new {type(state).__name__} on every path"
         yield Fault("result", problem, f"It returned {quoted(child)}")
-    elif before is not state and repr(before) != repr(state):
-        advice = "keep tuples in the fields, and change a copy made with `list(...)`"
+    elif hash_fields(state) != before:
+        advice = "change a copy, such as `list(cells)` or `copy.deepcopy(rows)`, and return that"
         yield Fault("result", f"`result` changes the state that it is called on; {advice}")

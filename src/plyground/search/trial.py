@@ -10,6 +10,7 @@ from plyground.native import (
     hash_fields,
     new_words,
     size_in_bytes,
+    wrap,
 )
 from plyground.native.arguments import shape_of
 from plyground.native.errors import at_place
@@ -78,8 +79,9 @@ def _probe(judge: Any, state: Any, action: int, ply: int, answers: Words) -> int
         return 0
     player = int(state.player())
     answers[_PLAYER], answers[_ACTIONS] = player, 0
+    # Their order may differ, as that of a set does.
     for each in state.actions():
-        answers[_ACTIONS] = hash_fields((answers[_ACTIONS], int(each)))
+        answers[_ACTIONS] = wrap(answers[_ACTIONS] + hash_fields(int(each)))
     answers[_RESULT] = hash_fields(hooks.play(state, action))
     answers[_ESTIMATE] = estimate_score(judge.value(state, 0 if player == CHANCE else player, ply))
     if player != CHANCE:

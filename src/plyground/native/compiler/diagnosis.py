@@ -5,6 +5,7 @@ import re
 from types import FunctionType
 from typing import Any, Final
 
+from plyground.native.arguments import NOT_MADE_PLAINLY
 from plyground.native.bits import wrap
 from plyground.native.compiler.records import FIELD_CHANGES
 from plyground.native.errors import TOO_WIDE, at_place
@@ -19,11 +20,12 @@ _GENERAL: Final = "use integers, floats, bools, and tuples and lists of one kind
 
 # What Numba's message means for a user, by a pattern in it.
 _ADVICE: Final = {
-    rf"({FIELD_CHANGES}.*)": r"\1",
+    rf"({FIELD_CHANGES}.*|{NOT_MADE_PLAINLY})": r"\1",
     r"Can't unify return type": "every `return` of a function must give the same kind of value",
     r"Cannot unify .* for '(\w+)": r"`\1` changes its type or its length; build it as a list",
     r"setitem\((Row|Table|Items)\(.*CONSTANT|STORE_GLOBAL": _GLOBAL,
     r"Unknown attribute '(append|add|pop|extend|clear)' of type \w+\(.*CONSTANT": _GLOBAL,
+    r"\bEnum( class)?<": "an `Enum` compiles only as an `IntEnum`",
     r"itertools": "`itertools` does not compile here; write nested loops",
     r"Untyped global name '(\w+)'": rf"`\1` does not compile; {_GENERAL}",
     r"[Ii]nt value is too large": TOO_WIDE,
@@ -83,14 +85,16 @@ def _advice_on(node: ast.AST, namespace: dict[str, object]) -> str | None:
             return "`*rest` does not compile; write a slice"
         case ast.Call(ast.Name("str" | "repr" | "format")) | ast.JoinedStr():
             return _TEXT
+        case ast.Assign([ast.Attribute()]) | ast.AugAssign(ast.Attribute()):
+            return "assigning to a field does not compile; make a new state with all its fields"
+        case ast.Call(ast.Name("deepcopy") | ast.Attribute(attr="deepcopy")):
+            return "`deepcopy` does not compile; make a new state with all its fields"
         case ast.Call(ast.Name("set" | "frozenset")) | ast.SetComp():
             return "a set does not compile here; use a list, or an integer with a bit for each item"
         case ast.Call(ast.Name("dict")) | ast.DictComp() | ast.Dict():
             return "only a global dict compiles; use a list indexed by integers"
         case ast.Call(ast.Name("zip"), [ast.Starred()]):
-            return "`zip(*rows)` does not compile; write `rows[r][c]` in two loops"
-        case ast.Call(ast.Name("min" | "max" as name), keywords=[_, *_]):
-            return f"`{name}` compiles only without keywords; write a loop"
+            return "`zip(*rows)` does not compile here; write `rows[r][c]` in two loops"
         case ast.Global() | ast.Nonlocal():
             return _GLOBAL
         case ast.Try() | ast.With() | ast.Import() | ast.ImportFrom():

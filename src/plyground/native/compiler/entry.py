@@ -9,24 +9,16 @@ from typing import Any
 import numpy as np
 from numba import from_dtype
 from numba.core import cgutils, types
-from numba.core.datamodel import models
-from numba.extending import intrinsic, register_model
+from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
 from plyground.native.arguments import FLOAT, Array, Pointer, Record
+from plyground.native.compiler.blocks import Block
 from plyground.native.compiler.lowering import Lowered
+from plyground.native.compiler.records import record_type
 from plyground.native.compiler.twins import twin
+from plyground.native.memory import CHECKS_BOUNDS
 from plyground.native.source import is_users
-
-
-class _NoFields(types.NamedTuple):
-    """Numba forgets to pass `self` to a method if its type is false, as an empty tuple's is."""
-
-    def __bool__(self) -> bool:
-        return True
-
-
-register_model(_NoFields)(models.TupleModel)
 
 
 def lower_entry(function: Callable[..., int], shape: Hashable) -> Any:
@@ -37,7 +29,7 @@ def lower_entry(function: Callable[..., int], shape: Hashable) -> Any:
     def unpack(typing: Any, block: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
             places = (cgutils.gep(builder, arguments[0], index) for index in itertools.count())
-            return _build(context, builder, kind, map(builder.load, places))
+            return _build(context, builder, kind, places)
 
         return kind(block), generate
 
@@ -51,7 +43,7 @@ def lower_entry(function: Callable[..., int], shape: Hashable) -> Any:
 
 
 def users_records(shape: Hashable) -> dict[type, Any]:
-    """The type of each of a user's NamedTuples in the shape, unless it has several there."""
+    """The type of each of a user's records in the shape, unless it has several there."""
     found: dict[type, set[Hashable]] = collections.defaultdict(set)
     records = [shape]
     for record in records:
@@ -64,15 +56,9 @@ def users_records(shape: Hashable) -> dict[type, Any]:
 
 def _type_of(shape: Hashable) -> Any:
     if isinstance(shape, Record):
-        fields = [_type_of(field) for field in shape.fields]
-        if not fields and shape.cls is not tuple:
-            return _NoFields((), shape.cls)
-        # Numba would turn a tuple of nothing but functions into one of function pointers.
-        if any(isinstance(field, types.Dispatcher) for field in fields) and shape.cls is not tuple:
-            return types.NamedTuple(fields, shape.cls)
-        return types.BaseTuple.from_types(fields, shape.cls)
+        return record_type(shape.cls, [_type_of(field) for field in shape.fields])
     if isinstance(shape, Pointer):
-        return types.CPointer(from_dtype(np.dtype(shape.format)))
+        return Block(from_dtype(np.dtype(shape.format)))
     if isinstance(shape, Array):
         return types.Array(from_dtype(np.dtype(shape.dtype)), shape.dimensions, "C")
     if isinstance(shape, FunctionType):
@@ -80,17 +66,21 @@ def _type_of(shape: Hashable) -> Any:
     return types.float64 if shape == FLOAT else types.int64
 
 
-def _build(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+def _build(context: Any, builder: Any, kind: Any, places: Iterator[Any]) -> Any:
+    """Emit a value of the type from the words at the next few places."""
     if isinstance(kind, types.BaseTuple):
-        fields = [_build(context, builder, field, words) for field in kind]
+        fields = [_build(context, builder, field, places) for field in kind]
         return context.make_tuple(builder, kind, fields)
-    if isinstance(kind, types.CPointer):
-        return builder.inttoptr(next(words), context.get_value_type(kind))
     if isinstance(kind, types.Array):
-        return _build_array(context, builder, kind, words)
+        return _build_array(context, builder, kind, map(builder.load, places))
     if isinstance(kind, types.Dispatcher):
         return context.get_dummy_value()
-    return builder.bitcast(next(words), context.get_value_type(kind))
+    place, machine_type = next(places), context.get_value_type(kind)
+    if isinstance(kind, Block) and CHECKS_BOUNDS:
+        next(places)  # the length
+        return builder.bitcast(place, machine_type)
+    convert = builder.inttoptr if isinstance(kind, Block) else builder.bitcast
+    return convert(builder.load(place), machine_type)
 
 
 def _build_array(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:

@@ -6,12 +6,12 @@ from typing import Any, Final
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.datamodel import models
 from numba.core.errors import TypingError
-from numba.core.imputils import impl_ret_borrowed, lower_cast, lower_constant
-from numba.extending import intrinsic, register_model
+from numba.core.imputils import impl_ret_borrowed
+from numba.extending import intrinsic
 
 from plyground.native import bits, clock, generic, memory
+from plyground.native.compiler.blocks import Block, item_address
 from plyground.native.compiler.records import FIELD_CHANGES, convert, fits
 
 Emit = Callable[..., Any]
@@ -20,12 +20,13 @@ INTRINSICS: Final[dict[object, Any]] = {}
 
 _WORD: Final = ir.IntType(bits.WORD_BITS)
 _INT32: Final = ir.IntType(32)
-_CACHE_LINE_BYTES: Final = 64
-_WORDS: Final = types.CPointer(types.int64)
 _INTEGER: Final = types.int64
+_WORDS: Final = Block(_INTEGER)
 
 
 def twin_of(function: object) -> Callable[[Emit], Emit]:
+    """Make this the code that Numba emits wherever the function is called."""
+
     def register(typer: Emit) -> Emit:
         INTRINSICS[function] = intrinsic(prefer_literal=True)(typer)
         return typer
@@ -33,17 +34,14 @@ def twin_of(function: object) -> Callable[[Emit], Emit]:
     return register
 
 
-def _emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        result = emit(builder, *arguments)
-        return context.get_dummy_value() if signature.return_type is types.void else result
-
-    return signature, generate
+def emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
+    """What a twin returns, if its code needs only the builder and the arguments."""
+    return signature, lambda context, builder, _, arguments: emit(builder, *arguments)
 
 
 @twin_of(bits.wrap)
 def _wrap(typing: Any, number: Any) -> Any:
-    return _emitting(_INTEGER(_INTEGER), lambda builder, word: word)
+    return emitting(_INTEGER(_INTEGER), lambda builder, word: word)
 
 
 @twin_of(bits.shift_right)
@@ -51,19 +49,17 @@ def _shift_right(typing: Any, word: Any, places: Any) -> Any:
     def emit(builder: Any, word: Any, places: Any) -> Any:
         return builder.lshr(word, builder.and_(places, _WORD(bits.WORD_BITS - 1)))
 
-    return _emitting(_INTEGER(_INTEGER, _INTEGER), emit)
+    return emitting(_INTEGER(_INTEGER, _INTEGER), emit)
 
 
 @twin_of(bits.popcount)
 def _popcount(typing: Any, word: Any) -> Any:
-    return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.ctpop)
+    return emitting(_INTEGER(_INTEGER), ir.IRBuilder.ctpop)
 
 
 @twin_of(bits.lowest_bit)
 def _lowest_bit(typing: Any, word: Any) -> Any:
-    return _emitting(
-        _INTEGER(_INTEGER), lambda builder, word: builder.cttz(word, cgutils.false_bit)
-    )
+    return emitting(_INTEGER(_INTEGER), lambda builder, word: builder.cttz(word, cgutils.false_bit))
 
 
 @twin_of(bits.highest_bit)
@@ -71,47 +67,57 @@ def _highest_bit(typing: Any, word: Any) -> Any:
     def emit(builder: Any, word: Any) -> Any:
         return builder.sub(_WORD(bits.WORD_BITS - 1), builder.ctlz(word, cgutils.false_bit))
 
-    return _emitting(_INTEGER(_INTEGER), emit)
+    return emitting(_INTEGER(_INTEGER), emit)
 
 
 @twin_of(bits.reverse_bits)
 def _reverse_bits(typing: Any, word: Any) -> Any:
-    return _emitting(_INTEGER(_INTEGER), ir.IRBuilder.bitreverse)
+    return emitting(_INTEGER(_INTEGER), ir.IRBuilder.bitreverse)
+
+
+def _at_a_word(signature: Any, emit: Emit) -> tuple[Any, Emit]:
+    """For a function of words and an index. `emit` takes the word's address in their place."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        result = emit(builder, item_address(context, builder, *arguments[:2]), *arguments[2:])
+        return context.get_dummy_value() if signature.return_type is types.void else result
+
+    return signature, generate
 
 
 @twin_of(memory.load_shared)
 def _load_shared(typing: Any, words: Any, index: Any) -> Any:
-    def emit(builder: Any, words: Any, index: Any) -> Any:
-        return builder.load_atomic(builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
+    def emit(builder: Any, address: Any) -> Any:
+        return builder.load_atomic(address, "monotonic", memory.WORD_BYTES)
 
-    return _emitting(_INTEGER(_WORDS, _INTEGER), emit)
+    return _at_a_word(_INTEGER(_WORDS, _INTEGER), emit)
 
 
 @twin_of(memory.store_shared)
 def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
-    def emit(builder: Any, words: Any, index: Any, value: Any) -> None:
-        builder.store_atomic(value, builder.gep(words, [index]), "monotonic", memory.WORD_BYTES)
+    def emit(builder: Any, address: Any, value: Any) -> None:
+        builder.store_atomic(value, address, "monotonic", memory.WORD_BYTES)
 
-    return _emitting(types.void(_WORDS, _INTEGER, _INTEGER), emit)
+    return _at_a_word(types.void(_WORDS, _INTEGER, _INTEGER), emit)
 
 
 @twin_of(memory.compare_and_swap)
 def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
-    def emit(builder: Any, words: Any, index: Any, expected: Any, value: Any) -> None:
-        builder.cmpxchg(builder.gep(words, [index]), expected, value, "monotonic")
+    def emit(builder: Any, address: Any, expected: Any, value: Any) -> None:
+        builder.cmpxchg(address, expected, value, "monotonic")
 
-    return _emitting(types.void(_WORDS, _INTEGER, _INTEGER, _INTEGER), emit)
+    return _at_a_word(types.void(_WORDS, _INTEGER, _INTEGER, _INTEGER), emit)
 
 
 @twin_of(memory.prefetch)
 def _prefetch(typing: Any, words: Any, index: Any) -> Any:
-    def emit(builder: Any, words: Any, index: Any) -> None:
+    def emit(builder: Any, address: Any) -> None:
         for_reading, keep_close, data_cache = _INT32(0), _INT32(3), _INT32(1)
-        kind = ir.FunctionType(ir.VoidType(), [words.type, _INT32, _INT32, _INT32])
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [builder.gep(words, [index]), for_reading, keep_close, data_cache])
+        builder.call(function, [address, for_reading, keep_close, data_cache])
 
-    return _emitting(types.void(_WORDS, _INTEGER), emit)
+    return _at_a_word(types.void(_WORDS, _INTEGER), emit)
 
 
 @twin_of(clock.nanoseconds)
@@ -124,13 +130,13 @@ def _nanoseconds(typing: Any) -> Any:
         seconds, rest = (builder.load(builder.gep(moment, [_WORD(part)])) for part in range(2))
         return builder.add(builder.mul(seconds, _WORD(10**9)), rest)
 
-    return _emitting(_INTEGER(), emit)
+    return emitting(_INTEGER(), emit)
 
 
 @twin_of(generic.defines)
 def _defines(typing: Any, owner: Any, name: Any) -> Any:
     found = generic.method_of(owner.instance_class, name.literal_value) is not None
-    return _emitting(types.boolean(owner, name), lambda *_: cgutils.bool_t(found))
+    return emitting(types.boolean(owner, name), lambda *_: cgutils.bool_t(found))
 
 
 @twin_of(generic.conform)
@@ -167,30 +173,3 @@ def _hash_fields(typing: Any, value: Any) -> Any:
         return fold(context, builder, _WORD(generic.HASH_MULTIPLIER), arguments[0], value)
 
     return _INTEGER(value), generate
-
-
-class _ConstantPointer(types.CPointer):
-    def __init__(self) -> None:
-        super().__init__(types.int64)
-        self.name = "constant words"
-
-
-class ConstantWords:
-    """A table from `constant_words`, which becomes data in the object code."""
-
-    _numba_type_ = _ConstantPointer()
-
-    def __init__(self, words: memory.Words) -> None:
-        self.words = words
-
-
-register_model(_ConstantPointer)(models.PointerModel)
-lower_cast(_ConstantPointer, types.CPointer)(lambda context, builder, source, target, value: value)
-
-
-@lower_constant(_ConstantPointer)
-def _lower_words(context: Any, builder: Any, kind: Any, table: ConstantWords) -> Any:
-    content = ir.ArrayType(_WORD, len(table.words))(table.words.tolist())
-    data = cgutils.global_constant(builder, "words", content)
-    data.align, data.unnamed_addr = _CACHE_LINE_BYTES, True
-    return builder.bitcast(data, _WORD.as_pointer())

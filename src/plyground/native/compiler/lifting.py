@@ -46,6 +46,13 @@ def template(text: str, where: ast.expr | ast.stmt, **holes: ast.expr | None) ->
     return tree.body
 
 
+def expression(text: str, where: ast.expr, **holes: ast.expr) -> ast.expr:
+    """As `template`, for the text of one expression."""
+    (statement,) = template(text, where, **holes)
+    assert isinstance(statement, ast.Expr)
+    return statement.value
+
+
 class Lifter(ast.NodeTransformer):
     """Each lifted function is passed the current values of the variables that it used to see."""
 
@@ -83,16 +90,12 @@ class Lifter(ast.NodeTransformer):
         match negation.operand if negation else node.test:
             case ast.Call(
                 ast.Name("any" | "all" as name),
-                [ast.GeneratorExp(_, [clause]) | ast.ListComp(_, [clause]) as items],
+                [ast.GeneratorExp(_, [_]) | ast.ListComp(_, [_]) as items],
                 [],
             ) if name in self._intact and not _has_walrus(items):
-                answer, suffix = ast.Name(f"_answer_{next(_serials)}_", ast.Load()), next(_serials)
-                targets = _mentioned([clause.target])
-                for part in (clause.target, *clause.ifs, items.elt):
-                    for each in ast.walk(part):
-                        if isinstance(each, ast.Name) and each.id in targets:
-                            each.id = f"_{each.id}_{suffix}_"
-                self._variables |= {answer.id, *_mentioned([clause.target])}
+                answer = ast.Name(f"_answer_{next(_serials)}_", ast.Load())
+                self._variables.add(answer.id)
+                self._give_own_names(items)
                 is_any = name == "any"
                 test = f"if {'' if is_any else 'not '}ITEM: {answer.id} = {is_any}; break"
                 loop = _nested(items, template(test, items, ITEM=items.elt))
@@ -102,6 +105,17 @@ class Lifter(ast.NodeTransformer):
                     node.test = answer
                 start = template(f"{answer.id} = {not is_any}", items)
                 return [*start, *map(self.generic_visit, (*loop, node))]
+        return self.generic_visit(node)
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        """A loop over a generator expression becomes the expression's own loop."""
+        match node.iter:
+            case ast.GeneratorExp(_, [_]) as items if not _has_walrus(items):
+                self._give_own_names(items)
+                assignment = ast.copy_location(ast.Assign([node.target], items.elt), node)
+                loop: Any = _nested(items, [assignment, *node.body])[0]
+                loop.orelse = node.orelse
+                return self.visit_For(loop)
         return self.generic_visit(node)
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
@@ -114,6 +128,18 @@ class Lifter(ast.NodeTransformer):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
         """One that is kept for later would see later changes to variables, so it stays."""
         return node
+
+    def _give_own_names(self, items: Comprehension) -> None:
+        """Rename the variables of its one loop, so that it can run in the function around it."""
+        (clause,), suffix = items.generators, next(_serials)
+        targets = _mentioned([clause.target])
+        for part in (clause.target, *clause.ifs, items.elt):
+            for each in ast.walk(part):
+                if isinstance(each, ast.Name) and each.id in targets:
+                    each.id = f"_{each.id}_{suffix}_"
+                elif isinstance(each, ast.arg) and each.arg in targets:
+                    each.arg = f"_{each.arg}_{suffix}_"
+        self._variables |= _mentioned([clause.target])
 
     def _lift_inner(self, inner: ast.FunctionDef, outer: ast.FunctionDef) -> None:
         self._variables = _bound([outer])

@@ -1,4 +1,4 @@
-"""Teaches Numba the methods, properties and class constants of a NamedTuple."""
+"""Teaches Numba the methods, properties and class constants of a record."""
 
 import functools
 import inspect
@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from numba.core import types
 from numba.core.datamodel import models
-from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
+from numba.core.imputils import impl_ret_borrowed, lower_getattr, lower_getattr_generic
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -83,10 +83,10 @@ class _Members(AttributeTemplate):
 
     def generic_resolve(self, owner: Any, name: str) -> Any:
         member = inspect.getattr_static(owner.instance_class, name, _MISSING)
-        if member is _MISSING or name in owner.fields or name.startswith("__"):
-            return None
         if name == "_replace":
             return Method(_replacing(owner, MODELS.get(owner.instance_class)), owner)
+        if member is _MISSING or name in owner.fields or name.startswith("__"):
+            return None
         if isinstance(member, FunctionType):
             return Method(twin(member), owner)
         if isinstance(member, property):
@@ -103,6 +103,19 @@ class _ClassMembers(AttributeTemplate):
         if isinstance(member, classmethod):
             return Method(twin(member.__func__), owner)
         return None if member is _MISSING else _type_of_constant(owner, name)
+
+
+@infer_getattr
+class _MemberOfIntEnum(AttributeTemplate):
+    """In a field it is compiled as an integer, which therefore has a `value`."""
+
+    key = types.Integer
+
+    def resolve_value(self, number: Any) -> Any:
+        return number
+
+
+lower_getattr(types.Integer, "value")(lambda context, builder, kind, number: number)
 
 
 def _constant(owner: Any, name: str) -> Any:

@@ -2,6 +2,7 @@
 
 An overflow is forgiven if the same expression drops the high bits, by `&`, by `%` a power of two
 or by `wrap`. So each step of an expression carries a flag: whether its word lacks high bits.
+It gives up too where a list of whole numbers is given a fraction, which Numba would cut short.
 """
 
 import operator
@@ -19,6 +20,7 @@ from plyground.native.errors import TOO_WIDE, NotCompilableError
 _WORD: Final = ir.IntType(WORD_BITS)
 _LAST_BIT: Final = _WORD(WORD_BITS - 1)
 _ZERO: Final = _WORD(0)
+_ITEM_CHANGES: Final = "a list is given another kind of number; start it as 0.0 or 0 to match"
 _CHECKED: Final = {
     operator.add: ir.IRBuilder.sadd_with_overflow,
     operator.sub: ir.IRBuilder.ssub_with_overflow,
@@ -41,6 +43,8 @@ class CheckedLower(Lower):
                 flag = self._flags.pop(variable.name, None)
                 if flag is not None and not self._is_wrap(value):
                     self._give_up_if(flag)
+        if isinstance(statement, numba_ir.SetItem | numba_ir.StaticSetItem):
+            self._check_item(statement.target, statement.value)
         self._flag = cgutils.true_bit if _is_too_wide(value) else None
         super().lower_inst(statement)
         if self._flag is not None:
@@ -64,6 +68,15 @@ class CheckedLower(Lower):
             word = self._shift(operation, left, right)
             return self.context.cast(self.builder, word, types.int64, kind)
         return super().lower_expr(kind, expression)
+
+    def _check_item(self, items: Any, item: Any) -> None:
+        held, given = getattr(self.typeof(items.name), "dtype", None), self.typeof(item.name)
+        if isinstance(held, types.Integer | types.Boolean) and isinstance(given, types.Number):
+            context, builder, given = self.context, self.builder, types.unliteral(given)
+            value = context.cast(builder, self.loadvar(item.name), self.typeof(item.name), given)
+            kept = context.cast(builder, context.cast(builder, value, given, held), held, given)
+            differs = context.generic_compare(builder, operator.ne, (given, given), (value, kept))
+            self._give_up_if(differs, _ITEM_CHANGES)
 
     def _is_arithmetic(self, value: Any) -> bool:
         return (
@@ -122,10 +135,10 @@ class CheckedLower(Lower):
             return builder.ashr(word, builder.select(is_far, _LAST_BIT, places))
         return builder.select(is_far, _ZERO, builder.shl(word, places))
 
-    def _give_up_if(self, flag: Any) -> None:
+    def _give_up_if(self, flag: Any, advice: str = TOO_WIDE) -> None:
         if flag is not cgutils.false_bit:
             with self.builder.if_then(flag, likely=False):
-                self.call_conv.return_user_exc(self.builder, NotCompilableError, (TOO_WIDE,))
+                self.call_conv.return_user_exc(self.builder, NotCompilableError, (advice,))
 
 
 def _is_too_wide(value: Any) -> bool:

@@ -1,19 +1,46 @@
-"""Building a NamedTuple with the field types that it has in the arguments, whatever it is given."""
+"""Building a record with the field types that it has in the arguments, whatever it is given."""
 
+from types import SimpleNamespace
 from typing import Any, Final
 
 from numba.core import cgutils, types
+from numba.core.datamodel import models
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_model
 
 from plyground.native.compiler.rows import Row, load_item, size_of
 from plyground.native.errors import NotCompilableError
+from plyground.native.fields import field_names
 
 FIELD_CHANGES: Final = "a field changes its type or its length; keep each as it starts"
 
-# The one type that each of the user's NamedTuples has in the program being compiled.
+# The one type that each of the user's records has in the program being compiled.
 MODELS: Final[dict[type, Any]] = {}
+
+
+class _OddRecord(types.NamedTuple):
+    """A record for which Numba has no type: a dataclass, or one of no fields or of functions."""
+
+    def __init__(self, fields: list[Any], cls: type) -> None:
+        super().__init__(fields, SimpleNamespace(__name__=cls.__name__, _fields=field_names(cls)))
+        self.instance_class = cls
+
+    def __bool__(self) -> bool:
+        """Numba forgets to pass `self` to a method if its type is false, as an empty tuple's is."""
+        return True
+
+
+register_model(_OddRecord)(models.TupleModel)
+
+
+def record_type(cls: type, fields: list[Any]) -> Any:
+    """The type of a tuple or a record whose fields have these types."""
+    # Numba would turn a tuple of nothing but functions into one of function pointers.
+    is_usual = fields and not any(isinstance(field, types.Dispatcher) for field in fields)
+    if cls is tuple or (issubclass(cls, tuple) and is_usual):
+        return types.BaseTuple.from_types(fields, cls)
+    return _OddRecord(fields, cls)
 
 
 def fits(source: Any, target: Any) -> bool:
@@ -53,9 +80,9 @@ def builder_of(cls: Any) -> Any:
 
     @intrinsic
     def build(typing: Any, fields: Any) -> Any:
-        given = types.BaseTuple.from_types([types.unliteral(kind) for kind in fields], cls)
+        given = record_type(cls, [types.unliteral(kind) for kind in fields])
         model = MODELS.get(cls, given)
-        for name, source, target in zip(cls._fields, given, model, strict=True):
+        for name, source, target in zip(field_names(cls), given, model, strict=True):
             if not fits(source, target):
                 raise TypingError(f"{FIELD_CHANGES}: `{name}` {_describe(source, target)}")
 

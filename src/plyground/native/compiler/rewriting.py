@@ -2,11 +2,12 @@
 
 import ast
 import builtins
-import functools
 from types import FunctionType
 from typing import Any, Final
 
-from plyground.native.compiler.lifting import Lifter, call, name_of, template
+from plyground.native.compiler import iterating
+from plyground.native.compiler.calls import Calls
+from plyground.native.compiler.lifting import Lifter, call, expression, name_of, template
 from plyground.native.compiler.local_lists import (
     inline_generators,
     simplify_lists,
@@ -25,24 +26,12 @@ def spliced(items: Any, index: int, item: Any) -> Any:
     return (*items[:index], item, *items[index + 1 :])
 
 
-def _reduced(function: Any, items: Any) -> Any:
-    listed = list(items)
-    return _reduced_from(function, listed[1:], listed[0])
-
-
-def _reduced_from(function: Any, items: Any, total: Any) -> Any:
-    for item in items:
-        total = function(total, item)
-    return total
-
-
 vars(spliced)["taught"] = True
-_HELPERS: Final = {
+_HELPERS: Final = iterating.BY_NAME | {
     "_frozen_": frozen,
     "_scratch_": scratch,
     "_spliced_": spliced,
-    "_reduced_": _reduced,
-    "_reduced_from_": _reduced_from,
+    "_set_": set,
     "_same_": conform,
     "_type_": type,
 }
@@ -61,6 +50,7 @@ def rewrite(function: FunctionType, *, as_list: bool = False) -> FunctionType | 
     intact = set(vars(builtins)) - own_names - set(namespace)
 
     inline_generators(tree)
+    Calls(tree, namespace).generic_visit(tree)
     _Idioms(tree, function, intact).generic_visit(tree)
     if as_list:
         _collect_yields(tree)
@@ -82,7 +72,7 @@ def rewrite(function: FunctionType, *, as_list: bool = False) -> FunctionType | 
 
 class _Idioms(ast.NodeTransformer):
     def __init__(self, tree: ast.FunctionDef, function: FunctionType, intact: set[str]) -> None:
-        self._tree, self._intact, self._globals = tree, intact, function.__globals__
+        self._tree, self._intact = tree, intact
         self._variables = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
         owner = function.__qualname__.rpartition(".")[0]
         self._is_method = bool(owner and not owner.endswith("<locals>") and not tree.decorator_list)
@@ -127,17 +117,25 @@ class _Idioms(ast.NodeTransformer):
             total = ast.copy_location(ast.BinOp(total, ast.Add(), part), node)
         return self.visit_BinOp(total) if isinstance(total, ast.BinOp) else self.visit(total)
 
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        """For Numba, `~True` is False."""
         self.generic_visit(node)
+        is_inversion = isinstance(node.op, ast.Invert)
+        return expression("BITS ^ -1", node, BITS=node.operand) if is_inversion else node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
         match node:
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Set(items)]):
-                node.comparators = [ast.Tuple(items, ast.Load())]
-            # A bool in a field is compiled as an integer.
-            case ast.Compare(
-                ops=[ast.Is() | ast.IsNot() as test], comparators=[ast.Constant(bool())]
-            ):
-                node.ops = [ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()]
-        return node
+                node.comparators = [ast.copy_location(ast.Tuple(items, ast.Load()), node)]
+        return self.generic_visit(node)
+
+    def visit_Set(self, node: ast.Set) -> ast.AST:
+        listed = ast.copy_location(ast.List(node.elts, ast.Load()), node)
+        return call("_set_", [self.visit(listed)], node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        listed = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        return call("_set_", [self.visit(listed)], node)
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         self.generic_visit(node)
@@ -177,20 +175,6 @@ class _Idioms(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
         match node.func:
-            case ast.Name("map") if "map" in self._intact and len(node.args) == 2:
-                function, items = node.args
-                if isinstance(function, ast.Name | ast.Attribute):
-                    text = "(FUNCTION(_each_) for _each_ in ITEMS)"
-                    mapped: Any = template(text, node, FUNCTION=function, ITEMS=items)[0]
-                    return mapped.value
-            case ast.Name("reduce") | ast.Attribute(ast.Name(), "reduce") if self._is_reduce(node):
-                name = "_reduced_" if len(node.args) == 2 else "_reduced_from_"
-                node.func = ast.Name(name, ast.Load())
-            case ast.Name("zip") if "zip" in self._intact:
-                node.keywords = [each for each in node.keywords if each.arg != "strict"]
-            case ast.Name("enumerate") if "enumerate" in self._intact and len(node.args) == 1:
-                node.args += [each.value for each in node.keywords]
-                node.keywords = []
             # Numba follows recursion only through a global name.
             case ast.Attribute(owner, name) if self._is_method and name == self._tree.name:
                 parameters = [*self._tree.args.posonlyargs, *self._tree.args.args]
@@ -199,11 +183,6 @@ class _Idioms(ast.NodeTransformer):
                     node.func = ast.Name("_itself_", ast.Load())
                     node.args.insert(0, call("_same_", [owner, own], node))
         return node
-
-    def _is_reduce(self, node: ast.Call) -> bool:
-        name = ast.unparse(node.func).partition(".")[0]
-        meaning = None if name in self._variables else self._globals.get(name)
-        return meaning is functools or meaning is functools.reduce
 
 
 def _as_tuple(items: ast.expr) -> ast.expr:
@@ -236,9 +215,7 @@ def _fixed_message(message: ast.expr) -> ast.expr:
 def _collect_yields(tree: ast.FunctionDef) -> None:
     class Collector(ast.NodeTransformer):
         def visit_Yield(self, node: ast.Yield) -> ast.AST:
-            statement = template("_items_.append(ITEM)", node, ITEM=node.value)[0]
-            assert isinstance(statement, ast.Expr)
-            return statement.value
+            return expression("_items_.append(ITEM)", node, ITEM=node.value or ast.Constant(None))
 
         def visit_Return(self, node: ast.Return) -> Any:
             return template("return _items_", node)

@@ -154,6 +154,17 @@ def _unequal_or_none(left: Any, right: Any) -> Any:
     return not left == right  # noqa: SIM201 - this is what defines `!=`
 
 
+# A bool or an `IntEnum` in a field is compiled as an integer, which Numba would tell apart.
+@teach(operator.is_, _is(_INDEX, _INDEX))
+def _same_number(left: Any, right: Any) -> Any:
+    return left + 0 == right + 0
+
+
+@teach(operator.is_not, _is(_INDEX, _INDEX))
+def _other_number(left: Any, right: Any) -> Any:
+    return left + 0 != right + 0
+
+
 def _position(items: Any, wanted: Any) -> Any:
     for index, item in enumerate(items):
         if item == wanted:
@@ -221,6 +232,17 @@ def _reversed(items: Any) -> Any:
 def _pairs(firsts: Any, seconds: Any) -> Any:
     kept = list(seconds)
     return [(first, second) for first in firsts for second in kept]
+
+
+@teach(itertools.chain, _is(types.IterableType, types.IterableType))
+def _chained(firsts: Any, seconds: Any) -> Any:
+    return list(firsts) + list(seconds)
+
+
+@teach(itertools.pairwise, _is(types.IterableType))
+def _neighbours(items: Any) -> Any:
+    kept = list(items)
+    return [(kept[index - 1], kept[index]) for index in range(1, len(kept))]
 
 
 @teach_method("bit_count", types.Integer)

@@ -5,6 +5,7 @@ from typing import Any
 from numba.core import types
 
 from plyground.native import tuples
+from plyground.native.compiler.blocks import check_index
 from plyground.native.compiler.intrinsics import twin_of
 
 
@@ -12,6 +13,7 @@ from plyground.native.compiler.intrinsics import twin_of
 def _with_item(typing: Any, words: Any, index: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         items, index, word = arguments
+        check_index(context, builder, index, index.type(len(words)))
         for place in range(len(words)):
             is_here = builder.icmp_signed("==", index, index.type(place))
             item = builder.select(is_here, word, builder.extract_value(items, place))

@@ -13,12 +13,15 @@ from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
 from numba.extending import register_model
 
+from plyground.native.arguments import NOT_MADE_PLAINLY
+from plyground.native.compiler.blocks import ConstantWords
 from plyground.native.compiler.constants import as_constant
 from plyground.native.compiler.diagnosis import failures
-from plyground.native.compiler.intrinsics import INTRINSICS, ConstantWords
+from plyground.native.compiler.intrinsics import INTRINSICS
 from plyground.native.compiler.lowering import Lowered
 from plyground.native.compiler.records import MODELS, builder_of
 from plyground.native.compiler.rewriting import rewrite
+from plyground.native.fields import field_defaults, field_names, is_made_plainly, is_record
 from plyground.native.fingerprint import fingerprint, is_library, names_in
 from plyground.native.generic import method_of
 from plyground.native.source import is_users
@@ -60,7 +63,7 @@ def twin(value: Any, *, for_user: bool = False) -> Any:
             _twins[value] = _twin_function(value)
         return _twins[value]
     if isinstance(value, type) and is_users(value.__module__):
-        if issubclass(value, tuple) and hasattr(value, "_fields"):
+        if is_record(value):
             return _twins.setdefault(value, _Typed(UsersClass(value)))
         if not issubclass(value, enum.Enum | BaseException):
             return _Namespace(value, for_user=True)
@@ -196,7 +199,7 @@ class _OptionalMethod(_Indirect):
 
 
 class UsersClass(_Indirect):
-    """A user's NamedTuple class. Calling it fills in the defaults and keeps the fields' types."""
+    """A user's record class. Calling it fills in the defaults and keeps the fields' types."""
 
     def __init__(self, cls: Any) -> None:
         self.instance_class = cls
@@ -204,9 +207,11 @@ class UsersClass(_Indirect):
 
     @functools.cached_property
     def _constructor(self) -> Any:
-        cls, fields = self.instance_class, ", ".join(self.instance_class._fields)
-        defaults = tuple(cls._field_defaults.values())
-        return made_twin(f"lambda {fields}: _build(({fields},))", defaults, _build=builder_of(cls))
+        if not is_made_plainly(cls := self.instance_class):
+            raise TypingError(NOT_MADE_PLAINLY)
+        fields = ", ".join(field_names(cls))
+        text = f"lambda {fields}: _build(({fields},))"
+        return made_twin(text, field_defaults(cls), _build=builder_of(cls))
 
     def _chosen(self, args: Any) -> Any:
         return self._constructor

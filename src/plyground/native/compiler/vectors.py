@@ -10,6 +10,7 @@ from numba.core.datamodel import models
 from numba.extending import lower_builtin, register_model, type_callable
 
 from plyground.native import vectors
+from plyground.native.compiler.blocks import check_index, item_address
 from plyground.native.compiler.intrinsics import Emit, twin_of
 
 _LANE: Final = ir.IntType(32)
@@ -85,13 +86,19 @@ def _type_lane(context: Any) -> Any:
 
 @lower_builtin(operator.getitem, _Vector, types.Integer)
 def _lane(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-    return builder.extract_element(*operands)
+    vector, lane = operands
+    check_index(context, builder, lane, lane.type(vector.type.count))
+    return builder.extract_element(vector, lane)
 
 
 def _address(context: Any, builder: Any, block: Any, rows: Any, row: Any, kind: _Vector) -> Any:
+    index = builder.mul(row, row.type(kind.lanes))
     if isinstance(block, types.Array):
-        rows = context.make_array(block)(context, builder, rows).data
-    first = builder.gep(rows, [builder.mul(row, row.type(kind.lanes))])
+        array = context.make_array(block)(context, builder, rows)
+        check_index(context, builder, row, builder.udiv(array.nitems, row.type(kind.lanes)))
+        first = builder.gep(array.data, [index])
+    else:
+        first = item_address(context, builder, rows, index, kind.lanes)
     return builder.bitcast(first, context.get_value_type(kind).as_pointer())
 
 

@@ -12,7 +12,7 @@ from numba.extending import register_model
 
 from plyground.native import wide
 from plyground.native.bits import WORD_BITS
-from plyground.native.compiler.intrinsics import _emitting, twin_of
+from plyground.native.compiler.intrinsics import emitting, twin_of
 
 _WORD: Final = ir.IntType(WORD_BITS)
 
@@ -77,7 +77,7 @@ def _join_words(typing: Any, words: Any) -> Any:
             total = builder.or_(total, builder.shl(builder.zext(word, kind.machine_type), place))
         return total
 
-    return _emitting(kind(types.UniTuple(types.int64, len(words))), emit)
+    return emitting(kind(types.UniTuple(types.int64, len(words))), emit)
 
 
 @twin_of(wide.split_words)
@@ -87,7 +87,7 @@ def _split_words(typing: Any, value: Any, like: Any) -> Any:
         words = [builder.trunc(builder.lshr(value, place), _WORD) for place in places]
         return cgutils.pack_array(builder, words)
 
-    return _emitting(types.UniTuple(types.int64, len(like))(_Wide(len(like)), like), emit)
+    return emitting(types.UniTuple(types.int64, len(like))(_Wide(len(like)), like), emit)
 
 
 @twin_of(wide.wide_bit)
@@ -104,12 +104,12 @@ def _wide_bit(typing: Any, position: Any, like: Any) -> Any:
             total = builder.or_(total, placed)
         return total
 
-    return _emitting(_Wide(len(like))(types.int64, like), emit)
+    return emitting(_Wide(len(like))(types.int64, like), emit)
 
 
 @twin_of(wide.wide_popcount)
 def _wide_popcount(typing: Any, value: Any) -> Any:
-    return _emitting(
+    return emitting(
         types.int64(value), lambda builder, value: builder.trunc(builder.ctpop(value), _WORD)
     )
 
@@ -119,4 +119,4 @@ def _wide_lowest_bit(typing: Any, value: Any) -> Any:
     def emit(builder: Any, value: Any) -> Any:
         return builder.trunc(builder.cttz(value, cgutils.false_bit), _WORD)
 
-    return _emitting(types.int64(value), emit)
+    return emitting(types.int64(value), emit)
