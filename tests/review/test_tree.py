@@ -62,14 +62,20 @@ def test_the_counts_are_those_of_the_players():
     assert trace.best == pruned.best
 
 
-def test_it_watches_the_real_function(monkeypatch):
-    def first_only(tree, state, ply, alpha, beta):
-        if tree.is_leaf(state, ply):
-            return tree.leaf_score(state, ply)
-        return first_only(tree, tree.child(state, 1, ply), ply + 1, alpha, beta)
+def first_only(tree, state, ply, alpha, beta):
+    if tree.is_leaf(state, ply):
+        return tree.leaf_score(state, ply)
+    return first_only(tree, tree.child(state, 1, ply), ply + 1, alpha, beta)
 
+
+def test_it_watches_the_real_function(monkeypatch):
     monkeypatch.setattr(textbook, "alphabeta", first_only)
     assert trace_typed(EXERCISE).alphabeta.nodes == 3
+
+
+def test_a_wide_game_is_drawn_one_ply_deep_unless_told(run):
+    assert run("tree", "tictactoe", "--json").records[0]["minimax"]["leaves"] == 9 * 8
+    assert run("tree", "tictactoe:9,9,5", "--json").records[0]["minimax"]["leaves"] == 81
 
 
 class Marked(Nim):

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Final, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Annotated, Final, NamedTuple, TextIO
 
 import typer
 
@@ -75,11 +75,6 @@ class Start(NamedTuple):
     def board(self, game: str) -> plyground.Board:
         """The board alone."""
         return self.read(game)[1]
-
-
-def starting_point(game: str, *given: Any) -> tuple["Record | None", plyground.Board]:
-    """As `Start.read`."""
-    return Start(*given).read(game)
 
 
 @contextlib.contextmanager

@@ -1,27 +1,31 @@
 """A learner's rounds, kept on disk as they finish."""
 
 import csv
-import io
 import json
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Final, NamedTuple, Protocol, TypeAlias
+from typing import Any, BinaryIO, Final, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plyground import jobs
 from plyground.folders import data_folder
 from plyground.game import InputError
-from plyground.players.ranking import MAX_SEED
+from plyground.players.luck import MAX_SEED
+from plyground.records.writing import new_binary_file, new_file
 from plyground.search.crew import MAX_THREADS, available_cores
 from plyground.search.limits import whole
+from plyground.training.files import Layout, first_misfit, load_arrays
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 MAX_ROUNDS: Final = 100_000
 # The checkpoint's entry for all that is not the learner's own.
 _PROGRESS: Final = "course progress"
+_NO_CHECKPOINT: Final = "is not a checkpoint of this learner; delete it, or use another folder"
 
 
 class Lesson(NamedTuple):
@@ -30,7 +34,13 @@ class Lesson(NamedTuple):
     seed: int
     round: int  # from 0
     rounds: int
-    workers: int
+    workers: int  # on this machine
+    cluster: str | None = None
+
+    def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """`work(task)` for each task, in order: on the cluster, or else on this machine."""
+        workers = None if self.cluster else self.workers if self.workers > 1 else 0
+        return jobs.run(work, tasks, workers=workers, cluster=self.cluster)
 
 
 class Learner(Protocol):
@@ -85,50 +95,52 @@ class Course:
                 f"{stored['rounds']} rounds; resume it unchanged, delete it, or use another folder"
             )
 
-    def run(self, workers: int | None = None) -> Iterator[dict[str, float]]:
+    def run(
+        self, workers: int | None = None, cluster: str | None = None
+    ) -> Iterator[dict[str, float]]:
         """Do the rounds that are left. Each is on disk before its row of the curve is given."""
         count = available_cores() if workers is None else whole("workers", workers, 0, MAX_THREADS)
         self.weights_file.parent.mkdir(parents=True, exist_ok=True)
         memory = self._memory or self._learner.begin(self.seed)
+        if self.curve and not self.weights_file.exists():
+            self._publish(memory, self.curve)
         for number in range(len(self.curve), self.rounds):
-            lesson = Lesson(self.seed, number, self.rounds, max(count, 1))
-            row = {"round": number + 1, **self._learner.improve(memory, lesson)}
-            self._save(memory, [*self.curve, row])
+            lesson = Lesson(self.seed, number, self.rounds, max(count, 1), cluster)
+            # It is opened first, to refuse a folder that cannot be written before the work is done,
+            # and it appears last, so that the other two files are never behind it.
+            with new_binary_file(self.checkpoint_file, overwrite=True) as checkpoint:
+                row = {"round": number + 1, **self._learner.improve(memory, lesson)}
+                self._publish(memory, curve := [*self.curve, row])
+                progress = json.dumps({"seed": self.seed, "rounds": self.rounds, "curve": curve})
+                _write_arrays(checkpoint, {**memory, _PROGRESS: np.array(progress)})
             self.curve.append(row)
             yield row
 
     def _read_checkpoint(self) -> tuple[Arrays, dict[str, Any]]:
-        try:
-            with np.load(self.checkpoint_file) as stored:
-                memory = dict(stored)
-            return memory, json.loads(str(memory.pop(_PROGRESS)))
-        except FileNotFoundError:
+        if not self.checkpoint_file.exists():
             return {}, {}
-        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile):
-            raise InputError(
-                f"{self.checkpoint_file} is not a checkpoint; delete it, or use another folder"
-            ) from None
+        memory = load_arrays(self.checkpoint_file, _NO_CHECKPOINT)
+        # Compiled code would run off the end of arrays that are meant for another game.
+        if _PROGRESS not in memory or first_misfit(memory, _layout_of(self._learner.begin(0))):
+            raise InputError(f"{self.checkpoint_file} {_NO_CHECKPOINT}")
+        return memory, json.loads(str(memory.pop(_PROGRESS)))
 
-    def _save(self, memory: Arrays, curve: list[dict[str, float]]) -> None:
-        table = io.StringIO()
-        writer = csv.DictWriter(table, list(curve[-1]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(curve)
-        _replace(self.curve_file, table.getvalue().encode())
-        _replace(self.weights_file, _packed(self._learner.weights(memory)))
-        # Last, so that the other two files are never behind it.
-        progress = json.dumps({"seed": self.seed, "rounds": self.rounds, "curve": curve})
-        _replace(self.checkpoint_file, _packed({**memory, _PROGRESS: np.array(progress)}))
+    def _publish(self, memory: Arrays, curve: list[dict[str, float]]) -> None:
+        with new_file(self.curve_file, overwrite=True) as table:
+            writer = csv.DictWriter(table, list(curve[-1]), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(curve)
+        with new_binary_file(self.weights_file, overwrite=True) as file:
+            _write_arrays(file, self._learner.weights(memory))
 
 
-def _packed(arrays: Arrays) -> bytes:
-    content = io.BytesIO()
-    np.savez_compressed(content, allow_pickle=False, **arrays)
-    return content.getvalue()
+def _layout_of(first_memory: Arrays) -> Layout:
+    """An array that starts with one row or none may grow."""
+    return {
+        name: (array.dtype, tuple(length if length > 1 else None for length in array.shape))
+        for name, array in first_memory.items()
+    }
 
 
-def _replace(path: Path, content: bytes) -> None:
-    """Write the whole file or nothing."""
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
+def _write_arrays(file: BinaryIO, arrays: Arrays) -> None:
+    np.savez_compressed(file, allow_pickle=False, **arrays)

@@ -40,6 +40,19 @@ def test_a_damaged_checkpoint_is_named_and_left(tmp_path):
     assert checkpoint.read_text() == "notes"
 
 
+def test_the_checkpoint_of_another_size_is_refused(tmp_path):
+    trained(tmp_path)
+    (tmp_path / "tetris-4x7.checkpoint").rename(tmp_path / "tetris-10x20.checkpoint")
+    with pytest.raises(InputError, match="not a checkpoint"):
+        Course(RiskLearner(start().GRID), tmp_path)
+
+
+def test_weights_that_were_deleted_come_back_from_the_checkpoint(tmp_path):
+    first = trained(tmp_path)
+    (tmp_path / "tetris-4x7.npz").unlink()
+    assert trained(tmp_path) == first
+
+
 def test_a_game_with_nothing_to_learn_is_refused(run):
     status, _, err = run("train", "tictactoe")
     assert (status, "nothing to train" in err) == (2, True)

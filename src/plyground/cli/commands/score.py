@@ -35,9 +35,8 @@ def score(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
-    journal: job_options.JournalFile = None,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
+    *,
+    job: job_options.JobOptions,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -50,7 +49,7 @@ def score(
     from plyground.cli.progress import progress
 
     board = plyground.new_game(game, position=position, moves=moves)
-    venue = Venue(workers, cluster, journal)
+    venue = Venue(*job)
     series = new_series(board, player, games, venue, seed=seed, dealer=dealer, max_moves=max_moves)
     report = _print_json if as_json else _print_text
     try:

@@ -25,6 +25,7 @@ def train(
         int | None, typer.Option(metavar="S", help="The same seed gives the same weights. [0]")
     ] = None,
     workers: job_options.Workers = None,
+    cluster: job_options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Learn a game's evaluation, and write its weights and a learning curve.
@@ -47,7 +48,7 @@ def train(
     try:
         with progress("Training", course.rounds) as advance:
             advance(len(course.curve))
-            for count, row in enumerate(course.run(workers)):
+            for count, row in enumerate(course.run(workers, cluster)):
                 if as_json:
                     options.print_json(row)
                 else:

@@ -16,12 +16,12 @@ def tree(
             metavar="GAME|TREE", help="A game, or nested lists such as '[[3,12,8],[2,4,6]]'."
         ),
     ],
-    position: options.Position = None,
-    moves: options.Moves = "",
-    load: game_options.Load = None,
-    pick: game_options.Pick = None,
-    ply: game_options.Ply = None,
-    depth: Annotated[int | None, typer.Option(metavar="PLIES", help="How deep. [2]")] = None,
+    *,
+    start: game_options.Start,
+    depth: Annotated[
+        int | None,
+        typer.Option(metavar="PLIES", help="How deep. [2, or 1 where that is too large]"),
+    ] = None,
     evaluate: Annotated[
         str | None, typer.Option(metavar="FILE.py:NAME", help="Your own heuristic for the leaves.")
     ] = None,
@@ -35,11 +35,10 @@ def tree(
     """Draw a small search: values, alpha and beta, and what is cut."""
     from plyground.catalog.user_files import load_function
     from plyground.review import tree as trees
-    from plyground.review.tree.trace import DEFAULT_DEPTH
     from plyground.review.tree.typed import is_typed_tree
 
     if is_typed_tree(game):
-        if moves or any(each is not None for each in (position, load, pick, ply, depth, evaluate)):
+        if start.is_given or depth is not None or evaluate is not None:
             raise InputError(
                 "a typed tree is searched whole: it takes only --min, --svg and --json"
             )
@@ -47,9 +46,9 @@ def tree(
     else:
         if min_first:
             raise InputError("--min is for a typed tree; in a game, MAX is the side to move")
-        _, board = game_options.starting_point(game, position, moves, load, pick, ply)
+        board = start.board(game)
         heuristic = load_function(evaluate) if evaluate else None
-        trace = trees.trace_search(board, DEFAULT_DEPTH if depth is None else depth, heuristic)
+        trace = trees.trace_search(board, depth, heuristic)
     if svg:
         with game_options.output_to(svg, force) as file:
             file.write(trees.as_svg(trace))

@@ -36,9 +36,11 @@ def run(
     elif second is not None:
         raise InputError("Tetris has one player; choose the dealer with --dealer")
     limit = UNCAPPED if pieces is None else whole("pieces", pieces, 1, UNCAPPED)
-    sitting = Sitting(board, player, dealer or "uniform", jobs.choose_seed(seed), plays=plays)
+    is_plain = as_json or pieces is not None or not (sys.stdout.isatty() and sys.stdin.isatty())
+    dealer, seed = dealer or "uniform", jobs.choose_seed(seed)
+    sitting = Sitting(board, player, dealer, seed, plays=plays, is_automatic=is_plain and not plays)
     try:
-        if as_json or pieces is not None or not (sys.stdout.isatty() and sys.stdin.isatty()):
+        if is_plain:
             plain.play(sitting, limit, as_json=as_json)
         else:
             from plyground.cli.tetris.screen import show

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from plyground import jobs
 from plyground.games.tetris import learning, network
-from plyground.games.tetris.grid import Grid
+from plyground.games.tetris.grid import Grid, grid_of
 from plyground.games.tetris.learned import WEIGHTS, file_name, rows_of, stored_form
 from plyground.games.tetris.network import LANES
 from plyground.games.tetris.rules import Tetris
 from plyground.native import Words, compiled
-from plyground.native.vectors import Rows
 from plyground.training import Arrays, Lesson
 
 _GAMES: Final = 1024
@@ -53,7 +52,7 @@ class RiskLearner:
 
     def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
         error = self._learn(memory, lesson)
-        lost = self._trial(rows_of(memory[WEIGHTS]), lesson)
+        lost = self._trial(memory[WEIGHTS], lesson)
         return {
             "samples": (lesson.round + 1) * self.steps * _GAMES,
             "error": round(error, 4),
@@ -80,12 +79,17 @@ class RiskLearner:
                 squares += float(np.square(errors).mean())
         return float(np.sqrt(squares / self.steps))
 
-    def _trial(self, weights: Rows, lesson: Lesson) -> int:
+    def _trial(self, weights: NDArray[np.float32], lesson: Lesson) -> int:
         """The games lost to the hard dealer, who deals the same pieces after every round."""
-        arguments = (self.grid, weights, self.trial_pieces // _TRIALS)
-        play = partial(compiled(learning.losses, *arguments, 0), *arguments)
+        play = partial(_losses, self.grid.size, weights, self.trial_pieces // _TRIALS)
         seeds = [jobs.seed_for(lesson.seed, ~trial) for trial in range(_TRIALS)]
-        return sum(jobs.run(play, seeds, workers=lesson.workers if lesson.workers > 1 else 0))
+        # The first is played here, so that the workers inherit its compiled code.
+        return play(seeds[0]) + sum(lesson.run(play, seeds[1:]))
+
+
+def _losses(size: tuple[int, int], weights: NDArray[np.float32], pieces: int, seed: int) -> int:
+    arguments = (grid_of(*size), rows_of(weights), pieces, seed)
+    return compiled(learning.losses, *arguments)(*arguments)
 
 
 def learner_for(state: Tetris) -> RiskLearner:

@@ -34,11 +34,18 @@ class Sitting:
     _clock = staticmethod(time.perf_counter)
 
     def __init__(
-        self, board: Board, player: Player, dealer: str, seed: int, *, plays: bool
+        self,
+        board: Board,
+        player: Player,
+        dealer: str,
+        seed: int,
+        *,
+        plays: bool,
+        is_automatic: bool = False,
     ) -> None:
         self._board, self._player = board, player
         self.dealer, self.seed, self.plays = dealer, seed, plays
-        self.is_automatic, self._gear = False, _USUAL_SPEED
+        self.is_automatic, self._gear = is_automatic, _USUAL_SPEED
         self._owed = self._ticked = 0.0
         self._steering: Steering | None = None
         self._begin()

@@ -1,12 +1,12 @@
-"""Watches the textbook's `minimax` and `alphabeta` run, through Python's profiling hook."""
+"""Watches the textbook's `minimax` and `alphabeta` run, by standing between their calls."""
 
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, Final, NamedTuple
 
-from plyground.game import CHANCE, Board, InputError, RulesError
+from plyground.game import CHANCE, Board, InputError, RulesError, hooks
 from plyground.game.contract import State
 from plyground.game.notation import action_name
 from plyground.search import evaluator, textbook
@@ -136,14 +136,27 @@ def written(score: int) -> str:
 
 
 def trace_search(
-    board: Board, depth: int = DEFAULT_DEPTH, evaluate: Callable[[Any, int], float] | None = None
+    board: Board, depth: int | None = None, evaluate: Callable[[Any, int], float] | None = None
 ) -> Trace:
-    """Search the position both ways. MAX is the side to move, or player 0 if chance is."""
+    """Search the position both ways. MAX is the side to move, or player 0 if chance is.
+
+    Unless it is given, the depth is 2, or 1 where that would be too many nodes.
+    """
     if not board.legal_actions:
         raise InputError("the game is over, so there is no search to draw")
     judge = Heuristic(evaluate) if evaluate else best_evaluator(board.state)
     maximiser = 0 if board.turn == CHANCE else board.turn
-    return watch(textbook.Tree, judge, board.state, maximiser, whole("depth", depth, 1, MAX_DEPTH))
+    depth = _usual_depth(board) if depth is None else whole("depth", depth, 1, MAX_DEPTH)
+    return watch(textbook.Tree, judge, board.state, maximiser, depth)
+
+
+def _usual_depth(board: Board) -> int:
+    nodes = 1
+    for child in map(board.state.result, board.legal_actions):
+        nodes += 1 if child.terminal() else 1 + hooks.action_count(child)
+        if nodes >= MAX_NODES:
+            return 1
+    return DEFAULT_DEPTH
 
 
 def watch(
@@ -159,12 +172,7 @@ def watch(
         for word, value in (settings | {HALT_PLY: RUNNING}).items():
             crew.set(word, value)
         evaluator.reset(judge, state)
-        usual = sys.getprofile()
-        sys.setprofile(_Watcher(search, root, maximiser))
-        try:
-            search(kind(crew.workers[0], judge), state, 0, *window)
-        finally:
-            sys.setprofile(usual)
+        _Watcher(search, root, maximiser)(kind(crew.workers[0], judge), state, 0, *window)
         if halted(crew.workers[0]):
             raise InputError(
                 f"this tree has over {MAX_NODES:,} nodes, too many to draw; go less deep"
@@ -178,38 +186,42 @@ class _Watcher:
     """Minimax's calls build the tree, and alpha-beta's mark their way through it."""
 
     def __init__(self, search: Callable[..., int], root: Node, maximiser: int) -> None:
-        self._code, self._root, self._maximiser = search.__code__, root, maximiser
-        self._prunes = search is textbook.alphabeta
-        self._path: list[tuple[Node, FrameType]] = []
+        # The function's own code runs, and finds the watcher where it looks itself up.
+        self._search = FunctionType(search.__code__, search.__globals__ | {search.__name__: self})
+        self._root, self._maximiser = root, maximiser
+        self._path: list[Node] = []
+        self._frames: list[FrameType] = []  # by ply: the latest call that has searched a child
 
-    def __call__(self, frame: FrameType, event: str, result: Any) -> None:
-        if frame.f_code is self._code and event == "call":
-            node = self._revisit(frame) if self._prunes else self._discover()
-            self._path.append((node, frame))
-        elif frame.f_code is self._code and event == "return":
-            node, _ = self._path.pop()
-            if self._prunes:
-                node.pruned_score = result
-                node.windows += [_window(frame)] if node.children else []
-            else:
-                node.score, node.kind = result, self._kind(node, frame.f_locals["state"])
+    def __call__(self, tree: textbook.Tree, state: State, ply: int, *window: int) -> int:
+        if ply:
+            self._frames[ply - 1 :] = [sys._getframe(1)]
+        node = self._revisit(Window(*window)) if window else self._discover()
+        self._path.append(node)
+        score: int = self._search(tree, state, ply, *window)
+        self._path.pop()
+        if window:
+            node.pruned_score = score
+            node.windows += [_window(self._frames[ply])] if node.children else []
+        else:
+            node.score, node.kind = score, self._kind(node, state)
+        return score
 
     def _discover(self) -> Node:
         if not self._path:
             return self._root
-        parent, frame = self._path[-1]
-        move = action_name(frame.f_locals["state"], frame.f_locals["action"])
-        parent.children.append(child := Node(_printable(str(move)), ""))
+        variables = self._frames[-1].f_locals
+        move = action_name(variables["state"], variables["action"])
+        self._path[-1].children.append(child := Node(_printable(str(move)), ""))
         return child
 
-    def _revisit(self, frame: FrameType) -> Node:
+    def _revisit(self, window: Window) -> Node:
         node = self._root
         if self._path:
-            parent, parents_frame = self._path[-1]
+            parent = self._path[-1]
             if not parent.children[0].is_cut:
-                parent.windows.append(_window(parents_frame))
+                parent.windows.append(_window(self._frames[-1]))
             node = parent.children[len(parent.windows) - 1]
-        node.windows.append(_window(frame))
+        node.windows.append(window)
         return node
 
     def _kind(self, node: Node, state: State) -> str:
