@@ -39,7 +39,7 @@ class Lesson(NamedTuple):
 
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """`work(task)` for each task, in order: on the cluster, or else on this machine."""
-        workers = None if self.cluster else self.workers if self.workers > 1 else 0
+        workers = None if self.cluster else self.workers
         return jobs.run(work, tasks, workers=workers, cluster=self.cluster)
 
 
