@@ -78,6 +78,17 @@ def test_within_the_time_margin_it_plays_on_with_an_empty_clock():
     assert match(Nim(9), Slow(), "random", games=2, clock=0.01, time_margin=60).forfeits == (0, 0)
 
 
+def test_getting_ready_for_a_game_is_not_on_the_clock():
+    class SlowStarter:
+        def new_game(self, seed):
+            time.sleep(1.7)
+
+        def __call__(self, board):
+            return 1
+
+    assert match(Nim(1), SlowStarter(), "random", games=1, clock=1).forfeits == (0, 0)
+
+
 def test_a_resignation_is_a_loss_and_no_forfeit():
     def resigns(board):
         raise ResignationError
@@ -85,7 +96,10 @@ def test_a_resignation_is_a_loss_and_no_forfeit():
     games = []
     result = match(Nim(), resigns, "random", games=2, on_game=games.append)
     assert (result.losses, result.forfeits, result.cut_short) == (2, (0, 0), 0)
-    assert [(game.winner, game.ending) for game in games] == [(1, "resignation"), (0, "resignation")]
+    assert [(game.winner, game.ending) for game in games] == [
+        (1, "resignation"),
+        (0, "resignation"),
+    ]
 
 
 def test_a_player_cannot_change_the_board_of_the_game():

@@ -59,18 +59,18 @@ def command(tmp_path):
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    """The address and the workers' processes, which cannot import the user's files."""
+    """The address, and the scheduler and two workers that cannot import the user's files."""
     folder = tmp_path_factory.mktemp("cluster")
     found = ["--scheduler-file", folder / "scheduler.json", "--host", "127.0.0.1"]
     found += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = ["distributed.cli.dask_worker", *found, "--no-nanny", "--nthreads", 1]
     with contextlib.ExitStack() as stack:
-        _, *workers = (
+        processes = [
             stack.enter_context(running(*each, cwd=folder, stderr=subprocess.DEVNULL))
             for each in (["distributed.cli.dask_scheduler", *found, "--port", 0], worker, worker)
-        )
+        ]
         wait_for(lambda: found[1].exists() and found[1].read_text().endswith("}"))
-        yield json.loads(found[1].read_text())["address"], workers
+        yield json.loads(found[1].read_text())["address"], processes
 
 
 def check_resuming(spawn, folder, command, *where, meanwhile=lambda: None):
@@ -101,7 +101,7 @@ def test_a_killed_match_resumes_with_the_same_games_and_no_other_settings(spawn,
 
 @pytest.mark.extended
 def test_so_does_one_on_a_cluster_that_loses_a_worker(spawn, tmp_path, command, cluster):
-    address, workers = cluster
+    address, (_, *workers) = cluster
     check_resuming(spawn, tmp_path, command, "--cluster", address, meanwhile=workers[0].kill)
 
 
@@ -118,3 +118,18 @@ def play(**where):
 assert play(cluster={cluster[0]!r}) == play()
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=240)
+
+
+@pytest.mark.extended
+def test_a_lost_scheduler_is_reported_in_a_line_with_the_games_so_far(tmp_path, command, cluster):
+    address, (scheduler, *_) = cluster
+    journal = tmp_path / "journal"
+    arguments = [*command[:-1], 100_000, "--cluster", address, "--journal", journal]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with running("plyground", *arguments, **pipes) as match:
+        wait_for(lambda: journal.exists() and journal.read_text().count("\n") > 10)
+        scheduler.kill()
+        report, errors = match.communicate(timeout=240)
+    assert (match.returncode, "Traceback" in errors) == (2, False)
+    assert errors.splitlines()[-1].startswith(f"plyground: the cluster at {address} failed")
+    assert "Elo" in report

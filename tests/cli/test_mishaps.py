@@ -1,5 +1,6 @@
 """Ctrl-C, a kill, a full disk, no home and a closed pipe, in the midst of each long command."""
 
+import functools
 import os
 import resource
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from tests.sample_records import random_record, write
@@ -14,6 +16,7 @@ from tests.sample_records import random_record, write
 pytestmark = pytest.mark.extended
 
 PATIENCE = 200
+BUSY_SECONDS = 1.5
 OLD = "what was there before"
 # Each with the file that it would replace, and the number that makes it last.
 COMMANDS = {
@@ -32,9 +35,7 @@ def start(tmp_path):
 
     def start(name, size, **options):
         game = write("transcript", random_record(1))
-        (tmp_path / f"{size}.txt").write_text(
-            game * (min(size, 3000) if name == "review" else size)
-        )
+        (tmp_path / f"{size}.txt").write_text(game * min(size, LONG if name == "convert" else 3000))
         (tmp_path / "out.svg").write_text(OLD)
         command = [
             sys.executable,
@@ -60,32 +61,58 @@ def ending(process):
     return process.returncode, errors
 
 
-def wait_until_under_way(folder):
-    deadline = time.monotonic() + PATIENCE
-    while not any(
-        path.read_bytes().count(b"\n") > 2
-        for path in [*folder.glob("log"), *folder.glob(".*.part")]
-    ):
+def wait_until_under_way(process, folder):
+    """Until there are some results: in the journal, or in a draft that has no name."""
+    deadline, watched = time.monotonic() + PATIENCE, psutil.Process(process.pid)
+
+    def is_under_way():
+        if "--journal" in process.args:
+            return any(path.read_bytes().count(b"\n") > 2 for path in folder.glob("log"))
+        return sum(watched.cpu_times()[:2]) > BUSY_SECONDS
+
+    while not is_under_way():
         assert time.monotonic() < deadline
+        assert process.poll() is None
         time.sleep(0.05)
 
 
+def heeding_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interruption_leaves_no_worker_and_no_half_file(start, tmp_path, name, blow):
-    process = start(
-        name,
-        100 * LONG if name in ("match", "tournament") else LONG,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    wait_until_under_way(tmp_path)
+    size = 100 * LONG if name in ("match", "tournament") else LONG
+    process = start(name, size, preexec_fn=heeding_ctrl_c)
+    wait_until_under_way(process, tmp_path)
     process.send_signal(blow)
     status, _ = ending(process)
-    assert status == (130 if blow == signal.SIGINT else -blow)
-    if blow == signal.SIGINT:
-        assert not list(tmp_path.glob(".*.part"))
-    if blow == signal.SIGKILL or name not in ("match", "tournament"):
-        assert (tmp_path / "out.svg").read_text() == OLD
+    is_heeded = blow == signal.SIGINT or (blow == signal.SIGTERM and "--games" in process.args)
+    assert status == (130 if is_heeded else -blow)
+    assert not list(tmp_path.glob(".*"))
+    keeps_games = is_heeded and name in ("match", "tournament")
+    assert ((tmp_path / "out.svg").read_text() == OLD) != keeps_games
+
+
+@pytest.mark.parametrize(
+    ("command", "typed"),
+    [
+        ("analyse reversi --time 600", ""),
+        ("solve reversi", ""),
+        ("perft reversi 20", ""),
+        ("play reversi engine,time=600,book=off random", ""),
+        ("engine --protocol gtp --player engine,time=600,book=off", "genmove b\n"),
+        ("engine --protocol nboard --player engine,time=600", "hint 1\n"),
+    ],
+)
+def test_ctrl_c_ends_a_search(start, tmp_path, command, typed):
+    process = start(command, SHORT, preexec_fn=heeding_ctrl_c, stdin=subprocess.PIPE)
+    process.stdin.write(typed.encode())
+    process.stdin.flush()
+    wait_until_under_way(process, tmp_path)
+    process.send_signal(signal.SIGINT)
+    assert ending(process)[0] == 130
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -109,6 +136,9 @@ TO_THE_SCREEN = [
     "review {}.txt --depth 2",
     "convert {}.txt",
     "play reversi adaptive random",
+    "analyse reversi --depth 2",
+    "solve reversi:4",
+    "perft reversi 2",
 ]
 
 
@@ -128,3 +158,29 @@ def test_it_needs_no_home_to_write_in(start, tmp_path, command):
     nowhere = str(tmp_path / "out.svg" / "home")
     process = start(command, SHORT, env=os.environ | {"HOME": nowhere, "PLYGROUND_DATA": nowhere})
     assert ending(process)[0] == 0
+
+
+@pytest.mark.parametrize("command", TO_THE_SCREEN[3:])
+def test_a_full_disk_under_standard_output_is_named_once(start, tmp_path, command):
+    with (tmp_path / "full").open("wb") as output:
+        output.seek(limit := 1 << 26)
+        limiting = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+        status, errors = ending(start(command, SHORT, stdout=output, preexec_fn=limiting))
+    assert (status, errors.count("File too large")) == (2, 1)
+
+
+def test_it_needs_no_standard_streams(start):
+    assert ending(start("convert {}.txt", SHORT, preexec_fn=lambda: os.closerange(0, 2)))[0] == 0
+
+
+def test_a_calibration_that_could_not_be_kept_is_not_begun(start, tmp_path):
+    environment = os.environ | {"PLYGROUND_DATA": str(tmp_path / "out.svg" / "home")}
+    status, errors = ending(start("calibrate reversi --games 1000000", SHORT, env=environment))
+    assert (status, "--out" in errors) == (2, True)
+
+
+def test_a_game_that_outgrew_the_disk_says_so_in_its_status(start):
+    limiting = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200, 200))
+    process = start("play reversi greedy random --save game.pgn", SHORT, preexec_fn=limiting)
+    status, errors = ending(process)
+    assert (status, errors.count("game.pgn: File too large")) == (1, 1)

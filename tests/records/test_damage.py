@@ -1,11 +1,14 @@
 """Files, protocols and typed commands, damaged at random from our own seeds."""
 
 import random
+import struct
 
 import pytest
 
-from plyground import InputError, new_game, player
+from plyground import InputError, jobs, new_game, player
+from plyground.catalog.contests import new_match
 from plyground.catalog.opening_files import read_openings
+from plyground.catalog.position_files import read_positions
 from plyground.games.reversi.protocols import PROTOCOLS
 from plyground.play.commands import COMMANDS, respond
 from plyground.play.session import Session
@@ -100,10 +103,75 @@ def test_whatever_is_typed_the_board_follows_the_record(rounds):
 @pytest.mark.parametrize("rounds", ROUNDS)
 def test_a_damaged_name_is_refused_or_is_a_player(rounds):
     dice, board = random.Random(rounds), new_game("reversi")
-    names = ["level:3,seed=1", "rating:250.5", "adaptive,profile=a", "engine,clock=5,increment=1"]
+    names = [
+        "gtp:sh -c 'a,b',time=1,name=x",
+        "level:3,seed=1",
+        "rating:250.5",
+        "adaptive,profile=a",
+        "engine,clock=5,increment=1",
+    ]
     for _ in range(5 * rounds):
         try:
             found = player(damaged(dice.choice([*names, "classic,depth=2"]), dice), board)
         except InputError:
             continue
         assert callable(found)
+
+
+@pytest.mark.parametrize("rounds", ROUNDS)
+@pytest.mark.parametrize("game", ["reversi", "reversi:6", "tictactoe:5,5,4", "morris", "tetris"])
+def test_a_damaged_position_or_list_of_moves_is_refused_or_reads_back(game, rounds):
+    dice, board = random.Random(rounds), random_record(rounds, game, 9).board()
+    for _ in range(rounds):
+        for option, text in ("position", board.position()), ("moves", " ".join(board.moves)):
+            try:
+                found = new_game(game, **{option: damaged(text, dice)})
+            except InputError:
+                continue
+            (again,) = read_positions(board.state, [found.position()], "positions")
+            assert again.position() == found.position()
+            assert bool(found.legal_moves) == (found.outcome() is None)
+
+
+@pytest.mark.parametrize("rounds", ROUNDS)
+def test_a_damaged_archive_gives_errors_or_legal_games(rounds):
+    dice, moves = random.Random(rounds), random_record(1).moves
+    codes = bytes(10 * int(move[1]) + ord(move[0]) - 96 for move in moves if move != "pass")
+    header = struct.pack("<4BIHHBBBx", 20, 25, 1, 2, 2, 0, 2025, 8, 0, 0)
+    whole = header + 2 * struct.pack("<3H2B60s", 0, 1, 0, 40, 30, codes)
+    for _ in range(rounds):
+        content = bytearray(whole[: dice.choice([None, dice.randint(1, len(whole))])])
+        content[dice.randrange(len(content))] = dice.randrange(256)
+        found = entries(bytes(content), beside=lambda _: dice.randbytes(dice.randrange(60)))
+        assert found
+        assert all(isinstance(each, str) or each.board().moves == each.moves for each in found)
+
+
+@pytest.mark.parametrize("rounds", ROUNDS)
+def test_a_damaged_journal_is_refused_or_gives_only_true_results(rounds, tmp_path):
+    def squares():
+        with jobs.Journal(tmp_path / "log", {"seed": 1}) as journal:
+            return list(jobs.run(lambda number: number**2, range(4), workers=0, journal=journal))
+
+    dice, expected, text = random.Random(rounds), squares(), (tmp_path / "log").read_text()
+    for _ in range(rounds):
+        (tmp_path / "log").write_text(damaged(text, dice), "utf-8")
+        try:
+            found = squares()
+        except InputError:
+            continue
+        assert found == expected
+
+
+@pytest.mark.parametrize("rounds", ROUNDS)
+def test_damaged_terms_of_a_match_are_refused_or_sound(rounds):
+    dice = random.Random(rounds)
+    for _ in range(rounds):
+        clock, sprt = "10+0.1", "-2,5,0.05,0.1"
+        for terms in ((damaged(clock, dice), sprt), (clock, damaged(sprt, dice))):
+            try:
+                plan = new_match("tictactoe", "random", "random", 2, terms[1], clock=terms[0]).plan
+            except InputError:
+                continue
+            assert 0 < plan.terms.clock.seconds < float("inf")
+            assert plan.sprt.bounds[0] < 0 < plan.sprt.bounds[1]

@@ -126,3 +126,8 @@ def test_a_game_over_many_lines_is_not_replayed_for_each(monkeypatch):
     (error,) = entries("1\n" * 400 + "7\n" + "1\n" * 99, game=Nim(500))
     assert "move 401" in error
     assert len(played) < 10 * 500
+
+
+def test_a_position_with_empty_fields_is_no_comment():
+    record = random_record(1, "morris", 4, position="//5/5/w")
+    assert read("// a comment\n" + write("moves", record)) == [record]

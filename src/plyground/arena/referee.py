@@ -85,7 +85,7 @@ class Referee:
             if "numpy.random" in sys.modules:
                 sys.modules["numpy.random"].seed(seeds[0] % _NUMPY_SEEDS)
         for side, entrant in enumerate(self._entrants):
-            with self._answering(side, self._allowance(side)):
+            with self._answering(side, self._allowance_off_the_clock(side)):
                 players.new_game(entrant.player, seeds[side])
 
     def _end(self, board: Board) -> None:
@@ -93,7 +93,7 @@ class Referee:
             self._game.ending = self._terms.cut_short
             return
         for side, entrant in enumerate(self._entrants if any(self._game.moves) else ()):
-            with self._answering(side, self._allowance(side)):
+            with self._answering(side, self._allowance_off_the_clock(side)):
                 players.game_over(entrant.player, board.copy(), side)
         self._game.utility = float(outcome.utility)
 
@@ -123,8 +123,12 @@ class Referee:
         player = self._entrants[side].player
         return DEFAULT_TIMEOUT + ((player.limit.time or 0) if isinstance(player, Searcher) else 0)
 
+    def _allowance_off_the_clock(self, side: int) -> float:
+        """An outside engine may take longer to start than a whole fast game does."""
+        return math.inf if self._is_ours[side] else self._terms.timeout or DEFAULT_TIMEOUT
+
     def _lateness(self, side: int, allowance: float) -> str:
-        if self._clocks[side] and allowance != self._terms.timeout:
+        if (clock := self._clocks[side]) and allowance == clock.seconds + self._terms.time_margin:
             return "ran out of time on its clock"
         return f"gave no move within the timeout of {allowance:g} s"
 

@@ -12,7 +12,7 @@ from plyground.catalog.ladders import start_of
 from plyground.game import Board, InputError, InvalidMoveError, InvalidPositionError
 from plyground.game.notation import read_position
 from plyground.records import RecordError
-from plyground.records.format import plain_spelling, text_lines
+from plyground.records.format import COMMENT, plain_spelling, text_lines
 from plyground.records.list_lines import parse_line
 
 OpeningSource: TypeAlias = str | os.PathLike[str] | Iterable[str | Board]
@@ -20,7 +20,7 @@ OpeningSource: TypeAlias = str | os.PathLike[str] | Iterable[str | Board]
 MAX_OPENINGS: Final = 100_000
 
 _MAX_BYTES: Final = 100_000_000
-_COMMENT: Final = re.compile(r"(^|\s)(#|%|//).*")
+_COMMENT: Final = re.compile(rf"(^|\s)({COMMENT.pattern}).*")
 _PADDING: Final = " \t\r\n,;\"'\ufeff"
 # A title is words. A damaged opening must never be skipped as one, and it has no long word.
 _TITLE: Final = re.compile(r"\b(?!pass\b)(?![xo]+\b)[^\W\d_]{3,}\b", re.IGNORECASE)

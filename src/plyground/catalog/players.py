@@ -32,6 +32,7 @@ GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "negamax": Negamax,
     "mcts": MonteCarlo,
 }
+_MOST_DIGITS: Final = 100
 _ANY_RULES: Final[tuple[type, ...]] = (object,)
 # Within quotation marks it belongs to an outside engine's own command line.
 _NAME_OPTION: Final = re.compile(r",\s*name\s*=([^,\"']*+)(?![^\"']*[\"'])", re.IGNORECASE)
@@ -190,7 +191,8 @@ def _joined(settings: list[str]) -> list[str]:
 
 def parse_value(text: str) -> int | float | str:
     """A number if the text is one. Whatever receives it says what it would accept."""
-    for number in (int, float):
+    # A whole number of hundreds of digits would overflow wherever it met a fraction.
+    for number in (int, float) if len(text) <= _MOST_DIGITS else (float,):
         with contextlib.suppress(ValueError):
             return number(text)
     return text

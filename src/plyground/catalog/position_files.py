@@ -7,7 +7,7 @@ from typing import Final
 from plyground.catalog import saved_games
 from plyground.game import Board, InvalidPositionError, State
 from plyground.game.notation import read_position
-from plyground.records.format import COMMENT_MARKS, plain_spelling, text_lines
+from plyground.records.format import COMMENT, plain_spelling, text_lines
 
 MAX_POSITIONS: Final = 1_000_000
 
@@ -27,7 +27,7 @@ def read_positions(start: State, lines: Iterable[str], source: str) -> list[Boar
     """A board for each line. Blank lines, comments and titles above the first are skipped."""
     boards: list[Board] = []
     for number, line in enumerate(map(plain_spelling, lines), 1):
-        if not line.strip(",;") or line.startswith(COMMENT_MARKS):
+        if not line.strip(",;") or COMMENT.match(line):
             continue
         if len(boards) == MAX_POSITIONS:
             raise InvalidPositionError(f"{source} has more than {MAX_POSITIONS:,} positions")

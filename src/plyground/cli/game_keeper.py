@@ -6,6 +6,7 @@ from pathlib import Path
 
 from plyground.catalog import game_files, history, user_files
 from plyground.catalog.saved_games import STANDARD_INPUT, load_game, save_games
+from plyground.cli.failures import explain
 from plyground.game import InputError
 from plyground.play.commands import Command, Reply, describe_place
 from plyground.play.session import Session
@@ -24,7 +25,8 @@ class GameKeeper:
         self._game, self._file = game, file
         self.place = place
         self._ours: set[Path] = set()
-        self._has_warned = False
+        self._full_folders: set[Path] = set()
+        self.is_behind = False  # whether the user's file lacks the latest moves
         self.commands = {
             "save": Command("save FILE", "save the game: .json, .pgn, .ggf or .txt", self._save),
             "save!": Command("save! FILE", "save over a file that exists", self._replace),
@@ -41,18 +43,23 @@ class GameKeeper:
 
     def keep(self, record: Record, *, in_history: bool) -> None:
         """Bring the copies up to date. A full disk is reported, and does not end the game."""
+        if self._file is not None:
+            self.is_behind = not self._copy(record, self._file)
+        if record.moves and (in_history or self.place):
+            place = self.place or history.new_place(record)
+            self.place = place if self._copy(record, place) else self.place
+
+    def _copy(self, record: Record, path: Path) -> bool:
         try:
-            if self._file is not None:
-                save_games([record], self._file, overwrite=True)
-            if record.moves and (in_history or self.place):
-                place = self.place or history.new_place(record)
-                place.parent.mkdir(parents=True, exist_ok=True)
-                save_games([record], place, overwrite=True)
-                self.place = place
+            if path != self._file:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            save_games([record], path, overwrite=True)
         except (OSError, InputError) as error:
-            if not self._has_warned:
-                log.warning("The game cannot be kept on disk: %s", error)
-            self._has_warned = True
+            if path.parent not in self._full_folders:
+                log.warning("The game cannot be kept on disk: %s", explain(error))
+            self._full_folders.add(path.parent)
+            return False
+        return True
 
     def _write(self, record: Record, path: Path, overwrite: bool, remedy: str) -> None:
         target = path.expanduser().resolve()

@@ -1,27 +1,36 @@
-"""Runs tasks on a Dask cluster. Each of its threads looks after one worker process of ours."""
+"""Sends tasks to a Dask cluster, where `cluster_host` runs them."""
 
 import contextlib
 import functools
+import itertools
 import logging
 import pickle
 import queue
-import threading
+import time
 import uuid
+import warnings
+from collections.abc import Iterator
 from typing import Any, Final
 
 from plyground.game.errors import quoted
-from plyground.jobs import parcel
-from plyground.jobs.errors import Failure, JobError
-from plyground.jobs.worker import WATCH_INTERVAL, Fault, Perform, Worker
-from plyground.native import compiling_is_on, plain_python
+from plyground.jobs import cluster_host, parcel
+from plyground.jobs.errors import JobError
+from plyground.jobs.worker import WATCH_INTERVAL, Perform
+from plyground.native import compiling_is_on
 
 _CONNECT_SECONDS: Final = 10
 # A second task for each thread hides the time that messages take.
 _TASKS_PER_THREAD: Final = 2
-# The workers of a job that was killed leave after this long.
-_IDLE_SECONDS: Final = 60
+# Workers may join at any time.
+_SECONDS_BETWEEN_COUNTS: Final = 1.0
 
 log = logging.getLogger(__name__)
+_DASKS_LOG: Final = logging.getLogger("distributed.client")
+
+
+def _has_no_traceback(entry: logging.LogRecord) -> bool:
+    """Dask logs one for a lost scheduler, which is reported here in a line."""
+    return entry.exc_info is None
 
 
 class ClusterPool:
@@ -39,10 +48,12 @@ class ClusterPool:
             )
         except (OSError, ValueError) as error:
             raise JobError(f"no Dask scheduler answers at {quoted(address)}: {error}") from error
+        _DASKS_LOG.addFilter(_has_no_traceback)
         self._address, self._limit, self._job = address, limit, uuid.uuid4().hex
-        self._numbers: dict[Any, int] = {}
+        self._keys = (f"plyground-{self._job}-{count}" for count in itertools.count())
+        self._under_way: dict[Any, tuple[int, bytes]] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._threads = self._count_threads()
+        self._count_threads()
         if not self._threads:
             log.warning("The cluster at %s has no workers yet. Waiting for one.", address)
 
@@ -51,80 +62,51 @@ class ClusterPool:
         return self._limit or _TASKS_PER_THREAD * max(1, self._threads)
 
     def submit(self, number: int, task: Any) -> None:
-        call = functools.partial(_attend, self._job, self._parcel, pickle.dumps(task))
-        future = self._client.submit(call, key=f"plyground-{self._job}-{number}")
-        self._numbers[future] = number
-        future.add_done_callback(self._done.put)
+        self._send(number, pickle.dumps(task), None)
 
     def collect(self) -> list[tuple[int, Any]]:
         try:
             future = self._done.get(timeout=WATCH_INTERVAL)
         except queue.Empty:
             future = None
-        try:
+        with self._reporting_a_loss():
+            if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
+                self._count_threads()
             if future is None:
-                self._threads = self._count_threads()
                 return []
-            return [(self._numbers.pop(future), pickle.loads(future.result()))]
-        except Exception as error:
-            raise JobError(f"the cluster at {self._address} failed: {error}") from error
+            number, task = self._under_way.pop(future)
+            answer = future.result()
+        if answer is None:
+            # The parcel may be large, so it goes only where it is missed.
+            self._send(number, task, self._parcel)
+            return []
+        return [(number, pickle.loads(answer))]
 
     def close(self) -> None:
         # The scheduler may be gone, and then so is all that there was to tidy.
         with contextlib.suppress(Exception):
             if self._client.status == "running":
-                self._client.cancel(list(self._numbers))
-                self._client.run(_dismiss, self._job)
+                self._client.cancel(list(self._under_way))
+                self._client.run(cluster_host.dismiss, self._job)
         self._client.close()
+        _DASKS_LOG.removeFilter(_has_no_traceback)
 
-    def _count_threads(self) -> int:
-        return sum(self._client.nthreads().values())
+    def _send(self, number: int, task: bytes, packed: parcel.Parcel | None) -> None:
+        call = functools.partial(cluster_host.attend, self._job, packed, task)
+        with self._reporting_a_loss(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            future = self._client.submit(call, key=next(self._keys))
+        self._under_way[future] = number, task
+        future.add_done_callback(self._done.put)
 
+    def _count_threads(self) -> None:
+        self._threads: int = sum(self._client.nthreads().values())
+        self._counted = time.monotonic()
 
-# What follows runs on the cluster.
-_workers: dict[tuple[str, int], Worker] = {}
-_busy: dict[Worker, threading.Event] = {}
-_lock = threading.Lock()
-
-
-class _Unpacking:
-    """Opens the parcel in the worker's process, so the user's code never runs in Dask's own."""
-
-    def __init__(self, packed: parcel.Parcel) -> None:
-        self._packed = packed
-
-    @functools.cached_property
-    def _content(self) -> Any:
-        return parcel.unpack(self._packed)
-
-    def __call__(self, task: bytes, faults: list[Fault]) -> bytes:
-        perform, compiles = self._content
-        with contextlib.nullcontext() if compiles else plain_python():
-            return pickle.dumps(perform(pickle.loads(task), faults))
-
-
-def _attend(job: str, packed: parcel.Parcel, task: bytes) -> bytes:
-    key, dismissed = (job, threading.get_ident()), threading.Event()
-    with _lock:
-        if key not in _workers:
-            _workers[key] = Worker(_Unpacking(packed), idle_seconds=_IDLE_SECONDS)
-        _busy[worker := _workers[key]] = dismissed
-    answer = None
-    worker.begin(task)
-    while not (answer or dismissed.is_set()):
-        answer = worker.answer(WATCH_INTERVAL)
-    with _lock:
-        del _busy[worker]
-        if dismissed.is_set():
-            worker.close()
-    result = answer[0] if answer else b""
-    return pickle.dumps(result) if isinstance(result, Failure) else result
-
-
-def _dismiss(job: str) -> None:
-    with _lock:
-        for worker in [_workers.pop(key) for key in list(_workers) if key[0] == job]:
-            if worker in _busy:
-                _busy[worker].set()
-            else:
-                worker.close()
+    @contextlib.contextmanager
+    def _reporting_a_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            cause = " ".join(str(error).split())
+            raise JobError(f"the cluster at {self._address} failed: {cause}") from error

@@ -9,6 +9,7 @@ import sys
 import tokenize
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
+from importlib.metadata import version
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ class Parcel(NamedTuple):
 
     content: bytes
     sources: dict[str, Source]
+    version: str  # of Plyground
 
 
 def pack(value: object) -> Parcel:
@@ -46,11 +48,13 @@ def pack(value: object) -> Parcel:
         Packer(content := io.BytesIO()).dump(value)
     except (pickle.PicklingError, TypeError) as error:
         raise JobError(f"this job cannot be sent to a cluster: {error}") from error
-    return Parcel(content.getvalue(), sources)
+    return Parcel(content.getvalue(), sources, version("plyground"))
 
 
 def unpack(parcel: Parcel) -> Any:
     """The value. Its modules replace any of the same names, so do this in a process of its own."""
+    if (own := version("plyground")) != parcel.version:
+        raise JobError(f"a worker of the cluster has Plyground {own}, and not {parcel.version}")
     for name in parcel.sources:
         sys.modules.pop(name, None)
     sys.meta_path.insert(0, _Importer(parcel.sources))

@@ -12,7 +12,8 @@ from plyground.records.record import Record
 # A reader holds one game at a time, so this bounds its memory.
 MAX_GAME_CHARACTERS: Final = 16 << 20
 UTF_8: Final = "utf-8-sig"
-COMMENT_MARKS: Final = ("#", "%", "//")
+# A position may start with two empty fields, as in //9/9/w.
+COMMENT: Final = re.compile(r"[#%]|//(?!\d+/)")
 _BYTE_ORDER_MARK, _DOS_END_OF_FILE, _FENCE = "\ufeff", "\x1a", "```"
 _COLOUR: Final = re.compile(r"\x1b\[[\d;]*m")
 

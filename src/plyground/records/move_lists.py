@@ -9,7 +9,7 @@ from typing import Final
 from plyground.game import Board, InputError, State
 from plyground.game.notation import read_position
 from plyground.records.format import (
-    COMMENT_MARKS,
+    COMMENT,
     Format,
     Reading,
     RecordError,
@@ -154,7 +154,7 @@ def read_lists(source: Source) -> Reading:
         for text in map(plain_spelling, texts):
             if heading := _GAME_LINE.match(text):
                 named = heading[1]
-            elif text and not text.startswith(COMMENT_MARKS):
+            elif text and not COMMENT.match(text):
                 yield named, parse_line(text)
 
     for name, group in itertools.groupby(with_their_game(source.lines()), lambda pair: pair[0]):

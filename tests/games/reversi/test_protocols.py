@@ -191,7 +191,7 @@ def scripted(protocol, move, log):
     """An engine that agrees to everything, and has only one answer for a move."""
     cases = {
         "gtp": f"genmove) echo '= {move}';; *) echo =;; esac; echo",
-        "nboard": f"ping) echo pong $rest;; go) echo === {move};; esac",
+        "nboard": f"nboard) echo status;; ping) echo pong $rest;; go) echo === {move};; esac",
     }
     script = f"while read word rest; do case $word in {cases[protocol]}; done"
     return f"{protocol}:{shlex.join(['sh', '-c', script])},log={log}"

@@ -90,13 +90,14 @@ def play(
                 played = game_files.record_of(board, game)
                 played.players = tuple(named)
                 keeper.keep(played, in_history="human" in named)
-            return
+            raise typer.Exit(int(keeper.is_behind))
         # Whoever names one computer wants to play it.
         second_seat = "adaptive" if not named or named[0].strip().lower() == "human" else "human"
         seats = (*named, *("human", second_seat)[len(named) : traits(board.state).players])
         with contextlib.closing(Session(board, seats, seed=seed, record=record)) as session:
             _keep_ratings_for_people(session)
             TerminalGame(session, keeper, game, as_json=as_json).run()
+    raise typer.Exit(int(keeper.is_behind))
 
 
 def _keep_ratings_for_people(session: "Session") -> None:

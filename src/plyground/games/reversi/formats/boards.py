@@ -7,7 +7,7 @@ from typing import Final
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, STARTS
 from plyground.records import Format, Record, RecordError
-from plyground.records.format import COMMENT_MARKS, plain_spelling, read_each
+from plyground.records.format import COMMENT, plain_spelling, read_each
 from plyground.records.replay import checked_record
 
 _SYMBOL: Final = "[-.XO*BW]"
@@ -53,7 +53,7 @@ def _positions(lines: Iterable[str]) -> Iterator[tuple[str, str | None]]:
     rows: list[str] = []
     side: str | None = None
     for line in map(_bare, lines):
-        if line.startswith(COMMENT_MARKS):
+        if COMMENT.match(line):
             continue
         row, whole = _row(line), _one_line(line)
         is_full = bool(rows) and len(rows) == len(rows[0])

@@ -1,5 +1,6 @@
 """An engine that speaks NBoard, such as Ntest or Edax, as a player."""
 
+import contextlib
 import math
 import re
 from typing import Final
@@ -15,6 +16,7 @@ from plyground.search.limits import whole
 _DEFAULT_DEPTH: Final = 12
 _MAX_DEPTH: Final = 60
 _AMPLE_SECONDS: Final = 3600
+_SECONDS_FOR_A_NAME: Final = 2.0
 _MOVE: Final = re.compile(r"===\s+([^\s/]+)")
 
 
@@ -32,6 +34,10 @@ class NBoardPlayer(OutsidePlayer):
 
     def _greet(self) -> None:
         self._send("nboard 2")
+        self._send(f"set depth {self.depth}")
+        # A ping that comes while Edax is starting can hang it. Most engines now say their name.
+        with contextlib.suppress(TimeoutError):
+            self._receive(within=_SECONDS_FOR_A_NAME)
 
     def _begin_game(self) -> None:
         # Ntest also empties its table on this.

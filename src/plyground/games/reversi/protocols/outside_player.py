@@ -134,9 +134,9 @@ class OutsidePlayer(ABC):
         self._log(f"> {line}")
         self._program.send(line)
 
-    def _receive(self) -> str:
+    def _receive(self, within: float = math.inf) -> str:
         assert self._program is not None
-        line = self._program.receive(self._deadline)
+        line = self._program.receive(min(self._deadline, time.monotonic() + within))
         self._log(f"< {line}")
         return line
 
