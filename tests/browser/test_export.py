@@ -27,6 +27,9 @@ STORED_CHANGES = """(id) => new Promise((resolve) => {
     row.onsuccess = () => resolve(JSON.parse(row.result)[0].version);
   };
 })"""
+NOTE_PROMPT = (
+    "() => { BeforeInstallPromptEvent.prototype.prompt = () => { window.wasAsked = true } }"
+)
 UPDATE = """async () => {
   const registration = await navigator.serviceWorker.ready;
   await registration.update();
@@ -239,15 +242,29 @@ def test_an_update_arrives_whole_or_not_at_all_and_keeps_the_games(new_page, hos
     assert version() == [None, None]
 
     host.cut_off.clear()
-    while page.evaluate(UPDATE) != "installed":
-        pass
+    # The first of these may join the look that the page took while the file was cut off.
+    assert any(page.evaluate(UPDATE) == "installed" for _ in range(3))
     assert version() == [None, None]
-    page.reload(wait_until="commit")
+    other = page.context.new_page()
+    other.goto(host.url)
+    assert other.evaluate("[window.first, window.second]") == [2, 2]
     page.wait_for_function("window.second")
+    other.close()
+    page.reload()
     assert version() == [2, 2]
     assert [game["plies"] for game in ask(page, "GET", "api/games")["games"]] == [1]
     assert set(host.asked) == {"service-worker.js", "js/theme.js", "js/main.js"}
     page.errors.clear()
+
+
+def test_the_browsers_offer_to_install_becomes_a_button(offline):
+    offline.evaluate(NOTE_PROMPT)
+    expect(button(offline, "Install")).to_be_visible()
+    assert (
+        offline.evaluate("document.documentElement.scrollWidth") == offline.viewport_size["width"]
+    )
+    press(button(offline, "Install"))
+    assert offline.evaluate("window.wasAsked")
 
 
 def test_full_storage_is_reported_and_the_game_can_be_saved(new_page, host):

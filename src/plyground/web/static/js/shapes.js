@@ -62,6 +62,7 @@
  * @property {string?} preparing
  * @property {string?} problem why the AI could not move
  * @property {string?} rematch
+ * @property {{ply: number, side: number, mine: boolean}?} takeback a request to go back
  * @property {{before: number, after: number}?} rating
  *
  * @typedef {object} Summary
@@ -119,6 +120,9 @@
  * @property {string} best
  * @property {number} best_value
  * @property {string[]} line
+ * @property {number} loss
+ * @property {boolean} exact
+ * @property {number} depth
  * @property {boolean} forced
  * @property {number} chance
  * @property {number} best_chance
@@ -142,5 +146,7 @@
  * @typedef {{nodes: number, leaves: number}} Count
  * @typedef {{summary: string, minimax: Count, alphabeta: Count, root: TreeNode}} Tree
  */
+
+/** @typedef {{state: "ready" | "offline" | "loading", message?: string, progress?: number}} Status */
 
 export {};

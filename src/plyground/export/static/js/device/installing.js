@@ -1,53 +1,55 @@
-/** The page's side of the service worker: the first download, and the switch to an update. */
+/** Puts the app on the device: the first download, updates, and the icon on the home screen. */
 
+import { button } from "../ui/controls.js";
+import { byId } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { ROOT } from "./place.js";
 import { report, warning } from "./status.js";
 
 const RETRY_MS = 5000;
 const NO_COPY_MS = 10000;
-const SETTLE_MS = 1500;
-const SWITCH_MS = 5000;
-
-/** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Resolves when the engine can start: from the device if it can keep the app, else from the host. */
 export async function install() {
+  offerHomeScreen();
   try {
     const workers = navigator.serviceWorker;
-    // Every window reloads, so that none runs files of two versions.
-    const reload = () => location.reload();
-    if (workers.controller?.scriptURL.startsWith(ROOT.href)) {
-      workers.addEventListener("controllerchange", reload);
-    }
+    // Another window has turned to an update, and none may run files of two versions.
+    workers.addEventListener("message", ({ data }) => data.isOutdated && location.reload());
     const registration = await workers.getRegistration(ROOT);
     if (registration?.scope === ROOT.href && registration.active) {
-      await switchToUpdate(registration);
-    } else {
-      while (!(await download())) {
-        report("engine", warning("The download was cut off. It goes on when it can."));
-        await pause(RETRY_MS);
-      }
-      // Asks the browser not to drop the app and its games when room is short.
-      navigator.storage.persist();
+      // Offline there is nothing to look for.
+      registration.update().catch(() => {});
+      return;
     }
-    workers.addEventListener("controllerchange", reload);
+    while (!(await download())) {
+      report("engine", warning("The download was cut off. It goes on when it can."));
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    // Asks the browser not to drop the app and its games when room is short.
+    navigator.storage.persist();
+    notify("Plyground now works offline.");
   } catch {
     report("copy", warning("This browser cannot keep the app, so it will not work offline."));
     setTimeout(() => report("copy", null), NO_COPY_MS);
   }
 }
 
-/** An update that came whole during an earlier visit. @param {ServiceWorkerRegistration} registration */
-async function switchToUpdate(registration) {
-  if (registration.waiting) {
-    // A request that reaches the old worker while it stops can hold the switch up for minutes.
-    await pause(SETTLE_MS);
-    registration.waiting?.postMessage("take over");
-    await pause(SWITCH_MS);
-  }
-  // Offline there is nothing to look for.
-  registration.update().catch(() => {});
+/** Shows a button for as long as the browser is willing to install the app. */
+function offerHomeScreen() {
+  /** @type {any} */
+  let offer;
+  const take = () => {
+    // An offer serves once. The browser makes another if the user declines.
+    installer.remove();
+    return offer.prompt();
+  };
+  const installer = button("Install", take, { kind: "primary installer" });
+  addEventListener("beforeinstallprompt", (event) => {
+    offer = event;
+    byId("tools").prepend(installer);
+  });
+  addEventListener("appinstalled", () => installer.remove());
 }
 
 /** @returns {Promise<boolean>} false if it was cut off; rejects if the browser will not keep it */

@@ -1,6 +1,6 @@
 /** The page has one notice for the state of things. This picks what matters most. */
 
-/** @typedef {{state: "ready" | "offline" | "loading", message?: string, progress?: number}} Status */
+/** @import { Status } from "../shapes.js" */
 
 /** @type {Record<"engine" | "storage" | "copy", Status | null>} the most pressing first */
 const concerns = { engine: null, storage: null, copy: null };
