@@ -1,5 +1,6 @@
 """What export does with a folder that is not its own, a missing tool and a bad download."""
 
+import errno
 import hashlib
 import json
 import sys
@@ -68,6 +69,28 @@ def test_a_second_export_replaces_its_own_files_and_keeps_the_users(tmp_path):
     with pytest.raises(InputError, match="CNAME is in the way"):
         folder.publish(draft(tmp_path / "third", {"index.html": "3", "CNAME": "ours"}), app)
     assert tree(app) == before
+
+
+def test_a_full_disk_leaves_the_earlier_app_whole(tmp_path, monkeypatch):
+    folder.publish(draft(tmp_path / "first", {"a.js": "1", "b.js": "1"}), app := tmp_path / "app")
+    before, room = tree(app), [1]
+
+    def copy_until_full(source, target):
+        target.write_text(source.read_text() if room else "")
+        if not room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        room.pop()
+
+    monkeypatch.setattr(folder.shutil, "copyfile", copy_until_full)
+    with pytest.raises(OSError, match="No space"):
+        folder.publish(draft(tmp_path / "second", {"a.js": "2", "b.js": "2"}), app)
+    assert tree(app) == before
+
+
+def test_what_a_killed_export_left_is_no_obstacle(tmp_path):
+    app = draft(tmp_path / "app", {".plyground-export.part/js/half.js": "1"})
+    folder.publish(draft(tmp_path / "draft", {"index.html": "1"}), app)
+    assert folder.files_in(app) == ["index.html", folder.LIST_OF_FILES]
 
 
 def test_the_list_of_files_cannot_reach_outside_the_folder(tmp_path):

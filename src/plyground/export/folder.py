@@ -12,6 +12,8 @@ LIST_OF_FILES: Final = "plyground-export.json"
 SERVICE_WORKER: Final = "service-worker.js"
 
 _FORMAT: Final = 1
+# New files wait here until all have come, so that a full disk leaves the earlier app whole.
+_WAITING: Final = ".plyground-export.part"
 
 
 def files_in(folder: Path) -> list[str]:
@@ -24,7 +26,7 @@ def files_of_ours(folder: Path) -> set[str]:
     """What an export wrote there. Refuses a folder that has other things and was never ours."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; name a new folder for the app")
-    if not (folder.exists() and any(folder.iterdir())):
+    if not (folder.exists() and any(path.name != _WAITING for path in folder.iterdir())):
         return set()
     try:
         listed = json.loads((folder / LIST_OF_FILES).read_bytes())
@@ -42,21 +44,23 @@ def publish(draft: Path, folder: Path) -> None:
     for name in sorted(new - old):
         if (path := folder / name).exists() or path.is_symlink():
             raise InputError(f"{path} is in the way, and export did not write it")
-    folder.mkdir(parents=True, exist_ok=True)
-    # If this is cut short, the list lets the next export finish it.
-    _write_list(folder, old | new)
-    for name in sorted(new, key=lambda name: name == SERVICE_WORKER):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(draft / name, folder / name)
-    for name in old - new:
-        (folder / name).unlink()
-    _write_list(folder, new)
+    try:
+        for name in new:
+            (folder / _WAITING / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(draft / name, folder / _WAITING / name)
+        # If this is cut short, the list lets the next export finish it.
+        _write_list(folder, old | new)
+        for name in sorted(new, key=lambda name: name == SERVICE_WORKER):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / _WAITING / name).replace(folder / name)
+        for name in old - new:
+            (folder / name).unlink()
+        _write_list(folder, new)
+    finally:
+        shutil.rmtree(folder / _WAITING, ignore_errors=True)
 
 
 def _write_list(folder: Path, names: set[str]) -> None:
-    part = folder / f"{LIST_OF_FILES}.part"
-    try:
-        part.write_text(json.dumps({"format": _FORMAT, "files": sorted(names)}, indent=1), "utf-8")
-        part.replace(folder / LIST_OF_FILES)
-    finally:
-        part.unlink(missing_ok=True)
+    part = folder / _WAITING / LIST_OF_FILES
+    part.write_text(json.dumps({"format": _FORMAT, "files": sorted(names)}, indent=1), "utf-8")
+    part.replace(folder / LIST_OF_FILES)
