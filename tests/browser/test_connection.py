@@ -10,6 +10,28 @@ from tests.browser.steps import button, expect_ply, press, square, status
 
 LOST_SERVER = re.compile("net::ERR_|WebSocket connection|status of 503")
 NAME = "<img src=x> & co"
+# Its first search waits for a file, as another game's waits for the compiler.
+SLOW_TO_START = """
+import pathlib, time
+from typing import NamedTuple
+from plyground import game
+
+@game
+class Slow(NamedTuple):
+    stones: int = 40
+    turn: int = 0
+
+    def player(self): return self.turn
+    def actions(self): return [1, 2][: self.stones]
+    def result(self, take): return Slow(self.stones - take, 1 - self.turn)
+    def terminal(self): return self.stones == 0
+    def utility(self, player): return -1 if player == self.turn else 1
+
+    def evaluate(self, player):
+        while not pathlib.Path(__file__).with_name("ready").exists():
+            time.sleep(0.1)
+        return 0
+"""
 
 
 def test_two_browsers_play_and_a_third_watches(open_page, new_page):
@@ -45,6 +67,61 @@ def test_two_browsers_play_and_a_third_watches(open_page, new_page):
     expect(status(guest)).to_have_text("Your turn")
     steps.play(guest, "b2")
     expect(square(host, "b2")).to_have_accessible_name("b2, X, last move")
+
+
+def test_going_back_in_a_friends_game_needs_consent(open_page, new_page, check_accessibility):
+    host, guest = open_page(), new_page("phone")
+    press(button(steps.open_new_game(host, "tictactoe", "Friend by link"), "Start"))
+    guest.goto(steps.copy(host, "Copy the invitation"))
+    expect(status(guest)).to_have_text("X to move")
+    steps.play(host, "b2")
+    expect_ply(guest, 1)
+    steps.play(guest, "a1")
+    expect_ply(host, 2)
+    for page, answer in ((guest, "Decline"), (host, "Withdraw")):
+        press(button(host, "Reset"))
+        expect(status(guest)).to_have_text("Guest asks to start again")
+        press(button(page, answer))
+        expect(status(host)).to_have_text("Your turn")
+        expect_ply(host, 2)
+
+    press(button(guest, "Undo"))
+    expect(status(guest)).to_have_text("You asked to play on from move 1")
+    check_accessibility(guest)
+    press(button(host, "Allow"))
+    for page in (host, guest):
+        expect_ply(page, 1)
+
+
+def test_a_cold_start_says_why_the_first_move_takes_long(new_page, tmp_path, monkeypatch):
+    (rules := tmp_path / "slow.py").write_text(SLOW_TO_START)
+    monkeypatch.setenv("PLYGROUND_NO_COMPILE", "1")
+    page = new_page("phone")
+    with Server(tmp_path, rules) as server:
+        page.goto(server.url)
+        press(page.get_by_role("link", name="Play Slow"))
+        expect(page.locator(".status")).to_contain_text("The first time")
+        press(page.locator("[data-move='1']"))
+        expect(status(page)).to_contain_text("thinking")
+        expect(page.locator(".status")).to_contain_text("The first time")
+        (tmp_path / "ready").touch()
+        expect_ply(page, 2)
+        expect(page.locator(".status")).not_to_contain_text("The first time")
+        page.close()
+
+
+def test_the_first_screen_leads_back_to_an_unfinished_game(open_page, check_accessibility):
+    page = open_page("phone")
+    steps.start(page, "tictactoe", "One screen")
+    steps.play(page, "a1", "a2", "b1", "b2")
+    press(page.get_by_role("link", name="Plyground"))
+    expect(way_back := page.get_by_role("link", name="Continue Tic-tac-toe")).to_be_in_viewport()
+    check_accessibility(page)
+    press(way_back)
+    steps.play(page, "c1")
+    press(page.get_by_role("link", name="Plyground"))
+    expect(page.get_by_role("heading", name="Pick a game")).to_be_visible()
+    expect(way_back).to_have_count(0)
 
 
 def test_a_reload_keeps_the_game(open_page):

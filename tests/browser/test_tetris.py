@@ -138,3 +138,25 @@ def test_gestures_shift_turn_and_drop(open_page):
     drag((0.1, 0.3), (0.9, 0.3))
     drag((0.5, 0.2), (0.56, 0.8))
     expect(well(page)).to_have_attribute("aria-label", re.compile(r": (0, ){6}.*[1-4]$"))
+
+
+def test_a_persons_game_outlives_the_page_and_fits_a_small_phone(open_page):
+    page = open_page("phone", at="#/tetris/play")
+    pieces = page.locator("[data-figure='Pieces'] dd")
+    for count in range(3):
+        expect(pieces).to_have_text(str(count))
+        press(button(page, "Drop"))
+    expect(pieces).to_have_text("3")
+    wells = page.locator(".seat canvas")
+    before = [well.get_attribute("aria-label") for well in wells.all()]
+    page.goto(page.url.removesuffix("/play"))
+    page.reload()
+    expect(pieces).to_have_text("3")
+    assert [well.get_attribute("aria-label") for well in wells.all()] == before
+
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.locator(".wells").bounding_box()["height"] <= (
+        page.locator(".arena").bounding_box()["height"] + 1
+    )
+    button(page, "New game").tap()
+    expect(pieces).to_have_text("0")

@@ -90,7 +90,7 @@ def page():
 
 def test_the_page_holds_names_only_as_data_and_needs_no_other_file(page):
     assert "<img" not in page
-    assert not re.search(r"https?:|<link|url\(", page)
+    assert not re.search(r'(?m)https?:(?!//www.w3.org/2000/svg")|<link|url\((?!"#)|^@?import', page)
     data = json.loads(re.search(r'class="game">(.*?)</script>', page)[1])
     assert data["players"] == [MARKUP, "Zoë $x"]
 
@@ -107,7 +107,7 @@ def test_a_browser_draws_the_page_with_names_as_text(page, tmp_path):
         text=True,
         timeout=200,
     ).stdout
-    assert drawn.count('class="square"') == 64
+    assert drawn.count("data-square=") == 64
     assert "Black: &lt;/script&gt;&lt;img" in drawn
     assert "<img" not in drawn
 

@@ -4,13 +4,16 @@ import base64
 import hashlib
 import html
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
-from importlib import resources
+from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Final
 
 from plyground.game.look import Look
 from plyground.review.report import Review
+
+_IMPORT: Final = re.compile(r'^@?import [^"]*"(.+)";\n', re.MULTILINE)
 
 
 def _frame(look: Look, state: Any) -> dict[str, object]:
@@ -36,7 +39,17 @@ def _data(review: Review, look: Look) -> dict[str, object]:
 
 
 def _asset(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text("utf-8")
+    """The file, after all that it imports: the page draws with the browser app's own code."""
+    texts: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        text = path.read_text("utf-8")
+        for imported in _IMPORT.findall(text):
+            add((path.parent / imported).resolve())
+        texts.setdefault(path, _IMPORT.sub("", text))
+
+    add(Path(__file__).with_name(name))
+    return "".join(texts.values())
 
 
 def _digest(text: str) -> str:

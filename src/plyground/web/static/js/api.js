@@ -2,7 +2,7 @@
 
 import { Refusal, UNAVAILABLE } from "./refusal.js";
 
-/** @typedef {{state: "ready" | "offline" | "loading", message?: string, progress?: number}} Status */
+/** @import { Status } from "./shapes.js" */
 /** @typedef {Record<string, unknown>} Params */
 
 const NORMAL_CLOSE = 1000;

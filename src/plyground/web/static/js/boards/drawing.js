@@ -1,6 +1,7 @@
-/** Draws surfaces and pieces. A square is one unit wide, and the paints are in index.html. */
+/** Draws surfaces and pieces. A square is one unit wide. */
 
 import { s } from "../ui/dom.js";
+import "./paints.js";
 
 /** @import { Layout, Square } from "../shapes.js" */
 

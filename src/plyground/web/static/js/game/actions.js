@@ -14,7 +14,7 @@ export function actionBar(table) {
   const element = h("div", { class: "actions", role: "group", "aria-label": "Actions" });
   const kind = "quiet";
   const undo = button("Undo", () => table.act("undo"), { icon: "undo", kind });
-  const reset = button("Reset", () => startAgain(table), { icon: "reset", kind });
+  const reset = button("Reset", () => table.act("reset"), { icon: "reset", kind });
   const resign = button("Resign", () => giveUp(table), { icon: "flag", kind });
   const pause = button("", () => table.configure({ paused: !table.game.paused }), { kind });
   const step = button("Step", () => table.act("step"), { icon: "step", kind });
@@ -72,13 +72,6 @@ function hintButton(table) {
     enable(made, !pending && table.frame.legal.length > 0 && table.frame.turn !== null);
   });
   return made;
-}
-
-/** @param {Table} table */
-async function startAgain(table) {
-  const consequence = "The board goes back to the start for both of you.";
-  if (table.isShared && !(await confirmed("Reset the game?", consequence, "Reset"))) return;
-  await table.act("reset");
 }
 
 /** @param {Table} table */

@@ -1,12 +1,10 @@
 /** The main line in two columns, with its comments, the other lines, and a box to type a move. */
 
 import { fill, h, refill, set } from "../ui/dom.js";
+import { marked } from "../ui/wording.js";
 
 /** @import { Game } from "../shapes.js" */
 /** @import { Table } from "./table.js" */
-
-/** @type {Record<string, string>} */
-export const VERDICT_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** @param {Table} table */
 export function moveList(table) {
@@ -65,7 +63,7 @@ function moveButton(table, ply) {
     { class: `move side${side} ${verdict}`, "data-ply": ply, onclick: () => table.look(ply) },
     h("small", {}, ply),
     " ",
-    move + (VERDICT_MARKS[verdict] ?? ""),
+    marked({ move, verdict }),
   );
 }
 

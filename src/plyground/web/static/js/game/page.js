@@ -2,6 +2,7 @@
 
 import { request } from "../api.js";
 import { catalog, detailsOf } from "../catalog.js";
+import { noteIfUnfinished } from "../home/unfinished.js";
 import { analysisPanel } from "../learn/analysis.js";
 import { reviewPanel } from "../learn/review.js";
 import { Refusal } from "../refusal.js";
@@ -70,6 +71,7 @@ export async function mount(root, { signal, parts: [id = ""], query }) {
   );
   shortcuts({ a: () => study.open(analysis.hidden ? "Analysis" : "Moves") }, signal);
   narrate(table);
+  table.onChange(() => noteIfUnfinished(table.game));
   table.changed();
   await table.follow();
 }

@@ -7,6 +7,7 @@ import { announce } from "../ui/notices.js";
 import { signed } from "../ui/wording.js";
 import { copyInvitation } from "./sharing.js";
 
+/** @import { Game } from "../shapes.js" */
 /** @import { Table } from "./table.js" */
 
 /**
@@ -26,6 +27,9 @@ export function statusLine(table, showReview) {
     Rematch: () => rematch(table),
     "Go to the rematch": () => rematch(table),
     Review: showReview,
+    Allow: () => answer(table, true),
+    Decline: () => answer(table, false),
+    Withdraw: () => answer(table, false),
   };
 
   /** @returns {(keyof typeof BUTTONS)[]} */
@@ -34,6 +38,9 @@ export function statusLine(table, showReview) {
     if (!table.isLive) {
       const canBranch = game.can_control && !frame.outcome;
       return canBranch ? ["Play from here", "Back to the game"] : ["Back to the game"];
+    }
+    if (game.takeback && game.can_control) {
+      return game.takeback.mine ? ["Withdraw"] : ["Allow", "Decline"];
     }
     if (game.invite) return ["Copy the invitation"];
     if (frame.outcome && game.rematch) return ["Go to the rematch", "Review"];
@@ -55,7 +62,7 @@ export function statusLine(table, showReview) {
     words.classList.toggle("sr-only", labels.includes("Play from here"));
     refill(offers, labels, () =>
       labels.map((label, index) => {
-        const isFirst = index === 0 && table.isLive;
+        const isFirst = index === 0 && table.isLive && label !== "Withdraw";
         return button(label, BUTTONS[label], { kind: isFirst ? "primary" : "" });
       }),
     );
@@ -77,6 +84,7 @@ export function statusLine(table, showReview) {
  * @param {Table} table
  */
 export function standing({ game, frame, isLive }) {
+  if (isLive && game.takeback && game.can_control) return takeback(game, game.takeback);
   if (frame.outcome) return frame.outcome.text;
   if (frame.turn === null) return "Chance moves";
   const [seat, side] = [game.seats[frame.turn], game.sides[frame.turn]];
@@ -85,6 +93,23 @@ export function standing({ game, frame, isLive }) {
   if (!seat.human) return game.paused ? `Paused, with ${side} to move` : `${side} is thinking`;
   const isOnlyMine = seat.mine && game.seats.filter((each) => each.human && each.mine).length === 1;
   return isOnlyMine ? "Your turn" : `${side} to move`;
+}
+
+/**
+ * @param {Game} game
+ * @param {NonNullable<Game["takeback"]>} asked
+ */
+function takeback({ seats }, { ply, side, mine }) {
+  const wish = ply === 0 ? "start again" : `play on from move ${ply}`;
+  return `${mine ? "You asked" : `${seats[side].name} asks`} to ${wish}`;
+}
+
+/**
+ * @param {Table} table
+ * @param {boolean} accept
+ */
+function answer(table, accept) {
+  return table.act("takeback", { accept, ply: table.game.takeback?.ply });
 }
 
 /** @param {Table} table */

@@ -81,7 +81,7 @@ function openRules({ details }) {
   const keys = KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]);
   openDialog(details.title, [
     h("p", {}, details.rules),
-    h("h3", {}, "Keys"),
-    h("dl", { class: "keys", tabindex: 0 }, keys),
+    h("h3", { class: "for-keyboards" }, "Keys"),
+    h("dl", { class: "keys for-keyboards", tabindex: 0 }, keys),
   ]);
 }

@@ -6,6 +6,7 @@ import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { ago, counted } from "../ui/wording.js";
+import { forgetUnfinished } from "./unfinished.js";
 
 /** @import { Visit } from "../main.js" */
 /** @import { Summary } from "../shapes.js" */
@@ -23,6 +24,7 @@ export async function mount(root, { signal }) {
     const consequence = `This game of ${title} leaves your list for good.`;
     if (!(await confirmed("Remove the game?", consequence, "Remove"))) return;
     await request("DELETE", `api/games/${id}`);
+    forgetUnfinished(id);
     await show();
   }
 

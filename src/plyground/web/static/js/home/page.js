@@ -4,10 +4,11 @@ import { capabilities, request } from "../api.js";
 import { catalog } from "../catalog.js";
 import { openLoad } from "../game/load.js";
 import { button, iconButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { cover, hasCover } from "./covers.js";
 import { gameList } from "./my-games.js";
 import { openNewGame } from "./new-game.js";
+import { wayBack } from "./unfinished.js";
 
 /** @import { Visit } from "../main.js" */
 /** @import { Entry } from "../shapes.js" */
@@ -26,13 +27,16 @@ export async function mount(root, { signal }) {
       hasCover(entry) || entry.family === "custom" || games[index - 1]?.family !== entry.family,
   );
   leading.sort((a, b) => Number(b.page === "board") - Number(a.page === "board"));
+  const back = wayBack();
   root.className = "home";
-  root.append(
+  fill(
+    root,
+    back,
     h(
       "div",
       { class: "welcome" },
       h("h1", {}, "Pick a game"),
-      h("p", {}, "One click starts it, against an opponent that adapts to you."),
+      h("p", {}, "It starts at once, against an opponent that adapts to you."),
     ),
     h("ul", { class: "shelf" }, leading.map(card)),
     h(
@@ -46,6 +50,7 @@ export async function mount(root, { signal }) {
     ),
   );
   const mine = (await request("GET", "api/games", {}, signal)).games;
+  back?.check(mine);
   if (mine.length === 0) return;
   const all = h("a", { class: "button quiet", href: "#/games" }, "See all");
   root.append(

@@ -2,12 +2,11 @@
 
 import { watch } from "../api.js";
 import { paintOf, token } from "../boards/drawing.js";
-import { VERDICT_MARKS } from "../game/move-list.js";
 import { button, enable } from "../ui/controls.js";
 import { fill, h, refill, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { announce } from "../ui/notices.js";
-import { counted, signed } from "../ui/wording.js";
+import { counted, numbered, signed } from "../ui/wording.js";
 import { reviewGraph } from "./graph.js";
 
 /** @import { Table } from "../game/table.js" */
@@ -86,7 +85,7 @@ class Report {
     const turns = review.moves
       .filter((note) => review.turning_points.includes(note.ply))
       .map((note) =>
-        button(marked(note), () => this.#visit(note.ply), { kind: note.verdict ?? "" }),
+        button(numbered(note), () => this.#visit(note.ply), { kind: note.verdict ?? "" }),
       );
     this.element = h(
       "div",
@@ -190,7 +189,7 @@ class Report {
       h(
         "p",
         {},
-        h("strong", { class: note.verdict }, marked(note)),
+        h("strong", { class: note.verdict }, numbered(note)),
         ` (${signed(note.value)})${note.verdict ? `, ${note.verdict}` : ""}. `,
         isBest ? praise : better,
       ),
@@ -223,9 +222,4 @@ class Report {
     }
     await this.#table.look(ply);
   }
-}
-
-/** @param {Note} note */
-function marked({ ply, move, verdict }) {
-  return `${ply}. ${move}${VERDICT_MARKS[verdict ?? ""] ?? ""}`;
 }

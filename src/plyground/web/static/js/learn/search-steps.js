@@ -1,5 +1,7 @@
 /** Turns a search that the engine has traced into steps, each with a sentence. */
 
+import { counted } from "../ui/wording.js";
+
 /** @import { TreeNode } from "../shapes.js" */
 /**
  * What is known of a node at some step.
@@ -78,8 +80,7 @@ export function stepsOf(root, prunes) {
 function opening({ kind, children }, name, window) {
   const task = kind === "CHANCE" ? "Chance has" : `${kind} chooses among`;
   const bounds = window ? `, with α = ${window[0]} and β = ${window[1]}` : "";
-  const moves = children.length === 1 ? "1 move" : `${children.length} moves`;
-  return `${task} ${moves} at ${name}${bounds}.`;
+  return `${task} ${counted(children.length, "move")} at ${name}${bounds}.`;
 }
 
 /**

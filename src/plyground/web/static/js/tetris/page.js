@@ -5,6 +5,7 @@ import { button, iconButton, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, set, stylesheet } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
+import { unfinished } from "./keeping.js";
 import { Playing } from "./playing.js";
 import { Reasons } from "./reasons.js";
 import { askOptions } from "./requests.js";
@@ -41,15 +42,19 @@ export async function mount(root, { signal, parts }) {
   ]);
   signal.throwIfAborted();
   document.title = "Tetris · Plyground";
-  const [terms, reasons] = [lastTerms(options), new Reasons()];
+  const kept = unfinished();
+  const [terms, reasons] = [{ ...lastTerms(options), ...kept?.deal }, new Reasons()];
   const stage = h("div", { class: "arena", tabindex: -1 });
-  const [controls, keys] = [h("div", { class: "card console" }), h("dl", { class: "keys faint" })];
+  const [controls, keys] = [
+    h("div", { class: "card console" }),
+    h("dl", { class: "keys faint for-keyboards" }),
+  ];
   const notice = h(
     "p",
     { class: "waiting" },
     "Preparing the AI. The first time, that takes some seconds.",
   );
-  let mode = parts[0] === "play" ? "play" : "watch";
+  let mode = parts[0] === "play" || kept ? "play" : "watch";
   let life = new AbortController();
   /** @type {Watching | Playing} */
   let game;

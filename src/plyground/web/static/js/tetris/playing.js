@@ -4,10 +4,12 @@ import { button, enable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { announce, complain } from "../ui/notices.js";
+import { counted } from "../ui/wording.js";
 import { listenForGestures } from "./gestures.js";
+import { bestWith, keep, resume } from "./keeping.js";
 import { askPlace, askWhy } from "./requests.js";
 import { playerName } from "./settings.js";
-import { counted, narration, Seat, Table, whereabouts } from "./table.js";
+import { narration, Seat, Table, whereabouts } from "./table.js";
 
 /** @import { IconName } from "../ui/icons.js" */
 /** @import { Scene } from "./page.js" */
@@ -60,6 +62,7 @@ export class Playing {
     const steering = { ArrowLeft: give("left"), ArrowRight: give("right"), ArrowUp: give("turn") };
     shortcuts({ ...steering, ArrowDown: dropOnce, " ": dropOnce, h: give("hint") }, signal);
     listenForGestures(this.#mine.well.canvas, size.width, (order) => give(order)());
+    resume(scene.terms, [this.#mine, this.#rival]);
     this.changePlayer();
     this.#queue(() => this.#place());
   }
@@ -103,7 +106,7 @@ export class Playing {
     return cells;
   }
 
-  /** @param {string} [move] none for the deal that opens the game */
+  /** @param {string} [move] none for the piece that the game starts or resumes with */
   async #place(move) {
     const { terms, signal, reasons, wait } = this.#scene;
     const [mine, rival] = [this.#mine, this.#rival];
@@ -122,12 +125,14 @@ export class Playing {
     for (const each of this.#buttons) enable(each, reply.hand);
     reasons.say(reply.hand ? NO_HINT : this.#result());
     this.table.describe();
+    keep(terms, [mine, rival]);
   }
 
   #result() {
     const [mine, theirs] = [this.#mine, this.#rival].map((seat) => seat.standing?.lines ?? 0);
     const rival = this.#rival.name.textContent;
-    return `You cleared ${counted(mine, "line")}. With the same pieces, ${rival} cleared ${theirs}.`;
+    const best = `Your best is ${bestWith(this.#scene.terms, mine)}.`;
+    return `You cleared ${counted(mine, "line")}. ${best} With the same pieces, ${rival} cleared ${theirs}.`;
   }
 
   async #hint() {

@@ -1,6 +1,7 @@
 /** The wells, with the next piece and the figures beside them. */
 
 import { fill, h, set } from "../ui/dom.js";
+import { counted } from "../ui/wording.js";
 import { Blocks, COLOURS } from "./blocks.js";
 import { SKY, Well } from "./well.js";
 
@@ -127,14 +128,6 @@ export class Table {
     const [left, bottom] = [(PREVIEW_COLUMNS - width) / 2, (PREVIEW_ROWS - height) / 2];
     for (const [x, y] of cells) this.#preview.block(COLOURS[this.#next], left + x, bottom + y);
   }
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

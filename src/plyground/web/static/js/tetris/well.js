@@ -4,6 +4,7 @@ import { Blocks, COLOURS } from "./blocks.js";
 
 /** @import { Cells, Drop } from "./requests.js" */
 /** @typedef {{piece: string, cells: Cells}} Shown */
+/** @typedef {{rows: string[][], fatal: Cells | null, falling?: Drop}} Contents */
 
 /** Rows above the well, where a piece waits. */
 export const SKY = 2;
@@ -75,6 +76,17 @@ export class Well {
     this.#ahead = {};
     if (!duration || calm.matches) this.#settle();
     this.#repaint();
+  }
+
+  /** All that `restore` needs. @returns {Contents} */
+  get contents() {
+    return { rows: this.#rows, fatal: this.#fatal, falling: this.#flight?.drop };
+  }
+
+  /** @param {Contents} contents */
+  restore({ rows, fatal, falling }) {
+    [this.#rows, this.#fatal] = [rows, fatal];
+    if (falling) this.land(falling, 0);
   }
 
   #emptyRow() {

@@ -6,7 +6,7 @@ import { complain } from "./notices.js";
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
-/** @typedef {{value: string, label: string, picture?: Node, group?: string}} Choice */
+/** @typedef {{value: string, label: string, picture?: Node}} Choice */
 
 /**
  * A button. If its action fails, the reason is shown.
@@ -80,13 +80,8 @@ export function segmented(label, choices, value, onChange) {
  * @param {(value: string) => unknown} onChange
  */
 export function select(choices, value, onChange) {
-  const made = h("select", { onchange: () => onChange(made.value) });
-  for (const group of new Set(choices.map((choice) => choice.group))) {
-    const options = choices
-      .filter((choice) => choice.group === group)
-      .map((choice) => h("option", { value: choice.value }, choice.label));
-    made.append(...(group ? [h("optgroup", { label: group }, options)] : options));
-  }
+  const options = choices.map((choice) => h("option", { value: choice.value }, choice.label));
+  const made = h("select", { onchange: () => onChange(made.value) }, options);
   made.value = value;
   return made;
 }

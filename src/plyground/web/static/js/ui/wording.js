@@ -1,4 +1,7 @@
-/** Numbers as people say them. */
+/** Numbers and moves as people write them. */
+
+/** @type {Record<string, string>} */
+const VERDICT_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const SECONDS_IN = [
@@ -27,6 +30,16 @@ export function signed(value) {
 /** @param {number} value */
 export function compact(value) {
   return value.toLocaleString("en", { notation: "compact" });
+}
+
+/** @param {{move: string, verdict: string?}} note */
+export function marked({ move, verdict }) {
+  return move + (VERDICT_MARKS[verdict ?? ""] ?? "");
+}
+
+/** @param {{ply: number, move: string, verdict: string?}} note */
+export function numbered(note) {
+  return `${note.ply}. ${marked(note)}`;
 }
 
 /** @param {number} moment in seconds since 1970 */

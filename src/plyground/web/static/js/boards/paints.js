@@ -1,0 +1,34 @@
+/** Adds to the page the gradients that boards.css paints pieces with. */
+
+import { s } from "../ui/dom.js";
+
+const LIT_FROM_ABOVE = { cx: 0.35, cy: 0.15, r: 0.95 };
+
+/**
+ * @param {Record<string, string | number>} props
+ * @param {...[offset: number, colour: string]} stops
+ */
+function gradient(props, ...stops) {
+  const made = stops.map(([offset, colour]) => s("stop", { offset, "stop-color": colour }));
+  return s("radialGradient", props, made);
+}
+
+document.body.append(
+  s(
+    "svg",
+    { class: "sr-only", "aria-hidden": true },
+    gradient(
+      { id: "black-paint", ...LIT_FROM_ABOVE },
+      [0, "#40434a"],
+      [0.6, "#212327"],
+      [1, "#151619"],
+    ),
+    gradient(
+      { id: "white-paint", ...LIT_FROM_ABOVE },
+      [0, "#fff"],
+      [0.55, "#f7f6f1"],
+      [1, "#e2dfd5"],
+    ),
+    gradient({ id: "shade-paint" }, [0.72, "#00000073"], [1, "#0000"]),
+  ),
+);

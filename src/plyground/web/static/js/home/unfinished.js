@@ -1,0 +1,46 @@
+/** The game that was left in the middle. It is noted here so that it shows before any engine runs. */
+
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { recall, remember } from "../ui/preferences.js";
+import { counted } from "../ui/wording.js";
+
+/** @import { Game, Summary } from "../shapes.js" */
+/** @typedef {{id: string, title: string, plies: number}} Unfinished */
+
+// One host may serve several apps, each from its own folder.
+const KEY = `unfinished ${new URL(".", location.href).pathname}`;
+
+const noted = () => recall(KEY, /** @type {Unfinished?} */ (null));
+
+/** @param {Game} game */
+export function noteIfUnfinished({ id, title, ply, frame, seats }) {
+  const isMine = seats.some((seat) => seat.human && seat.mine);
+  if (isMine && ply > 0 && !frame.outcome) remember(KEY, { id, title, plies: ply });
+  else forgetUnfinished(id);
+}
+
+/** @param {string} id */
+export function forgetUnfinished(id) {
+  if (noted()?.id === id) remember(KEY, null);
+}
+
+/** A link to the game, if there is one. `check` removes it if the game has ended or gone. */
+export function wayBack() {
+  const game = noted();
+  if (!game) return null;
+  const link = h(
+    "a",
+    { class: "button primary way-back", href: `#/game/${game.id}` },
+    icon("play"),
+    h("span", { class: "clipped" }, `Continue ${game.title}`),
+    h("small", {}, counted(game.plies, "move")),
+  );
+  /** @param {Summary[]} games */
+  const check = (games) => {
+    if (games.some(({ id, outcome }) => id === game.id && !outcome)) return;
+    forgetUnfinished(game.id);
+    link.remove();
+  };
+  return Object.assign(link, { check });
+}
