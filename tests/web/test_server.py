@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
@@ -107,6 +109,52 @@ def test_work_for_a_closed_page_is_cancelled(ann):
     with ann.watch(game) as live:
         ann.do(game, "settings", think_seconds=0.05)
         at_ply(live, 21)
+
+
+def test_long_searches_run_in_a_process_that_is_replaced_if_it_dies(server, ann):
+    game = ann.start(moves=MIDGAME, think_seconds=0.05)
+    with ann.watch(game, "analysis") as analysis:
+        first(analysis, lambda message: "moves" in message)
+        (annex,) = psutil.Process(server.process.pid).children()
+        annex.kill()
+        assert "has died" in first(analysis, lambda message: "error" in message)["error"]
+    eventually(lambda: "done" in ann.get(f"/api/games/{game['id']}/hint"))
+
+
+@pytest.mark.extended
+def test_in_a_crowd_an_analysis_gives_way(server, ann):
+    def niceness_of_analysis():
+        with ann.watch(ann.start(moves=MIDGAME), "analysis") as analysis:
+            first(analysis, lambda message: "moves" in message)
+            (annex,) = psutil.Process(server.process.pid).children()
+            found = [0]
+            for thread in annex.threads():
+                with contextlib.suppress(ProcessLookupError):
+                    found.append(os.getpriority(os.PRIO_PROCESS, thread.id))
+            return max(found)
+
+    assert niceness_of_analysis() == max(0, os.nice(0))
+    with contextlib.ExitStack() as stack:
+        for _ in range(limits.CROWD + 1):
+            first(stack.enter_context(ann.watch(ann.start())))
+        assert niceness_of_analysis() >= 15
+
+
+def test_a_users_game_is_analysed_by_the_rules_that_the_server_read(tmp_path):
+    rules = tmp_path / "short.py"
+    rules.write_text(FAULTY_RULES.replace("1 // (1 - self.count)", "self.count + 1"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLYGROUND_NO_COMPILE", "1")
+        server = ServerProcess("sqlite://", str(rules))
+    with server:
+        ann = Browser(server.port)
+        hint = f"/api/games/{ann.start('faulty', think_seconds=0.05)['id']}/hint"
+        assert ann.get(hint)["moves"][0]["move"] == "0"
+        rules.write_text("half an edit (")
+        assert ann.get(hint)["moves"][0]["move"] == "0"
+        (annex,) = psutil.Process(server.process.pid).children()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        eventually(lambda: annex.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_a_fault_in_a_users_rules_stops_that_game_alone(ann):

@@ -133,8 +133,7 @@ class _Person:
 
 
 async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: float) -> list[Figure]:
-    process, times = psutil.Process(server.process.pid), _Times()
-    door = asyncio.Semaphore(_ARRIVALS_AT_ONCE)
+    times, door = _Times(), asyncio.Semaphore(_ARRIVALS_AT_ONCE)
     people = [_Person(server.url, number) for number in range(games + analyses)]
     players, students = people[:games], people[games:]
 
@@ -151,13 +150,15 @@ async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: floa
         # The crowd's own garbage collections would be charged to the server.
         gc.disable()
         stack.callback(gc.enable)
+        process = psutil.Process(server.process.pid)
+        processes = [process, *process.children()]
         start, memory, busy = time.monotonic(), 0, sum(process.cpu_times())
         playing = asyncio.gather(
             *(person.play(start, seconds, times) for person in players),
             *(person.study(start + seconds, times) for person in students),
         )
         while not playing.done():
-            memory = max(memory, process.memory_info().rss)
+            memory = max(memory, sum(each.memory_info().rss for each in processes))
             await asyncio.wait([playing], timeout=1)
         await playing
         busy = (sum(process.cpu_times()) - busy) / (time.monotonic() - start)
@@ -167,7 +168,7 @@ async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: floa
         *_percentiles("AI's reply", times.answered),
         *[Figure("analyses' nodes", times.nodes / seconds, "a second")] * bool(analyses),
         Figure("server's peak memory", memory / 1e6, "MB"),
-        Figure("server's processor time", 100 * busy, "% of a core"),
+        Figure("processor time, besides analyses", 100 * busy, "% of a core"),
     ]
 
 

@@ -5,21 +5,19 @@ the server, the less each change waits for the disk. None is answered before tha
 """
 
 import asyncio
-import logging
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final, NamedTuple, TypeVar
 
 from plyground.play.app import Refusal
-from plyground.web.replies import BUSY, FAULT
+from plyground.web.faults import BUSY, outcome_of
 from plyground.web.sql_store import SqlStore
 
 _LARGEST_BATCH: Final = 32
 _MOST_WAITING: Final = 5000
 
 Result = TypeVar("Result")
-log = logging.getLogger(__name__)
 
 
 class _Errand(NamedTuple):
@@ -70,14 +68,3 @@ class Desk:
         """Let what is being stored finish."""
         self._waiting.clear()
         self._thread.shutdown()
-
-
-def outcome_of(errand: Callable[[], Result]) -> Result | Refusal:
-    """A fault, as in a user's rules, is logged and fails this errand alone."""
-    try:
-        return errand()
-    except Refusal as refusal:
-        return refusal
-    except Exception:
-        log.exception("A request failed.")
-        return Refusal(*FAULT)

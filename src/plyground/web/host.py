@@ -10,7 +10,10 @@ from typing import Final, NamedTuple
 from plyground.play.app import App, Control, Due, Feed, Json, Length, Refusal, Task
 from plyground.play.app.routing import Call, Route
 from plyground.search.crew import available_cores
-from plyground.web.desk import Desk, outcome_of
+from plyground.web import limits
+from plyground.web.annex import Annex
+from plyground.web.desk import Desk
+from plyground.web.faults import outcome_of
 from plyground.web.pool import Pool
 from plyground.web.sql_store import SqlStore
 
@@ -47,7 +50,8 @@ class Host:
     def __init__(self, store: SqlStore, games: Mapping[str, str]) -> None:
         self._touched: set[str] = set()
         self._app = App(store, games, server=True, on_change=self._touched.add)
-        self.desk, self.pool = Desk(store, self._conclude), Pool(available_cores())
+        self._annex = Annex(games.values(), lambda: len(self._watchers) > limits.CROWD)
+        self.desk, self.pool = Desk(store, self._conclude), Pool(available_cores(), self._annex.run)
         self._watchers: dict[str, tuple[_Watcher, ...]] = {}
         self._thoughts: dict[str, _Thought] = {}
         self._chores: set[asyncio.Task[None]] = set()
@@ -184,4 +188,5 @@ class Host:
         for chore in self._chores:
             chore.cancel()
         self.pool.close()
+        self._annex.close()
         self.desk.close()

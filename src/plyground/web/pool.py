@@ -8,17 +8,19 @@ import asyncio
 import contextlib
 import functools
 import weakref
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final
+from typing import Final, TypeAlias
 
 from plyground.play.app import Control, Json, Length, Refusal, Task
-from plyground.web.desk import outcome_of
-from plyground.web.replies import BUSY
+from plyground.web.faults import BUSY, outcome_of
 
 _THREADS_PER_CORE: Final = {Length.INSTANT: 1, Length.BRIEF: 3, Length.TIMED: 4, Length.LASTING: 3}
+_LONG: Final = (Length.TIMED, Length.LASTING)
 _EACH_VISITOR: Final = 2
 _MOST_WAITING: Final = 2000
+
+_Run: TypeAlias = Callable[[Task, Control], Generator[Json, None, None]]
 
 
 class _Lane:
@@ -37,8 +39,8 @@ class _Lane:
 class Pool:
     """Its memory and its threads are bounded by the number of cores."""
 
-    def __init__(self, cores: int) -> None:
-        self._cores = cores
+    def __init__(self, cores: int, run_long: _Run = Task.run) -> None:
+        self._cores, self._run_long = cores, run_long
         self._lanes = {
             length: _Lane(length.name, threads * cores)
             for length, threads in _THREADS_PER_CORE.items()
@@ -63,7 +65,8 @@ class Pool:
                 # A search has all cores only if it is alone, and study always leaves some.
                 rivals = self.running + (task.length is Length.LASTING)
                 control.threads = max(1, self._cores // (1 + rivals))
-                advance = functools.partial(next, task.run(control), None)
+                run = self._run_long if task.length in _LONG else Task.run
+                advance = functools.partial(next, running := run(task, control), None)
                 lane.running.add(control)
                 try:
                     while True:
@@ -79,6 +82,7 @@ class Pool:
                     control.stopped = True
                     try:
                         await step
+                        running.close()
                     finally:
                         lane.running.remove(control)
         finally:

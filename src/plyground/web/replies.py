@@ -12,8 +12,6 @@ from starlette.websockets import WebSocket
 from plyground.play.app import Json, Refusal
 
 TEMPORARY: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
-BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
-FAULT: Final = ("The server failed. Its log says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 def encode(data: Json) -> str:

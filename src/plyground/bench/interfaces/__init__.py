@@ -18,6 +18,8 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Final, NamedTuple
 
+import psutil
+
 from plyground.bench.interfaces.jobs import FEATURES, Job, new_job
 from plyground.folders import cache_folder
 from plyground.game import InputError
@@ -30,7 +32,7 @@ _BYTES_OF_PEAK: Final = 1 if sys.platform == "darwin" else 1024
 class _Cost(NamedTuple):
     seconds: float
     processor_seconds: float
-    megabytes: float  # the process's peak so far
+    megabytes: float  # the process's peak so far, and what the server's annex holds now
     work: float
 
 
@@ -102,10 +104,16 @@ def _measure(
     run = getattr(importlib.import_module(f"{__name__}.{interface}"), feature)
     first, costs = math.nan, []
     for job in jobs:
-        started, spent = time.perf_counter(), time.process_time()
+        spent, started = _processor_seconds(), time.perf_counter()
         work = run(job)
-        seconds, spent = time.perf_counter() - started, time.process_time() - spent
+        seconds, spent = time.perf_counter() - started, _processor_seconds() - spent
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_OF_PEAK
+        peak += sum(child.memory_info().rss for child in psutil.Process().children())
         costs.append(_Cost(seconds, spent, peak / 1e6, work))
         first = time.time() - asked if math.isnan(first) else first
     return first, costs[1:]
+
+
+def _processor_seconds() -> float:
+    children = (child.cpu_times() for child in psutil.Process().children())
+    return time.process_time() + math.fsum(each.user + each.system for each in children)

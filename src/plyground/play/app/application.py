@@ -17,6 +17,7 @@ from plyground.play.app.shelf import Shelf
 from plyground.play.app.store import Store
 from plyground.play.app.stored_game import StoredGame
 from plyground.play.app.table import routes
+from plyground.play.app.tasks import Length
 from plyground.play.app.views import view_of
 
 _PREPARING: Final = "Preparing the AI for {}. The first time, that takes some seconds."
@@ -72,7 +73,9 @@ class App:
     def _due(self, game: StoredGame) -> Due | None:
         terms, offer = game.terms, game.offer
         if seat := self._unprepared(game):
-            task = Task(opponents.warm_up, (seat.opponent, offer.name, game.board.copy()))
+            # A host may run timed searches apart from the rest, and that is where to warm one up.
+            length = Length.TIMED if seat.uses_clock else Length.BRIEF
+            task = Task(opponents.warm_up, (seat.opponent, offer.name, game.board.copy()), length)
             return Due(seat.opponent, task, terms.think_seconds, 0, True, terms.owner)
         if not game.waits_for_the_ai:
             return None

@@ -1,0 +1,25 @@
+"""What a visitor hears when the server cannot do as it is asked."""
+
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Final, TypeVar
+
+from plyground.play.app import Refusal
+
+BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
+FAULT: Final = ("The server failed. Its log says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
+
+Result = TypeVar("Result")
+log = logging.getLogger(__name__)
+
+
+def outcome_of(errand: Callable[[], Result]) -> Result | Refusal:
+    """A fault, as in a user's rules, is logged and fails this errand alone."""
+    try:
+        return errand()
+    except Refusal as refusal:
+        return refusal
+    except Exception:
+        log.exception("A request failed.")
+        return Refusal(*FAULT)
