@@ -111,7 +111,7 @@ class _Person:
         """One analysis after another, each of a new position."""
         while time.monotonic() < end:
             nodes = await self.analyse(_ANALYSIS_SECONDS)
-            times.nodes += nodes
+            times.nodes += nodes * (time.monotonic() < end)
             self._watching.cancel()
             self._game = {}
             await self.sit_down(_MOST_OPENING_PLIES)
@@ -153,15 +153,14 @@ async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: floa
         process = psutil.Process(server.process.pid)
         processes = [process, *process.children()]
         start, memory, busy = time.monotonic(), 0, sum(process.cpu_times())
-        playing = asyncio.gather(
-            *(person.play(start, seconds, times) for person in players),
-            *(person.study(start + seconds, times) for person in students),
-        )
+        studying = asyncio.gather(*(person.study(start + seconds, times) for person in students))
+        playing = asyncio.gather(*(person.play(start, seconds, times) for person in players))
         while not playing.done():
             memory = max(memory, sum(each.memory_info().rss for each in processes))
             await asyncio.wait([playing], timeout=1)
         await playing
         busy = (sum(process.cpu_times()) - busy) / (time.monotonic() - start)
+        await studying
     return [
         Figure(f"moves in {games:,} games", len(times.acknowledged), f"in {seconds:g} s"),
         *_percentiles("acknowledged", times.acknowledged),
