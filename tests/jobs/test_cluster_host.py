@@ -1,4 +1,5 @@
 import pickle
+from array import array
 
 import pytest
 
@@ -27,3 +28,9 @@ def test_a_parcel_is_asked_for_once_and_is_dropped_with_an_abandoned_job(packed)
 def test_a_job_from_another_version_is_refused(packed):
     failure = attend("first", packed._replace(version="0.0"))
     assert "and not 0.0" in str(failure.error)
+
+
+def test_a_view_of_numbers_arrives_as_one():
+    view = memoryview(array("q", [1, -2])).toreadonly()
+    arrived = pickle.loads(parcel.pack(view).content)
+    assert (arrived.tolist(), arrived.readonly) == ([1, -2], True)

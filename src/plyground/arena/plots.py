@@ -31,7 +31,7 @@ def check_plot(path: Path) -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        raise InputError("a plot needs Matplotlib: pip install 'plyground[plots]'") from None
+        raise InputError('a plot needs Matplotlib: in the clone, pip install ".[plots]"') from None
 
 
 def _new_plot(title: str, rows: int) -> "tuple[Figure, Axes]":

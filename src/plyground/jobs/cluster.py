@@ -40,7 +40,7 @@ class ClusterPool:
         try:
             import distributed
         except ImportError:
-            raise JobError("a cluster needs Dask: pip install 'plyground[cluster]'") from None
+            raise JobError('a cluster needs Dask: in the clone, pip install ".[cluster]"') from None
         self._parcel = parcel.pack((perform, compiling_is_on()))
         try:
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]

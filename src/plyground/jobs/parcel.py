@@ -42,6 +42,9 @@ def pack(value: object) -> Parcel:
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: object) -> Any:
             _gather(part, sources)
+            # cloudpickle would send its bytes, and forget what numbers they are.
+            if isinstance(part, memoryview):
+                return _view, (bytearray(part), part.format, part.readonly)
             return super().reducer_override(part)
 
     try:
@@ -59,6 +62,11 @@ def unpack(parcel: Parcel) -> Any:
         sys.modules.pop(name, None)
     sys.meta_path.insert(0, _Importer(parcel.sources))
     return pickle.loads(parcel.content)
+
+
+def _view(content: bytearray, kind: Any, is_readonly: bool) -> Any:
+    view = memoryview(content).cast(kind)
+    return view.toreadonly() if is_readonly else view
 
 
 def _gather(part: object, sources: dict[str, Source]) -> None:

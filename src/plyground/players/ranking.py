@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 from plyground.game import Board, InputError, Move
 from plyground.game.contract import State
-from plyground.players.luck import MAX_SEED as MAX_SEED
 from plyground.players.luck import Luck, seed_for
 from plyground.players.luck import seeded as seeded
 

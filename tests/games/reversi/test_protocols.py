@@ -160,6 +160,16 @@ def test_gtp_follows_a_game_with_or_without_its_passes(sends_passes):
     assert converse("gtp", *plays[:BEFORE_PASS], f"genmove {passer}")[-1] == "= pass"
 
 
+def test_a_server_compiles_after_its_greeting_and_before_its_first_move():
+    class Slow:
+        def warm_up(self, board):
+            events.append("compiling")
+
+    events = []
+    PROTOCOLS["gtp"].serve(Slow(), ["1 name", "clear_board", "clear_board"], events.append)
+    assert events == ["=1 Plyground\n", "compiling", "= \n", "= \n"]
+
+
 def test_gtp_counts_komi_in_the_score():
     plays = [f"play {'bw'[ply % 2]} {move}" for ply, move in enumerate(GAME.moves)]
     komis = [GAME.result - 2.5, GAME.result, GAME.result + 7, "nan"]

@@ -3,17 +3,15 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Final
 
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 from plyground.games.reversi.notation import BLACK, PASS, WHITE
-from plyground.games.reversi.protocols.clock import share_of
+from plyground.games.reversi.protocols.clock import Periods
 from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import STARTS
 from plyground.players import Player
-from plyground.players.clock import Clock
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
 
@@ -25,32 +23,6 @@ _FLOAT: Final = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,
 _SYNTAX: Final = "syntax error"
 
 
-@dataclass
-class _Periods:
-    """Main time, and then periods in each of which a number of moves has to be made."""
-
-    left: float
-    period: float
-    period_moves: int
-    moves_due: int = 0  # in this period, and 0 in main time
-
-    def allowance(self, board: Board) -> float:
-        if self.moves_due:
-            return share_of(self.left, self.moves_due)
-        overtime = share_of(self.period, self.period_moves) if self.period_moves else 0
-        return max(Clock(self.left).allot(board), overtime)
-
-    def charge(self, seconds: float) -> None:
-        self.left -= seconds
-        if self.left <= 0 and self.period_moves and not self.moves_due:
-            # The move during which main time runs out is the first of a period.
-            self.left, self.moves_due = self.left + self.period, self.period_moves
-        if self.moves_due == 1:
-            self.left, self.moves_due = self.period, self.period_moves
-        elif self.moves_due:
-            self.moves_due -= 1
-
-
 class GtpServer(Server):
     """Passes may be sent or left out. A command that fails changes nothing."""
 
@@ -59,7 +31,7 @@ class GtpServer(Server):
         self._earlier: list[Board] = []  # the board before each move that was sent or generated
         self._komi = 0.0
         self._time_settings: tuple[int, int, int] | None = None
-        self._clocks: dict[int, _Periods] = {}
+        self._clocks: dict[int, Periods] = {}
         # Each command with the number of its arguments.
         self._commands: dict[str, tuple[int, Callable[..., object]]] = {
             "protocol_version": (0, lambda: 2),
@@ -113,7 +85,7 @@ class GtpServer(Server):
 
     def _wind_clocks(self) -> None:
         settings = self._time_settings
-        self._clocks = {side: _Periods(*settings) for side in (BLACK, WHITE)} if settings else {}
+        self._clocks = {side: Periods(*settings) for side in (BLACK, WHITE)} if settings else {}
 
     def _set_size(self, text: str) -> None:
         if _integer(text) not in STARTS:
@@ -137,7 +109,7 @@ class GtpServer(Server):
 
     def _set_time_left(self, colour: str, seconds: str, moves: str) -> None:
         side, left, due = _side(colour), _integer(seconds), _integer(moves)
-        clock = self._clocks.setdefault(side, _Periods(left, left if due else 0, due))
+        clock = self._clocks.setdefault(side, Periods(left, left if due else 0, due))
         clock.left, clock.moves_due = left, due
 
     def _turned_to(self, colour: str) -> Board:

@@ -14,6 +14,10 @@ from plyground.search.searcher import Searcher
 
 NAME: Final = "Plyground"
 
+_GREETINGS: Final = frozenset(
+    ("nboard", "protocol_version", "name", "version", "known_command", "list_commands", "quit")
+)
+
 
 class Server(ABC):
     """One of our players, answering another program."""
@@ -41,12 +45,20 @@ class Server(ABC):
                 waiting.put(None)
 
         threading.Thread(target=listen, daemon=True).start()
-        if isinstance(player, Searcher):
-            # Compiling must not come out of the first move's time.
-            player.analyse(server._board, Limit(depth=1))
+        is_warm = False
         for line, server._stop in iter(waiting.get, None):
+            # Compiling must neither delay the greeting nor come out of the first move's time.
+            if not is_warm and _GREETINGS.isdisjoint(line.split()):
+                is_warm = True
+                server._warm_up()
             if not server._answer(line):
                 return
+
+    def _warm_up(self) -> None:
+        if isinstance(self._player, Searcher):
+            self._player.analyse(self._board, Limit(depth=1))
+        elif hasattr(self._player, "warm_up"):
+            self._player.warm_up(self._board)
 
     @abstractmethod
     def _interrupts(self, line: str) -> bool:
