@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-extended lint lint-pages reference lock
+.PHONY: run test test-extended test-checked lint lint-pages reference lock
 
 run: $(VENV)/.installed
 	@$(BIN)/plyground
@@ -13,6 +13,10 @@ test: $(VENV)/.installed-dev
 
 test-extended: $(VENV)/.installed-export
 	$(BIN)/pytest -m extended $(PYTEST_ARGS)
+
+# Compiled code then checks every index. Each kernel compiles again, so it takes as long as a first run.
+test-checked: export PLYGROUND_CHECK_BOUNDS := 1
+test-checked: test
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

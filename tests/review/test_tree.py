@@ -96,6 +96,13 @@ def test_typeset_and_spaced_numbers_are_read():
     )
 
 
+@pytest.mark.parametrize(
+    "text", ["(((3 -12)) (2 4.5))", "{{{3,-12}},{2,4.5}}", "\ufeff[[[3, -12]][2 4.5]]"]
+)
+def test_any_brackets_and_spaces_for_commas_give_the_same_tree(text):
+    assert trace_typed(text).to_json() == trace_typed("[[[3,-12]],[2,4.5]]").to_json()
+
+
 def test_the_picture_never_replaces_a_file_unasked(run, tmp_path):
     path = tmp_path / "tree.svg"
     assert "cut the rest" in run("tree", EXERCISE, "--svg", path).out

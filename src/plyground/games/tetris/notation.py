@@ -80,10 +80,10 @@ def read_position(grid: Grid, text: str) -> tuple[Stack, int, int, int, int, int
     del words[len(words) - over :]
     lines = _LINES.fullmatch(words[-1]) if words else None
     del words[len(words) - bool(lines) :]
-    marks = ""
-    while words and len(words[-1]) <= _PIECES_SHOWN:
-        marks = words.pop() + marks
-    stack = _read_rows(grid, words)
+    rows = len(words)
+    while rows and len(words[rows - 1]) <= _PIECES_SHOWN:
+        rows -= 1
+    stack, marks = _read_rows(grid, words[:rows]), "".join(words[rows:])
     if not 0 < len(marks) <= _PIECES_SHOWN:
         raise InvalidPositionError(
             "a position ends with the current piece, and the next if it is known, "

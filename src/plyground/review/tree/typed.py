@@ -1,6 +1,7 @@
 """A tree typed as nested lists, such as `[[3,12,8],[2,4,6],[14,5,2]]`, as a game to search."""
 
 import ast
+import re
 import warnings
 from typing import Any, Final, NamedTuple
 
@@ -15,8 +16,9 @@ from plyground.search.scores import UNIT, estimate_score
 _LONGEST_TEXT: Final = 20 * MAX_NODES
 _LARGEST_LEAF: Final = 10**9
 _EXAMPLE: Final = "such as [[3,12,8],[2,4,6],[14,5,2]]"
-# As a page or a slide has them.
-_TYPESET: Final = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"})
+# As a page or a slide has them. Python would read `((1, 2))` as a level fewer than it shows.
+_TYPESET: Final = str.maketrans("\N{MINUS SIGN}\N{EN DASH}(){}", "--[][]", "\ufeff")
+_MISSING_COMMA: Final = re.compile(r"(?<=[\d\]])(?: ?(?=\[)| (?=[-+]?\.?\d))")
 
 
 @game
@@ -48,20 +50,21 @@ class _PlainValues(textbook.Tree):
 
 def is_typed_tree(text: str) -> bool:
     """Whether the text is meant as a tree, and not as the name of a game."""
-    return text.lstrip().startswith(("[", "(")) and ".py" not in text.lower()
+    return text.translate(_TYPESET).lstrip().startswith("[") and ".py" not in text.lower()
 
 
 def trace_typed(text: str, *, min_first: bool = False) -> Trace:
     """Search nested lists of numbers both ways. The root is MAX's, unless `min_first`."""
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"a typed tree has at most {_LONGEST_TEXT:,} characters")
+    plain = _MISSING_COMMA.sub(",", " ".join(text.translate(_TYPESET).split()))
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.literal_eval(" ".join(text.translate(_TYPESET).split()))
+            tree = ast.literal_eval(plain)
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError) as error:
         cause = f" ({error.msg})" if isinstance(error, SyntaxError) else ""
         raise InputError(
-            f"{quoted(text)} is not a tree{cause}; write lists of numbers with commas, {_EXAMPLE}"
+            f"{quoted(text)} is not a tree{cause}; write lists of numbers, {_EXAMPLE}"
         ) from None
     if not isinstance(tree, list | tuple):
         raise InputError(f"a tree is a list, {_EXAMPLE}")
