@@ -67,6 +67,12 @@ def test_a_data_folder_that_cannot_be_made_is_named_with_a_way_out(path, monkeyp
         open_database()
 
 
+def test_a_read_only_database_is_refused_at_the_start(path):
+    open_database(f"sqlite:///{path}").dispose()
+    with pytest.raises(InputError, match="readonly database"):
+        open_database(f"sqlite:///file:{path}?mode=ro&uri=true")
+
+
 def test_a_database_in_the_home_folder(tmp_path, path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     open_database("sqlite:///~/games.sqlite")

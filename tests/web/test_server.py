@@ -243,6 +243,19 @@ def test_the_bare_command_opens_the_browser_and_ends_on_ctrl_c(tmp_path):
             process.kill()
 
 
+@pytest.mark.extended
+def test_ctrl_c_while_an_analysis_compiles_leaves_no_traceback(capfd, tmp_path, monkeypatch):
+    monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
+    with ServerProcess("sqlite://") as server:
+        ann = Browser(server.port)
+        with ann.watch(ann.start(moves=MIDGAME), "analysis") as analysis:
+            assert "preparing" in first(analysis)
+            eventually(lambda: "Compiling" in capfd.readouterr().err)
+            server.process.send_signal(signal.SIGINT)
+            assert server.process.wait(PATIENCE) == -signal.SIGINT
+    assert "Traceback" not in capfd.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -8,7 +8,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from plyground.folders import data_folder
 from plyground.game import InputError
-from plyground.web.schema import REVISION
+from plyground.web.schema import DOCUMENTS, REVISION
 
 SQLITE, POSTGRESQL = "sqlite", "postgresql"
 
@@ -112,6 +112,8 @@ def upgrade(engine: sa.Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         if _revision(connection) != REVISION:
             _migrate(connection)
+        # This changes nothing, but fails now and not at each move if the database is read-only.
+        connection.execute(DOCUMENTS.delete().where(sa.false()))
 
 
 def _revision(connection: sa.Connection) -> str | None:

@@ -16,6 +16,7 @@ from plyground.play.app import Control, Feed, Json, Refusal, Task
 from plyground.play.app.routing import Route
 from plyground.play.app.table import routes
 from plyground.web import limits
+from plyground.web.faults import STOPPING
 from plyground.web.host import Host
 from plyground.web.replies import TEMPORARY, encode, response
 
@@ -58,6 +59,9 @@ class _Endpoint:
             reply = refusal.to_json()
         except ClientDisconnect:
             reply = {}
+        except asyncio.CancelledError:
+            # The server is stopping, and would log this as a fault.
+            reply = Refusal(*STOPPING).to_json()
         return response(reply, request)
 
     async def _reply(self, request: Request) -> Json:
@@ -98,7 +102,7 @@ class _Endpoint:
         await socket.accept()
         streams.update((visitor, _EVERYONE))
         try:
-            with contextlib.suppress(ClientDisconnect, WebSocketDisconnect):
+            with contextlib.suppress(ClientDisconnect, WebSocketDisconnect, asyncio.CancelledError):
                 await _while_connected(self._stream(socket, visitor), socket)
         finally:
             streams.subtract((visitor, _EVERYONE))

@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 from plyground.play.app import Refusal
 
 BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
+STOPPING: Final = ("The server is stopping. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
 FAULT: Final = ("The server failed. Its log says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
 
 Result = TypeVar("Result")
