@@ -36,6 +36,7 @@ def test_a_folder_that_export_did_not_write_is_left_alone(run, tmp_path, files):
     ("arguments", "cause"),
     [
         (["a file"], "is a file"),
+        (["a file/app"], "a file is a file"),
         (["rules.py"], "name the folder first"),
         (["app", "--only"], "needs a game"),
         (["app", "reversi"], "not a file of rules"),

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gzip
+import random
 import shutil
 import statistics
 import tempfile
@@ -13,12 +14,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Final
 
+import psutil
+
 from plyground.bench.figure import ROUNDS, Figure, medians
+from plyground.catalog import new_game
 from plyground.export.contents import Contents
 from plyground.export.folder import files_in
 from plyground.export.site import Export
 from plyground.game import InputError
-from plyground.play.app import App, Control, MemoryStore, Request, Task
+from plyground.play.app import App, Control, Json, MemoryStore, Request, Task
 
 _POSITIONS: Final = {
     "reversi": "f5 d6 c3 d3 c4 f4 c5 b3 c2 e6 c6 b4 b5 d2 e3 a6 c1 b6 f3 f6",
@@ -29,10 +33,17 @@ _POSITIONS: Final = {
 _SEARCH_SECONDS: Final = 1
 _QUICK_SECONDS: Final = 0.05
 _TETRIS: Final = {"game": "tetris", "player": "classic", "count": 250}
+_GAMES_IN_FILES: Final = (100, 1000)
 _MEGABYTE: Final = 10**6
+_MILLISECONDS: Final = 1000
 
 _API: Final = "await import(new URL('js/api.js', document.baseURI))"
 _ASK: Final = f"async (request) => ({_API}).request(...request)"
+_TIME: Final = f"""async (request) => {{
+  const [api, began] = [{_API}, performance.now()];
+  await api.request(...request);
+  return performance.now() - began;
+}}"""
 _BOARD_SHOWS: Final = "document.querySelector('.piece') && performance.now()"
 _FIRST_SEARCH: Final = f"""async (path) => {{
   await ({_API}).request("GET", `${{path}}/hint`);
@@ -93,7 +104,11 @@ def figures(app: Path | None = None) -> Iterator[Figure]:
         yield Figure("opened again: first hint", searched, "ms")
         with launch() as browser:
             browser.pages[0].goto(url)
-            yield from _speeds(browser.pages[0], shipped.app(MemoryStore()))
+            hosts = browser.pages[0], shipped.app(MemoryStore())
+            yield from _speeds(*hosts)
+            yield Figure("memory of the page, with its engine", _megabytes_of_page(), "MB")
+            yield from _requests(*hosts)
+            yield Figure("memory after those", _megabytes_of_page(), "MB")
 
 
 def _sizes(app: Path) -> Iterator[Figure]:
@@ -155,3 +170,57 @@ def _pieces_a_second(page: Any) -> float:
     while (seconds := time.perf_counter() - started) < _SEARCH_SECONDS:
         pieces += len(_ask(page, "POST", "api/solo/drops", **_TETRIS, seed=pieces)["drops"])
     return pieces / seconds
+
+
+def _requests(page: Any, native: App) -> Iterator[Figure]:
+    """What the page waits for, on random games of Reversi, beside the same call in this process."""
+    games = [_random_game(seed) for seed in range(max(_GAMES_IN_FILES))]
+    terms = {"moves": games[0].rpartition(" ")[0], "seats": ["human", "human"]}
+    requests: dict[str, tuple[str, str, Json]] = {
+        "load a game": ("POST", "api/games", {"game": "reversi", **terms}),
+        "a move, stored": ("POST", "{}/move", {"move": games[0].split()[-1]}),
+        "an earlier position": ("GET", "{}/frame", {"ply": 30}),
+        "save": ("GET", "{}/file", {"format": "ggf"}),
+        "search view, depth 3": ("GET", "{}/tree", {"ply": 20, "depth": 3}),
+        "review, depth 4": ("GET", "{}/review", {"depth": 4}),
+        "my games": ("GET", "api/games", {}),
+        "250 pieces of Tetris": ("POST", "api/solo/drops", _TETRIS),
+        **{
+            f"list a file of {count:,} games": (
+                "POST",
+                "api/files",
+                {"text": "\n".join(games[:count])},
+            )
+            for count in _GAMES_IN_FILES
+        },
+    }
+
+    def milliseconds(host: Any, method: str, path: str, params: Json) -> float:
+        game = _ask(host, "POST", "api/games", game="reversi", **terms)
+        path, params = path.format(f"api/games/{game['id']}"), params | {"step": game["step"]}
+        if host is page:
+            return float(page.evaluate(_TIME, [method, path, params]))
+        started = time.perf_counter()
+        _ask(host, method, path, **params)
+        return _MILLISECONDS * (time.perf_counter() - started)
+
+    for name, request in requests.items():
+        in_page, here = medians(
+            *(functools.partial(milliseconds, host, *request) for host in (page, native))
+        )
+        yield Figure(name, in_page, "ms")
+        yield Figure("  as a library call", here, "ms")
+
+
+def _random_game(seed: int) -> str:
+    dice, board = random.Random(seed), new_game("reversi")
+    while board.legal_moves:
+        board.push(dice.choice(board.legal_moves))
+    return " ".join(map(str, board.moves))
+
+
+def _megabytes_of_page() -> float:
+    """WebAssembly's memory never shrinks, so this is near the peak."""
+    family = psutil.Process().children(recursive=True)
+    pages = (each for each in family if "--type=renderer" in " ".join(each.cmdline()))
+    return float(max(each.memory_info().rss for each in pages)) / _MEGABYTE

@@ -1,6 +1,7 @@
 """The folder that an app goes to. Only files that an earlier export wrote are ever replaced."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Final
@@ -24,8 +25,11 @@ def files_in(folder: Path) -> list[str]:
 
 def files_of_ours(folder: Path) -> set[str]:
     """What an export wrote there. Refuses a folder that has other things and was never ours."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; name a new folder for the app")
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file; name a new folder for the app")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest} cannot be written to; name another folder for the app")
     if not (folder.exists() and any(path.name != _WAITING for path in folder.iterdir())):
         return set()
     try:

@@ -8,7 +8,7 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Final
@@ -57,7 +57,9 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
             min(available_cores(), len(games)), spawning, _set_up, (nothing,)
         )
         try:
-            for done in as_completed([pool.submit(_kernels_of, contents, game) for game in games]):
+            with _ctrl_c_held():
+                futures = [pool.submit(_kernels_of, contents, game) for game in games]
+            for done in as_completed(futures):
                 files |= done.result()
                 advance()
         except BrokenProcessPool as error:
@@ -67,9 +69,20 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
     return files
 
 
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process that starts meanwhile holds it too, and so cannot be caught half imported."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _set_up(empty_folder: str) -> None:
     # Ctrl-C ends this process quietly, and the one that started it reports.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.disable()
     # A device has none of this user's endgame tables, and so needs the kernels that do without.

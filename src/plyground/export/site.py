@@ -1,13 +1,15 @@
 """Writes the app as static files."""
 
 import base64
+import contextlib
+import errno
 import hashlib
 import json
 import logging
 import shutil
 import tarfile
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final
 
@@ -56,13 +58,26 @@ class Export:
         for reason in {kernels[name] for name in kernels if name.endswith(REFUSAL_SUFFIX)}:
             log.warning("Some rules will run as plain Python, much slower: %s", reason.decode())
         with tempfile.TemporaryDirectory() as place:
-            draft = Path(place)
-            _copy_pages(draft)
-            _write_engine(draft, pyodide, numpy, packing.application(self._contents, kernels))
-            size = write_service_worker(draft)
-            publish(draft, self._folder)
+            draft, application = Path(place), packing.application(self._contents, kernels)
+            with _writing_to(draft.parent):
+                _copy_pages(draft)
+                _write_engine(draft, pyodide, numpy, application)
+                size = write_service_worker(draft)
+            with _writing_to(self._folder):
+                publish(draft, self._folder)
         advance()
         return size
+
+
+@contextlib.contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
+    """A full disk's error names no file, or else the one that was being read."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            error.filename = str(folder)
+        raise
 
 
 def _copy_pages(draft: Path) -> None:
@@ -93,7 +108,11 @@ def _write_engine(draft: Path, pyodide: Path, numpy: Path, application: Files) -
         (engine / name).write_bytes(kept[name].read_bytes() if kept[name].exists() else source)
     run_in_app(draft, "from plyground.export.finishing import finish; finish('/app/engine')")
     for name in libraries:
-        with tempfile.TemporaryDirectory(dir=kept[name].parent) as place:
+        # A cache that is full costs the next export some time, and this one nothing.
+        with (
+            contextlib.suppress(OSError),
+            tempfile.TemporaryDirectory(dir=kept[name].parent) as place,
+        ):
             Path(shutil.copy(engine / name, place)).replace(kept[name])
 
 
