@@ -104,14 +104,16 @@ class Device:
         # In a browser that cannot suspend a search, a move would wait behind it to be stored.
         await self._worker.stored()
         try:
-            with contextlib.closing(task.run(control)) as messages:
-                while not control.stopped and not (message := next(messages)).get("done"):
-                    if "preparing" not in message:
-                        tell(message)
-                        await asyncio.sleep(0)
+            # A stopped task runs on to its end, which is near, and so hands its engine back.
+            for message in () if control.stopped else task.run(control):
+                if message.get("done"):
+                    return message
+                if not (control.stopped or "preparing" in message):
+                    tell(message)
+                    await asyncio.sleep(0)
         except Exception as error:
             return {} if control.stopped else _failure(error)
-        return {} if control.stopped else message
+        return {}
 
     def _note_change(self, game_id: str) -> None:
         # The app is still in the middle of the change.
