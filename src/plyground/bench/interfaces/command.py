@@ -75,7 +75,7 @@ def score(job: Job) -> int:
 
 def tree(job: Job) -> int:
     for _, moves in job.boards:
-        _output(job, "tree", job.game, moves=moves, depth=job.tree_depth)
+        _output(job, "tree", job.game, moves=moves)
     return job.size
 
 

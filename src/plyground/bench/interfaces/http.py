@@ -74,4 +74,4 @@ def read(job: Job) -> int:
 
 
 def tree(job: Job) -> int:
-    return len(_study(job, f"tree?depth={job.tree_depth}"))
+    return len(_study(job, "tree"))

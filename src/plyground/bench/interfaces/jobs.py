@@ -65,14 +65,9 @@ class Job(NamedTuple):
         return self.size / 1000
 
     @property
-    def tree_depth(self) -> int:
-        """Two plies of gomoku are too many nodes to draw."""
-        return 1 if self.game == "gomoku" else 2
-
-    @property
     def review_depth(self) -> int:
-        """Deep enough that searching is most of the work."""
-        return 2 * self.tree_depth
+        """Four plies of gomoku take seconds a game."""
+        return 2 if self.game == "gomoku" else 4
 
     def forget_data(self) -> None:
         """Move to an empty data folder, where no table or checkpoint is left to resume."""

@@ -55,7 +55,7 @@ def score(job: Job) -> int:
 def tree(job: Job) -> int:
     from plyground.review.tree import trace_search
 
-    return len([trace_search(job.board(number), job.tree_depth) for number in range(job.size)])
+    return len([trace_search(job.board(number)) for number in range(job.size)])
 
 
 def tables(job: Job) -> int:

@@ -16,7 +16,7 @@ from plyground.records import Record
 from plyground.review.annotation import Reviewer
 from plyground.review.report import Review
 from plyground.review.scale import Scale
-from plyground.review.tree.trace import DEFAULT_DEPTH, trace_search
+from plyground.review.tree.trace import trace_search
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
@@ -38,6 +38,10 @@ def _notice(state: State) -> Iterator[Json]:
 def _position(call: Call) -> tuple[Board, State]:
     game = call.game()
     return game.board_at(call.ply_in(game)), game.offer.start
+
+
+def _depth(call: Call, most: int) -> int | None:
+    return call.whole("depth", 1, most) if call.has("depth") else None
 
 
 def hint(call: Call) -> Task:
@@ -107,8 +111,7 @@ def review(call: Call) -> Task:
     record = call.game().record.copy()
     if not record.moves:
         raise InputError("there is no move to review yet")
-    depth = call.whole("depth", 1, limits.REVIEW_DEPTH) if call.has("depth") else None
-    return Task(_review, (record, depth), Length.LASTING)
+    return Task(_review, (record, _depth(call, limits.REVIEW_DEPTH)), Length.LASTING)
 
 
 def _review(control: Control, record: Record, depth: int | None) -> Iterator[Json]:
@@ -132,10 +135,10 @@ def _review(control: Control, record: Record, depth: int | None) -> Iterator[Jso
 
 def tree(call: Call) -> Task:
     board, _ = _position(call)
-    return Task(_tree, (board, call.whole("depth", 1, limits.TREE_DEPTH, DEFAULT_DEPTH)))
+    return Task(_tree, (board, _depth(call, limits.TREE_DEPTH)))
 
 
-def _tree(control: Control, board: Board, depth: int) -> Iterator[Json]:
+def _tree(control: Control, board: Board, depth: int | None) -> Iterator[Json]:
     yield trace_search(board, depth).to_json() | {"done": True}
 
 
