@@ -38,11 +38,11 @@ FEATURES: Final = {
     "play": Feature(_TWO_PLAYERS, (1, 10), ("http",), ("nboard", "gtp")),  # games
     "drop": Feature(("tetris",), (250, 2500), ("http",)),  # pieces
     "analyse": Feature(_TWO_PLAYERS, (100, 1000), ("http",), ("nboard",)),  # milliseconds
-    "solve": Feature((*_PLIES_TO_SOLVE, "morris"), (10, 100), (), ("nboard",)),  # positions
+    "solve": Feature((*_PLIES_TO_SOLVE, "morris"), (5, 50), (), ("nboard",)),  # positions
     "review": Feature(_TWO_PLAYERS, (1, 10), ("http",)),  # games
     "read": Feature(_ALL, (200, 2000), ("http",)),  # games
     "convert": Feature(_ALL, (200, 2000)),  # games
-    "match": Feature(_TWO_PLAYERS, (100, 1000)),  # games
+    "match": Feature(_TWO_PLAYERS, (20, 200)),  # games
     "score": Feature(("tetris:10x10",), (2, 20)),  # games
     "tree": Feature(_TWO_PLAYERS, (1, 10), ("http",)),  # positions
     "tables": Feature(("morris",), tuple(TABLES)),
