@@ -1,13 +1,15 @@
 """A game in progress: a state, the moves that led to it, and moves by name."""
 
-import copy
+import itertools
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import hooks, notation
 from plyground.game.contract import CHANCE, State, is_game, traits
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
 from plyground.game.notation import Move as Move
+
+_KEPT_PLIES: Final = 8
 
 
 class Outcome(NamedTuple):
@@ -27,7 +29,8 @@ class Board:
             )
         self._states = [state]
         self._actions: list[int] = []
-        self._legal: tuple[int, ...] | None = None
+        # For each state, once they are asked for. A search of one's own comes back to it by `pop`.
+        self._legal: list[tuple[int, ...] | None] = [None]
         self.push_all(moves)
 
     @property
@@ -74,15 +77,15 @@ class Board:
     @property
     def legal_actions(self) -> tuple[int, ...]:
         """The legal moves as the integers that the rules use. A finished game has none."""
-        if self._legal is None:
+        if (legal := self._legal[-1]) is None:
             is_over = self.state.terminal() or self.draw_by_history
-            self._legal = () if is_over else _actions_of(self.state)
-        return self._legal
+            legal = self._legal[-1] = () if is_over else _actions_of(self.state)
+        return legal
 
     @property
     def legal_moves(self) -> list[Move]:
         """The legal moves by name, or by number if the game does not name them."""
-        return [self.name_of(action) for action in self.legal_actions]
+        return list(map(notation.action_name, itertools.repeat(self.state), self.legal_actions))
 
     def name_of(self, action: int) -> Move:
         """The move for an action in the current position."""
@@ -99,7 +102,9 @@ class Board:
         action = self.action_of(move)
         self._states.append(self.state.result(action))
         self._actions.append(action)
-        self._legal = None
+        if len(self._legal) > _KEPT_PLIES:
+            self._legal[-_KEPT_PLIES] = None
+        self._legal.append(None)
 
     def push_all(self, moves: str | Iterable[Move]) -> None:
         """Play a move list, in which forced passes may be left out: all of it or none."""
@@ -127,7 +132,7 @@ class Board:
         if not self._actions:
             raise IndexError("there is no move to take back")
         self._states.pop()
-        self._legal = None
+        self._legal.pop()
         return self.name_of(self._actions.pop())
 
     def outcome(self) -> Outcome | None:
@@ -144,14 +149,15 @@ class Board:
 
     def copy(self) -> Self:
         """A board with the same history, to change without changing this one."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _legal=self._legal.copy())
         twin._states, twin._actions = self._states.copy(), self._actions.copy()
         return twin
 
     def restricted_to(self, moves: Iterable[Move]) -> Self:
         """A copy on which only these moves are legal now, so that `every_move` scores just them."""
         twin = self.copy()
-        twin._legal = tuple(dict.fromkeys(map(self.action_of, moves)))
+        twin._legal[-1] = tuple(dict.fromkeys(map(self.action_of, moves)))
         return twin
 
     def __str__(self) -> str:
@@ -168,6 +174,6 @@ def _actions_of(state: State) -> tuple[int, ...]:
     if not actions:
         raise RulesError(f"{state!r} is not terminal, yet it has no actions")
     for action in actions:
-        if not hasattr(action, "__index__"):
+        if type(action) is not int and not hasattr(action, "__index__"):
             raise RulesError(f"`actions` gave {action!r} in {state!r}; an action is an integer")
     return actions

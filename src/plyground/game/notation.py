@@ -2,8 +2,8 @@
 
 import numbers
 import re
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Collection
+from typing import Final, TypeAlias
 
 from plyground.game.contract import State
 from plyground.game.errors import (
@@ -17,6 +17,10 @@ from plyground.native import defines, optional
 
 # A move is its name where the game names its actions, and otherwise the action's number.
 Move: TypeAlias = str | int
+
+_REMEMBERED_NAMES: Final = 100_000
+# A name nearly always means the same action, and checking that saves naming all the others.
+_last_meant: dict[tuple[type, str], int] = {}
 
 
 @optional
@@ -71,8 +75,11 @@ def read_position(start: State, text: str) -> State:
     return state
 
 
-def read_move(state: State, actions: Iterable[int], move: object) -> int:
+def read_move(state: State, actions: Collection[int], move: object) -> int:
     """The one of `actions` that the move means, given as a name or as the action itself."""
+    known = _last_meant.get((type(state), move)) if type(move) is str else None
+    if known is not None and known in actions and action_name(state, known) == move:
+        return known
     by_name = {str(action_name(state, action)): action for action in actions}
     choices = f"the legal moves are {listed(by_name)}" if by_name else "the game is over"
     if isinstance(move, numbers.Integral) and not isinstance(move, bool):
@@ -86,6 +93,8 @@ def read_move(state: State, actions: Iterable[int], move: object) -> int:
     except InvalidMoveError as error:
         raise InvalidMoveError(f"{error}; {choices}") from None
     if text in by_name:
+        if len(_last_meant) < _REMEMBERED_NAMES:
+            _last_meant[type(state), text] = by_name[text]
         return by_name[text]
     alike = [action for name, action in by_name.items() if name.casefold() == text.casefold()]
     if len(alike) == 1:

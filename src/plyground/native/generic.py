@@ -40,9 +40,13 @@ def optional(default: Function) -> Function:
     Compiled code makes that choice once, while compiling.
     """
 
+    name = default.__name__
+
     @functools.wraps(default)
     def call(owner: object, *arguments: object) -> object:
-        return (method_of(type(owner), default.__name__) or default)(owner, *arguments)
+        # `method_of`, written out: Python calls this for every move that it names.
+        method = getattr(type(owner), name, None)
+        return (method if type(method) is FunctionType else default)(owner, *arguments)
 
     vars(call)["default"] = default
     return cast(Function, call)
