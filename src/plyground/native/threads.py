@@ -1,14 +1,24 @@
 """Long calls that the caller can stop: on threads or, in WebAssembly, by turns."""
 
+import contextlib
+import functools
+import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import Final
+from queue import Empty, SimpleQueue
+from typing import Final, TypeAlias
 
 IN_WEBASSEMBLY: Final = sys.platform == "emscripten"
 
 # How often the caller looks for a stop or a new limit, in seconds.
 _WATCH_INTERVAL: Final = 0.004
+# Starting a thread takes longer than a shallow search, so one waits this long for the next task.
+_LINGER_SECONDS: Final = 0.05
+
+# A task, and what to tell of its end.
+_Errand: TypeAlias = tuple[Callable[[], None], Callable[[BaseException | None], None]]
+_Inbox: TypeAlias = SimpleQueue[_Errand]
 
 _starting = threading.Lock()
 
@@ -24,40 +34,69 @@ def race(
     halt: Callable[[], None],
 ) -> None:
     """Run the tasks side by side. When one ends or no time is left, `halt` must end them all."""
-    errors: list[BaseException] = []
-    done = threading.Event()
+    outcomes: list[BaseException | None] = []
+    ended: SimpleQueue[None] = SimpleQueue()
 
-    def work(task: Callable[[], None]) -> None:
-        try:
-            task()
-        except BaseException as error:
-            errors.append(error)
+    def report(failure: BaseException | None) -> None:
         halt()
-        done.set()
+        outcomes.append(failure)
+        ended.put(None)
 
-    threads = [threading.Thread(target=work, args=(task,), daemon=True) for task in tasks]
+    started = 0
     try:
-        _start(threads, stack_bytes)
-        while (left := seconds_left()) > 0 and not done.wait(min(left, _WATCH_INTERVAL)):
-            pass
+        for task in tasks:
+            _hand_over((task, report), stack_bytes)
+            started += 1
+        while not outcomes and (left := seconds_left()) > 0:
+            with contextlib.suppress(Empty):
+                ended.get(timeout=min(left, _WATCH_INTERVAL))
     finally:
         halt()
-        for thread in threads:
-            if thread.is_alive():
-                thread.join()
-    if errors:
-        raise errors[0]
+        while len(outcomes) < started:
+            ended.get()
+    for failure in outcomes:
+        if failure is not None:
+            raise failure
 
 
-def _start(threads: list[threading.Thread], stack_bytes: int) -> None:
+@functools.cache
+def _lingering(process: int, stack_bytes: int) -> list[_Inbox]:
+    """The threads that wait for a task. A forked process has none of its parent's."""
+    return []
+
+
+def _hand_over(errand: _Errand, stack_bytes: int) -> None:
+    lingering = _lingering(os.getpid(), stack_bytes)
+    with contextlib.suppress(IndexError):
+        return lingering.pop().put(errand)
+    inbox: _Inbox = SimpleQueue()
+    inbox.put(errand)
     # The size is a setting of the whole process, so put it back.
     with _starting:
         usual = threading.stack_size(stack_bytes)
         try:
-            for thread in threads:
-                thread.start()
+            threading.Thread(target=_serve, args=(inbox, lingering), daemon=True).start()
         finally:
             threading.stack_size(usual)
+
+
+def _serve(inbox: _Inbox, lingering: list[_Inbox]) -> None:
+    while True:
+        try:
+            task, report = inbox.get(timeout=_LINGER_SECONDS)
+        except Empty:
+            # If it is no longer listed, a task is on its way.
+            with contextlib.suppress(ValueError):
+                lingering.remove(inbox)
+                return
+            continue
+        failure = None
+        try:
+            task()
+        except BaseException as error:
+            failure = error
+        lingering.append(inbox)
+        report(failure)
 
 
 if IN_WEBASSEMBLY:

@@ -37,7 +37,7 @@ def available_cores() -> int:
 
 
 class Crew:
-    """The memory for one search at a time. It lasts from search to search, and threads do not."""
+    """The memory for one search at a time. It lasts from search to search."""
 
     def __init__(self, table: Words | None = None) -> None:
         self.table = new_words(1) if table is None else table

@@ -77,6 +77,12 @@ def best_evaluator(state: State) -> Evaluator:
 
 
 @functools.singledispatch
+def textbook_evaluator(state: State) -> Evaluator:
+    """What minimax uses. A game may `register` one that is cheaper, or needs no forcing actions."""
+    return best_evaluator(state)
+
+
+@functools.singledispatch
 def solving_evaluator(state: State) -> Evaluator:
     """What the solver uses. A game may `register` one that first builds the tables it needs."""
     return best_evaluator(state)

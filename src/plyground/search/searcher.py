@@ -1,5 +1,6 @@
 """What every searching player shares: limits, streaming, stopping, and the report."""
 
+import itertools
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
@@ -51,6 +52,7 @@ class Job(NamedTuple):
     crew: Crew
     every_move: bool = False
     is_playing: bool = False  # a move is wanted for a game, where it may vary
+    longest_line: int | None = None  # reading the expected line takes longer than a shallow search
 
 
 class Searcher(ABC):
@@ -77,7 +79,8 @@ class Searcher(ABC):
         """The move to play. A forced one takes no time."""
         if len(board.legal_actions) == 1:
             return board.legal_moves[0]
-        return self.choose(board).best
+        (result,) = self._results(board, None, None, is_playing=True, longest_line=1)
+        return result.best
 
     def choose(self, board: Board, *, stop: threading.Event | None = None) -> Analysis:
         """As `analyse`, for a move in a game: where the rules allow variety, a near best."""
@@ -113,7 +116,7 @@ class Searcher(ABC):
     def judge_for(self, state: State) -> Evaluator:
         """The evaluator that it uses in the state's game. A file of weights is read once."""
         if not isinstance(self.judge, Path):
-            return best_evaluator(state) if self.judge is None else self.judge
+            return self._usual_judge(state) if self.judge is None else self.judge
         if type(state) not in self._read:
             self._read[type(state)] = evaluator_in(state, self.judge)
         return self._read[type(state)]
@@ -132,6 +135,7 @@ class Searcher(ABC):
         every_move: bool = False,
         is_playing: bool = False,
         streaming: bool = False,
+        longest_line: int | None = None,
     ) -> Generator[Analysis, None, None]:
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to search for")
@@ -139,7 +143,9 @@ class Searcher(ABC):
             raise InputError(f"chance moves next: first play one of {listed(board.legal_moves)}")
         judge = self.judge_for(board.state)
         budget = Budget(lambda: limit or self.limit, stop)
-        job = Job(board.copy(), judge, budget, self._take_crew(), every_move, is_playing)
+        job = Job(
+            board.copy(), judge, budget, self._take_crew(), every_move, is_playing, longest_line
+        )
         latest: Findings | None = None
         reported_nodes = None
         self._running.append(budget)
@@ -163,6 +169,9 @@ class Searcher(ABC):
         except IndexError:
             return self._new_crew()
 
+    def _usual_judge(self, state: State) -> Evaluator:
+        return best_evaluator(state)
+
     def _new_crew(self) -> Crew:
         return Crew()
 
@@ -183,7 +192,8 @@ class Searcher(ABC):
         return Analysis(*facts, depth, job.crew.nodes, seconds, moves)
 
     def _describe(self, job: Job, verdict: Verdict, depth: int) -> ScoredMove:
-        line = tuple(action_name(*step) for step in self._line(job, verdict, depth))
+        steps = itertools.islice(self._line(job, verdict, depth), job.longest_line)
+        line = tuple(action_name(*step) for step in steps)
         proven: Literal["win", "loss"] | None = None
         if is_decided(verdict.score):
             proven = "win" if verdict.score > 0 else "loss"
