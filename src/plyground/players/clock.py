@@ -19,15 +19,17 @@ MAX_SECONDS: Final = 10**7
 _USUAL_MOVES_TO_GO: Final = 25
 # In a game that fills its board, the last moves are solved and take little time. Those just before
 # them decide most games, and more time may solve them too.
-_DECISIVE_PLIES: Final = range(17, 27)
-_SOLVED_WEIGHT, _DECISIVE_WEIGHT = 0.2, 4.0
+_SOLVED_WEIGHT, _DECISIVE_WEIGHT = 0.1, 1.6
+_DECISIVE_PLIES: Final = 10
+# So many plies are solved in a small part of one second, and one more for each such factor of time.
+_PLIES_SOLVED_WITH_A_SECOND, _TIME_PER_SOLVED_PLY = 19, 2.5
 # A move takes a little longer than its search, and a busy machine may be late to stop one.
 _RESERVE_SECONDS: Final = 0.1
 _RESERVE_PER_MOVE: Final = 0.004
 _LEAST_SECONDS: Final = 0.0005
 # An iteration that is cut short is mostly wasted. So the engine starts none after this part of a
 # move's share, and may run over the share to finish one.
-_LAST_START, _LONGEST = 0.65, 2.0
+_LAST_START, _LONGEST = 0.9, 3.0
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class Clock:
         weights = [1.0] * _USUAL_MOVES_TO_GO
         if defines(board.state, "moves_left"):
             turns = range(max(1, hooks.moves_left(board.state)), 0, -2)
-            weights = [_weight(plies) for plies in turns[:_USUAL_MOVES_TO_GO]]
+            more = math.log(max(self.seconds, _RESERVE_SECONDS), _TIME_PER_SOLVED_PLY)
+            solved = _PLIES_SOLVED_WITH_A_SECOND + more
+            weights = [_weight(plies - solved) for plies in turns[:_USUAL_MOVES_TO_GO]]
         spare = self.seconds - _RESERVE_SECONDS - _RESERVE_PER_MOVE * len(weights)
         share = spare * weights[0] / sum(weights)
         return max(_LEAST_SECONDS, min(share + self.increment, spare / 2))
@@ -52,10 +56,10 @@ class Clock:
         return Clock(self.seconds - seconds + self.increment, self.increment)
 
 
-def _weight(plies_left: int) -> float:
-    if plies_left < _DECISIVE_PLIES.start:
+def _weight(plies_until_solved: float) -> float:
+    if plies_until_solved <= 0:
         return _SOLVED_WEIGHT
-    return _DECISIVE_WEIGHT if plies_left in _DECISIVE_PLIES else 1.0
+    return _DECISIVE_WEIGHT if plies_until_solved <= _DECISIVE_PLIES else 1.0
 
 
 def new_clock(seconds: object, increment: object) -> Clock | None:

@@ -14,6 +14,7 @@ from plyground.search.book import book_action
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.limits import Limit, positive, whole
 from plyground.search.line import expected_line
+from plyground.search.pacing import paced
 from plyground.search.proof import Proof, foresee, prove, rough_depths
 from plyground.search.root import Root
 from plyground.search.scores import (
@@ -34,7 +35,7 @@ _SOLVER_LEAD: Final = 10
 # Before a game's `SOLVER_REACH` counts, the iterations get this many nodes to find a quick win.
 HEAD_START_NODES: Final = 50_000
 # With more of the budget gone than this, one more ply is likelier to finish than the solver.
-_LATEST_START_OF_SOLVER: Final = 0.25
+_LATEST_START_OF_SOLVER: Final = 0.1
 
 
 class Engine(Searcher):
@@ -59,7 +60,7 @@ class Engine(Searcher):
         super().__init__(Limit(time, depth, nodes), evaluate)
         self.threads = None if threads is None else whole("threads", threads, 1, MAX_THREADS)
         self.book, self.selective = _is_on("book", book), _is_on("selective", selective)
-        # On a clock, time is saved by starting no iteration after this many seconds.
+        # On a clock, time is saved by starting no iteration after about this many seconds.
         self.last_start = math.inf
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
@@ -95,12 +96,8 @@ class Engine(Searcher):
         root = Root(job, threads, remember=not repeatable, selective=self.selective)
         usual = _deepen_and_solve(job, root)
         if is_blind(job):
-            yield from search_blind(job, root, usual, self._megabytes)
-            return
-        for findings in usual:
-            yield findings
-            if job.budget.elapsed > self.last_start:
-                return
+            return search_blind(job, root, usual, self._megabytes)
+        return usual if self.last_start == math.inf else paced(job, usual, self.last_start)
 
 
 def _is_on(name: str, setting: object) -> bool:
