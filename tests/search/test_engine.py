@@ -3,6 +3,7 @@ import os
 import signal
 import threading
 import time
+from itertools import pairwise
 
 import pytest
 
@@ -125,7 +126,7 @@ def test_ctrl_c_stays_an_interrupt_and_carries_a_legal_move():
     timer.join()
     assert isinstance(raised.value, SearchInterrupted)
     assert raised.value.analysis.best in board.legal_moves
-    # A thread that was only just starting ends by itself, a moment later.
+    # A thread waits a moment for another task, and then ends.
     deadline = time.monotonic() + 30
     while set(threading.enumerate()) - threads_before and time.monotonic() < deadline:
         time.sleep(0.01)
@@ -179,3 +180,23 @@ def test_a_finished_game_has_a_value_and_no_move():
     assert (solve(board).value, solve(board).best) == (-1, None)
     with pytest.raises(InputError, match="over"):
         analyse(board)
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "f5f6e6f4e3d3f3d2g4g5g3g6",
+        "f5f6c4g5h5f4g4h3f7e6f3e3",
+        "f5d6c3f4f6d3f3g4g3e6e3g6",
+        "f5d6c3g5e6f4f6f3e3c4h5d3",
+    ],
+)
+def test_an_unfinished_iteration_never_plays_worse_than_the_last_move(moves):
+    # The table widens after 20,000 nodes, and forgets which action to try first.
+    board, engine = new_game("reversi", moves=moves), Engine(selective="off")
+    results = engine.analysis(board, Limit(depth=12))
+    last, following = next(pair for pair in pairwise(results) if pair[0].nodes > 20_000)
+    every = engine.analyse(board, Limit(depth=following.depth), every_move=True).moves
+    scores = {each.move: each.score for each in every}
+    for nodes in range(last.nodes, following.nodes, (following.nodes - last.nodes) // 12):
+        assert scores[engine.analyse(board, Limit(nodes=nodes)).best] >= scores[last.best]

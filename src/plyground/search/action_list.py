@@ -40,10 +40,10 @@ def put_hint_first(own: Words, first: int, end: int, hint: int) -> bool:
 
 def put_best_first(own: Words, first: int, end: int) -> None:
     """Bring the highest rank to the front. Most nodes are cut before a full sort would pay."""
-    best = first
+    best, highest = first, own[first + RANK]
     for slot in range(first + SLOT, end, SLOT):
-        if own[slot + RANK] > own[best + RANK]:
-            best = slot
+        if own[slot + RANK] > highest:
+            best, highest = slot, own[slot + RANK]
     own[first], own[best] = own[best], own[first]
     own[first + RANK], own[best + RANK] = own[best + RANK], own[first + RANK]
 

@@ -106,12 +106,14 @@ def _search(
         return score
 
     nodes_before, estimates_before = own[NODES], own[ESTIMATES]
+    hint = own[ROOT_HINT] if ply == 0 and known.hint == NO_HINT else known.hint
     if selective.may_cut(worker, judge, node, alpha, beta):
         score = _predict(worker, judge, node, alpha, beta, estimate)
         own[ESTIMATES] = estimates_before + (score != UNKNOWN)
         if score != UNKNOWN:
             return score
-    hint = own[ROOT_HINT] if ply == 0 and known.hint == NO_HINT else known.hint
+        if hint == NO_HINT:
+            hint = aids.hint_of_glance(worker, node)
     shared = sharing.is_shared(worker, node)
     if shared:
         sharing.enter(worker, node)
@@ -139,7 +141,7 @@ def _search(
 def _predict(
     worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int, estimate: int
 ) -> int:
-    """The end of the window that a shallow search falls far beyond, or `UNKNOWN`."""
+    """A probable bound outside the window, if a shallow search falls far beyond it."""
     shallow = selective.shallow_depth(node)
     if shallow == 0:
         return UNKNOWN
@@ -147,10 +149,15 @@ def _predict(
     low, high = selective.as_estimate(node, alpha), selective.as_estimate(node, beta)
     is_high = estimate >= high
     bar = high + margin if is_high else low - margin + 1
-    glance = Node(node.state, shallow, node.ply, node.first_slot)
-    if (_search(worker, judge, glance, bar - 1, bar, estimate) >= bar) != is_high:
+    if selective.is_long_shot(judge, node, shallow, bar - estimate if is_high else estimate - bar):
         return UNKNOWN
-    return beta if is_high else alpha
+    glance = Node(node.state, shallow, node.ply, node.first_slot)
+    score = _search(worker, judge, glance, bar - 1, bar, estimate)
+    if (score >= bar) != is_high:
+        return UNKNOWN
+    if is_high:
+        return selective.bound(node, max(bar, min(score, WIN - 1)) - margin, beta)
+    return selective.bound(node, min(bar - 1, max(score, 1 - WIN)) + margin, alpha)
 
 
 def _expand(
@@ -284,8 +291,8 @@ def _rank(
     """Rank the actions by their priority, a shallow search and their history."""
     own, player = worker.own, node.state.player()
     is_alone = first + SLOT == end
-    lookahead = hooks.NO_RANKING_SEARCH if is_alone else aids.lookahead(judge, node)
-    has_priority = aids.has_priority(judge, node)
+    lookahead = hooks.NO_RANKING_SEARCH if is_alone else aids.lookahead(worker, judge, node)
+    has_priority = aids.has_priority(worker, judge, node)
     estimates_before = own[ESTIMATES]
     low, high = -WIN, WIN
     if lookahead >= 0:

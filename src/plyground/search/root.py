@@ -31,6 +31,8 @@ from plyground.search.worker import (
 # A search this small is over before a second thread, or the whole table, would be of use.
 _SMALL_NODES: Final = 20_000
 _SMALL_MOVES_LEFT: Final = 13
+# What a thread is taken to search, for the size of its table.
+_NODES_PER_SECOND: Final = 8e6
 # In standard deviations of the score.
 _ASPIRATIONS: Final = (0.7, 3)
 _SHALLOWEST_ASPIRATION: Final = 7
@@ -107,7 +109,7 @@ class Root:
         return self._allows_shortcuts and self.budget.max_depth > _DEEPEST_FULL_WIDTH
 
     def prefer(self, action: int) -> None:
-        """Have the solver try this action first, so that it stands among equals."""
+        """Have the next search try this action first, so that it stands among equals."""
         self.crew.set(ROOT_HINT, action & table.HINT_MASK)
 
     def search(self, depth: int, alpha: int, beta: int, action: int | None = None) -> Finish | None:
@@ -121,7 +123,8 @@ class Root:
         is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
         if not (is_long or self.crew.nodes > _SMALL_NODES):
             return self.crew.run(task, self.budget)
-        for _ in table.widen(self.crew.table):
+        nodes = self.budget.limit.seconds * _NODES_PER_SECOND * len(self.crew.workers)
+        for _ in table.widen(self.crew.table, min(nodes, self.budget.max_nodes)):
             if self.budget.seconds_left <= 0:
                 break
         return self.crew.run(task, self.budget, len(self.crew.workers))
@@ -136,6 +139,9 @@ class Root:
         assert finish is not None
         self._last_scores[action] = finish.score
         own = finish.worker.own
+        if action is None:
+            # Widening the table loses its hints, and a search that is cut short needs a good start.
+            self.prefer(own[ROOT_ACTION])
         exact = own[ESTIMATES] == 0 or is_certain(finish.score, self.largest_utility)
         return Verdict(own[ROOT_ACTION] if action is None else action, finish.score, exact)
 

@@ -19,8 +19,11 @@ from plyground.search.worker import EXHAUSTIVE, SELECTIVE, Worker
 _MARGIN: Final = 1.1
 _ROUGHEST_SOLVER_MARGIN: Final = 1.2
 _SOLVER_MARGIN_STEP: Final = 0.8
-# The estimate alone has a longer tail of errors than a search.
-_EXTRA_FOR_ESTIMATE: Final = 1.4
+# The estimate alone has a longer tail of errors than a search, the more so the deeper that is.
+_LEAST_EXTRA_FOR_ESTIMATE, _MOST_EXTRA_FOR_ESTIMATE = 0.84, 1.4
+_EXTRA_PER_PLY: Final = 0.14
+# A shallow search is not tried if it would have to stray further than this from the estimate.
+_LONGEST_SHOT: Final = 0.4
 # Further from the window than this, a shallow score says no more about the order of actions.
 _TELLING: Final = 4.0
 
@@ -34,13 +37,19 @@ _PLIES_PER_TWO_SHALLOW: Final = 4
 _MOVES_LEFT_PER_TWO_SHALLOW: Final = 7
 
 
+def is_predicting(worker: Worker, judge: Evaluator, node: Node) -> bool:
+    """Whether this is a search to a depth, in which nodes are predicted."""
+    is_known = evaluator.is_selective(judge, node.state)
+    return is_known and worker.own[SELECTIVE] != 0 and not is_solving(node)
+
+
 def may_cut(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> bool:
     """Whether the node may be predicted. One on the principal variation never is."""
     if not evaluator.is_selective(judge, node.state) or beta - alpha > 1 or node.ply == 0:
         return False
     if is_solving(node):
         return node.depth < SOLVE and uses_estimates(judge, node)
-    return worker.own[SELECTIVE] != 0 and node.depth > 0 and -WIN < alpha < WIN - 1
+    return is_predicting(worker, judge, node) and node.depth > 0 and -WIN < alpha < WIN - 1
 
 
 def shallow_depth(node: Node) -> int:
@@ -60,16 +69,31 @@ def margin(judge: Evaluator, node: Node, shallow: int) -> int:
         depth = TO_THE_END
         width = _ROUGHEST_SOLVER_MARGIN + _SOLVER_MARGIN_STEP * (node.depth - ROUGHEST_SOLVE)
     if shallow == 0:
-        width *= _EXTRA_FOR_ESTIMATE
+        extra = _LEAST_EXTRA_FOR_ESTIMATE + _EXTRA_PER_PLY * node.depth
+        width *= min(extra, _MOST_EXTRA_FOR_ESTIMATE)
     return estimate_score(width * evaluator.search_error(judge, node.state, depth, shallow))
 
 
 def cut_by_estimate(judge: Evaluator, node: Node, estimate: int, alpha: int, beta: int) -> int:
-    """The end of the window that the estimate lies far beyond, or `UNKNOWN`."""
+    """A probable bound outside the window, if the estimate lies far beyond it, or `UNKNOWN`."""
     reach = margin(judge, node, 0)
-    if estimate <= as_estimate(node, alpha) - reach:
-        return alpha
-    return beta if estimate >= as_estimate(node, beta) + reach else UNKNOWN
+    if estimate + reach <= as_estimate(node, alpha):
+        return bound(node, estimate + reach, alpha)
+    if estimate - reach >= as_estimate(node, beta):
+        return bound(node, estimate - reach, beta)
+    return UNKNOWN
+
+
+def bound(node: Node, likely: int, end: int) -> int:
+    """What a cut returns. A bound past the window's `end` serves other windows too."""
+    return end if is_solving(node) else likely
+
+
+def is_long_shot(judge: Evaluator, node: Node, shallow: int, gap: int) -> bool:
+    """Whether the shallow search is unlikely to get so far from the estimate."""
+    return gap > estimate_score(
+        _LONGEST_SHOT * evaluator.search_error(judge, node.state, shallow, 0)
+    )
 
 
 def _is_crowded(worker: Worker, node: Node) -> bool:

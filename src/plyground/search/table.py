@@ -4,6 +4,7 @@ An entry is four words, and two entries fill a cache line. Its first word is the
 the other three, so an entry torn by two writers matches no key.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
@@ -38,6 +39,7 @@ _HUGE_PAGE_WORDS: Final = 2 * _MEGABYTE // WORD_BYTES
 # A search starts in a corner of the table, which stays in the processor's cache.
 _NARROW_MASK: Final = (1 << 12) - 1
 _CORNER_BUCKETS: Final = 1 << 13
+_NODES_PER_BUCKET: Final = 8
 
 
 class Entry(NamedTuple):
@@ -86,16 +88,18 @@ def grow_older(table: Words) -> None:
     table[_AGE] = min(table[_AGE] + 1, _LAST_AGE)
 
 
-def widen(table: Words) -> Iterator[None]:
-    """Bring the whole table into use, in steps between which the caller may give up.
+def widen(table: Words, nodes: float = math.inf) -> Iterator[None]:
+    """Bring enough for so many nodes into use, in steps between which the caller may give up.
 
-    The system takes a millisecond to supply each page. In a search, that would delay a stop.
+    The system takes a millisecond to supply each page. In a search, that would delay a stop. Any
+    more than is needed would only miss the processor's cache.
     """
-    if table[_INDEX_MASK] != table[_WIDEST_MASK]:
-        for word in range(0, len(table), _HUGE_PAGE_WORDS):
+    mask = (1 << int(min(nodes / _NODES_PER_BUCKET, table[_WIDEST_MASK])).bit_length()) - 1
+    if table[_INDEX_MASK] < mask:
+        for word in range(0, (mask + 1) * _BUCKET_WORDS, _HUGE_PAGE_WORDS):
             table[word] = table[word]
             yield
-        table[_INDEX_MASK] = table[_WIDEST_MASK]
+        table[_INDEX_MASK] = mask
 
 
 def address_of(table: Words, key: int) -> Address:

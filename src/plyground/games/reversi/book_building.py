@@ -5,7 +5,6 @@ from typing import Final
 
 import numpy as np
 
-from plyground import jobs
 from plyground.game import Board, InputError
 from plyground.games.reversi.book import BOOK_FILE, Book, Key, book_of, key_of
 from plyground.games.reversi.rules import Reversi
@@ -37,7 +36,7 @@ class BookBuilder:
         """Score every move of the likeliest unopened positions, and back the values up."""
         book = book_of(**memory)
         values, leaves = dict(book.values), _likeliest_leaves(book)
-        for scored in jobs.run(self._scored_children, leaves, workers=lesson.workers):
+        for scored in lesson.run(self._scored_children, leaves):
             values = scored | values
         book = Book(values, book.opened | set(leaves))
         # A position has more discs than any that leads to it.

@@ -4,7 +4,7 @@ Each pattern picks a row of small integers, and so does each side's count of leg
 are summed, and a layer of its own for each count of empty squares turns the sum into discs.
 """
 
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,8 @@ from plyground.games.reversi.patterns import (
     square_codes,
 )
 from plyground.games.reversi.rules import Reversi
-from plyground.native import lowest_bit, popcount, wrap
+from plyground.native import lowest_bit, new_words, popcount, wrap
+from plyground.native.memory import WORD_BYTES
 from plyground.native.vectors import (
     Rows,
     Vector,
@@ -130,7 +131,16 @@ def network_of(
     rows: NDArray[np.int8], layers: NDArray[np.float32], errors: NDArray[np.uint8]
 ) -> Network:
     """An evaluator with these weights, which all its threads share."""
-    shared = (rows.view(), layers.view(), errors.view(), square_codes())
+    codes = _aligned(np.zeros(_LONGEST_LINE * CODE_LANES, np.int16))
+    shared = (_aligned(rows), _aligned(layers), _aligned(errors), _aligned(square_codes()))
     for table in shared:
         table.flags.writeable = False
-    return Network(*shared, np.zeros(_LONGEST_LINE * CODE_LANES, np.int16).data)
+    return Network(*shared, codes.data)
+
+
+def _aligned(table: NDArray[Any]) -> NDArray[Any]:
+    """A copy in which no row straddles two cache lines."""
+    memory = new_words(table.nbytes // WORD_BYTES + 1, random_access=True)
+    copy: NDArray[Any] = np.ndarray(table.shape, table.dtype, memory)
+    copy[...] = table
+    return copy

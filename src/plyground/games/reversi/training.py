@@ -23,17 +23,16 @@ from plyground.training.course import Arrays
 
 # Each effort, with the share of the rounds by which it ends.
 _STAGES: Final = (
-    (0.05, Effort(depth=1, solved_empties=6, hindsight=0.95)),
-    (0.10, Effort(depth=1, solved_empties=8, hindsight=0.9)),
-    (0.23, Effort(depth=2, solved_empties=9, hindsight=0.8)),
-    (0.30, Effort(depth=3, solved_empties=10, hindsight=0.75)),
-    (0.55, Effort(depth=4, solved_empties=12, hindsight=0.7, is_selective=True)),
-    (0.78, Effort(depth=4, solved_empties=13, hindsight=0.7, is_selective=True)),
-    (1.00, Effort(depth=5, solved_empties=14, hindsight=0.7, is_selective=True)),
+    (0.03, Effort(depth=1, solved_empties=6, hindsight=0.95)),
+    (0.06, Effort(depth=1, solved_empties=8, hindsight=0.9)),
+    (0.13, Effort(depth=2, solved_empties=9, hindsight=0.8)),
+    (0.17, Effort(depth=3, solved_empties=10, hindsight=0.75)),
+    (0.85, Effort(depth=4, solved_empties=12, hindsight=0.7, is_selective=True)),
+    (1.00, Effort(depth=5, solved_empties=13, hindsight=0.7, is_selective=True)),
 )
 _BATCHES: Final = 8
 _ROUNDS_REPLAYED: Final = 4
-_LAST_PACE: Final = 0.15
+_LAST_PACE: Final = 0.06
 # How much of its caution a weight keeps from one round to the next.
 _RETENTION: Final = 0.85
 # For each count of empty squares, in each batch.
@@ -45,7 +44,7 @@ class ReversiLearner:
     """The learner for 8x8."""
 
     file_name = WEIGHTS_FILE
-    rounds = 56
+    rounds = 100
     games_per_batch = 2500
     depth_measured = 10
 
@@ -66,10 +65,9 @@ class ReversiLearner:
         # This comes first, so that the workers inherit its compiled code.
         play(seed, 1)
         batches = list(
-            jobs.run(
+            lesson.run(
                 lambda batch: play(jobs.seed_for(seed, batch), self.games_per_batch),
                 range(_BATCHES),
-                workers=lesson.workers,
             )
         )
         # While play improves quickly, older games would only mislead.
@@ -109,7 +107,7 @@ class ReversiLearner:
         ]
         measure = functools.partial(search_errors.measure, self._network(memory), deepest)
         shares = (states[batch::_BATCHES] for batch in range(_BATCHES))
-        samples = jobs.run(measure, shares, workers=lesson.workers)
+        samples = lesson.run(measure, shares)
         memory["errors"] = search_errors.fitted_errors(
             [each for share in samples for each in share]
         )
