@@ -1,5 +1,6 @@
 """Ctrl-C, a kill, a full disk, no home and a closed pipe, in the midst of each long command."""
 
+import contextlib
 import functools
 import os
 import resource
@@ -61,18 +62,19 @@ def ending(process):
     return process.returncode, errors
 
 
-def wait_until_under_way(process, folder):
+def wait_until_under_way(process, folder, meanwhile=lambda: None):
     """Until there are some results: in the journal, or in a draft that has no name."""
     deadline, watched = time.monotonic() + PATIENCE, psutil.Process(process.pid)
 
     def is_under_way():
         if "--journal" in process.args:
-            return any(path.read_bytes().count(b"\n") > 2 for path in folder.glob("log"))
+            return any(path.read_bytes().count(b"\n") > 20 for path in folder.glob("log"))
         return sum(watched.cpu_times()[:2]) > BUSY_SECONDS
 
     while not is_under_way():
         assert time.monotonic() < deadline
         assert process.poll() is None
+        meanwhile()
         time.sleep(0.05)
 
 
@@ -184,3 +186,29 @@ def test_a_game_that_outgrew_the_disk_says_so_in_its_status(start):
     process = start("play reversi greedy random --save game.pgn", SHORT, preexec_fn=limiting)
     status, errors = ending(process)
     assert (status, errors.count("game.pgn: File too large")) == (1, 1)
+
+
+def test_a_terminal_that_closes_costs_a_match_no_games(tmp_path):
+    window, terminal = os.openpty()
+    arguments = COMMANDS["match"].format(100 * LONG).split()
+
+    def log_in():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        os.login_tty(terminal)
+
+    command = [sys.executable, "-m", "plyground", *arguments]
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=log_in) as process:
+        os.close(terminal)
+        try:
+            os.set_blocking(window, False)
+            wait_until_under_way(process, tmp_path, lambda: drain(window))
+            os.close(window)
+            process.wait(PATIENCE)
+        finally:
+            process.kill()
+    assert (tmp_path / "out.svg").read_text().count("greedy") > 2
+
+
+def drain(window):
+    with contextlib.suppress(BlockingIOError):
+        os.read(window, 1 << 16)

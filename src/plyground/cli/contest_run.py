@@ -5,7 +5,7 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from plyground.arena.contest import Contest
 from plyground.arena.results import GameRecord, describe_elo
@@ -52,10 +52,13 @@ def play(
     write_results: Callable[[], None] = lambda: None,
 ) -> None:
     """Play, write the files, and report. Whatever ends it early, the games so far are reported."""
+    total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
     try:
-        with _ending_as_on_ctrl_c(), _writing(contest, game, csv, save) as write:
-            is_whole = _play_on(contest, write)
-        write_results()
+        # The files come first, since there may be no terminal left to take the bar from.
+        with _ending_as_on_ctrl_c(), progress("Playing", total, lambda: _standing(contest)) as bar:
+            with _writing(contest, game, csv, save) as write:
+                is_whole = _play_on(contest, write, bar)
+            write_results()
     finally:
         if contest.played:
             report()
@@ -63,13 +66,9 @@ def play(
         raise KeyboardInterrupt
 
 
-def _play_on(contest: Contest, write: _Writer | None) -> bool:
+def _play_on(contest: Contest, write: _Writer | None, advance: Callable[[int], None]) -> bool:
     """False if Ctrl-C came after some games, whose files are then kept."""
-    total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
-    with (
-        progress("Playing", total, lambda: _standing(contest)) as advance,
-        contextlib.closing(contest.play(write)) as steps,
-    ):
+    with contextlib.closing(contest.play(write)) as steps:
         try:
             for count in steps:
                 advance(count)
@@ -83,12 +82,23 @@ def _play_on(contest: Contest, write: _Writer | None) -> bool:
 @contextlib.contextmanager
 def _ending_as_on_ctrl_c() -> Iterator[None]:
     """`kill`, `timeout` and a closed terminal should cost no games. `nohup` has its way."""
-    with contextlib.ExitStack() as stack:
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-                stack.callback(signal.signal, number, signal.SIG_DFL)
+    signals = (signal.SIGTERM, signal.SIGHUP)
+    deadly = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+
+    def handle_with(handler: Any) -> None:
+        for number in deadly:
+            signal.signal(number, handler)
+
+    def interrupt(*_: object) -> None:
+        # A terminal that closes says so twice, and the second time must not stop the writing.
+        handle_with(signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    handle_with(interrupt)
+    try:
         yield
+    finally:
+        handle_with(signal.SIG_DFL)
 
 
 @contextlib.contextmanager
