@@ -2,7 +2,8 @@
 
 from plyground.play.app.application import App
 from plyground.play.app.opponents import Due
-from plyground.play.app.routing import Feed, Json, Refusal, Request
+from plyground.play.app.refusal import Refusal
+from plyground.play.app.routing import Feed, Json, Request
 from plyground.play.app.store import MemoryStore, Store
 from plyground.play.app.tasks import Control, Length, Task
 

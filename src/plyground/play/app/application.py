@@ -10,14 +10,14 @@ from plyground.game.errors import quoted
 from plyground.play.app import opponents
 from plyground.play.app.keeper import Keeper
 from plyground.play.app.opponents import Due
-from plyground.play.app.refusal import refusing_bad_input
-from plyground.play.app.routing import Call, Feed, Json, Refusal, Request, Route, Task
+from plyground.play.app.refusal import Refusal, refusing_bad_input
+from plyground.play.app.routing import Call, Feed, Json, Request, Route
 from plyground.play.app.seats import Seat
 from plyground.play.app.shelf import Shelf
 from plyground.play.app.store import Store
 from plyground.play.app.stored_game import StoredGame
 from plyground.play.app.table import routes
-from plyground.play.app.tasks import Length
+from plyground.play.app.tasks import Length, Task
 from plyground.play.app.views import view_of
 
 _PREPARING: Final = "Preparing the AI for {}. The first time, that takes some seconds."

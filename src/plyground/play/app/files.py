@@ -18,10 +18,11 @@ from plyground.game.notation import player_name, read_position
 from plyground.game.utility_range import largest_utility
 from plyground.play.app import limits
 from plyground.play.app.frames import frame_of
-from plyground.play.app.routing import Call, Control, Json, Refusal, Route, Task
+from plyground.play.app.refusal import Refusal
+from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.shelf import Offer, Shelf
 from plyground.play.app.stored_game import StoredGame
-from plyground.play.app.tasks import Length
+from plyground.play.app.tasks import Control, Length, Task
 from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json

@@ -9,7 +9,7 @@ from typing import Final
 
 from plyground.play.app import limits
 from plyground.play.app.ratings import Rating
-from plyground.play.app.routing import Refusal
+from plyground.play.app.refusal import Refusal
 from plyground.play.app.seats import ADAPTIVE
 from plyground.play.app.shelf import Shelf
 from plyground.play.app.store import Store

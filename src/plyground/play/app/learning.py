@@ -8,9 +8,9 @@ from typing import Final
 from plyground.game import Board, InputError, State
 from plyground.play.app import limits
 from plyground.play.app.opponents import Stop, borrowed
-from plyground.play.app.routing import Call, Control, Json, Route, Task
+from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.seats import ENGINE
-from plyground.play.app.tasks import Length
+from plyground.play.app.tasks import Control, Length, Task
 from plyground.play.wording import describe_score
 from plyground.records import Record
 from plyground.review.annotation import Reviewer

@@ -10,7 +10,8 @@ from plyground.game.notation import read_position
 from plyground.play.app import files, limits
 from plyground.play.app.frames import frame_of
 from plyground.play.app.ratings import Rating
-from plyground.play.app.routing import Call, Json, Refusal, Route
+from plyground.play.app.refusal import Refusal
+from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.seats import ADAPTIVE, HUMAN, LEVELS, Seat, house_players, new_seat
 from plyground.play.app.shelf import Offer
 from plyground.play.app.stored_game import StoredGame, Terms, check_size, new_token

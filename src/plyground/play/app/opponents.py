@@ -7,9 +7,10 @@ from typing import Final, NamedTuple
 
 from plyground import catalog
 from plyground.game import Board
-from plyground.play.app.routing import Control, Json, Task
+from plyground.play.app.routing import Json
 from plyground.play.app.seats import ENGINE, LEVELS, Seat
 from plyground.play.app.shelf import Offer
+from plyground.play.app.tasks import Control, Task
 from plyground.players import Player, clock
 from plyground.players.levels.effort import EffortPlayer
 from plyground.search.engine import Engine

@@ -9,7 +9,8 @@ from plyground.game import InputError
 from plyground.play.app import limits
 from plyground.play.app.frames import frame_of
 from plyground.play.app.lobby import check_control, meet_adaptive, name_in, take_settings
-from plyground.play.app.routing import Call, Feed, Json, Refusal, Route
+from plyground.play.app.refusal import Refusal
+from plyground.play.app.routing import Call, Feed, Json, Route
 from plyground.play.app.seats import INVITE, new_seat
 from plyground.play.app.stored_game import StoredGame, new_token
 

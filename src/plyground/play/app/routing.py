@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 from plyground.catalog.players import parse_value
 from plyground.game.errors import InputError, quoted
 from plyground.play.app import limits
-from plyground.play.app.refusal import Refusal as Refusal
-from plyground.play.app.tasks import Control as Control
-from plyground.play.app.tasks import Task as Task
+from plyground.play.app.tasks import Task
 from plyground.search.limits import whole
 
 if TYPE_CHECKING:

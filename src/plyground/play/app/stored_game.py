@@ -10,7 +10,8 @@ from plyground.game import CHANCE, Board, InputError, Move
 from plyground.game.notation import forced_pass, read_position
 from plyground.play.app import limits
 from plyground.play.app.frames import frame_of
-from plyground.play.app.routing import Json, Refusal
+from plyground.play.app.refusal import Refusal
+from plyground.play.app.routing import Json
 from plyground.play.app.seats import Seat
 from plyground.play.app.shelf import Offer, Shelf
 from plyground.play.session import Session, board_at

@@ -11,7 +11,8 @@ from plyground.games.tetris.house import HOUSE_PLAYERS
 from plyground.games.tetris.planner import LOOKAHEADS, Planner
 from plyground.games.tetris.rules import Tetris, start
 from plyground.games.tetris.stream import DEALERS, Game
-from plyground.play.app.routing import Call, Control, Json, Route, Task
+from plyground.play.app.routing import Call, Json, Route
+from plyground.play.app.tasks import Control, Task
 from plyground.play.tetris import messages
 from plyground.play.tetris.reasons import reasons
 from plyground.search.textbook_players import one_of
