@@ -58,6 +58,11 @@ def check(run, tmp_path):
         (END, END + "    def moves_left(self): return 2\n", "def moves_left", "lasts longer"),
         (END, END + "    def action_name(self, a): return 'x'\n", "def action_name", "of its own"),
         (END, END + "    def evaluate(self, p): pass\n", "def evaluate", "not a number"),
+        (END, END + "    def evaluate(self, p): return self.stones\n", "def evaluate", "negate it"),
+        (END, END + "    def __str__(self): pass\n", "def __str__", "not print it"),
+        ("return self.stones == 0", "return self.player", "def terminal", "write `()`"),
+        ("turn: int = 0", "turn = 0", "return Nim(", "needs a type"),
+        ("return Nim(", "self.turn = 1; return Nim(", "self.turn = 1", "build a new one"),
     ],
 )
 def test_a_broken_promise_is_shown_at_its_line(check, old, new, line, advice):
@@ -90,6 +95,20 @@ def test_a_state_changed_in_place_is_found(check):
     new = old.replace("0\n", "0\n    log: list = []\n", 1) + "        self.log.append(take)\n"
     result, blamed = check(old, new)
     assert (result.status, blamed) == (1, "def result(self, take):")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        (": int = ", " = ", "give each a type"),
+        ("turn: int", "player: int", "rename the field"),
+        ("    def terminal", "    @property\n    def terminal", "with no `@property`"),
+        ("@game", "raise SystemExit\n@game", "__main__"),
+    ],
+)
+def test_a_class_that_is_no_game_is_refused_with_what_to_write(check, old, new, advice):
+    result, _ = check(old, new)
+    assert (result.status, advice in result.err) == (2, True)
 
 
 def test_a_syntax_error_names_its_line(check):

@@ -13,6 +13,9 @@ from plyground.game.errors import InputError, listed, quoted
 
 _MODULE_PREFIX: Final = "user_file_"
 _MODULE_NAME_DIGITS: Final = 16
+_IS_A_PROGRAM: Final = (
+    'exits or asks for input as it is loaded; put that under `if __name__ == "__main__":`'
+)
 
 _imported: dict[str, set[bytes]] = {}  # by module: the text of those beside it when it was run
 _loading = threading.RLock()
@@ -53,8 +56,10 @@ def load_module(path: Path) -> ModuleType:
             try:
                 with importing_from(path.parent):
                     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-            except BaseException:
+            except BaseException as error:
                 del sys.modules[name]
+                if isinstance(error, SystemExit | EOFError):
+                    raise InputError(f"{path} {_IS_A_PROGRAM}") from error
                 raise
             _imported[name] = set(current_sources(path.parent))
         return sys.modules[name]

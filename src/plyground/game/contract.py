@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any, Final, NamedTuple, Protocol, Self, TypeVar, overload
 
 from plyground.game.errors import RulesError, quoted
-from plyground.native.fields import is_record
+from plyground.native.fields import field_names, is_record
 from plyground.native.fingerprint import names_in
 from plyground.native.generic import hash_fields, method_of
 from plyground.native.source import is_users
@@ -161,13 +161,23 @@ def _check_methods(rules: type) -> None:
             "or put `@dataclass` on the line below `@game`"
         )
     for name, parameters in (_REQUIRED | _OPTIONAL).items():
+        if name in _REQUIRED and name in field_names(rules):
+            raise RulesError(
+                f"{rules.__name__} has a field `{name}`, and a search calls a method of that name: "
+                "rename the field"
+            )
         method = method_of(rules, name)
         if _accepts(method, 1 + len(parameters)) if method else name in _OPTIONAL:
             continue
         header = f"def {name}({', '.join(('self', *parameters))}):"
         if name in _OPTIONAL:
-            raise RulesError(f"a search calls {rules.__name__}.{name} as `{header}`: rename it")
-        raise RulesError(f"{rules.__name__} needs the method `{header}`")
+            raise RulesError(
+                f"a search calls {rules.__name__}.{name} as `{header}`: write it so, or rename it"
+            )
+        remark = " with no `@property`" if isinstance(getattr(rules, name, 0), property) else ""
+        raise RulesError(f"{rules.__name__} needs the method `{header}`{remark}")
+    if not field_names(rules):
+        raise RulesError(f"{rules.__name__} has no fields: give each a type, as in `turn: int = 0`")
 
 
 def _accepts(method: FunctionType, count: int) -> bool:

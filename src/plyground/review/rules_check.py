@@ -1,7 +1,9 @@
 """Plays random games by a user's rules, and reports each promise that they break."""
 
 import random
+import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
@@ -18,7 +20,18 @@ from plyground.search.trial import Trial
 DEFAULT_GAMES: Final = 200
 DEFAULT_SECONDS: Final = 10.0
 _MAX_GAMES: Final = 10**9
+# A few positions may well be worth the same to both players, as the first often is.
+_TELLING_ESTIMATES: Final = 20
 _SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_actions")
+# What to write, by a pattern in the message of an error that newcomers often meet.
+_ADVICE: Final = {
+    r"(__new__|__init__)\(\) (takes|got an unexpected)|unexpected field": (
+        "a field needs a type to count as one, as in `turn: int = 0`"
+    ),
+    r"can't set attribute|cannot assign to field|does not support item assignment": (
+        "a state never changes, so build a new one and return it"
+    ),
+}
 
 
 class Finding(NamedTuple):
@@ -64,6 +77,7 @@ class _Checker:
         self._trial: Trial | None = None
         self.plain_because: str | None = "compiling is turned off"
         self._ran_long = False
+        self._estimates = Counter[bool]()  # those other than 0, by whether the player mattered
         if compiling_is_on():
             try:
                 self._trial, self.plain_because = Trial(OwnEstimate(), board.state), None
@@ -73,12 +87,19 @@ class _Checker:
     def findings(self) -> list[Finding]:
         """One for each kind of fault in each place."""
         state, found = self._board.state, list(self._found.values())
+        problems: dict[str, str] = {}
         if self._ran_long and not (self.endings or traits(state).has_history):
-            problem = (
+            problems["terminal"] = (
                 f"no random game ended within {MAX_DEPTH:,} plies, the longest line searched; "
                 "see that `terminal` comes true, or write `@game(repetitions=3, quiet_plies=100)`"
             )
-            place = place_of_method(type(state), "terminal")
+        if self._estimates[False] >= _TELLING_ESTIMATES and not self._estimates[True]:
+            problems["evaluate"] = (
+                "`evaluate` always gives both players the same; what is good for one is bad for "
+                "the other, so negate it by its argument `player`"
+            )
+        for method, problem in problems.items():
+            place = place_of_method(type(state), method)
             found.append(Finding(place and str(place), problem, "", quoted(state), []))
         return found
 
@@ -98,7 +119,8 @@ class _Checker:
         # Whatever the user's code raises is a finding.
         except Exception as error:
             problem = f"the rules raise {type(error).__name__}"
-            self._note(users_line(error), problem, str(error), state)
+            advice = (text for sign, text in _ADVICE.items() if re.search(sign, str(error)))
+            self._note(users_line(error), "; ".join([problem, *advice]), str(error), state)
             return
         self.endings += bool(state.terminal())
         self._ran_long |= len(self._steps) == MAX_DEPTH
@@ -110,6 +132,7 @@ class _Checker:
             faults += _faults_of_text(state)
             faults += _faults_of_end(state) if step.action is None else _faults_of_move(step)
             self._compare(step)
+            self._weigh(step)
         for fault in faults:
             self._note(fault.place(state), fault.problem, fault.detail, state)
 
@@ -120,6 +143,11 @@ class _Checker:
             except NotCompilableError as error:
                 self._trial, self.plain_because = None, str(error)
                 self._note(None, f"compiled and plain Python disagree: {error}", "", step.state)
+
+    def _weigh(self, step: Step) -> None:
+        if step.action is not None and traits(step.state).players == 2:
+            first, second = (hooks.evaluate(step.state, player) for player in range(2))
+            self._estimates[first != second] += bool(first or second)
 
     def _check_length(self) -> None:
         """`moves_left` must not fall short of what the game went on to last."""
@@ -147,7 +175,8 @@ class _Checker:
 
 
 def _faults_of_text(state: Any) -> Iterator[Fault]:
-    str(state)
+    if not isinstance(state.__str__(), str):
+        yield Fault("__str__", "`__str__` must return the board's text, and not print it")
     if defines(state, "position_text") and hasattr(state, "from_text"):
         text = state.position_text()
         if state.from_text(text).position_text() != text:

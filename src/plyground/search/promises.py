@@ -47,7 +47,11 @@ class Step(NamedTuple):
 def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iterator[Step]:
     """The steps of one game: to its end, to a fatal fault or to that many plies."""
     for _ in range(plies):
-        if state.terminal():
+        if callable(is_over := state.terminal()):
+            problem = "`terminal` returns a method and not its answer; write `()` after its name"
+            yield Step(state, [Fault("terminal", problem)], None)
+            return
+        if is_over:
             yield Step(state, list(_faults_of_end(state)), None)
             return
         given = state.actions()

@@ -1,5 +1,6 @@
 """The engine's evaluation: the network's risk, and the files that hold its weights."""
 
+import functools
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -19,6 +20,7 @@ WEIGHTS: Final = "weights"
 SHIPPED: Final = Path(__file__).with_name("weights")
 
 _VERSION: Final = 1
+_NETWORKS_KEPT: Final = 4
 
 
 class Learned(NamedTuple):
@@ -57,6 +59,12 @@ def usual_file(grid: Grid) -> Path | None:
 
 def read_network(path: Path, grid: Grid) -> Learned:
     """The network in a file that `train` wrote for this size."""
+    return _read(path, grid, path.stat().st_mtime_ns if path.exists() else None)
+
+
+@functools.lru_cache(maxsize=_NETWORKS_KEPT)
+def _read(path: Path, grid: Grid, modified: int | None) -> Learned:
+    """Unpacking takes longer than a search, and each call of `analyse` makes a new player."""
     layout: Layout = {
         "version": (np.int64, ()),
         WEIGHTS: (np.float16, (network.row_count(grid), network.LANES)),
