@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from plyground import jobs
@@ -64,3 +66,15 @@ def test_a_resumed_job_takes_its_seed_from_the_journal(tmp_path):
     squares(path := tmp_path / "journal")
     assert jobs.choose_seed(None, path) == 5
     assert jobs.choose_seed(8, path) == 8
+
+
+def test_after_an_upgrade_only_digests_of_code_may_differ(tmp_path, caplog):
+    squares(path := tmp_path / "journal", {"player": "greedy 0123456789ab"})
+    with pytest.raises(jobs.JobError, match="player was"):
+        squares(path, {"player": "greedy ba9876543210"})
+    # The first release did not name itself.
+    path.write_text(re.sub(', "by": ".*?"', "", path.read_text()))
+    assert squares(path, {"player": "greedy ba9876543210", "a new setting": 1}) == []
+    assert "another version of Plyground" in caplog.text
+    with pytest.raises(jobs.JobError, match="player was"):
+        squares(path, {"player": "random 0123456789ab"})

@@ -131,3 +131,8 @@ def test_a_game_over_many_lines_is_not_replayed_for_each(monkeypatch):
 def test_a_position_with_empty_fields_is_no_comment():
     record = random_record(1, "morris", 4, position="//5/5/w")
     assert read("// a comment\n" + write("moves", record)) == [record]
+
+
+def test_a_file_without_the_mark_that_its_encoding_needs_is_named():
+    (error,) = entries("f5d6".encode("utf-16-le"), encoding="utf-16")
+    assert error.endswith("try utf-16-le")

@@ -158,6 +158,7 @@ class Contest:
                 for index, pairing in enumerate(plan.pairings)
                 for who, each in enumerate(pairing)
             },
+            "start": hash_fields(plan.board.states),
             "games": plan.games,
             "seed": plan.seed,
             "openings": hash_fields(tuple(board.states for board in plan.openings)),

@@ -152,7 +152,7 @@ def read_entries(
     """
     try:
         "".encode(encoding)
-    except LookupError:
+    except (LookupError, ValueError):
         raise InputError(f"unknown encoding {quoted(encoding)}; try cp1252 or utf-16") from None
     number, is_garbled = 0, False
     try:
@@ -166,6 +166,9 @@ def read_entries(
             yield Entry(number, found)
     except RecordError as error:
         yield RecordError(f"{name}: {error}")
+    except UnicodeError as error:
+        remedy = f"; try {encoding}-le" * ("BOM" in str(error))
+        yield RecordError(f"{name} is not in {encoding}: {error}{remedy}")
     else:
         if not number:
             yield RecordError(f"{name} has no game in it")

@@ -4,7 +4,9 @@ import contextlib
 import fcntl
 import io
 import json
+import logging
 import os
+import re
 import time
 import zlib
 from collections.abc import Mapping
@@ -23,6 +25,9 @@ _OPENING: Final = f'{{"format": "{_FORMAT}"'.encode()
 _DAMAGE: Final = (ValueError, LookupError, TypeError, RecursionError)
 _MAX_HEADER_BYTES: Final = 1 << 20
 _SECONDS_BETWEEN_SYNCS: Final = 5.0
+_DIGEST: Final = re.compile(r"\b[0-9a-f]{12}\Z")
+
+log = logging.getLogger(__name__)
 
 
 class Journal:
@@ -75,16 +80,9 @@ class Journal:
         self._file.seek(0)
         if not (header := _header_in(self._file)):
             self._file.truncate(0)
-            self._append(json.dumps({"format": _FORMAT, "settings": settings}))
+            self._append(json.dumps({"format": _FORMAT, "settings": settings, "by": _release()}))
             return
-        stored = _settings_in(header, self.path)
-        for name in stored | settings:
-            if stored.get(name) != settings.get(name):
-                raise JobError(
-                    f"{self.path} was started with other settings: {name} was "
-                    f"{quoted(stored.get(name))}, and is now {quoted(settings.get(name))}; "
-                    "resume it unchanged, or name a new journal"
-                )
+        self._compare(_settings_in(header, self.path), settings, json.loads(header).get("by"))
         offset, line = len(header), header
         for line in self._file:
             # A line that was cut short or damaged stays where it is, and its task runs again.
@@ -95,6 +93,23 @@ class Journal:
             offset += len(line)
         if not line.endswith(b"\n"):
             self._append("")
+
+    def _compare(self, stored: dict[str, Any], settings: dict[str, Any], by: object) -> None:
+        # A digest of code covers ours too, so after an upgrade it differs and says nothing.
+        is_upgraded = by != _release()
+        for name in stored if is_upgraded else stored | settings:
+            old, new = stored.get(name), settings.get(name)
+            if old != new and not (is_upgraded and _without_digest(old) == _without_digest(new)):
+                raise JobError(
+                    f"{self.path} was started with other settings: {name} was {quoted(old)}, "
+                    f"and is now {quoted(new)}; resume it unchanged, or name a new journal"
+                )
+        if is_upgraded:
+            log.warning(
+                "%s was started by another version of Plyground. Its results are kept, "
+                "though the rules or the players may have changed since.",
+                self.path,
+            )
 
     def _append(self, line: str) -> None:
         self._file.write(f"{line}\n".encode())
@@ -136,6 +151,17 @@ def _settings_in(header: bytes, path: Path) -> dict[str, Any]:
         if str(entry["format"]).startswith(_KIND):
             problem = "is a journal of another version of Plyground"
     raise JobError(f"{path} {problem}, and is left as it is; name a new file")
+
+
+def _release() -> str:
+    # It is slow to import, and most jobs have no journal.
+    from importlib.metadata import version
+
+    return version("plyground")
+
+
+def _without_digest(setting: object) -> object:
+    return _DIGEST.sub("", setting) if isinstance(setting, str) else setting
 
 
 def _check(number: int, text: str) -> int:

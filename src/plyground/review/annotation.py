@@ -8,7 +8,7 @@ from plyground.game import CHANCE, Board, InputError, Move, traits
 from plyground.records import Record
 from plyground.review.scale import Scale
 from plyground.search.book import book_scores
-from plyground.search.engine import Engine
+from plyground.search.engine import DEFAULT_HASH_MEGABYTES, Engine
 from plyground.search.limits import Limit, positive
 from plyground.search.results import Analysis, ScoredMove
 
@@ -48,13 +48,18 @@ class Reviewer:
     """An engine with a budget for each game: seconds in all, or a depth for every move."""
 
     def __init__(
-        self, *, time: float | None = None, depth: int | None = None, threads: int | None = None
+        self,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        threads: int | None = None,
+        hash: float = DEFAULT_HASH_MEGABYTES,
     ) -> None:
         if time is not None and depth is not None:
             raise InputError("give a review a time or a depth, not both")
         self._seconds = DEFAULT_SECONDS if time is None else positive("time", time, _MAX_SECONDS)
         self._fixed = None if depth is None else Limit(depth=depth)
-        self._engine = Engine(threads=threads, book="off")
+        self._engine = Engine(threads=threads, hash=hash, book="off")
         self._left = 0.0
 
     def prepare(self, record: Record) -> None:
