@@ -113,7 +113,11 @@ def test_a_cold_start_says_why_the_first_move_takes_long(new_page, tmp_path, mon
 def test_the_first_screen_leads_back_to_an_unfinished_game(open_page, check_accessibility):
     page = open_page("phone")
     steps.start(page, "tictactoe", "One screen")
+    press(button(page, "How to play"))
+    expect(page.get_by_role("dialog")).to_contain_text("Take turns")
+    press(button(page, "Close"))
     steps.play(page, "a1", "a2", "b1", "b2")
+    expect(button(page, "How to play")).to_have_count(0)
     press(page.get_by_role("link", name="Plyground"))
     expect(way_back := page.get_by_role("link", name="Continue Tic-tac-toe")).to_be_in_viewport()
     check_accessibility(page)

@@ -6,9 +6,12 @@ import { h, refill } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { signed } from "../ui/wording.js";
 import { copyInvitation } from "./sharing.js";
+import { openRules } from "./tools.js";
 
 /** @import { Game } from "../shapes.js" */
 /** @import { Table } from "./table.js" */
+
+const UNSTRESSED = ["Withdraw", "How to play"];
 
 /**
  * @param {Table} table
@@ -27,6 +30,7 @@ export function statusLine(table, showReview) {
     Rematch: () => rematch(table),
     "Go to the rematch": () => rematch(table),
     Review: showReview,
+    "How to play": () => openRules(table),
     Allow: () => answer(table, true),
     Decline: () => answer(table, false),
     Withdraw: () => answer(table, false),
@@ -46,7 +50,12 @@ export function statusLine(table, showReview) {
     if (frame.outcome && game.rematch) return ["Go to the rematch", "Review"];
     if (frame.outcome) return game.can_control ? ["Rematch", "Review"] : ["Review"];
     const waitsForAi = game.paused && frame.turn !== null && !game.seats[frame.turn].human;
-    return waitsForAi && game.seats.some((seat) => seat.human && seat.mine) ? ["Resume"] : [];
+    if (!game.seats.some((seat) => seat.human && seat.mine)) return [];
+    if (waitsForAi) return ["Resume"];
+    const hasPlayed = game.moves.some(
+      ({ side }) => side !== null && game.seats[side].human && game.seats[side].mine,
+    );
+    return hasPlayed || !table.details.rules ? [] : ["How to play"];
   }
 
   function show() {
@@ -62,7 +71,7 @@ export function statusLine(table, showReview) {
     words.classList.toggle("sr-only", labels.includes("Play from here"));
     refill(offers, labels, () =>
       labels.map((label, index) => {
-        const isFirst = index === 0 && table.isLive && label !== "Withdraw";
+        const isFirst = index === 0 && table.isLive && !UNSTRESSED.includes(label);
         return button(label, BUTTONS[label], { kind: isFirst ? "primary" : "" });
       }),
     );

@@ -77,7 +77,7 @@ async function copyMoves(table) {
 }
 
 /** @param {Table} table */
-function openRules({ details }) {
+export function openRules({ details }) {
   const keys = KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]);
   openDialog(details.title, [
     h("p", {}, details.rules),
