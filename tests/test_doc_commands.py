@@ -19,7 +19,9 @@ COMMAND = re.compile(r"^(?:\$ )?(?:echo (.*) \| )?plyground (.*)\n((?:[^$\n].*\n
 FILE = re.compile(r"[\w/]+\.(?:py|pgn|ggf|obf|wtb|npz)\b")
 
 # These are long, never end, or need another program. Each has tests of its own.
-ONLY_PARSED = re.compile(r"^(serve|bench|export|train|calibrate|tables)\b|--cluster|nboard:|gtp:")
+ONLY_PARSED = re.compile(
+    r"^(serve|engine|bench|export|train|calibrate|tables)\b|--cluster|nboard:|gtp:"
+)
 SMALLER = {
     "match": ["--games", "2"],
     "tournament": ["--games", "2"],
@@ -82,7 +84,7 @@ def test_the_commands_run(page, run, tmp_path, monkeypatch):
         if ONLY_PARSED.search(line) or not all((tmp_path / name).exists() for name in inputs):
             continue
         if not output:
-            arguments[1:] = [re.sub("^engine$", "engine,time=0.01", each) for each in arguments[1:]]
+            arguments = [re.sub("^engine$", "engine,time=0.01", each) for each in arguments]
             arguments += next((more for key, more in SMALLER.items() if line.startswith(key)), [])
         typed = typed or "f5\nquit"  # one move, so that there is a game to resume
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(f"{typed}\n".encode())))

@@ -65,6 +65,9 @@ class TextbookSearcher(Searcher):
     def _algorithm(tree: Tree, child: State, alpha: int) -> int:
         """The score for MAX of a child of the root, exact if it is above alpha."""
 
+    def _usual_judge(self, state: State) -> Evaluator:
+        return evaluator.textbook_evaluator(state)
+
     def _deepen(self, job: Job) -> Iterator[Findings]:
         state, budget, crew = job.board.state, job.budget, job.crew
         algorithm, judge = type(self)._algorithm, evaluator.private_copy(job.judge)

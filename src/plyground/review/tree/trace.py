@@ -11,7 +11,7 @@ from plyground.game.contract import State
 from plyground.game.notation import action_name
 from plyground.search import evaluator, textbook
 from plyground.search.crew import Crew
-from plyground.search.evaluator import Evaluator, Heuristic, best_evaluator
+from plyground.search.evaluator import Evaluator, Heuristic, textbook_evaluator
 from plyground.search.limits import whole
 from plyground.search.scores import INFINITY, is_decided, plies_to_end, value_of
 from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAYER, RUNNING, halted
@@ -144,7 +144,7 @@ def trace_search(
     """
     if not board.legal_actions:
         raise InputError("the game is over, so there is no search to draw")
-    judge = Heuristic(evaluate) if evaluate else best_evaluator(board.state)
+    judge = Heuristic(evaluate) if evaluate else textbook_evaluator(board.state)
     maximiser = 0 if board.turn == CHANCE else board.turn
     depth = _usual_depth(board) if depth is None else whole("depth", depth, 1, MAX_DEPTH)
     return watch(textbook.Tree, judge, board.state, maximiser, depth)
