@@ -33,3 +33,10 @@ def test_the_engine_spends_its_own_clock_and_starts_each_game_afresh(monkeypatch
 def test_a_bad_clock_is_refused(options):
     with pytest.raises(InputError, match=r"clock|increment"):
         player(f"engine,{options}")
+
+
+def test_a_clock_that_is_down_to_its_reserve_still_has_time_to_solve_the_last_moves():
+    board, mover = new_game("reversi"), player("random,seed=1")
+    while board.state.moves_left() > 16:
+        board.push(mover(board))
+    assert 0.005 < Clock(0.1).allot(board) < 0.05

@@ -200,3 +200,8 @@ def test_an_unfinished_iteration_never_plays_worse_than_the_last_move(moves):
     scores = {each.move: each.score for each in every}
     for nodes in range(last.nodes, following.nodes, (following.nodes - last.nodes) // 12):
         assert scores[engine.analyse(board, Limit(nodes=nodes)).best] >= scores[last.best]
+
+
+def test_a_time_too_large_for_a_float_is_refused():
+    with pytest.raises(InputError, match="time must be"):
+        Limit(time=10**400)

@@ -19,17 +19,19 @@ MAX_SECONDS: Final = 10**7
 _USUAL_MOVES_TO_GO: Final = 25
 # In a game that fills its board, the last moves are solved and take little time. Those just before
 # them decide most games, and more time may solve them too.
-_SOLVED_WEIGHT, _DECISIVE_WEIGHT = 0.1, 1.6
-_DECISIVE_PLIES: Final = 10
+_DECISIVE_WEIGHT: Final = 2.2
+_DECISIVE_PLIES: Final = 6
 # So many plies are solved in a small part of one second, and one more for each such factor of time.
-_PLIES_SOLVED_WITH_A_SECOND, _TIME_PER_SOLVED_PLY = 19, 2.5
+_PLIES_SOLVED_WITH_A_SECOND, _TIME_PER_SOLVED_PLY = 20, 2.5
 # A move takes a little longer than its search, and a busy machine may be late to stop one.
 _RESERVE_SECONDS: Final = 0.1
-_RESERVE_PER_MOVE: Final = 0.004
+_RESERVE_PER_MOVE: Final = 0.002
+# Even the reserve gives a little, since a few milliseconds may solve the rest of the game.
+_LEAST_SPARE_SHARE: Final = 0.25
 _LEAST_SECONDS: Final = 0.0005
 # An iteration that is cut short is mostly wasted. So the engine starts none after this part of a
 # move's share, and may run over the share to finish one.
-_LAST_START, _LONGEST = 0.9, 3.0
+_LAST_START, _LONGEST = 0.85, 2.5
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,14 @@ class Clock:
             more = math.log(max(self.seconds, _RESERVE_SECONDS), _TIME_PER_SOLVED_PLY)
             solved = _PLIES_SOLVED_WITH_A_SECOND + more
             weights = [_weight(plies - solved) for plies in turns[:_USUAL_MOVES_TO_GO]]
-        spare = self.seconds - _RESERVE_SECONDS - _RESERVE_PER_MOVE * len(weights)
+        spare = self.spare(len(weights))
         share = spare * weights[0] / sum(weights)
         return max(_LEAST_SECONDS, min(share + self.increment, spare / 2))
+
+    def spare(self, moves_to_go: int) -> float:
+        """The seconds that may go to thinking."""
+        reserve = _RESERVE_SECONDS + _RESERVE_PER_MOVE * moves_to_go
+        return max(self.seconds - reserve, _LEAST_SPARE_SHARE * self.seconds)
 
     def after(self, seconds: float) -> "Clock":
         """The clock after a move that took so long."""
@@ -58,7 +65,8 @@ class Clock:
 
 def _weight(plies_until_solved: float) -> float:
     if plies_until_solved <= 0:
-        return _SOLVED_WEIGHT
+        # It falls more slowly than the time to solve, since some positions take far longer.
+        return _DECISIVE_WEIGHT * math.pow(_TIME_PER_SOLVED_PLY, plies_until_solved / 2)
     return _DECISIVE_WEIGHT if plies_until_solved <= _DECISIVE_PLIES else 1.0
 
 
@@ -109,7 +117,7 @@ def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
     own, share = searcher.limit, clock.allot(board)
     if isinstance(searcher, Engine):
         searcher.last_start = _LAST_START * share
-        share = max(share, min(_LONGEST * share, (clock.seconds - _RESERVE_SECONDS) / 2))
+        share = max(share, min(_LONGEST * share, clock.spare(0) / 2))
     searcher.limit = replace(own, time=min(share, own.time or share))
     try:
         if isinstance(searcher, ClockedEngine):

@@ -35,7 +35,9 @@ _SOLVER_LEAD: Final = 10
 # Before a game's `SOLVER_REACH` counts, the iterations get this many nodes to find a quick win.
 HEAD_START_NODES: Final = 50_000
 # With more of the budget gone than this, one more ply is likelier to finish than the solver.
-_LATEST_START_OF_SOLVER: Final = 0.1
+_LATEST_START_OF_SOLVER: Final = 0.07
+# This near the end, an iteration costs as much as the solver.
+_LATE_SOLVER_LEAD: Final = 5
 
 
 class Engine(Searcher):
@@ -158,10 +160,9 @@ def _should_solve(root: Root, depth: int) -> bool:
         return False
     moves_left = hooks.moves_left(root.state)
     reach = getattr(root.state, "SOLVER_REACH", 0) if root.crew.nodes > HEAD_START_NODES else 0
-    return (
-        moves_left <= min(max(depth + _SOLVER_LEAD, reach), root.budget.max_depth)
-        and root.budget.share_spent(root.crew.nodes) < _LATEST_START_OF_SOLVER
-    )
+    is_early = root.budget.share_spent(root.crew.nodes) < _LATEST_START_OF_SOLVER
+    horizon = max(depth + _SOLVER_LEAD, reach) if is_early else depth + _LATE_SOLVER_LEAD
+    return moves_left <= min(horizon, root.budget.max_depth)
 
 
 def _solve(root: Root, findings: Findings, every_move: bool) -> Iterator[Findings]:

@@ -1,5 +1,6 @@
 """How long a search may go on: by the clock, by depth, by nodes, or until it is told to stop."""
 
+import contextlib
 import math
 import numbers
 import threading
@@ -18,8 +19,10 @@ MAX_NODES: Final = 10**18
 
 def positive(name: str, value: object, most: float = math.inf) -> float:
     """The value, if it is a number above 0 and up to `most`."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 < float(value) <= most:
-        return float(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        with contextlib.suppress(OverflowError):
+            if 0 < float(value) <= most:
+                return float(value)
     ceiling = "" if most == math.inf else f" and up to {most:,}"
     raise InputError(f"{name} must be a number above 0{ceiling}, not {quoted(value)}")
 
