@@ -122,22 +122,18 @@ def test_long_searches_run_in_a_process_that_is_replaced_if_it_dies(server, ann)
 
 
 @pytest.mark.extended
-def test_in_a_crowd_an_analysis_gives_way(server, ann):
-    def niceness_of_analysis():
-        with ann.watch(ann.start(moves=MIDGAME), "analysis") as analysis:
-            first(analysis, lambda message: "moves" in message)
-            (annex,) = psutil.Process(server.process.pid).children()
-            found = [0]
-            for thread in annex.threads():
-                with contextlib.suppress(ProcessLookupError):
-                    found.append(os.getpriority(os.PRIO_PROCESS, thread.id))
-            return max(found)
+def test_in_a_crowd_searches_give_way():
+    def niceness_after_a_hint():
+        ann.get(f"/api/games/{ann.start(think_seconds=0.05)['id']}/hint")
+        (annex,) = psutil.Process(server.process.pid).children()
+        return annex.nice() - os.nice(0)
 
-    assert niceness_of_analysis() == max(0, os.nice(0))
-    with contextlib.ExitStack() as stack:
+    with ServerProcess("sqlite://") as server, contextlib.ExitStack() as stack:
+        ann = Browser(server.port)
+        assert niceness_after_a_hint() == 0
         for _ in range(limits.CROWD + 1):
             first(stack.enter_context(ann.watch(ann.start())))
-        assert niceness_of_analysis() >= 15
+        assert niceness_after_a_hint() > 0
 
 
 def test_a_users_game_is_analysed_by_the_rules_that_the_server_read(tmp_path):

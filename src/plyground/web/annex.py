@@ -51,7 +51,11 @@ class Annex:
                     self._command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, process_group=0
                 )
             self._running = process, ours
-        return self._running[1]
+        process, door = self._running
+        if self._is_crowded():
+            # Only by its group does Linux reach all its threads. It lasts until a restart.
+            os.setpriority(os.PRIO_PGRP, process.pid, os.nice(0) + _NICENESS)
+        return door
 
     def run(self, task: Task, control: Control) -> Generator[Json, None, None]:
         """As `task.run(control)`."""
@@ -59,7 +63,7 @@ class Annex:
         try:
             with theirs, self._lock:
                 reduction.sendfds(self._door(), [theirs.fileno()])
-            ours.send((task, control, self._is_crowded()))
+            ours.send((task, control))
             while (message := _next_message(ours, control)) is not None:
                 if isinstance(message, Refusal):
                     raise message
@@ -89,10 +93,7 @@ def _next_message(link: Connection, control: Control) -> Json | Refusal | None:
 
 def _attend(link: Connection) -> None:
     with link, ThreadPoolExecutor(1) as thread, contextlib.suppress(EOFError, ConnectionError):
-        task, control, is_crowded = link.recv()
-        if is_crowded:
-            # On Linux this holds for the thread and those that it starts, and elsewhere for all.
-            os.setpriority(os.PRIO_PROCESS, 0, max(os.nice(0), _NICENESS))
+        task, control = link.recv()
         advance = functools.partial(next, task.run(control), None)
         try:
             while True:

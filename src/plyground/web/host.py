@@ -50,9 +50,9 @@ class Host:
     def __init__(self, store: SqlStore, games: Mapping[str, str]) -> None:
         self._touched: set[str] = set()
         self._app = App(store, games, server=True, on_change=self._touched.add)
+        self._watchers: dict[str, tuple[_Watcher, ...]] = {}
         self._annex = Annex(games.values(), lambda: len(self._watchers) > limits.CROWD)
         self.desk, self.pool = Desk(store, self._conclude), Pool(available_cores(), self._annex.run)
-        self._watchers: dict[str, tuple[_Watcher, ...]] = {}
         self._thoughts: dict[str, _Thought] = {}
         self._chores: set[asyncio.Task[None]] = set()
 

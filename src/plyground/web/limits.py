@@ -14,7 +14,7 @@ VISITOR_RATE: Final = (50, 200)
 ADDRESS_RATE: Final = (1_000, 5_000)
 STREAMS_PER_VISITOR: Final = 32
 STREAMS: Final = 10_000
-# With more games than this open, long searches give way. A lone player's keep their full strength.
+# Once more games than this are open, long searches give way. A lone player's keep their strength.
 CROWD: Final = 20
 # In the whole database, ratings included. A usual game takes 2 kB.
 GAMES: Final = 1_000_000
