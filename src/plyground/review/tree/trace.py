@@ -197,7 +197,9 @@ class _Watcher:
             self._frames[ply - 1 :] = [sys._getframe(1)]
         node = self._revisit(Window(*window)) if window else self._discover()
         self._path.append(node)
-        score: int = self._search(tree, state, ply, *window)
+        # Minimax has scored every leaf, and an estimate in plain Python is most of the work.
+        is_known = window and not node.children
+        score: int = node.score if is_known else self._search(tree, state, ply, *window)
         self._path.pop()
         if window:
             node.pruned_score = score
