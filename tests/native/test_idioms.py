@@ -18,6 +18,7 @@ POSITIONS = st.builds(
 )
 
 
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
 @pytest.mark.parametrize("function", idioms.ALL)
 def test_an_idiom_means_the_same_compiled(function):
     kernel = compiled(function, idioms.Position(), 0)
