@@ -19,9 +19,9 @@ from plyground.game import (
 from plyground.game.notation import forced_pass, player_name
 from plyground.players import Player, close, game_over, opponent_resigned
 from plyground.players.human import Human
-from plyground.players.ranking import seeded
+from plyground.players.luck import seeded
 from plyground.records import Record
-from plyground.records.record import TERMINATION, Line, shared_plies
+from plyground.records.record import RESIGNATION, TERMINATION, Line, shared_plies
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit, whole
 from plyground.search.results import Analysis
@@ -124,7 +124,7 @@ class Session:
         if self.ply < len(self.record.moves) or self.record.result is not None:
             raise InputError("the game goes on or has ended after this position; play a move first")
         side = self.board.turn
-        self.record.result, self.record.tags[TERMINATION] = 2 * side - 1, "resignation"
+        self.record.result, self.record.tags[TERMINATION] = 2 * side - 1, RESIGNATION
         if self._counts:
             self._counts = False
             opponent_resigned(self.seats[1 - side].player)

@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 from plyground.game import Board, InputError, Move
 from plyground.game.contract import State
 from plyground.players.luck import Luck, seed_for
-from plyground.players.luck import seeded as seeded
 
 Rank: TypeAlias = Callable[[Any, int], int]
 

@@ -24,6 +24,7 @@ from plyground.search.results import Analysis, ScoredMove
 # A page cannot show results quicker than this, and the first depths take microseconds.
 _LEAST_INTERVAL: Final = 0.08
 _REVIEW_SECONDS: Final = 6
+_REVIEW_MEGABYTES: Final = 16
 _DIGITS: Final = 3
 
 _searched: set[type] = set()
@@ -117,7 +118,7 @@ def review(call: Call) -> Task:
 def _review(control: Control, record: Record, depth: int | None) -> Iterator[Json]:
     yield from _notice(record.start)
     seconds = None if depth else _REVIEW_SECONDS
-    reviewer = Reviewer(time=seconds, depth=depth, threads=control.threads)
+    reviewer = Reviewer(time=seconds, depth=depth, threads=control.threads, hash=_REVIEW_MEGABYTES)
     notes, shown = [], 0.0
     for note in reviewer.notes_from_the_end(record):
         _searched.add(type(record.start))
