@@ -3,8 +3,9 @@
 // Pyodide's own loader would give every kernel Python's stack, and call it through JavaScript
 // frames, which cannot be suspended. Here each call has a stack and an instance to itself.
 
-/** How long compiled code keeps the thread, in milliseconds. */
-const TURN = 8;
+/** How long compiled code keeps the thread, in milliseconds. Each pause costs about 0.2. */
+const TURN = 24;
+const MILLISECONDS = 1000;
 const STACK_ALIGNMENT = 16;
 /** Where in its block a call that ends writes a pointer, and what no pointer is. */
 const [PLACE_OFFSET, UNFINISHED] = [16, -1];
@@ -16,6 +17,7 @@ const [PLACE_OFFSET, UNFINISHED] = [16, -1];
  * @property {(address: number) => void} _free
  * @property {(name: string) => {sym: any}} resolveGlobalSymbol
  * @property {(module: WebAssembly.Module) => Needs} getDylinkMetadata
+ * @typedef {() => number} Look halts the call if it must end, and else gives its seconds left
  * @typedef {{memorySize: number, memoryAlign: number, tableSize: number}} Needs
  */
 
@@ -24,23 +26,23 @@ const { Suspending, promising } = /** @type {any} */ (WebAssembly);
 
 let turnEnds = 0;
 
-function isTurnOver() {
-  const now = performance.now();
-  if (now < turnEnds) return false;
-  turnEnds = now + TURN;
-  return true;
+/** A turn ends early where a search's time does. */
+export function startTurn(secondsLeft = Infinity) {
+  turnEnds = performance.now() + Math.min(TURN, MILLISECONDS * secondsLeft);
 }
+
+const isTurnOver = () => performance.now() >= turnEnds;
+
+/** @type {((nothing?: unknown) => void)[]} */
+const waiting = [];
+const { port1, port2 } = new MessageChannel();
 
 /** Lets waiting messages in. A timer would idle for 4 ms. */
 function nextTurn() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => {
-      port1.close();
-      resolve(undefined);
-    };
-    port2.postMessage(null);
-  });
+  // Only now, because a port that listens keeps Node.js from ending.
+  port1.onmessage ??= () => waiting.shift()?.();
+  port2.postMessage(null);
+  return new Promise((resolve) => waiting.push(resolve));
 }
 
 /** @param {Runtime} runtime @param {number} size @param {number} alignment */
@@ -52,7 +54,7 @@ function allocate(runtime, size, alignment) {
 
 /** A module with its own data and stack pointer, for one call at a time. */
 class Instance {
-  /** @type {(() => void) | undefined} */
+  /** @type {Look | undefined} */
   look;
   maySuspend = false;
   stackPointer = new WebAssembly.Global({ value: "i32", mutable: true });
@@ -75,7 +77,7 @@ class Instance {
       }),
       plyground_must_wait: () => {
         if (!this.look || !isTurnOver()) return false;
-        this.look();
+        startTurn(this.look());
         return this.maySuspend;
       },
       plyground_wait: Suspending ? new Suspending(nextTurn) : nextTurn,
@@ -87,6 +89,8 @@ class Instance {
     exports.__wasm_apply_data_relocs?.();
     /** @type {(address: number) => void} */
     this.run = exports.run;
+    /** @type {(address: number) => Promise<void>} */
+    this.runByTurns = promising?.(exports.run);
   }
 }
 
@@ -99,7 +103,7 @@ export function kernelsFor({ _module: runtime }) {
       this.idle = [new Instance(runtime, this.module)];
     }
 
-    /** @param {number} address @param {number} stackBytes @param {() => void} [look] */
+    /** @param {number} address @param {number} stackBytes @param {Look} [look] */
     run(address, stackBytes, look) {
       const { instance, release } = this.#prepare(stackBytes, look, false);
       try {
@@ -111,17 +115,17 @@ export function kernelsFor({ _module: runtime }) {
 
     /**
      * Gives nothing to wait for if the call ended within this turn, which thus goes on.
-     * @param {number} address @param {number} stackBytes @param {() => void} look
+     * @param {number} address @param {number} stackBytes @param {Look} look
      */
     runByTurns(address, stackBytes, look) {
       const { instance, release } = this.#prepare(stackBytes, look, true);
       const lastWritten = () => new Int32Array(runtime.memory.buffer, address + PLACE_OFFSET, 1);
       lastWritten()[0] = UNFINISHED;
-      const call = promising(instance.run)(address);
+      const call = instance.runByTurns(address);
       return lastWritten()[0] === UNFINISHED ? call.finally(release) : release();
     }
 
-    /** @param {number} stackBytes @param {(() => void) | undefined} look @param {boolean} maySuspend */
+    /** @param {number} stackBytes @param {Look | undefined} look @param {boolean} maySuspend */
     #prepare(stackBytes, look, maySuspend) {
       const instance = this.idle.pop() ?? new Instance(runtime, this.module);
       const { block, start } = allocate(runtime, stackBytes, STACK_ALIGNMENT);
@@ -135,5 +139,5 @@ export function kernelsFor({ _module: runtime }) {
     }
   }
 
-  return { Kernel, isTurnOver, nextTurn };
+  return { Kernel, isTurnOver, nextTurn, startTurn };
 }

@@ -26,9 +26,11 @@ class LoadedCode:
 
     def __init__(self, content: bytes) -> None:
         try:
-            self._kernel = Kernel.new(to_js(content))
+            kernel = Kernel.new(to_js(content))
         except JsException as error:
             raise NotCompilableError(f"the browser cannot load it: {error.message}") from error
+        # Each look-up of a method would make a new proxy.
+        self._run, self._run_by_turns = kernel.run, kernel.runByTurns
 
     def __call__(self, words: list[int]) -> int:
         """Run on flattened arguments."""
@@ -36,8 +38,8 @@ class LoadedCode:
         address = block.buffer_info()[0]
         look, stack_bytes = watching.get() or (None, _USUAL_STACK_BYTES)
         if not (look and can_run_sync()):
-            self._kernel.run(address, stack_bytes, look)
-        elif rest := self._kernel.runByTurns(address, stack_bytes, look):
+            self._run(address, stack_bytes, look)
+        elif rest := self._run_by_turns(address, stack_bytes, look):
             run_sync(rest)
         result, error, place = block[:3]
         if error:

@@ -23,7 +23,7 @@ def tuned(text: str) -> str:
     """The module's text, with functions that are left to inline."""
     text = _NARROW_TO_FLOAT.sub(_widened_first, text)
     # An offset that is known not to wrap becomes part of the load or the store.
-    text = _SMALL_OFFSET.sub(r"= getelementptr nuw \1", text)
+    text = _SMALL_OFFSET.sub(r"= getelementptr inbounds nuw \1", text)
     called = sorted({name for _, name in _CALL.findall(text)})
     return _CALL.sub(r"\1@own.\2(", text) + "".join(map(_stand_in, called))
 

@@ -1,17 +1,18 @@
 """`threads` for Pyodide, where there is one thread, and a long call lets the rest run by turns."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from plyground_kernels import isTurnOver, nextTurn
+from plyground_kernels import isTurnOver, nextTurn, startTurn
 from pyodide.ffi import JsException, can_run_sync, run_sync
 
 
 class Watch(NamedTuple):
     """What a long call needs."""
 
-    look: Callable[[], None]  # at the clock and for a stop, once in each turn
+    look: Callable[[], float]  # once in each turn; it halts the call, or gives the seconds left
     stack_bytes: int
 
 
@@ -21,7 +22,7 @@ watching: ContextVar[Watch | None] = ContextVar("watching", default=None)
 def give_way() -> None:
     """For plain Python, what `kernels.js` does for compiled code."""
     if (watch := watching.get()) and isTurnOver():
-        watch.look()
+        startTurn(watch.look())
         if can_run_sync():
             run_sync(nextTurn())
 
@@ -34,9 +35,11 @@ def race(
 ) -> None:
     """With one thread the first task always wins, so the others need not start."""
 
-    def look() -> None:
-        if seconds_left() <= 0:
-            halt()
+    def look() -> float:
+        if (left := seconds_left()) > 0:
+            return left
+        halt()
+        return math.inf
 
     token = watching.set(Watch(look, stack_bytes))
     try:

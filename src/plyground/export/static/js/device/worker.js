@@ -1,5 +1,6 @@
 /** Hosts `plyground.export.device`, off the page's thread. */
 
+import { startTurn } from "../kernels.js";
 import { ROOT } from "./place.js";
 import { startPython } from "./python.js";
 import { DeviceStorage } from "./storage.js";
@@ -25,8 +26,11 @@ async function start() {
       storage.settled.then(() => postMessage({ id, text, isLast }));
     },
   });
-  self.onmessage = ({ data: { id, request } }) =>
-    request ? device.open(id, request) : device.close(id);
+  self.onmessage = ({ data: { id, request } }) => {
+    if (!request) return device.close(id);
+    startTurn();
+    device.open(id, request);
+  };
   postMessage({ isReady: true });
 }
 
