@@ -60,6 +60,9 @@ def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int
     hinted = [action for action in actions if action & table.HINT_MASK == entry.hint]
     if not defines(state, "table_key"):
         return hinted[0] if hinted else None
+    if depth != SOLVE and not is_decided(wanted):
+        # An estimate comes from the likely actions alone, and the table keeps no leaves.
+        actions = list(hooks.likely_actions(state)) if ply + 1 < depth else []
     # The hint may be for a mirror image, so go by what the table says of the children.
     for action in (*hinted, *actions):
         child, player = hooks.play(state, action), state.player()

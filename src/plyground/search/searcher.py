@@ -5,7 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from plyground.game import CHANCE, Board, InputError, Move
 from plyground.game.contract import State
@@ -25,6 +25,12 @@ from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
 from plyground.search.scores import estimate_score, is_decided, plies_to_end, value_of
 
 Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
+
+# A line for every move can take longer to read than a depth takes to search. On the clock, the
+# search gets this many times that before its next report.
+_REST: Final = 10
+# Only so many of the best moves get a line. On a wide board, all would overrun a short limit.
+_LINES: Final = 32
 
 
 class Verdict(NamedTuple):
@@ -109,7 +115,8 @@ class Searcher(ABC):
     ) -> Generator[Analysis, None, None]:
         """Ever deeper results, and at least one. Nothing runs between two of them.
 
-        With `every_move`, each legal move gets a score. Setting `stop` ends the search.
+        With `every_move`, each legal move gets a score, and on the clock a quick depth may be left
+        out. Setting `stop` ends the search.
         """
         return self._results(board, limit, stop, every_move=every_move, streaming=True)
 
@@ -147,13 +154,15 @@ class Searcher(ABC):
             board.copy(), judge, budget, self._take_crew(), every_move, is_playing, longest_line
         )
         latest: Findings | None = None
-        reported_nodes = None
+        reported_nodes, next_report = None, 0.0
         self._running.append(budget)
         try:
             for latest in self._deepen(job):
-                if streaming:
-                    reported_nodes = job.crew.nodes
-                    yield self._report(job, latest)
+                if streaming and budget.elapsed >= next_report:
+                    reported_nodes, report = job.crew.nodes, self._report(job, latest)
+                    if every_move and not budget.limit.is_repeatable:
+                        next_report = budget.elapsed + _REST * (budget.elapsed - report.seconds)
+                    yield report
             if reported_nodes != job.crew.nodes:
                 yield self._report(job, latest)
         except KeyboardInterrupt:
@@ -186,13 +195,16 @@ class Searcher(ABC):
     def _report(self, job: Job, findings: Findings | None) -> Analysis:
         seconds = job.budget.elapsed
         depth, verdicts = findings or _unsearched(job)
-        moves = tuple(self._describe(job, verdict, depth) for verdict in verdicts)
+        moves = tuple(
+            self._describe(job, verdict, depth, job.longest_line if rank < _LINES else 1)
+            for rank, verdict in enumerate(verdicts)
+        )
         best = moves[0]
         facts = (best.move, best.score, best.exact, best.proven, best.plies, best.line)
         return Analysis(*facts, depth, job.crew.nodes, seconds, moves)
 
-    def _describe(self, job: Job, verdict: Verdict, depth: int) -> ScoredMove:
-        steps = itertools.islice(self._line(job, verdict, depth), job.longest_line)
+    def _describe(self, job: Job, verdict: Verdict, depth: int, longest: int | None) -> ScoredMove:
+        steps = itertools.islice(self._line(job, verdict, depth), longest)
         line = tuple(action_name(*step) for step in steps)
         proven: Literal["win", "loss"] | None = None
         if is_decided(verdict.score):
