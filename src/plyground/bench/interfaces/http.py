@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 
 from plyground.bench.interfaces.jobs import LEVEL, Job
 from plyground.game import InputError
+from plyground.play.app.limits import RECORD_CHARACTERS
 from plyground.web.database import open_database
 from plyground.web.listening import listen
 from plyground.web.serving import new_server
@@ -70,7 +71,9 @@ def review(job: Job) -> int:
 
 
 def read(job: Job) -> int:
-    return int(_ask("files", text=job.file.read_text())["count"])
+    # Only a long file starts the server's annex, and starting belongs to the first job.
+    text = job.file.read_text().ljust(0 if job.seed else RECORD_CHARACTERS + 1)
+    return int(_ask("files", text=text)["count"])
 
 
 def tree(job: Job) -> int:

@@ -37,7 +37,8 @@ class Feature(NamedTuple):
 FEATURES: Final = {
     "play": Feature(_TWO_PLAYERS, (1, 10), ("http",), ("nboard", "gtp")),  # games
     "drop": Feature(("tetris",), (250, 2500), ("http",)),  # pieces
-    "analyse": Feature(_TWO_PLAYERS, (100, 1000), ("http",), ("nboard",)),  # milliseconds
+    # In milliseconds. 5,5,4 is solved before they are up.
+    "analyse": Feature(("reversi", "morris", "gomoku"), (100, 1000), ("http",), ("nboard",)),
     "solve": Feature((*_PLIES_TO_SOLVE, "morris"), (5, 50), (), ("nboard",)),  # positions
     "review": Feature(_TWO_PLAYERS, (1, 10), ("http",)),  # games
     "read": Feature(_ALL, (200, 2000), ("http",)),  # games
