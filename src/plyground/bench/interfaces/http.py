@@ -71,8 +71,10 @@ def review(job: Job) -> int:
 
 
 def read(job: Job) -> int:
-    # Only a long file starts the server's annex, and starting belongs to the first job.
-    text = job.file.read_text().ljust(0 if job.seed else RECORD_CHARACTERS + 1)
+    text = job.file.read_text()
+    if not job.seed:
+        # Only a long file starts the server's annex, and starting belongs to the first job.
+        _ask("files", text=text.ljust(RECORD_CHARACTERS + 1))
     return int(_ask("files", text=text)["count"])
 
 
