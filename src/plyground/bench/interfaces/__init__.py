@@ -104,9 +104,11 @@ def _measure(
     run = getattr(importlib.import_module(f"{__name__}.{interface}"), feature)
     first, costs = math.nan, []
     for job in jobs:
-        spent, started = _processor_seconds(), time.perf_counter()
+        before = _seconds_of_children() + time.process_time()
+        started = time.perf_counter()
         work = run(job)
-        seconds, spent = time.perf_counter() - started, _processor_seconds() - spent
+        seconds = time.perf_counter() - started
+        spent = time.process_time() + _seconds_of_children() - before
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_OF_PEAK
         peak += sum(child.memory_info().rss for child in psutil.Process().children())
         costs.append(_Cost(seconds, spent, peak / 1e6, work))
@@ -114,6 +116,6 @@ def _measure(
     return first, costs[1:]
 
 
-def _processor_seconds() -> float:
+def _seconds_of_children() -> float:
     children = (child.cpu_times() for child in psutil.Process().children())
-    return time.process_time() + math.fsum(each.user + each.system for each in children)
+    return math.fsum(each.user + each.system for each in children)
