@@ -1,5 +1,6 @@
 """Puts any game's estimates and results on one scale, so that losses can be added and compared."""
 
+import functools
 import math
 import random
 import statistics
@@ -46,6 +47,8 @@ class Scale(NamedTuple):
         return (1 + lead) / 2
 
 
+# Measuring it can take longer than a shallow review. Two games' states may be equal tuples.
+@functools.lru_cache(maxsize=64, typed=True)
 def _usual_estimate(start: State) -> float:
     judge, dice, sizes = best_evaluator(start), random.Random(0), []
     for _ in range(_SAMPLE_GAMES):

@@ -1,8 +1,7 @@
 """Hints, live analysis, the review and the search view. Each is a task."""
 
-import functools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Final
 
 from plyground.game import Board, InputError, State
@@ -28,7 +27,6 @@ _REVIEW_MEGABYTES: Final = 16
 _DIGITS: Final = 3
 
 _searched: set[type] = set()
-_scale_of: Callable[..., Scale] = functools.lru_cache(maxsize=64, typed=True)(Scale.of)
 
 
 def _notice(state: State) -> Iterator[Json]:
@@ -59,7 +57,7 @@ def _analyse(
     control: Control, board: Board, start: State, seconds: float, every_move: bool
 ) -> Iterator[Json]:
     yield from _notice(start)
-    scale, ply = _scale_of(start), len(board.states) - 1
+    scale, ply = Scale.of(start), len(board.states) - 1
     with borrowed(ENGINE, "", board, control) as engine:
         assert isinstance(engine, Engine)
         shown, limit, stop = -_LEAST_INTERVAL, Limit(seconds), Stop(control)
