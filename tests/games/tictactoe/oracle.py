@@ -54,3 +54,31 @@ def quiet_board(size, seed, plies):
                 break
             board.pop()
     return board
+
+
+def gaps(mine, theirs, size, count):
+    """The empty cells of each open line that has so many."""
+    lines = (line - mine for line in all_lines(*size) if line.isdisjoint(theirs))
+    return [cells for cells in lines if len(cells) == count]
+
+
+def wins_by_fours(mine, theirs, size, plies):
+    """Whether the mover wins within the plies, making a four with every move but the last."""
+    if gaps(mine, theirs, size, 1):
+        return True
+    blocks = set().union(*gaps(theirs, mine, size, 1))
+    for cell in set().union(*gaps(mine, theirs, size, 2)) if plies > 1 else ():
+        if blocks <= {cell}:
+            reply = min(map(min, gaps(mine | {cell}, theirs, size, 1)))
+            if wins_by_fours(mine | {cell}, theirs | {reply}, size, plies - 2):
+                return True
+    return False
+
+
+def stones_of(board):
+    return frozenset(board.moves[-2::-2]), frozenset(board.moves[::-2])
+
+
+def shortest_win_by_fours(board, size, limit):
+    lengths = range(1, limit + 1, 2)
+    return next((n for n in lengths if wins_by_fours(*stones_of(board), size, n)), None)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground import InputError, InvalidMoveError, InvalidPositionError, analyse, new_game, perft
-from plyground.games.tictactoe.evaluation import evaluator_for
+from plyground.games.tictactoe.windows import open_windows
 from plyground.search.evaluator import private_copy
 from tests.games.tictactoe.oracle import all_lines, has_line, name_of
 
@@ -59,7 +59,7 @@ def test_a_longer_line_wins_too():
 @pytest.mark.parametrize("size", [(5, 5, 4), (7, 8, 5), (15, 15, 5), (19, 19, 6), (19, 2, 3)])
 def test_the_incremental_evaluation_equals_a_count_of_the_windows(size):
     board, dice = new_game(name_of(size)), random.Random(1)
-    judge, worth = private_copy(evaluator_for(board.state)), {1: 100, 2: 30, 3: 6}
+    judge, worth = private_copy(open_windows(board.state)), {1: 100, 2: 30, 3: 6}
 
     def total(stones, others):
         lines = (line for line in all_lines(*size) if line & stones and not line & others)

@@ -1,7 +1,7 @@
 import pytest
 
 from plyground import Engine, analyse, new_game, solve
-from tests.games.tictactoe.oracle import name_of, quiet_board, value_of
+from tests.games.tictactoe.oracle import name_of, quiet_board, shortest_win_by_fours, value_of
 
 
 @pytest.mark.parametrize(
@@ -67,26 +67,9 @@ def test_a_quick_win_and_a_slow_loss():
     assert (loss.best, loss.proven, loss.plies) == ("c3", "loss", 4)
 
 
-def shortest_win_by_fours(state, limit):
-    """Plies to a win in which every move but the last makes a four, by plain rules alone."""
-
-    def wins_within(state, plies):
-        if state.my_wins != (0,) * state.WORDS:
-            return True
-        for action in state.forcing_actions() if plies > 1 else ():
-            after = state.result(action)
-            if after.is_threatened() and wins_within(
-                after.result(next(after.vital_actions())), plies - 2
-            ):
-                return True
-        return False
-
-    return next((plies for plies in range(1, limit + 1, 2) if wins_within(state, plies)), None)
-
-
 def test_gomoku_finds_a_win_by_fours_of_15_plies():
     board = new_game("gomoku", moves="f10 g5 e9 i9 g11 d8 e11 f6 e7 h8 g7 e8 f8 d10 g9 h10")
-    assert shortest_win_by_fours(board.state, 15) == 15
+    assert shortest_win_by_fours(board, (15, 15, 5), 15) == 15
     assert analyse(board, depth=1).proven == "win"
     engine = Engine(nodes=20_000)
     while board.legal_moves:

@@ -4,11 +4,12 @@ A row takes `stride` bits, at least one more than the board has columns, so no l
 edge. A window is `length` cells in a line. It is open for a side if the other has no stone in it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
-from plyground.native.wide import wide_popcount
+from plyground.native.wide import wide_lowest_bit, wide_popcount
 
+DIRECTIONS: Final = 4
 # A window with this many gaps or more counts as one with just this many, which overrates it.
 _MOST_GAPS: Final = 5
 CERTAINTY: Final = 1 << _MOST_GAPS
@@ -31,6 +32,23 @@ class Windows(NamedTuple):
     two_gaps: int
     three_gaps: int
     four_gaps: int
+
+
+def step_of(direction: int, stride: int) -> int:
+    """How far apart a line's cells are: across, down to the left, down, or down to the right."""
+    return 1 if direction == 0 else stride + direction - 2
+
+
+def cells_of(bits: int) -> Iterator[int]:
+    """The numbers of the set bits."""
+    while bits:
+        yield wide_lowest_bit(bits)
+        bits &= bits - 1
+
+
+def lowest(cells: int) -> int:
+    """The first of the cells, or none."""
+    return cells & ~(cells - 1)
 
 
 def _windows(side: Side, step: int) -> Windows:
@@ -82,6 +100,31 @@ def winning(side: Side, step: int) -> int:
 def threatening(side: Side, step: int) -> int:
     """Cells that leave a line one short."""
     return _gaps_in(_windows(side, step).two_gaps, side, step)
+
+
+def nearly_winning(side: Side, step: int) -> int:
+    """Cells that complete a line or leave it one short."""
+    windows = _windows(side, step)
+    return _gaps_in(windows.one_gap | windows.two_gaps, side, step)
+
+
+def _count_fours(side: Side, step: int, counted: tuple[int, int]) -> tuple[int, int]:
+    once, twice = counted
+    cells = _windows(side, step).two_gaps
+    if cells:
+        for _ in range(side.length):
+            once, twice = once | cells, twice | once & cells
+            cells <<= step
+    return once & side.empty, twice & side.empty
+
+
+def fours(side: Side) -> tuple[int, int]:
+    """Cells that leave a window one short, and those of them that leave two windows so."""
+    nothing = side.empty ^ side.empty
+    counted = _count_fours(side, 1, (nothing, nothing))
+    counted = _count_fours(side, side.stride - 1, counted)
+    counted = _count_fours(side, side.stride, counted)
+    return _count_fours(side, side.stride + 1, counted)
 
 
 def building(side: Side, step: int) -> int:

@@ -51,10 +51,11 @@ class TicTacToeLook(Look):
     def lines(self, state: TicTacToe, last: Step) -> list[list[str]]:
         if not state.is_lost:
             return []
-        winner, stride = state.side(state.theirs), state.STRIDE
+        winner = state.side(state.theirs)
+        steps = [lines.step_of(each, state.STRIDE) for each in range(lines.DIRECTIONS)]
         return [
             [state.action_name(first + count * step) for count in range(state.length)]
-            for step in (1, stride - 1, stride, stride + 1)
+            for step in steps
             for firsts in [lines.completed(winner, step)]
             for first in range(firsts.bit_length())
             if firsts >> first & 1

@@ -1,11 +1,13 @@
 """Tic-tac-toe as text: cells such as b2, and positions such as X-O/-X-/---."""
 
+import functools
 import re
 import string
 from typing import Final, NamedTuple
 
 from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
 from plyground.game.picture import Picture, Square
+from plyground.games.tictactoe.lines import cells_of
 
 SYMBOLS: Final = "XO"
 _EMPTY: Final = "-"
@@ -19,17 +21,19 @@ def split_moves(text: str) -> list[str]:
     return _MOVE.findall(_MOVE_NUMBER.sub(" ", text))
 
 
+@functools.cache
+def cell_names(stride: int) -> tuple[str, ...]:
+    """Such as "b2", by cell. No board has more rows than its stride."""
+    letters = string.ascii_lowercase[:stride]
+    return tuple(f"{letter}{row + 1}" for row in range(stride) for letter in letters)
+
+
 class Grid(NamedTuple):
     """A board's size, and the bits that a row takes."""
 
     columns: int
     rows: int
     stride: int
-
-    def name(self, cell: int) -> str:
-        """Such as "b2"."""
-        row, column = divmod(cell, self.stride)
-        return f"{string.ascii_lowercase[column]}{row + 1}"
 
     def normal_move(self, text: str) -> str:
         """A cell of this board, in lower case."""
@@ -57,15 +61,19 @@ class Grid(NamedTuple):
 
     def write(self, crosses: int, noughts: int) -> str:
         """The position as `read` takes it."""
-        rows = self.picture(crosses, noughts).rows
-        return "/".join("".join(square.symbol for square in row) for row in rows)
+        symbols = [_EMPTY] * (self.rows * self.stride)
+        for symbol, stones in zip(SYMBOLS, (crosses, noughts), strict=True):
+            for cell in cells_of(stones):
+                symbols[cell] = symbol
+        starts = range(0, len(symbols), self.stride)
+        return "/".join("".join(symbols[start : start + self.columns]) for start in starts)
 
     def picture(self, crosses: int, noughts: int) -> Picture:
         """The board with row 1 on top."""
 
         def square(cell: int) -> Square:
             owner = 0 if crosses >> cell & 1 else 1 if noughts >> cell & 1 else None
-            return Square(self.name(cell), owner)
+            return Square(cell_names(self.stride)[cell], owner)
 
         starts = range(0, self.rows * self.stride, self.stride)
         return Picture(

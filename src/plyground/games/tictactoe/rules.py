@@ -8,11 +8,11 @@ from typing import Final, NamedTuple, Self
 
 from plyground.game import InputError, InvalidPositionError, game
 from plyground.game.picture import Picture
-from plyground.games.tictactoe import lines, notation
-from plyground.games.tictactoe.lines import Side, in_any_direction
+from plyground.games.tictactoe import lines, notation, threats
+from plyground.games.tictactoe.lines import Side, cells_of, in_any_direction
 from plyground.games.tictactoe.symmetry import least_image
 from plyground.native.bits import WORD_BITS
-from plyground.native.wide import join_words, split_words, wide_bit, wide_lowest_bit, wide_popcount
+from plyground.native.wide import join_words, split_words, wide_bit, wide_popcount
 
 MAX_SIZE: Final = 19
 
@@ -30,12 +30,6 @@ class _Position(NamedTuple):
     length: int
     turn: int
     is_lost: bool  # by the side to move
-
-
-def _cells(bits: int) -> Iterator[int]:
-    while bits:
-        yield wide_lowest_bit(bits)
-        bits &= bits - 1
 
 
 @game
@@ -56,7 +50,7 @@ class TicTacToe(_Position):
         return self.turn
 
     def actions(self) -> Iterator[int]:
-        return _cells(join_words(self.empty))
+        return cells_of(join_words(self.empty))
 
     def result(self, action: int) -> Self:
         like, stone = self.empty, wide_bit(action, self.empty)
@@ -104,7 +98,7 @@ class TicTacToe(_Position):
         cells = join_words(self.my_wins)
         if cells == 0:
             cells = join_words(self.their_wins)
-        return cells & ~(cells - 1)
+        return lines.lowest(cells)
 
     def vital(self) -> int:
         """A stone never harms its owner, so a cell on no open line is never the only best one."""
@@ -112,15 +106,16 @@ class TicTacToe(_Position):
         if cells == 0:
             cells = in_any_direction(lines.useful, self.side(self.mine))
             cells |= in_any_direction(lines.useful, self.side(self.theirs))
-        empty = join_words(self.empty)
-        return cells if cells else empty & ~(empty - 1)
+        return cells if cells else lines.lowest(join_words(self.empty))
 
     def vital_actions(self) -> Iterator[int]:
-        return _cells(self.vital())
+        return cells_of(self.vital())
 
     def forcing_actions(self) -> Iterator[int]:
         cells = self.urgent()
-        return _cells(cells if cells else in_any_direction(lines.threatening, self.side(self.mine)))
+        return cells_of(
+            cells if cells else in_any_direction(lines.threatening, self.side(self.mine))
+        )
 
     def utility_bounds(self, alpha: int, beta: int) -> tuple[int, int]:
         if join_words(self.my_wins):
@@ -176,7 +171,7 @@ class TicTacToe(_Position):
         return self.grid.write(*self.stones)
 
     def action_name(self, action: int) -> str:
-        return self.grid.name(action)
+        return notation.cell_names(self.STRIDE)[action]
 
     def normal_move(self, text: str) -> str:
         return self.grid.normal_move(text)
@@ -203,7 +198,7 @@ def _has_just_won(mover: Side, other: Side, turn: int) -> bool:
         )
     if not in_any_direction(lines.completed, mover):
         return False
-    before = (mover._replace(stones=mover.stones ^ 1 << cell) for cell in _cells(mover.stones))
+    before = (mover._replace(stones=mover.stones ^ 1 << cell) for cell in cells_of(mover.stones))
     if all(in_any_direction(lines.completed, side) for side in before):
         raise InvalidPositionError(
             f"{notation.SYMBOLS[turn ^ 1]} has lines that no single last move can have made"
@@ -228,12 +223,39 @@ class Small(TicTacToe):
 
 @game
 class Large(TicTacToe):
-    """Up to 19 by 19. On so large a board, the engine first tries the cells near the stones."""
+    """Up to 19 by 19. On so large a board, the engine follows fours and stays near the stones."""
 
     __slots__ = ()
 
-    def likely_actions(self) -> Iterator[int]:
+    def passed(self) -> Self:
+        """The same stones with the other side to move."""
+        return self._replace(
+            mine=self.theirs,
+            theirs=self.mine,
+            my_wins=self.their_wins,
+            their_wins=self.my_wins,
+            turn=self.turn ^ 1,
+        )
+
+    def forced(self) -> int:
+        """The only cells worth trying if either side has a four or a win by fours, or else none."""
+        if cells := self.urgent():
+            return cells
+        if threats.win_by_fours(self).cells:
+            # All the fours, among which a deeper search finds the quickest win.
+            return lines.fours(self.side(self.mine))[0]
+        return threats.defences(self)
+
+    def vital_actions(self) -> Iterator[int]:
+        cells = self.forced()
+        return cells_of(cells if cells else self.vital())
+
+    def forcing_actions(self) -> Iterator[int]:
         cells = self.urgent()
+        return cells_of(cells if cells else threats.win_by_fours(self).first)
+
+    def likely_actions(self) -> Iterator[int]:
+        cells = self.forced()
         if cells == 0:
             mine, theirs = self.side(self.mine), self.side(self.theirs)
             both = Side(mine.stones | theirs.stones, mine.empty, self.length, self.STRIDE)
@@ -243,7 +265,7 @@ class Large(TicTacToe):
             )
         if cells == 0:
             cells = wide_bit(self.rows // 2 * self.STRIDE + self.columns // 2, self.empty)
-        return _cells(cells)
+        return cells_of(cells)
 
 
 @game

@@ -1,0 +1,64 @@
+"""The weights of the shapes: one for each shape, and one for each pair that cross in a cell."""
+
+import functools
+import itertools
+import os
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+
+from plyground.games.tictactoe import shapes
+from plyground.games.tictactoe.lines import DIRECTIONS
+from plyground.games.tictactoe.shapes import SHAPE_COUNT, Shapes
+from plyground.native import new_words
+from plyground.training.files import Layout, read_arrays
+
+FILE_NAME: Final = "gomoku.npz"
+_SINGLES: Final = range(1, SHAPE_COUNT)
+_PAIRS: Final = tuple(itertools.combinations_with_replacement(_SINGLES, 2))
+TERMS: Final = len(_SINGLES) + len(_PAIRS)
+_LAYOUT: Final[Layout] = {
+    # A row for the side to move, and one for the other.
+    "worths": (np.int16, (2, TERMS)),
+    "urgencies": (np.int16, (2, TERMS)),
+    "tempo": (np.int16, (1,)),
+}
+
+
+@functools.cache
+def terms_by_crossing() -> np.ndarray:
+    """How often each crossing has each shape, and then each pair of shapes."""
+    digits = np.indices((SHAPE_COUNT,) * DIRECTIONS).reshape(DIRECTIONS, -1)
+    count = [(digits == shape).sum(axis=0) for shape in range(SHAPE_COUNT)]
+    pairs = [count[a] * (count[a] - 1) // 2 if a == b else count[a] * count[b] for a, b in _PAIRS]
+    return np.stack([*count[1:], *pairs], axis=1).astype(np.int8)
+
+
+def _by_crossing(weights: np.ndarray) -> np.ndarray:
+    mine, theirs = weights.astype(np.int64)
+    table: np.ndarray = terms_by_crossing() @ (mine + (theirs << shapes.HALF))
+    table.flags.writeable = False
+    return table
+
+
+def evaluator_of(arrays: dict[str, np.ndarray]) -> Shapes:
+    """The evaluator with the weights that a file holds."""
+    return Shapes(
+        shapes.shapes_by_view(),
+        _by_crossing(arrays["worths"]),
+        _by_crossing(arrays["urgencies"]),
+        int(arrays["tempo"][0]),
+        new_words(shapes.MEMORY_WORDS),
+    )
+
+
+def read_shapes(path: str | os.PathLike[str]) -> Shapes:
+    """The evaluator in a file that `train` wrote."""
+    return evaluator_of(read_arrays(path, _LAYOUT, "train gomoku"))
+
+
+@functools.cache
+def shipped_shapes() -> Shapes:
+    """The evaluator that comes with the package."""
+    return read_shapes(Path(__file__).with_name(FILE_NAME))
