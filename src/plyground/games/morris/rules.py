@@ -1,7 +1,7 @@
 """Nine Men's Morris, Twelve Men's and Lasker's. A move includes its removal."""
 
 from collections.abc import Iterator
-from typing import Any, Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from plyground.game import IllegalMoveError, InvalidPositionError, game
 from plyground.games.morris import notation
@@ -45,11 +45,11 @@ def step_of(action: int) -> Step:
 
 
 class _Position(NamedTuple):
-    mine: int = 0
-    theirs: int = 0
-    my_hand: int = 9
-    their_hand: int = 9
-    turn: int = WHITE
+    mine: int
+    theirs: int
+    my_hand: int
+    their_hand: int
+    turn: int
 
 
 @_morris
@@ -62,6 +62,21 @@ class Morris(_Position):
     SPOKES = MIDPOINTS
     MOVES_WHILE_PLACING = False
     MAX_UTILITY = 1
+
+    def __new__(
+        cls,
+        mine: int = 0,
+        theirs: int = 0,
+        my_hand: int | None = None,
+        their_hand: int | None = None,
+        turn: int = WHITE,
+    ) -> Self:
+        """A hand that is not given holds all the variant's men."""
+        hands = (
+            cls.MEN if my_hand is None else my_hand,
+            cls.MEN if their_hand is None else their_hand,
+        )
+        return tuple.__new__(cls, (mine, theirs, *hands, turn))
 
     @property
     def empty(self) -> int:
@@ -239,16 +254,6 @@ class TwelveMens(Morris):
     MEN = 12
     SPOKES = MIDPOINTS | CORNERS
 
-    def __new__(
-        cls,
-        mine: int = 0,
-        theirs: int = 0,
-        my_hand: int = MEN,
-        their_hand: int = MEN,
-        turn: int = WHITE,
-    ) -> Any:
-        return super().__new__(cls, mine, theirs, my_hand, their_hand, turn)
-
 
 @_morris
 class Lasker(Morris):
@@ -258,13 +263,3 @@ class Lasker(Morris):
 
     MEN = 10
     MOVES_WHILE_PLACING = True
-
-    def __new__(
-        cls,
-        mine: int = 0,
-        theirs: int = 0,
-        my_hand: int = MEN,
-        their_hand: int = MEN,
-        turn: int = WHITE,
-    ) -> Any:
-        return super().__new__(cls, mine, theirs, my_hand, their_hand, turn)

@@ -50,7 +50,7 @@ class MorrisLearner:
 
         # This comes first, so that the workers inherit its compiled code.
         won, drawn, _ = play_games(self._start, weights, men_alone, seed, _GAMES_PER_BATCH).results
-        batches = list(jobs.run(play, range(_BATCHES), workers=lesson.workers))
+        batches = list(lesson.run(play, range(_BATCHES)))
         positions = np.concatenate([batch.positions for batch in batches])
         worths = np.concatenate([batch.worths for batch in batches])
         order = np.random.default_rng(seed).permutation(len(worths))
