@@ -1,8 +1,10 @@
 """A table on disk: a header, a byte for each slot, and a CRC-32 of both."""
 
+import contextlib
+import glob
 import os
+import secrets
 import struct
-import tempfile
 import zlib
 from pathlib import Path
 from typing import Final
@@ -21,17 +23,24 @@ class UnusableTableError(Exception):
 def write(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
     """Replace the file in one step, so that a reader sees the old one or the new."""
     header = _HEADER.pack(_FORMAT, digest, *stage)
+    draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, path.name)
-            with draft.open("wb") as file:
-                file.writelines([header, entries, _checksum(header, entries)])
-                file.flush()
-                os.fsync(file.fileno())
+        # A process that was killed may have left its draft.
+        for other in path.parent.glob(f"{glob.escape(path.stem)}.*.part"):
+            other.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            file.writelines([header, entries, _checksum(header, entries)])
+            file.flush()
+            os.fsync(file.fileno())
+        # If the draft is gone, another process is writing the same table.
+        with contextlib.suppress(FileNotFoundError):
             draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def read(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:
