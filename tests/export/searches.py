@@ -10,6 +10,7 @@ from plyground.games.tetris.stream import Game
 from plyground.search.searcher import Searcher
 
 POSITIONS = 3
+SIZES = ("19,19,5", "9,9,4")
 NODES = 30_000
 TETRIS_PIECES = 40
 # The fixed depth is the one that so many nodes reach, which suits every game.
@@ -54,7 +55,11 @@ def everything(app, opponents):
     notices.emit = lambda notice: found.setdefault(notice.getMessage(), "a notice")
     logging.getLogger("plyground.search").addHandler(notices)
     logging.getLogger("plyground.native.wasm").addHandler(notices)
-    sizes = [app.shelf.game("tictactoe:19,19,5")] if app.shelf.listed()[-1].family else []
+    sizes = (
+        [app.shelf.game(f"tictactoe:{size}") for size in SIZES]
+        if app.shelf.listed()[-1].family
+        else []
+    )
     for offer in app.shelf.listed() + sizes:
         if offer.look.page == "board":
             for name in opponents(offer):

@@ -31,21 +31,28 @@ from plyground.play.app.seats import ENGINE, house_players
 from plyground.play.app.shelf import Offer
 from plyground.play.tetris import routes as tetris_routes
 from plyground.search.crew import available_cores
+from plyground.search.evaluator import best_evaluator
 
 # A reader may turn to compiled code only once a file proves long.
 _GAMES_IN_A_LONG_FILE: Final = 200
+# Longer lines bring no other evaluator.
+_LONGEST_USUAL_LINE: Final = 6
 
 
 def games_to_compile(contents: Contents) -> list[str]:
-    """One game for each class of rules. Sizes that share a class share its kernels."""
+    """One game for each class of rules and of evaluator. Sizes that share those share kernels."""
     shelf = contents.app(MemoryStore()).shelf
     offers = shelf.listed()
     for prefix, most in {offer.look.sizes for offer in offers if offer.look.sizes}:
-        offers += [shelf.game(f"{prefix}{size}") for size in range(most, 0, -1)]
-    first_of_class: dict[type, str] = {}
+        offers += [
+            shelf.game(f"{prefix}{size},{size},{line}")
+            for size in range(most, 0, -1)
+            for line in range(min(size, _LONGEST_USUAL_LINE), 0, -1)
+        ]
+    first_of_kind: dict[tuple[type, type], str] = {}
     for offer in offers:
-        first_of_class.setdefault(type(offer.start), offer.name)
-    return list(first_of_class.values())
+        first_of_kind.setdefault((type(offer.start), type(best_evaluator(offer.start))), offer.name)
+    return list(first_of_kind.values())
 
 
 def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], None]) -> Files:
