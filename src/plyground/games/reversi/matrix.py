@@ -1,7 +1,7 @@
 """Reversi boards as NumPy matrices: 0 is empty, -1 Black and 1 White. Row 0 is row 1."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -42,7 +42,8 @@ def from_matrix(matrix: ArrayLike, turn: int | str = BLACK_CELL) -> Board:
         raise InvalidPositionError("a Reversi matrix has rows of one length") from error
     if cells.shape not in _RULES:
         raise InvalidPositionError(f"a Reversi matrix is 8x8 or 6x6, not of shape {cells.shape}")
-    side = _TURNS.get(turn.lower() if isinstance(turn, str) else turn)
+    name = turn.lower() if isinstance(turn, str) else turn
+    side = _TURNS.get(name) if isinstance(name, Hashable) else None
     if side is None:
         raise InvalidPositionError(f"turn is -1 or 'black', 1 or 'white', not {quoted(turn)}")
     discs = np.stack([cells == BLACK_CELL, cells == WHITE_CELL])
