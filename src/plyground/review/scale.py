@@ -1,6 +1,5 @@
 """Puts any game's estimates and results on one scale, so that losses can be added and compared."""
 
-import functools
 import math
 import random
 import statistics
@@ -9,7 +8,7 @@ from typing import Final, NamedTuple, Self
 from plyground.game import CHANCE, Board, State, traits
 from plyground.game.hooks import MAX_UTILITY
 from plyground.game.utility_range import largest_utility
-from plyground.native import defines
+from plyground.native import defines, hash_fields
 from plyground.search.evaluator import best_evaluator, reset
 from plyground.search.results import ScoredMove
 
@@ -19,6 +18,10 @@ _SAMPLE_GAMES: Final = 8
 _SAMPLE_PLIES: Final = 40
 # So many times the usual size of an estimate in random play counts as one spread.
 _SPREAD_OF_ESTIMATE: Final = 3
+_REMEMBERED_STARTS: Final = 64
+
+# Measuring the usual estimate can take longer than a shallow review.
+_measured: dict[tuple[type, int], float] = {}
 
 
 class Scale(NamedTuple):
@@ -47,9 +50,17 @@ class Scale(NamedTuple):
         return (1 + lead) / 2
 
 
-# Measuring it can take longer than a shallow review. Two games' states may be equal tuples.
-@functools.lru_cache(maxsize=64, typed=True)
 def _usual_estimate(start: State) -> float:
+    # A state with a list in it has no hash of Python's.
+    key = type(start), hash_fields(start)
+    if (estimate := _measured.get(key)) is None:
+        if len(_measured) >= _REMEMBERED_STARTS:
+            _measured.clear()
+        estimate = _measured[key] = _measure(start)
+    return estimate
+
+
+def _measure(start: State) -> float:
     judge, dice, sizes = best_evaluator(start), random.Random(0), []
     for _ in range(_SAMPLE_GAMES):
         board = Board(start)
