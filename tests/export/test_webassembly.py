@@ -59,6 +59,21 @@ def test_the_app_has_a_kernel_for_every_opponent(app):
     assert [key for key, value in found.items() if value == "a notice"] == []
 
 
+def test_a_long_file_of_any_game_is_checked_by_compiled_code(app):
+    setting = """
+from plyground import Board
+from plyground.records import quick_replay
+for offer in app.shelf.listed():
+    quick_replay.play_out(offer.start, Board(offer.start).legal_moves[:1])
+kernels = {rules.__name__: kernel.code for rules, kernel in quick_replay._kernels.items()}
+"""
+    found = in_app(
+        app, "{name: not isinstance(it, tuple) for name, it in kernels.items()}", setting
+    )
+    assert found["Reversi"]
+    assert all(found.values())
+
+
 def test_the_clock_ends_a_search_that_has_no_thread_to_watch_it(app):
     setting = """
 from plyground import new_game, player

@@ -21,7 +21,6 @@ from plyground.play.app import (
     App,
     Control,
     MemoryStore,
-    Refusal,
     Request,
     Task,
     limits,
@@ -30,11 +29,10 @@ from plyground.play.app import (
 from plyground.play.app.seats import ENGINE, house_players
 from plyground.play.app.shelf import Offer
 from plyground.play.tetris import routes as tetris_routes
+from plyground.records.quick_replay import play_out
 from plyground.search.crew import available_cores
 from plyground.search.evaluator import best_evaluator
 
-# A reader may turn to compiled code only once a file proves long.
-_GAMES_IN_A_LONG_FILE: Final = 200
 # Longer lines bring no other evaluator.
 _LONGEST_USUAL_LINE: Final = 6
 
@@ -134,12 +132,9 @@ def _use_sidebar(app: App, offer: Offer) -> None:
     path = f"api/games/{game['id']}"
     ask("GET", f"{path}/analysis", seconds=quickly)
     ask("GET", f"{path}/tree", depth=1)
-    ask("POST", f"{path}/move", move=game["frame"]["legal"][0]["move"], step=game["step"])
-    for kind in ask("GET", f"api/catalog/{offer.name}")["formats"]:
-        # Not every format takes every variant, or many games.
-        with contextlib.suppress(Refusal):
-            text = ask("GET", f"{path}/file", format=kind["name"])["text"]
-            ask("POST", "api/files", text=text * _GAMES_IN_A_LONG_FILE, game=offer.name)
+    # A reader turns to compiled code only once a file proves long.
+    ask("GET", f"api/catalog/{offer.name}")
+    play_out(offer.start, [game["frame"]["legal"][0]["move"]])
 
 
 def _ask(app: App, method: str, path: str, **params: object) -> Any:
