@@ -11,7 +11,7 @@ from plyground.search.solver import Solver
 
 _SOLVED: Final = ("4,4,4", "5,5,4", "6,6,5", "6,5,4")
 _OPENINGS: Final = ("h8 i9", "h8 h9 i9 g7 i7 j6", "h8 i9 i7 g9 h9 h10 f8 g8")
-_NODES: Final = 2_000_000
+_NODES: Final = 1_000_000
 _SECONDS: Final = 0.1
 _RIVALS: Final = (f"mcts,time={_SECONDS}", "alphabeta,depth=3")
 _RANDOM_PLIES: Final = 2
