@@ -149,6 +149,14 @@ def test_a_damaged_file_is_never_used(damage, caplog):
     assert "low.table is not used" in caplog.text
 
 
+def test_the_draft_that_a_killed_build_left_is_removed():
+    folder = Shelf(ENDINGS).folder
+    folder.mkdir(parents=True)
+    (folder / "low.0123456789abcdef.part").write_bytes(b"half a table")
+    build_all()
+    assert sorted(path.name for path in folder.iterdir()) == ["high.table", "low.table"]
+
+
 def test_a_table_of_other_rules_is_never_used(monkeypatch):
     build_all()
     monkeypatch.setitem(globals(), "FACTORS", (2, 7))
