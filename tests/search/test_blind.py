@@ -1,5 +1,6 @@
 """The engine on games with no evaluation. Its clock counts nodes here, so that nothing varies."""
 
+import itertools
 import random
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ import pytest
 from plyground import Board, Engine, game, plain_python
 from plyground.search.crew import Crew
 from plyground.search.limits import Budget
+from plyground.search.mcts import Forest
+from plyground.search.searcher import Verdict
 from tests.toy_games import Nim
 
 NODES_A_SECOND = 4000
@@ -81,9 +84,21 @@ def test_a_depth_stays_a_depth():
     assert (result.best, result.score, result.depth) == (0, 0, 6)
 
 
-def test_a_move_that_loses_is_never_sampled():
+def test_a_move_that_loses_is_never_chosen():
     board = Board(Tug(has_trap=True))
     assert {result.best for result in Engine(time=0.5).analysis(board)} == {0, GOOD}
+
+
+def test_a_favourite_that_is_shown_to_lose_gives_way_to_the_next(monkeypatch):
+    ranking = [Verdict(TRAP, 900_000), Verdict(GOOD, 500_000), Verdict(0, 0), Verdict(3, 0)]
+    monkeypatch.setattr(Forest, "ranked", lambda forest: ranking)
+    *_, sampled, last = (
+        best
+        for best, _ in itertools.groupby(
+            result.best for result in Engine(time=0.5).analysis(Board(Tug(has_trap=True)))
+        )
+    )
+    assert (sampled, last) == (TRAP, GOOD)
 
 
 def test_every_move_gets_a_proof_or_an_estimate():

@@ -1,9 +1,10 @@
 """How the engine plays a game that has no evaluation: by proof if it can, and else by sampling.
 
-To alpha-beta, all moves that it cannot see to the end look alike. So it gets a small share of the
-time, in which it strikes out the moves that lose. Monte Carlo tree search chooses among the rest.
+To alpha-beta, all moves that it cannot see to the end look alike, and Monte Carlo tree search
+walks into traps. So the one ranks the moves, and the other then tests the favourite.
 """
 
+import collections
 import math
 import random
 from collections.abc import Iterator
@@ -16,12 +17,13 @@ from plyground.search.limits import Budget
 from plyground.search.mcts import Forest
 from plyground.search.retrograde.lookup import WithTables
 from plyground.search.root import Root
-from plyground.search.scores import is_decided
+from plyground.search.scores import WIN, is_certain, is_decided
 from plyground.search.searcher import Findings, Job, Verdict
+from plyground.search.worker import ROOT_ACTION
 
-# The shares of the time by which the first two stages end. Sampling has the rest.
+# The shares of the time by which the first two stages end. Testing has the rest.
 _PROVING_ENDS: Final = 0.15
-_SIFTING_ENDS: Final = 0.3
+_SAMPLING_ENDS: Final = 0.5
 
 
 def is_blind(job: Job) -> bool:
@@ -48,9 +50,9 @@ def search_blind(
     job: Job, root: Root, proving: Iterator[Findings], megabytes: float
 ) -> Iterator[Findings]:
     """`proving` is the engine's usual search, not yet started. The trees get `megabytes`."""
-    forest = Forest(job, megabytes=megabytes)
-    job.budget.restart()
     root.budget = stage = _Stage(job.budget, _PROVING_ENDS)
+    forest = Forest(job._replace(budget=stage), megabytes=megabytes)
+    job.budget.restart()
     proved = Findings(0, [])
     for proved in proving:
         yield proved
@@ -60,31 +62,49 @@ def search_blind(
         return
 
     known = {verdict.action: verdict for verdict in proved.verdicts if _is_known(verdict)}
-    if not (job.every_move or traits(job.board.state).maximises_utility):
-        stage.share = _SIFTING_ENDS
-        known = _sift(root, list(job.board.legal_actions), proved.depth)
     actions = [action for action in job.board.legal_actions if action not in known]
-    dice = random.Random(random.getrandbits(64))
-    for sampled in forest.grow(actions, dice) if actions else [Findings(0, [])]:
-        ranked = sorted([*sampled.verdicts, *known.values()], key=lambda verdict: -verdict.score)
-        if not job.every_move:
-            # What one move is worth says nothing exact of the position.
-            ranked = [ranked[0]._replace(exact=ranked[0].exact and ranked[0].score > 0)]
-        yield Findings(max(proved.depth, 1), ranked)
+    has_favourite = not (job.every_move or traits(job.board.state).maximises_utility)
+    stage.share = _SAMPLING_ENDS if has_favourite else 1
+    for sampled in forest.grow(actions, random.Random(random.getrandbits(64))):
+        yield _merged(job, proved.depth, sampled.verdicts, known)
+    if has_favourite:
+        stage.share = 1
+        yield from _test(job, root, forest.ranked(), proved.depth)
 
 
 def _is_known(verdict: Verdict) -> bool:
     return verdict.exact or is_decided(verdict.score)
 
 
-def _sift(root: Root, actions: list[int], depth: int) -> dict[int, Verdict]:
-    """The actions whose result shows within the depth. Quick losses go first, in case time ends."""
-    known: dict[int, Verdict] = {}
-    for plies in sorted({depth // 2, depth} - {0}):
-        for action in actions:
-            if action not in known:
-                if (verdict := root.judge(plies, action)) is None:
-                    return known
-                if _is_known(verdict):
-                    known[action] = verdict
-    return known
+def _merged(job: Job, depth: int, sampled: list[Verdict], known: dict[int, Verdict]) -> Findings:
+    ranked = sorted([*sampled, *known.values()], key=lambda verdict: -verdict.score)
+    if not job.every_move:
+        # What one move is worth says nothing exact of the position.
+        ranked = [ranked[0]._replace(exact=ranked[0].exact and ranked[0].score > 0)]
+    return Findings(max(depth, 1), ranked)
+
+
+def _test(job: Job, root: Root, ranking: list[Verdict], deepest: int) -> Iterator[Findings]:
+    """Search ever deeper for a win, and for the result of the first move whose result is open."""
+    known = {verdict.action: verdict for verdict in ranking if _is_known(verdict)}
+    waiting = collections.deque(verdict for verdict in ranking if not _is_known(verdict))
+    depth = 1
+    while waiting and depth <= job.budget.max_depth:
+        if any(verdict.score >= WIN for verdict in known.values()):
+            return
+        if (verdict := root.judge(depth, waiting[0].action)) is None:
+            return
+        if _is_known(verdict):
+            known[waiting.popleft().action], depth = verdict, 0
+            yield _merged(job, deepest, list(waiting)[:1], known)
+        elif depth > deepest:
+            if (finish := root.search(depth, WIN - 1, WIN)) is None:
+                return
+            deepest = depth
+            if finish.score >= WIN:
+                action = finish.worker.own[ROOT_ACTION]
+                known[action] = Verdict(
+                    action, finish.score, is_certain(finish.score, root.largest_utility)
+                )
+            yield _merged(job, deepest, [waiting[0]], known)
+        depth += 1

@@ -99,7 +99,6 @@ class Forest:
         shuffled = dice.sample(actions, len(actions))
         self._places = {action: ROOT + NODE_WORDS * n for n, action in enumerate(shuffled, 1)}
         self._trees = [self._planted() for _ in crew.workers]
-        crew.set(POLL_INTERVAL, 1)
         for worker in crew.workers:
             worker.own[playout.DICE] = dice.getrandbits(_SEED_BITS)
             if traits(board.state).has_history:
@@ -110,8 +109,12 @@ class Forest:
             tree, judge = self._trees[worker.own[THREAD]], self._judges[worker.own[THREAD]]
             return self._kernel(worker, judge, board.state, tree, simulations)
 
+        # A simulation takes far longer than a node of the search that may follow this one.
+        usual_interval = crew.workers[0].own[POLL_INTERVAL]
         while True:
+            crew.set(POLL_INTERVAL, 1)
             finish = crew.run(task, budget, len(crew.workers))
+            crew.set(POLL_INTERVAL, usual_interval)
             if any(tree.words[ROOT + VISITS] for tree in self._trees):
                 yield self._findings()
             if finish is None or any(self._is_proven(tree) for tree in self._trees):
