@@ -36,6 +36,8 @@ _SOLVER_LEAD: Final = 10
 HEAD_START_NODES: Final = 50_000
 # With more of the budget gone than this, one more ply is likelier to finish than the solver.
 _LATEST_START_OF_SOLVER: Final = 0.07
+# Within the game's reach the solver is quick, and a slow device needs longer for the head start.
+_LATEST_START_WITHIN_REACH: Final = 0.5
 # This near the end, an iteration costs as much as the solver.
 _LATE_SOLVER_LEAD: Final = 5
 
@@ -160,8 +162,9 @@ def _should_solve(root: Root, depth: int) -> bool:
         return False
     moves_left = hooks.moves_left(root.state)
     reach = getattr(root.state, "SOLVER_REACH", 0) if root.crew.nodes > HEAD_START_NODES else 0
-    is_early = root.budget.share_spent(root.crew.nodes) < _LATEST_START_OF_SOLVER
-    horizon = max(depth + _SOLVER_LEAD, reach) if is_early else depth + _LATE_SOLVER_LEAD
+    spent = root.budget.share_spent(root.crew.nodes)
+    lead = _SOLVER_LEAD if spent < _LATEST_START_OF_SOLVER else _LATE_SOLVER_LEAD
+    horizon = max(depth + lead, reach if spent < _LATEST_START_WITHIN_REACH else 0)
     return moves_left <= min(horizon, root.budget.max_depth)
 
 
