@@ -36,7 +36,8 @@ _TABLE_MEGABYTES: Final = 1
 _SHORT_OPENING, _LONG_OPENING = 14, 48
 _GAMES_PER_LONG_OPENING: Final = 5
 _LEAST_NOISE, _MOST_NOISE = 6.0, 40.0  # in discs
-_MOVES_PER_SLIP: Final = 14
+# Most positions in a search follow a bad move, so many of those that are learned have to.
+_MOVES_PER_SLIP: Final = 5
 
 
 class Effort(NamedTuple):

@@ -1,7 +1,7 @@
 """Learns the network from nothing but self-play and the solver's exact values.
 
-Worths spread back from the endgame by temporal differences, so the first rounds are quick and
-many, and the last ones search deepest.
+Worths spread back from the endgame by temporal differences, so the first rounds search least.
+More games teach more than deeper ones that take the same time.
 """
 
 import functools
@@ -27,12 +27,11 @@ _STAGES: Final = (
     (0.06, Effort(depth=1, solved_empties=8, hindsight=0.9)),
     (0.13, Effort(depth=2, solved_empties=9, hindsight=0.8)),
     (0.17, Effort(depth=3, solved_empties=10, hindsight=0.75)),
-    (0.85, Effort(depth=4, solved_empties=12, hindsight=0.7, is_selective=True)),
-    (1.00, Effort(depth=5, solved_empties=13, hindsight=0.7, is_selective=True)),
+    (1.00, Effort(depth=4, solved_empties=11, hindsight=0.7, is_selective=True)),
 )
 _BATCHES: Final = 8
 _ROUNDS_REPLAYED: Final = 4
-_LAST_PACE: Final = 0.06
+_LAST_PACE: Final = 0.04
 # How much of its caution a weight keeps from one round to the next.
 _RETENTION: Final = 0.85
 # For each count of empty squares, in each batch.
