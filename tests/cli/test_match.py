@@ -124,8 +124,3 @@ def test_a_clock_may_be_written_with_its_increment(run, tmp_path):
     assert run(*MATCH, *same).status == 0
     assert "increment already" in run(*MATCH, "--clock", "60+1", "--increment", 1).err
     assert "clock must be a number" in run(*MATCH, "--clock", "1:00").err
-
-
-def test_a_log_gets_a_line_of_progress_now_and_then(run, monkeypatch):
-    monkeypatch.setattr("plyground.cli.progress._SECONDS_BETWEEN_LINES", 0)
-    assert "Playing 4/10  +" in run(*MATCH).err

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
 from typing import Final
 
@@ -16,7 +16,8 @@ def progress(
 ) -> Iterator[Callable[..., None]]:
     """Gives `advance(steps=1)`. `detail` is asked several times a second, from another thread."""
     if not sys.stderr.isatty():
-        yield _in_lines(title, total, detail)
+        with _in_lines(title, total, detail) as advance:
+            yield advance
         return
 
     from rich import progress as bars
@@ -43,16 +44,22 @@ def progress(
         yield lambda steps=1: bar.advance(task, steps)
 
 
-def _in_lines(title: str, total: int, detail: Callable[[], str]) -> Callable[..., None]:
-    done, last = 0, time.monotonic()
+@contextlib.contextmanager
+def _in_lines(title: str, total: int, detail: Callable[[], str]) -> Iterator[Callable[..., None]]:
+    done, ended = 0, threading.Event()
 
     def advance(steps: int = 1) -> None:
-        nonlocal done, last
+        nonlocal done
         done += steps
-        if done < total and time.monotonic() >= last + _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            # Nobody may be reading any more, and that should not end the work.
-            with contextlib.suppress(OSError):
+
+    def tell() -> None:
+        # Nobody may be reading any more, and that should not end the work.
+        with contextlib.suppress(OSError):
+            while not ended.wait(_SECONDS_BETWEEN_LINES):
                 print(f"{title} {done:,}/{total:,}  {detail()}".rstrip(), file=sys.stderr)
 
-    return advance
+    threading.Thread(target=tell, daemon=True).start()
+    try:
+        yield advance
+    finally:
+        ended.set()
