@@ -17,3 +17,8 @@ def test_any_kind_of_number_will_do(kind, turn):
 def test_a_turn_that_is_no_side_is_refused(turn):
     with pytest.raises(InvalidPositionError, match="turn is -1"):
         from_matrix(START, turn)
+
+
+def test_a_matrix_of_records_is_refused():
+    with pytest.raises(InvalidPositionError, match="not records"):
+        from_matrix(np.zeros((8, 8), [("disc", int)]))

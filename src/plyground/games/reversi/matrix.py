@@ -40,6 +40,8 @@ def from_matrix(matrix: ArrayLike, turn: int | str = BLACK_CELL) -> Board:
         cells = np.asarray(matrix)
     except ValueError as error:
         raise InvalidPositionError("a Reversi matrix has rows of one length") from error
+    if cells.dtype.kind == "V":
+        raise InvalidPositionError("a Reversi matrix holds numbers, not records")
     if cells.shape not in _RULES:
         raise InvalidPositionError(f"a Reversi matrix is 8x8 or 6x6, not of shape {cells.shape}")
     name = turn.lower() if isinstance(turn, str) else turn
