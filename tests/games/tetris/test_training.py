@@ -55,7 +55,7 @@ def test_weights_that_were_deleted_come_back_from_the_checkpoint(tmp_path):
 
 def test_a_game_with_nothing_to_learn_is_refused(run):
     status, _, err = run("train", "tictactoe")
-    assert (status, "nothing to train" in err) == (2, True)
+    assert (status, "only five in a row" in err) == (2, True)
 
 
 @pytest.mark.extended
