@@ -1,5 +1,6 @@
 """An export of every game, written once for all the tests that need one."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ CONNECT_FOUR = Path(__file__).parents[1] / "examples" / "connect_four.py"
 
 
 def export(folder, *arguments):
-    """Runs the command, and gives what it says on standard error."""
+    """Runs the command, and gives what it says on standard error, progress aside."""
     try:
         check_tools()
     except InputError as error:
@@ -21,7 +22,7 @@ def export(folder, *arguments):
     command = [sys.executable, "-m", "plyground", "export", *map(str, (folder, *arguments))]
     done = subprocess.run(command, capture_output=True, text=True, timeout=3000)
     assert done.returncode == 0, done.stderr
-    return done.stderr
+    return re.sub(r"(?m)^Compiling for phones.*\n", "", done.stderr)
 
 
 def whole_app(tmp_path_factory):

@@ -97,13 +97,17 @@ for name, content in map(collecting.build, collecting.wanted_kernels()):
 """
 TRY_IDIOMS = """
 import random, shutil, sys
-from plyground.native import compiled
+from plyground.native import NotCompilableError, compiled
 shutil.copytree("/app/extra", "/installed", dirs_exist_ok=True)
 import idioms, failing
-dice, agreed = random.Random(0), {}
+dice, agreed, refused = random.Random(0), {}, []
 cells = lambda count: tuple(dice.randrange(3) for _ in range(count))
 for function in idioms.ALL:
-    kernel = compiled(function, idioms.Position(), 0)
+    try:
+        kernel = compiled(function, idioms.Position(), 0)
+    except NotCompilableError:
+        refused.append(function.__name__)
+        continue
     assert not isinstance(kernel.code, tuple)
     for n in range(45):
         case = idioms.Position(cells(9), (cells(3), cells(3)), n % 2, n % 5 == 0), n % 9
@@ -123,7 +127,9 @@ def test_lists_and_errors_survive_the_change_to_32_bit_pointers(app, tmp_path):
     (extra / "failing.py").write_text("def pick(position, n):\n    return position.cells[n]\n")
     subprocess.run([sys.executable, "-c", BUILD_IDIOMS, extra], check=True)
     wrong = "[case for case, agrees in agreed.items() if not agrees]"
-    assert in_app(tmp_path, f"[bool(agreed), {wrong}, line]", TRY_IDIOMS) == [True, [], 2]
+    found = in_app(tmp_path, f"[bool(agreed), {wrong}, line, refused]", TRY_IDIOMS)
+    # A set needs Numba's runtime, which a browser lacks, so there it runs as plain Python.
+    assert found == [True, [], 2, ["sets"]]
 
 
 def test_a_users_games_come_with_their_modules_and_play_compiled_or_not(tmp_path):

@@ -232,11 +232,16 @@ def kinds_of_number(position, n):
     side = Side(1 - position.turn)
     flags = [False] * 9
     flags[n] = position.done
-    tests = (side is Side.FIRST, Side(n % 2) is not side, {n % 2, position.turn} == {1})
+    tests = (side is Side.FIRST, Side(n % 2) is not side)
     return digest(tests) + side.value + (7 & ~(n == 3)) + flags[n] + pow(n, 3)
 
 
+def sets(position, n):
+    return int({n % 2, position.turn} == {1})
+
+
 ALL = [
+    sets,
     by_keys,
     iterators,
     kinds_of_number,
