@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gzip
+import itertools
 import random
 import shutil
 import statistics
@@ -148,9 +149,10 @@ def _new_game(host: Any, name: str, seconds: float) -> str:
 
 
 def _speeds(page: Any, native: App) -> Iterator[Figure]:
-    for name in _POSITIONS:
-        hosts = (functools.partial(_nodes_a_second, host, name) for host in (page, native))
-        in_page, here = medians(*hosts)
+    # The games take turns, so that no hint finds the table full of its own position.
+    pairs = itertools.product(_POSITIONS, (page, native))
+    speeds = medians(*(functools.partial(_nodes_a_second, host, name) for name, host in pairs))
+    for name, in_page, here in zip(_POSITIONS, speeds[::2], speeds[1::2], strict=True):
         yield Figure(f"{name} in Chromium", in_page, "nodes/s")
         yield Figure("  of one native thread", 100 * in_page / here, "%")
     (pieces,) = medians(functools.partial(_pieces_a_second, page))
