@@ -28,14 +28,21 @@ def check_ply(ply: int) -> None:
         raise RulesError("a line of play runs past the limit of 2,046 plies")
 
 
-def finish_for(player: int, worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
-    """The utility for the player under best play: exact within the window, a bound outside it."""
+def finish_for(
+    player: int, worker: Worker, state: State, ply: int, alpha: int, beta: int, likely_left: int
+) -> int:
+    """The utility for the player under best play: exact within the window, a bound outside it.
+
+    `likely_left` is a guess at the moves left. The processor can act on it before it has the state.
+    """
     if not visit(worker):
         return 0
     is_mover = state.player() == player
     if not is_mover:
         alpha, beta = -beta, -alpha
-    if defines(state, "closing_utility") and hooks.moves_left(state) <= hooks.closing_moves(state):
+    closing = hooks.closing_moves(state)
+    may_close = defines(state, "closing_utility") and likely_left <= closing
+    if may_close and hooks.moves_left(state) <= closing:
         utility = hooks.closing_utility(state, alpha, beta)
     else:
         utility = _finish(worker, state, ply, alpha, beta)
@@ -48,7 +55,8 @@ def _finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> in
     check_ply(ply)
     if state.terminal():
         return whole_utility(state, state.player())
-    if hooks.moves_left(state) >= _BOUNDED_MOVES_LEFT:
+    player, left = state.player(), hooks.moves_left(state)
+    if left >= _BOUNDED_MOVES_LEFT:
         lower, upper = hooks.utility_bounds(state, alpha, beta)
         if upper <= alpha:
             return upper
@@ -56,8 +64,8 @@ def _finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> in
             return lower
     best = -INFINITY
     for action in hooks.late_actions(state):
-        child = hooks.play(state, action)
-        best = max(best, finish_for(state.player(), worker, child, ply + 1, max(alpha, best), beta))
+        child, floor = hooks.play(state, action), max(alpha, best)
+        best = max(best, finish_for(player, worker, child, ply + 1, floor, beta, left - 1))
         if best >= beta:
             break
     if best == -INFINITY:

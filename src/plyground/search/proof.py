@@ -9,7 +9,7 @@ from plyground.search.root import Root
 from plyground.search.worker import ROOT_ACTION
 
 # From each of these on, one more selective pass saves more than it costs.
-_MOVES_LEFT_FOR_A_PASS: Final = (17, 24)
+_MOVES_LEFT_FOR_A_PASS: Final = (16, 20)
 
 
 class Proof(NamedTuple):

@@ -50,7 +50,7 @@ def score_for(
     """The score of a node for either player."""
     state, ply = node.state, node.ply
     if is_solving(node) and ply > 0 and hooks.moves_left(state) <= UNSORTED_MOVES_LEFT:
-        return finish_for(player, worker, state, ply, alpha, beta)
+        return finish_for(player, worker, state, ply, alpha, beta, hooks.moves_left(state))
     if not visit(worker):
         return 0
     if state.terminal():

@@ -80,10 +80,20 @@ def flips(mine: int, theirs: int, square: int) -> int:
     return wrap(_flips_onward(mine, theirs, square)) | reverse_bits(turned)
 
 
+def _touching(squares: int) -> int:
+    beside = (squares & ~COLUMN_H) << ACROSS | shift_right(squares & ~COLUMN_A, ACROSS)
+    row = squares | beside
+    return wrap(beside | row << DOWN | shift_right(row, DOWN))
+
+
 def neighbours(squares: int) -> int:
     """The squares themselves and all that touch them."""
-    row = squares | (squares & ~COLUMN_H) << ACROSS | shift_right(squares & ~COLUMN_A, ACROSS)
-    return wrap(row | row << DOWN | shift_right(row, DOWN))
+    return squares | _touching(squares)
+
+
+def lone_squares(empty: int) -> int:
+    """The empty squares that touch no other."""
+    return empty & ~_touching(empty)
 
 
 def odd_quadrants(empty: int) -> int:

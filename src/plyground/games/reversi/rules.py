@@ -12,21 +12,14 @@ from plyground.games.reversi.bitboards import (
     bit,
     flips,
     legal_squares,
-    neighbours,
-    odd_quadrants,
     stable_discs,
 )
 from plyground.games.reversi.closing import CLOSING_SQUARES, closing_lead
 from plyground.games.reversi.notation import BLACK, PASS, squares
+from plyground.games.reversi.ordering import best_late_squares, promise
 from plyground.native import lowest_bit, popcount, wrap
 
-# What `priority` pays, in discs. Leaving few replies is what keeps a tree small.
-_REPLY_COST: Final = 2.5
-_CORNER_REPLY_COST: Final = 2.0
-_FRONTIER_COST: Final = 0.5
-_CORNER_BONUS: Final = 1.0
-_ODD_QUADRANT_BONUS: Final = 0.25
-# Before the solver's reach, a good move matters more than a small tree, and these count less.
+# Before the solver's reach, a good move matters more than a small tree, and `priority` counts less.
 _LATE_EMPTIES: Final = 24
 _EARLY_SHARE: Final = 0.25
 
@@ -117,19 +110,13 @@ class Reversi(_Position):
         if action == PASS:
             return 0.0
         after = self.result(action)
-        replies = after.legal()
         share = 1.0 if self.moves_left() <= _LATE_EMPTIES else _EARLY_SHARE
-        return share * (
-            _CORNER_BONUS * (bit(action) & self.CORNERS != 0)
-            + _ODD_QUADRANT_BONUS * (bit(action) & odd_quadrants(self.empty) != 0)
-            - _REPLY_COST * popcount(replies)
-            - _CORNER_REPLY_COST * popcount(replies & self.CORNERS)
-            - _FRONTIER_COST * popcount(neighbours(after.theirs) & after.empty)
-        )
+        return share * promise(action, after.theirs, after.empty, after.legal(), self.CORNERS)
 
     def utility_bounds(self, alpha: int, beta: int) -> tuple[int, int]:
         most = self.MAX_UTILITY
-        if most - 2 * popcount(self.theirs) > alpha:
+        # For every two empty squares, at least one of their discs is likely to be unstable.
+        if most - 2 * popcount(self.theirs) + self.moves_left() > alpha:
             return -most, most
         return -most, most - 2 * popcount(stable_discs(self.theirs, self.empty, self.BOARD))
 
@@ -137,10 +124,9 @@ class Reversi(_Position):
         return max(NO_RANKING_SEARCH, (self.moves_left() - _RANKED_EMPTIES) // _EMPTIES_PER_PLY)
 
     def late_actions(self) -> Iterator[int]:
-        legal, odd = self.legal(), odd_quadrants(self.empty)
+        legal = self.legal()
         while True:
-            choice = legal & odd or legal
-            choice = choice & self.CORNERS or choice & ~neighbours(self.CORNERS) or choice
+            choice = best_late_squares(legal, self.empty, self.CORNERS)
             yield lowest_bit(choice)
             legal ^= wrap(choice & -choice)
             if legal == 0:
