@@ -23,8 +23,13 @@ _USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 # not hundreds of scattered ones each second.
 _CHECKPOINT_PAGES: Final = 10_000
 _MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
-# A database that falls silent is given up on within seconds, and not after TCP's two hours.
-_PATIENCE: Final = {"connect_timeout": "5", "keepalives_idle": "30", "tcp_user_timeout": "15000"}
+# A database that falls silent is given up on within a minute, and not after TCP's two hours.
+_PATIENCE: Final = {
+    "connect_timeout": "5",
+    "keepalives_idle": "30",
+    "keepalives_interval": "3",
+    "tcp_user_timeout": "15000",
+}
 # One thread stores for a whole process, so it must not wait for ever on another that hangs.
 _LOCK_SECONDS: Final = 5
 
