@@ -183,6 +183,8 @@ def _expand(
                 action_list.list_actions(own, hooks.vital_actions(state), first),
                 False,
             )
+        if is_narrowed and selective.is_pressing(worker, node, (end - first) // SLOT):
+            child_depth = node.depth
         best = _search_actions(worker, judge, node, end, child_depth, alpha, beta, hint)
         # A loss is proven only once the unlikely actions have failed too.
         if not is_narrowed or best.score > -WIN or best.score >= beta or halted(worker):

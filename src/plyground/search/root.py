@@ -17,6 +17,7 @@ from plyground.search.searcher import Job, Verdict
 from plyground.search.worker import (
     ACTIONS,
     BEST_POSSIBLE,
+    DEPTH_LIMIT,
     ESTIMATES,
     EXHAUSTIVE,
     ROOT_ACTION,
@@ -120,6 +121,7 @@ class Root:
             return self._kernel(worker, judge, self.state, depth, alpha, beta, *only)
 
         self.crew.set(SELECTIVE, self._takes_shortcuts)
+        self.crew.set(DEPTH_LIMIT, depth)
         is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
         if not (is_long or self.crew.nodes > _SMALL_NODES):
             return self.crew.run(task, self.budget)

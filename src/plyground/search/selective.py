@@ -13,7 +13,7 @@ from plyground.search import evaluator
 from plyground.search.evaluator import Evaluator
 from plyground.search.node import ROUGHEST_SOLVE, SOLVE, UNKNOWN, Node, is_solving, uses_estimates
 from plyground.search.scores import UNIT, WIN, estimate_score
-from plyground.search.worker import EXHAUSTIVE, SELECTIVE, Worker
+from plyground.search.worker import DEPTH_LIMIT, EXHAUSTIVE, SELECTIVE, Worker
 
 # The margins, in standard deviations.
 _MARGIN: Final = 1.1
@@ -27,9 +27,12 @@ _LONGEST_SHOT: Final = 0.4
 # Further from the window than this, a shallow score says no more about the order of actions.
 _TELLING: Final = 4.0
 
-# So many actions get the full depth. After them, it shrinks each time that the place doubles.
-_FULL_PLACES: Final = 2
+# How many of a crowded node's actions are tried.
 _LEAST_PLACES, _PLACES_PER_PLY = 3, 1
+# A side with no more likely actions than this is making a threat or parrying one.
+_FEW_ACTIONS: Final = 5
+# Such plies make a line at most so many times as long as the iteration is deep.
+_LONGEST_STRETCH: Final = 2
 
 # How the shallow depth grows.
 _LEAST_DEPTH_TO_PREDICT: Final = 3
@@ -104,10 +107,18 @@ def _is_crowded(worker: Worker, node: Node) -> bool:
 
 
 def reduced_depth(worker: Worker, child: Node, place: int) -> int:
-    """How deep to try an action at first, given its place in the order."""
+    """How deep to try an action at first: a ply less each time that its place doubles."""
     if not _is_crowded(worker, child):
         return child.depth
-    return max(0, child.depth - (highest_bit(place // _FULL_PLACES) + 1))
+    return max(0, child.depth - (highest_bit(place) + 1))
+
+
+def is_pressing(worker: Worker, node: Node, actions: int) -> bool:
+    """Whether the ply costs no depth. Else idle threats would push a loss past the horizon."""
+    if not (defines(node.state, "forcing_actions") and _is_crowded(worker, node)):
+        return False
+    longest = _LONGEST_STRETCH * worker.own[DEPTH_LIMIT]
+    return actions <= _FEW_ACTIONS and node.ply + node.depth < longest
 
 
 def is_left_out(worker: Worker, node: Node, place: int) -> bool:

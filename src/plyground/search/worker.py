@@ -14,7 +14,7 @@ from plyground.search.scores import MAX_PLIES
     POLL_INTERVAL,  # nodes between two looks at what other threads have written
     ROOT_PLAYER,  # estimates are asked for this player, and negated for the other
     BEST_POSSIBLE,  # the score of the largest win, were it at the root
-    DEPTH_LIMIT,  # where a textbook search stops
+    DEPTH_LIMIT,  # the depth of this iteration
     USES_HISTORY,  # whether repetitions and quiet plies draw
     EXHAUSTIVE,  # whether to try unlikely actions too
     SELECTIVE,  # whether a shallow search may stand in for a deep one
