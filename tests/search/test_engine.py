@@ -65,6 +65,17 @@ def test_each_depth_is_streamed_with_a_legal_line():
     assert len(results[-1].line) == 7
 
 
+@pytest.mark.parametrize("game", ["reversi", "morris", "gomoku"])
+def test_an_iteration_that_is_cut_short_leaves_a_whole_line(game):
+    board = new_game(game)
+    for _ in range(3):
+        board.push(board.legal_moves[len(board.legal_moves) // 2])
+    results = [analyse(board, nodes=nodes) for nodes in range(40_000, 100_000, 10_000)]
+    for result in results:
+        board.copy().push_all(result.line)
+    assert sum(len(each.line) for each in results) > 0.6 * sum(each.depth for each in results)
+
+
 @pytest.mark.parametrize("limit", [{"depth": 9}, {"nodes": 150_000}])
 def test_one_thread_repeats_exactly_whatever_came_before(limit):
     board, engine = random_board(7, 18), Engine(**limit)

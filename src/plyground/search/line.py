@@ -50,19 +50,28 @@ def _entry(entries: Words, state: State, depth: int) -> table.Entry:
     return entry._replace(lower=lower, upper=upper)
 
 
+def _is_deeper(entry: table.Entry, depth: int) -> bool:
+    """Whether the next iteration has replaced the entry. Its action then stands, at any score."""
+    return max(entry.lower_depth, entry.upper_depth) > depth
+
+
 def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int) -> int | None:
     actions = list(hooks.vital_actions(state))
     if len(actions) == 1:
         return actions[0]
     entry = _entry(entries, state, depth)
-    if sooner(entry.lower, -ply) < wanted:
+    is_estimate = depth != SOLVE and not is_decided(wanted)
+    if is_estimate and _is_deeper(entry, depth - ply):
+        wanted = 1 - INFINITY
+    elif sooner(entry.lower, -ply) < wanted:
         return None
     hinted = [action for action in actions if action & table.HINT_MASK == entry.hint]
     if not defines(state, "table_key"):
         return hinted[0] if hinted else None
-    if depth != SOLVE and not is_decided(wanted):
+    if is_estimate:
         # An estimate comes from the likely actions alone, and the table keeps no leaves.
         actions = list(hooks.likely_actions(state)) if ply + 1 < depth else []
+    overtaken = None
     # The hint may be for a mirror image, so go by what the table says of the children.
     for action in (*hinted, *actions):
         child, player = hooks.play(state, action), state.player()
@@ -75,4 +84,6 @@ def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int
             score = sooner(entry.lower if child.player() == player else -entry.upper, -ply - 1)
         if score >= wanted:
             return action
-    return None
+        if is_estimate and action in hinted and _is_deeper(entry, depth - ply - 1):
+            overtaken = action
+    return overtaken
