@@ -75,3 +75,10 @@ def test_gomoku_finds_a_win_by_fours_of_15_plies():
     while board.legal_moves:
         board.push(engine(board))
     assert board.outcome().winner == 0
+
+
+@pytest.mark.parametrize("nodes", [30_000, 60_000, 90_000])
+def test_gomoku_defends_and_does_not_put_the_danger_off_with_idle_threats(nodes):
+    # X attacks around d4. O could make a three at c11, which is soon blocked.
+    board = new_game("gomoku", moves="d3 e13 d5 d12 d4 d6 e4")
+    assert int(analyse(board, nodes=nodes).best[1:]) <= 7
