@@ -1,9 +1,11 @@
 """Playing on a clock for the whole game."""
 
+import contextlib
 import inspect
 import math
 import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -112,21 +114,31 @@ class ClockedEngine(Engine):
         return move
 
 
+@contextlib.contextmanager
+def on_the_clock(searcher: Searcher, board: Board, clock: Clock) -> Iterator[float]:
+    """Gives the most seconds for this move. Meanwhile, the engine stops sooner where it can."""
+    share = clock.allot(board)
+    if not isinstance(searcher, Engine):
+        yield share
+        return
+    searcher.last_start = _LAST_START * share
+    try:
+        yield max(share, min(_LONGEST * share, clock.spare(0) / 2))
+    finally:
+        searcher.last_start = math.inf
+
+
 def timed_move(searcher: Searcher, board: Board, clock: Clock) -> Move:
     """The searcher's move, within both its own limit and its share of the clock."""
-    own, share = searcher.limit, clock.allot(board)
-    if isinstance(searcher, Engine):
-        searcher.last_start = _LAST_START * share
-        share = max(share, min(_LONGEST * share, clock.spare(0) / 2))
-    searcher.limit = replace(own, time=min(share, own.time or share))
+    own = searcher.limit
     try:
-        if isinstance(searcher, ClockedEngine):
-            return Engine.__call__(searcher, board)
-        return searcher(board)
+        with on_the_clock(searcher, board, clock) as most:
+            searcher.limit = replace(own, time=min(most, own.time or most))
+            if isinstance(searcher, ClockedEngine):
+                return Engine.__call__(searcher, board)
+            return searcher(board)
     finally:
         searcher.limit = own
-        if isinstance(searcher, Engine):
-            searcher.last_start = math.inf
 
 
 def engine(*, clock: float | None = None, increment: float = 0, **options: Any) -> Engine:

@@ -47,6 +47,12 @@ def is_worthwhile(plies: int) -> bool:
     return _plies_seen > _PLAIN_PLIES and compiling_is_on()
 
 
+def warm_up(start: State) -> None:
+    """Compile or load the code now, and use it from here on."""
+    if is_worthwhile(_PLAIN_PLIES + 1):
+        play_out(start, ())
+
+
 def play_out(start: State, moves: Sequence[Move]) -> tuple[list[Move], float | None] | None:
     """The moves with every pass, and the result if they end the game.
 

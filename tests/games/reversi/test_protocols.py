@@ -16,6 +16,7 @@ import plyground
 from plyground import InputError, new_game, play_game
 from plyground.games.reversi.formats.ggf import write_game
 from plyground.games.reversi.protocols import PROTOCOLS, clock
+from plyground.records import quick_replay
 from plyground.search.engine import Engine
 from tests.sample_records import random_record, record_with_a_pass
 
@@ -47,7 +48,7 @@ class Timed(Engine):
     """Keeps the limits that it is given, and does not wait them out."""
 
     def analysis(self, board, limit=None, **options):
-        self.given = limit
+        self.given, self.last_start_given = limit, self.last_start
         return super().analysis(board, plyground.Limit(depth=1), **options)
 
     def analyse(self, board, limit=None, **options):
@@ -86,10 +87,19 @@ def test_nboard_analyses_every_position_of_a_game():
     assert [row[0] for row in rows] == ["4", "3", "2", "1", "0"]
 
 
+def test_nboard_compiles_nothing_once_it_has_answered_a_ping(monkeypatch):
+    monkeypatch.setattr(quick_replay, "_plies_seen", 0)
+    monkeypatch.setattr(quick_replay, "_kernels", {})
+    converse("nboard", "ping 1")
+    monkeypatch.setattr(quick_replay, "compiled", lambda *_: pytest.fail("it compiled"))
+    assert converse("nboard", *[set_game(50)] * 100, "ping 2") == ["pong 2"]
+
+
 def test_both_servers_keep_to_their_clocks():
     engine = Timed()
     converse("nboard", set_game(0, Clock="1:00"), "go", player=engine)
-    assert 1 < engine.given.time < 4
+    assert 1 < engine.last_start_given < 4
+    assert engine.last_start_given < engine.given.time < 10
     converse("nboard", set_game(0, Clock="1:00"), "move F5//59", "move D6", "go", player=engine)
     assert engine.given.time < 0.1
     converse("gtp", "time_settings 0 10 5", "genmove b", player=engine)

@@ -12,7 +12,8 @@ from plyground.games.reversi.formats import ggf
 from plyground.games.reversi.protocols.clock import read_duration
 from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.players import Player
-from plyground.players.clock import Clock
+from plyground.players.clock import Clock, on_the_clock
+from plyground.records import quick_replay
 from plyground.search.engine import Engine
 from plyground.search.limits import MAX_DEPTH, Limit, whole
 from plyground.search.results import Analysis
@@ -43,6 +44,11 @@ class NBoardServer(Server):
             "ping": lambda number: send(f"pong {number}"),
             "learn": lambda _: send("learned"),
         }
+
+    def _warm_up(self) -> None:
+        super()._warm_up()
+        # Each move may bring the whole game, and no game's clock should pay for compiling.
+        quick_replay.warm_up(self._board.state)
 
     def _interrupts(self, line: str) -> bool:
         return line.split()[:1] in (["ping"], ["quit"])
@@ -119,10 +125,15 @@ class NBoardServer(Server):
         elif self._player is not self._adviser:
             move = self._player(board.copy())
         else:
-            clock = self._clocks[board.turn]
-            result = self._think(self._limit(board, clock.allot(board) if clock else None), 1)
+            with self._seconds_for_a_move() as seconds:
+                result = self._think(self._limit(board, seconds), 1)
             move, score = result.best, f"{result.score:.2f}"
         self._send(f"=== {ggf.spell(move)}/{score}/{time.monotonic() - started:.3f}")
+
+    def _seconds_for_a_move(self) -> contextlib.AbstractContextManager[float | None]:
+        if (clock := self._clocks[self._board.turn]) is None:
+            return contextlib.nullcontext()
+        return on_the_clock(self._adviser, self._board, clock)
 
     def _analyse_game(self, _: str) -> None:
         board = self._board.copy()
