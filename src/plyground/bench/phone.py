@@ -28,6 +28,7 @@ from plyground.play.app import App, Control, Json, MemoryStore, Request, Task
 _POSITIONS: Final = {
     "reversi": "f5 d6 c3 d3 c4 f4 c5 b3 c2 e6 c6 b4 b5 d2 e3 a6 c1 b6 f3 f6",
     "tictactoe:5,5,4": "c3 b2",
+    "tictactoe:7,7,5": "d4 c3",
     "gomoku": "h8 h9 j10 i9 g9 i7",
     "morris": "b4 d6 d2 f4",
 }
