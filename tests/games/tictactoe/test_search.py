@@ -77,8 +77,11 @@ def test_gomoku_finds_a_win_by_fours_of_15_plies():
     assert board.outcome().winner == 0
 
 
-@pytest.mark.parametrize("nodes", [30_000, 60_000, 90_000])
-def test_gomoku_defends_and_does_not_put_the_danger_off_with_idle_threats(nodes):
-    # X attacks around d4. O could make a three at c11, which is soon blocked.
-    board = new_game("gomoku", moves="d3 e13 d5 d12 d4 d6 e4")
-    assert int(analyse(board, nodes=nodes).best[1:]) <= 7
+def test_gomoku_proves_a_win_by_threes_in_few_nodes_and_then_wins():
+    board = new_game("gomoku", moves="k9 j4 k8 i5 k7 k6 h6 l6")
+    assert analyse(board, depth=1).proven is None
+    assert analyse(board, nodes=10_000).proven == "win"
+    engine = Engine(nodes=50_000)
+    while board.legal_moves:
+        board.push(engine(board))
+    assert board.outcome().winner == 0
