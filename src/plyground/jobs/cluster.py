@@ -25,7 +25,12 @@ _TASKS_PER_THREAD: Final = 2
 _SECONDS_BETWEEN_COUNTS: Final = 1.0
 
 log = logging.getLogger(__name__)
-_DASKS_LOG: Final = logging.getLogger("distributed.client")
+
+
+def _dasks_logs() -> list[logging.Logger]:
+    """All of them, since a filter does not pass from a log to those below it."""
+    names = list(logging.root.manager.loggerDict)
+    return [logging.getLogger(name) for name in names if name.partition(".")[0] == "distributed"]
 
 
 def _has_no_traceback(entry: logging.LogRecord) -> bool:
@@ -48,7 +53,8 @@ class ClusterPool:
             )
         except (OSError, ValueError) as error:
             raise JobError(f"no Dask scheduler answers at {quoted(address)}: {error}") from error
-        _DASKS_LOG.addFilter(_has_no_traceback)
+        for each in _dasks_logs():
+            each.addFilter(_has_no_traceback)
         self._address, self._limit, self._job = address, limit, uuid.uuid4().hex
         self._keys = (f"plyground-{self._job}-{count}" for count in itertools.count())
         self._under_way: dict[Any, tuple[int, bytes]] = {}
@@ -89,7 +95,8 @@ class ClusterPool:
                 self._client.cancel(list(self._under_way))
                 self._client.run(cluster_host.dismiss, self._job)
         self._client.close()
-        _DASKS_LOG.removeFilter(_has_no_traceback)
+        for each in _dasks_logs():
+            each.removeFilter(_has_no_traceback)
 
     def _send(self, number: int, task: bytes, packed: parcel.Parcel | None) -> None:
         call = functools.partial(cluster_host.attend, self._job, packed, task)
