@@ -115,3 +115,15 @@ def test_a_draft_has_no_name_that_a_kill_could_leave_behind(tmp_path):
         file.write("é" * 100_000)
         assert not list(tmp_path.iterdir())
     assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == ["é" * 100_000]
+
+
+def test_the_position_in_play_of_a_finished_game_is_saved(tmp_path):
+    record = record_of(new_game("reversi", moves="f5 d6"), "reversi")
+    record.result, record.variations = 64, [("f5", "f6", "e6")]
+    for record.current in (None, (), ("f5",), ("f5", "f6")):
+        save_games([record], tmp_path / "game.json", overwrite=True)
+        assert load_game(tmp_path / "game.json") == record
+    record.current = ("d3",)
+    save_games([record], tmp_path / "game.json", overwrite=True)
+    with pytest.raises(RecordError, match="current"):
+        load_game(tmp_path / "game.json")

@@ -44,6 +44,7 @@ def to_json(record: Record) -> dict[str, Any]:
         "moves": main["moves"],
         "comments": main["comments"] or None,
         "variations": variations or None,
+        "current": record.current,
     }
     return {key: value for key, value in data.items() if value is not None}
 
@@ -83,7 +84,16 @@ def _from_json(data: object, source: Source) -> Record:
             raise RecordError(f"a variation starts after move {ply}, which the game lacks")
         line = add_variation(record, record.moves[:ply] + _field(variation, "moves", list))
         _add_comments(record, line, variation)
+    if data.get("current") is not None:
+        record.current = _known_path(record, tuple(_field(data, "current", list)))
     return record
+
+
+def _known_path(record: Record, path: Line) -> Line:
+    for line in (tuple(record.moves), *record.variations):
+        if line[: len(path)] == path:
+            return line[: len(path)]
+    raise RecordError('"current" must be the first moves of the main line or of a variation')
 
 
 def _add_comments(record: Record, line: Line, data: Mapping[str, Any]) -> None:

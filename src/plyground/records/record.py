@@ -29,6 +29,8 @@ class Record:
     tags: dict[str, str] = field(default_factory=dict)  # under PGN's names, such as "Event"
     variations: list[Line] = field(default_factory=list)  # each in full, from the start
     comments: dict[Line, str] = field(default_factory=dict)  # by the moves that lead to them
+    # The moves to the position in play, where play went back into a game that has its result.
+    current: Line | None = None
 
     @classmethod
     def of(cls, board: Board, game: str, usual_start: State | None = None) -> Self:
@@ -51,7 +53,7 @@ class Record:
         known = next((line for line in self.variations if line[: ply + 1] == path), None)
         if known is None and ply == len(self.moves):
             self.moves.append(move)
-            self.result = None
+            self.result = self.current = None
             self.tags.pop(TERMINATION, None)
         elif known is None:
             self._branch(path)
@@ -69,7 +71,7 @@ class Record:
         self.variations = [each for each in self.variations if each != line]
         if line[: len(old)] != old:
             self.variations.append(old)
-        self.moves, self.result = list(line), None
+        self.moves, self.result, self.current = list(line), None, None
         self.tags.pop(TERMINATION, None)
 
     def branch_point(self, line: Line) -> int:
