@@ -7,6 +7,7 @@ import functools
 import io
 import pickle
 import struct
+import zlib
 from collections import deque
 from collections.abc import Callable
 from types import FunctionType
@@ -14,6 +15,7 @@ from typing import Any, Final, TypeVar, cast
 
 from plyground.native.bits import shift_right, wrap
 from plyground.native.fields import field_values
+from plyground.native.source import is_users
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -21,6 +23,7 @@ Value = TypeVar("Value")
 # The golden ratio in 64 bits: odd, and with no pattern in its bits.
 HASH_MULTIPLIER: Final = wrap(0x9E3779B97F4A7C15)
 _HALF_WORD: Final = 32
+_CLASSES_KEPT: Final = 256
 
 
 def method_of(cls: type, name: str) -> FunctionType | None:
@@ -70,6 +73,12 @@ def mix(digest: int, word: int) -> int:
     return digest ^ shift_right(digest, _HALF_WORD)
 
 
+@functools.lru_cache(maxsize=_CLASSES_KEPT)
+def class_salt(cls: type) -> int:
+    """What tells a user's `King(0)` from their `Pawn(0)` in a hash."""
+    return zlib.crc32(cls.__qualname__.encode()) if is_users(cls.__module__) else 0
+
+
 def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
     """A 64-bit hash of a state. Python's own collides on small integers: -1 and -2, for one."""
     if isinstance(value, int):
@@ -78,7 +87,7 @@ def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
         return mix(digest, value)
     if isinstance(value, tuple | list | deque | bytearray):
         # The length tells ((1,), (2, 3)) from ((1, 2), (3,)).
-        digest = wrap(digest + len(value))
+        digest = wrap(digest + len(value) + class_salt(type(value)))
         for field in value:
             digest = hash_fields(field, digest)
         return digest
@@ -92,15 +101,17 @@ def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:
         # Python's hash of these differs from run to run, and a search would too.
         return hash_fields(int.from_bytes(repr(value).encode()), digest)
     if isinstance(value, enum.Enum):
-        return hash_fields(value.name, digest)
+        return hash_fields(value.name, wrap(digest + class_salt(type(value))))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return hash_fields(field_values(value), digest)
+        return hash_fields(field_values(value), wrap(digest + class_salt(type(value))))
     if hasattr(value, "tolist"):
         return hash_fields(value.tolist(), digest)
-    if callable(value) or type(value).__hash__ not in (None, object.__hash__):
+    has_hash = type(value).__hash__ not in (None, object.__hash__)
+    if callable(value) or (has_hash and not is_users(type(value).__module__)):
         return mix(digest, hash(value))
-    # An address alone will not do, because the next object that is made takes it over.
-    address = 0 if type(value).__hash__ is None else id(value)
+    # An address alone will not do, because the next object that is made takes it over. Nor will a
+    # user's own hash, which may leave out what their `==` does.
+    address = 0 if type(value).__hash__ is None else hash(value) if has_hash else id(value)
     contents = io.BytesIO()
     with contextlib.suppress(TypeError):  # it holds something like a lock or a file
         _Contents(contents).dump(value)

@@ -8,6 +8,7 @@ from typing import Any, Final
 from plyground.native.arguments import NOT_MADE_PLAINLY
 from plyground.native.bits import wrap
 from plyground.native.compiler.records import FIELD_CHANGES
+from plyground.native.equality import OWN_EQUALITY
 from plyground.native.errors import TOO_WIDE, at_place
 from plyground.native.source import Place, function_tree
 
@@ -21,6 +22,7 @@ _GENERAL: Final = "use integers, floats, bools, and tuples and lists of one kind
 # What Numba's message means for a user, by a pattern in it.
 _ADVICE: Final = {
     rf"({FIELD_CHANGES}.*|{NOT_MADE_PLAINLY})": r"\1",
+    re.escape(OWN_EQUALITY): OWN_EQUALITY,
     r"Can't unify return type": "every `return` of a function must give the same kind of value",
     r"Cannot unify .* for '(\w+)": r"`\1` changes its type or its length; build it as a list",
     r"setitem\((Row|Table|Items)\(.*CONSTANT|STORE_GLOBAL": _GLOBAL,

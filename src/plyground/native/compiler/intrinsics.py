@@ -159,7 +159,8 @@ def _hash_fields(typing: Any, value: Any) -> Any:
 
     def fold(context: Any, builder: Any, digest: Any, field: Any, kind: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
-            digest = builder.add(digest, _WORD(len(kind)))
+            salt = generic.class_salt(getattr(kind, "instance_class", tuple))
+            digest = builder.add(digest, _WORD(len(kind) + salt))
             for part in zip(cgutils.unpack_tuple(builder, field), kind, strict=True):
                 digest = fold(context, builder, digest, *part)
             return digest

@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 import plyground.native.compiler.sequences
+import plyground.native.compiler.states
 import plyground.native.compiler.tuples
 import plyground.native.compiler.vectors
 import plyground.native.compiler.wide  # noqa: F401
