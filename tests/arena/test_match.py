@@ -147,10 +147,15 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert subprocess.check_output([sys.executable, script], text=True) == "4\n"
 
 
-@pytest.mark.parametrize("actions", [[], [0, 255], [-1, 300], [2**40], [2**70, -3]])
+@pytest.mark.parametrize("actions", [[], [0, 255], [-1, 300], [2**40], [-(2**63), 3]])
 def test_actions_of_any_size_survive_the_journal(actions):
     batch = Batch("1", [0], [0], [len(actions)], pack_actions(actions), [], [], [])
     assert list(Batch(*json.loads(json.dumps(batch))).actions_of_games()) == [actions]
+
+
+def test_an_older_journal_keeps_its_actions_that_are_wider_than_a_word():
+    batch = Batch("1", [0], [0], [2], f" {2**70} -3", [], [], [])
+    assert list(batch.actions_of_games()) == [[2**70, -3]]
 
 
 @pytest.mark.parametrize(

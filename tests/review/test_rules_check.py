@@ -49,7 +49,7 @@ def check(run, tmp_path):
         ("return -1 if", "return 0 if", "def utility", "not zero-sum"),
         (END, "else None\n", "def utility", "return 0 for a draw"),
         ("1 - self.turn", "1 + self.turn", "def player", "0 for the first player"),
-        ("[take for", "[(take, 0) for", "def actions", "divmod"),
+        ("[take for", "[[take, 0] for", "def actions", "write a tuple"),
         ("(1, 2, 3)", "(1, 1)", "def actions", "twice"),
         ("return Nim(", "Nim(", "def result", "must return a new Nim"),
         ("1 - self.turn", "random.randrange(2)", "def result", "CHANCE"),

@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     endings: list[tuple[int, int | None, str]]  # if unusual: the game, who forfeited, and why
 
     def actions_of_games(self) -> Iterator[list[int]]:
-        """Each game's actions."""
+        """The codes of each game's actions."""
         actions, start = _unpack_actions(self.actions), 0
         for length in self.lengths:
             yield actions[start : (start := start + length)]
@@ -32,15 +32,15 @@ class Batch(NamedTuple):
 
 def pack_actions(actions: Sequence[int]) -> str:
     """The code of the narrowest type of `array` that holds them, then their bytes in Base64."""
-    for code in "Bhiq":
+    for code in "Bhi":
         with contextlib.suppress(OverflowError):
             return code + base64.b64encode(array(code, actions)).decode()
-    # Rules that run as plain Python may have actions of any size.
-    return " " + " ".join(map(str, actions))
+    return "q" + base64.b64encode(array("q", actions)).decode()
 
 
 def _unpack_actions(text: str) -> list[Any]:
     code, content = text[0], text[1:]
+    # Older journals have actions that are wider than a word so.
     if code == " ":
         return list(map(int, content.split()))
     return array(code, base64.b64decode(content)).tolist()

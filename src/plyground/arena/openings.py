@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from plyground.game import Board, hooks
-from plyground.game.contract import CHANCE, State
+from plyground.game.contract import CHANCE, Action, State
 from plyground.native import hash_fields
 from plyground.players.luck import roll, seed_for
 from plyground.players.ranking import best_ranked
@@ -21,17 +21,17 @@ _MAX_REMEMBERED: Final = 1 << 17
 _OPENING, _DICE = -1, -2
 
 
-def _goes_on(state: State, action: int) -> int:
+def _goes_on(state: State, action: Action) -> int:
     return 0 if hooks.play(state, action).terminal() else 1
 
 
 def opening_action(state: State, pair_seed: int, ply: int) -> int:
-    """A random action that does not end the game, if there is one."""
+    """The code of a random action that does not end the game, if there is one."""
     return best_ranked(_goes_on, state, seed_for(seed_for(pair_seed, _OPENING), ply))
 
 
 def chance_action(state: State, pair_seed: int, ply: int) -> int:
-    """What chance does. Both games of a pair have the same dice."""
+    """The code of what chance does. Both games of a pair have the same dice."""
     return roll(state, seed_for(seed_for(pair_seed, _DICE), ply))
 
 
@@ -52,7 +52,7 @@ class Openings(NamedTuple):
         return self.boards[pair % len(self.boards)]
 
     def unplayed_action(self, state: State, pair_seed: int, ply: int) -> int | None:
-        """The action of chance or of the opening, or None if it is for a player to choose."""
+        """The code of chance's or the opening's action, or None if a player is to choose."""
         if state.player() == CHANCE:
             return chance_action(state, pair_seed, ply)
         return opening_action(state, pair_seed, ply) if ply < self.random_plies else None
@@ -75,7 +75,7 @@ class Openings(NamedTuple):
         state: State = self.board(pair).state
         for ply in range(self.random_plies):
             if not state.terminal():
-                state = state.result(self.unplayed_action(state, pair_seed, ply) or 0)
+                state = hooks.play(state, self.unplayed_action(state, pair_seed, ply) or 0)
         return state
 
 
@@ -84,7 +84,7 @@ def plies_for_variety(board: Board, pairs: int) -> int:
     state, openings = board.state, 1
     for ply in range(_PLIES.stop):
         openings *= hooks.action_count(state)
-        state = state.result(opening_action(state, 0, ply))
+        state = hooks.play(state, opening_action(state, 0, ply))
         if state.terminal():
             # The game is too short for that, and the players should get some of it.
             return max(1, ply // 2)

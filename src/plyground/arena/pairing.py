@@ -59,6 +59,11 @@ class Pairing:
         state.pop("_compiled", None)
         return state
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether whole games are played in compiled code."""
+        return self._is_cheap and self._compiled.is_compiled
+
     def prepare(self) -> None:
         """Compile what can safely be compiled before the workers start, so that they share it."""
         board = self.openings.boards[0]
@@ -79,7 +84,7 @@ class Pairing:
 
     def play(self, task: Task) -> Batch:
         """Play a task's games."""
-        if self._is_cheap and self._compiled.is_compiled:
+        if self.is_compiled:
             return self._compiled.play(task.first, task.count)
         settled = {game.number: game for game in task.forfeits}
         numbers = range(task.first, task.first + task.count)
@@ -120,7 +125,7 @@ class Pairing:
             [self._digest(game) for game in games],
             [0.0 - game.utility if game.number % 2 else game.utility for game in games],
             [len(game.actions) for game in games],
-            pack_actions([int(action) for game in games for action in game.actions]),
+            pack_actions([action for game in games for action in game.actions]),
             [total("seconds", who) for who in range(2)],
             [total("moves", who) for who in range(2)],
             [
@@ -132,7 +137,7 @@ class Pairing:
 
     def _digest(self, game: Game) -> int:
         start = hash_fields(self.openings.board(game.number // 2).state)
-        return functools.reduce(jobs.seed_for, map(int, game.actions), start) & DIGEST_MASK
+        return functools.reduce(jobs.seed_for, game.actions, start) & DIGEST_MASK
 
 
 class Table:

@@ -13,7 +13,8 @@ from plyground import jobs, players
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, player_seed
 from plyground.arena.terms import DEFAULT_TIMEOUT, Terms
-from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
+from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move, hooks
+from plyground.game.notation import as_move
 from plyground.jobs.errors import users_line
 from plyground.players.clock import Clock, timed_move
 from plyground.players.levels.adaptive import Adaptive
@@ -34,7 +35,7 @@ class Game:
     """A game so far. Its lists of two are by side."""
 
     number: int  # within its match, from 0
-    actions: list[int] = field(default_factory=list)
+    actions: list[int] = field(default_factory=list)  # their codes
     seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])
     moves: list[int] = field(default_factory=lambda: [0, 0])
     utility: float = 0.0  # for side 0
@@ -64,7 +65,7 @@ class Referee:
                     if not any(game.moves):
                         self._begin(board, pair_seed, warm_up)
                     action = self._ask(board)
-                board.push(action)
+                board.push(as_move(board.state, action))
                 game.actions.append(action)
             self._end(board)
         except _ForfeitError as forfeit:
@@ -99,10 +100,20 @@ class Referee:
 
     def _ask(self, board: Board) -> int:
         side = board.turn
-        allowance, clock = self._allowance(side), self._clocks[side]
+        player, allowance, clock = (
+            self._entrants[side].player,
+            self._allowance(side),
+            self._clocks[side],
+        )
+        # Naming a move and reading the name again takes longer than these players think.
+        gives_code = type(player) in (RankingPlayer, EffortPlayer, Adaptive)
         with self._answering(side, allowance):
             started = time.perf_counter()
-            move = _move_of(self._entrants[side].player, board, clock)
+            move = (
+                cast(RankingPlayer, player).code(board)
+                if gives_code
+                else _move_of(player, board, clock)
+            )
             seconds = time.perf_counter() - started
         self._game.seconds[side] += seconds
         self._game.moves[side] += 1
@@ -110,7 +121,7 @@ class Referee:
             raise self._forfeit(side, self._lateness(side, allowance))
         self._clocks[side] = clock and clock.after(min(seconds, clock.seconds))
         try:
-            return board.action_of(move)
+            return hooks.encode(board.state, move if gives_code else board.action_of(move))
         except (IllegalMoveError, InvalidMoveError) as error:
             raise self._forfeit(side, f"made an illegal move: {error}") from None
 
@@ -171,9 +182,6 @@ def _own_clock(entrant: Entrant) -> Clock | None:
 
 
 def _move_of(player: players.Player, board: Board, clock: Clock | None) -> Move:
-    # Naming a move and reading the name again takes longer than these players think.
-    if type(player) in (RankingPlayer, EffortPlayer, Adaptive):
-        return cast(RankingPlayer, player).action(board)
     board = board.copy()
     if clock is not None:
         if isinstance(player, Searcher):

@@ -14,7 +14,7 @@ from plyground import jobs, players
 from plyground.arena.contest import Venue
 from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.game import CHANCE, Board, State
-from plyground.game.notation import position_text
+from plyground.game.notation import as_move, position_text
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
 from plyground.players import Player
@@ -53,7 +53,7 @@ class PlainGame:
         board, made = self._board, 0
         while board.legal_actions and (board.turn == CHANCE or made < moves):
             if board.turn == CHANCE:
-                board.push(roll(board.state, self._luck.draw()))
+                board.push(as_move(board.state, roll(board.state, self._luck.draw())))
             else:
                 board.push(self._player(board))
                 made += 1

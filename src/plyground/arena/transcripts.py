@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from plyground.arena.batch import DRAW, WIN, Batch
 from plyground.arena.pairing import Pairing
 from plyground.arena.results import GameRecord
-from plyground.game import Board, Move
+from plyground.game import Board, Move, hooks
 from plyground.game.contract import State
 from plyground.game.notation import action_name, position_text
+from plyground.native.action_codes import are_actions
 from plyground.native.generic import method_of
 
 
@@ -17,7 +18,8 @@ def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterat
     """The batch's games. `first` is the number of the first, from 0."""
     a, b = (entrant.name for entrant in pairing.entrants)
     endings = {row: reason for row, _, reason in batch.endings}
-    for row, actions in enumerate(batch.actions_of_games()):
+    known: dict[int, Move] = {}
+    for row, codes in enumerate(batch.actions_of_games()):
         board, side_of_a = pairing.openings.board((first + row) // 2), row % 2
         points, utility, start = int(batch.points[row]), batch.utilities[row], board.states[0]
         yield GameRecord(
@@ -27,18 +29,27 @@ def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterat
             0.0 - utility if side_of_a else utility,
             endings.get(row, ""),
             "" if start == origin.states[0] else position_text(start),
-            board.moves + _names(board.state, actions),
+            board.moves + _names(board.state, codes, known),
         )
+        # Where actions are of several kinds, a name may depend on the others in its state.
+        if known and not pairing.is_compiled:
+            known.clear()
 
 
-def _names(state: State, actions: list[int]) -> list[Move]:
-    if not _names_need_the_state(type(state)):
+def _names(state: State, codes: list[int], known: dict[int, Move]) -> list[Move]:
+    """`known` keeps the names that need no state, for the next game."""
+    needs_state = _names_need_the_state(type(state))
+    if not needs_state and are_actions(state, codes):
         name = method_of(type(state), "action_name")
-        return [name(state, action) for action in actions] if name else list(actions)
+        return [name(state, action) for action in codes] if name else list(codes)
+    if all(code in known for code in codes):
+        return [known[code] for code in codes]
     names = []
-    for action in actions:
-        names.append(action_name(state, action))
-        state = state.result(action)
+    for code in codes:
+        names.append(action_name(state, code))
+        state = hooks.play(state, code)
+    if not needs_state:
+        known.update(zip(codes, names, strict=True))
     return names
 
 

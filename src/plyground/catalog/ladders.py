@@ -157,10 +157,11 @@ def _digest_of_rules(start: Any) -> str:
             if state.terminal():
                 digest = hash_fields((digest, float(state.utility(0))))
                 break
-            actions = sorted(map(int, state.actions()))
+            actions = sorted(hooks.codes_of(state, state.actions()))
             estimate = float(hooks.evaluate(state, 0))
             digest = hash_fields((digest, int(state.player()), estimate, *actions))
             seed = seed_for(game, ply)
             is_chance = state.player() == CHANCE
-            state = state.result(roll(state, seed) if is_chance else actions[seed % len(actions)])
+            action = roll(state, seed) if is_chance else actions[seed % len(actions)]
+            state = hooks.play(state, action)
     return f"{digest & _DIGEST_MASK:x}"

@@ -1,7 +1,7 @@
 """What a game is: the contract, `@game`, a board with its history, and the errors."""
 
 from plyground.game.board import Board, Move, Outcome
-from plyground.game.contract import CHANCE, State, game, traits
+from plyground.game.contract import CHANCE, Action, State, game, traits
 from plyground.game.errors import (
     IllegalMoveError,
     InputError,
@@ -12,6 +12,7 @@ from plyground.game.errors import (
 
 __all__ = [
     "CHANCE",
+    "Action",
     "Board",
     "IllegalMoveError",
     "InputError",

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import hooks, notation
-from plyground.game.contract import CHANCE, State, is_game, traits
+from plyground.game.actions import UNHASHABLE, is_hashable, is_integer
+from plyground.game.contract import CHANCE, Action, State, is_game, traits
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
 from plyground.game.notation import Move as Move
 
@@ -22,15 +23,15 @@ class Outcome(NamedTuple):
 class Board:
     """A state with its history. `Board(Nim())` starts a game of your own."""
 
-    def __init__(self, state: State, moves: str | Iterable[Move] = ()) -> None:
+    def __init__(self, state: State, moves: str | Iterable[Move | Action] = ()) -> None:
         if not is_game(type(state)):
             raise RulesError(
                 f"a Board needs a state of a class marked @game, such as Nim(), not {state!r}"
             )
         self._states = [state]
-        self._actions: list[int] = []
+        self._actions: list[Action] = []
         # For each state, once they are asked for. A search of one's own comes back to it by `pop`.
-        self._legal: list[tuple[int, ...] | None] = [None]
+        self._legal: list[tuple[Action, ...] | None] = [None]
         self.push_all(moves)
 
     @property
@@ -75,8 +76,8 @@ class Board:
         return None
 
     @property
-    def legal_actions(self) -> tuple[int, ...]:
-        """The legal moves as the integers that the rules use. A finished game has none."""
+    def legal_actions(self) -> tuple[Action, ...]:
+        """The legal moves as the actions that the rules use. A finished game has none."""
         if (legal := self._legal[-1]) is None:
             is_over = self.state.terminal() or self.draw_by_history
             legal = self._legal[-1] = () if is_over else _actions_of(self.state)
@@ -84,20 +85,20 @@ class Board:
 
     @property
     def legal_moves(self) -> list[Move]:
-        """The legal moves by name, or by number if the game does not name them."""
+        """The legal moves by name. Unless the game names them, 3 is `3` and (0, 1) is `'0:1'`."""
         return list(map(notation.action_name, itertools.repeat(self.state), self.legal_actions))
 
-    def name_of(self, action: int) -> Move:
+    def name_of(self, action: Action) -> Move:
         """The move for an action in the current position."""
         return notation.action_name(self.state, action)
 
-    def action_of(self, move: Move) -> int:
+    def action_of(self, move: Move | Action) -> Action:
         """The legal action for a move, or an `InvalidMoveError` or `IllegalMoveError`."""
-        if type(move) is int and move in self.legal_actions:
-            return move
+        if type(move) is int and move in (legal := self.legal_actions):
+            return legal[legal.index(move)]
         return notation.read_move(self.state, self.legal_actions, move)
 
-    def push(self, move: Move) -> None:
+    def push(self, move: Move | Action) -> None:
         """Play a move, given by name or as its action. A refused move changes nothing."""
         action = self.action_of(move)
         self._states.append(self.state.result(action))
@@ -106,7 +107,7 @@ class Board:
             self._legal[-_KEPT_PLIES] = None
         self._legal.append(None)
 
-    def push_all(self, moves: str | Iterable[Move]) -> None:
+    def push_all(self, moves: str | Iterable[Move | Action]) -> None:
         """Play a move list, in which forced passes may be left out: all of it or none."""
         start = len(self._actions)
         listing = notation.split_moves(self.state, moves) if isinstance(moves, str) else moves
@@ -118,7 +119,7 @@ class Board:
                     self.pop()
                 raise type(error)(f"move {number}: {error}") from None
 
-    def _push_after_any_pass(self, move: Move) -> None:
+    def _push_after_any_pass(self, move: Move | Action) -> None:
         try:
             self.push(move)
         except IllegalMoveError:
@@ -154,7 +155,7 @@ class Board:
         twin._states, twin._actions = self._states.copy(), self._actions.copy()
         return twin
 
-    def restricted_to(self, moves: Iterable[Move]) -> Self:
+    def restricted_to(self, moves: Iterable[Move | Action]) -> Self:
         """A copy on which only these moves are legal now, so that `every_move` scores just them."""
         twin = self.copy()
         twin._legal[-1] = tuple(dict.fromkeys(map(self.action_of, moves)))
@@ -167,13 +168,17 @@ class Board:
         return f"<Board {self.position()}>"
 
 
-def _actions_of(state: State) -> tuple[int, ...]:
+def _actions_of(state: State) -> tuple[Action, ...]:
     if state.player() not in (*range(traits(state).players), CHANCE):
         raise RulesError(f"`player` returned {state.player()!r} in {state!r}; players are 0 and 1")
     actions = tuple(state.actions())
     if not actions:
         raise RulesError(f"{state!r} is not terminal, yet it has no actions")
     for action in actions:
-        if type(action) is not int and not hasattr(action, "__index__"):
-            raise RulesError(f"`actions` gave {action!r} in {state!r}; an action is an integer")
+        if type(action) is not int:
+            if not is_hashable(action):
+                raise RulesError(f"`actions` gave {action!r} in {state!r}; {UNHASHABLE}")
+            if is_integer(action):
+                # From now on, a code of this game is read as its member of the `IntEnum`.
+                hooks.encode(state, action)
     return actions

@@ -4,7 +4,7 @@ import contextlib
 import inspect
 from collections.abc import Callable, Iterable
 from types import FunctionType
-from typing import Any, Final, NamedTuple, Protocol, Self, TypeVar, overload
+from typing import Any, Final, NamedTuple, Protocol, Self, TypeAlias, TypeVar, overload
 
 from plyground.game.errors import RulesError, quoted
 from plyground.native.fields import field_names, is_record
@@ -13,6 +13,8 @@ from plyground.native.generic import hash_fields, method_of
 from plyground.native.source import is_users
 
 Rules = TypeVar("Rules", bound=type)
+# An integer, a tuple or any other hashable value. Each game has its own kind.
+Action: TypeAlias = Any
 
 # What `player()` returns where dice or a dealer decide. No usual numbering of players has it.
 CHANCE: Final = 255
@@ -59,10 +61,10 @@ class State(Protocol):
     def player(self) -> int:
         """Who is to move: 0, 1 or `CHANCE`. The same player may move twice running."""
 
-    def actions(self) -> Iterable[int]:
+    def actions(self) -> Iterable[Action]:
         """The legal actions of an unfinished state. There is at least one."""
 
-    def result(self, action: int, /) -> Self:
+    def result(self, action: Action, /) -> Self:
         """The state after a legal action."""
 
     def terminal(self) -> bool:

@@ -2,15 +2,21 @@
 
 Each function calls the state's method of the same name. Its own body is what a game gets that
 has none. The choice is made while compiling, so a missing method costs nothing.
+
+A search keeps each action as its code, from `encode`. Whatever takes an action here also takes its
+code, and hands the game its own action.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Final, TypeVar
 
-from plyground.game.contract import State
+from plyground.game.contract import Action, State
 from plyground.native import conform, optional
+from plyground.native.action_codes import decode as decode
+from plyground.native.action_codes import encode as encode
 
 AnyState = TypeVar("AnyState", bound=State)
+Result = TypeVar("Result")
 
 MAX_UTILITY: Final = 10**9
 UNKNOWN_MOVES_LEFT: Final = 10**6
@@ -18,9 +24,23 @@ NO_RANKING_SEARCH: Final = -1
 TO_THE_END: Final = 0
 
 
-def play(state: AnyState, action: int) -> AnyState:
+def decoding(hook: Callable[[State, Action], Result]) -> Callable[[State, Action], Result]:
+    """Let a function of a state and an action take the action's code too."""
+
+    def call(state: State, action: Action) -> Result:
+        return hook(state, decode(state, action))
+
+    return call
+
+
+def codes_of(state: State, actions: Iterable[Action]) -> list[int]:
+    """The code of each of these actions of the state."""
+    return [encode(state, action) for action in actions]
+
+
+def play(state: AnyState, action: Action) -> AnyState:
     """`state.result(action)`, held to the field types of `state` even if a bool replaces an int."""
-    return conform(state.result(action), state)
+    return conform(state.result(decode(state, action)), state)
 
 
 @optional
@@ -29,20 +49,23 @@ def evaluate(state: State, player: int) -> float:
     return 0
 
 
+@decoding
 @optional
-def priority(state: State, action: int) -> float:
+def priority(state: State, action: Action) -> float:
     """How promising the action looks, in the units of the estimate. The highest is tried first."""
     return 0
 
 
+@decoding
 @optional
-def probability(state: State, action: int) -> float:
+def probability(state: State, action: Action) -> float:
     """How likely chance is to take the action, relative to the others."""
     return 1
 
 
+@decoding
 @optional
-def resets_clock(state: State, action: int) -> bool:
+def resets_clock(state: State, action: Action) -> bool:
     """Whether the action is not a quiet ply. No position before it may be able to recur."""
     return False
 
@@ -70,13 +93,13 @@ def table_key(state: State) -> object:
 
 
 @optional
-def vital_actions(state: State) -> Iterable[int]:
+def vital_actions(state: State) -> Iterable[Action]:
     """Actions among which a best one is sure to be. The engine and the solver try no others."""
     return state.actions()
 
 
 @optional
-def likely_actions(state: State) -> Iterable[int]:
+def likely_actions(state: State) -> Iterable[Action]:
     """Actions among which a best one probably is. No proof and no solution rests on them."""
     return vital_actions(state)
 
@@ -88,7 +111,7 @@ def is_threatened(state: State) -> bool:
 
 
 @optional
-def forcing_actions(state: State) -> Iterable[int]:
+def forcing_actions(state: State) -> Iterable[Action]:
     """Actions that win or leave the opponent threatened. They are followed past the horizon."""
     return range(0)
 
@@ -137,7 +160,7 @@ def ranking_depth(state: State) -> int:
 
 
 @optional
-def late_actions(state: State) -> Iterable[int]:
+def late_actions(state: State) -> Iterable[Action]:
     """The vital actions in a cheap, good order, for the last few moves, where none are sorted."""
     return vital_actions(state)
 

@@ -2,10 +2,11 @@
 
 import numbers
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Final, TypeAlias
 
-from plyground.game.contract import State
+from plyground.game.actions import is_hashable, is_integer, split_tuples, usual_name, written_out
+from plyground.game.contract import CHANCE, Action, State
 from plyground.game.errors import (
     IllegalMoveError,
     InvalidMoveError,
@@ -13,20 +14,31 @@ from plyground.game.errors import (
     listed,
     quoted,
 )
+from plyground.game.hooks import decode, decoding, encode
 from plyground.native import defines, optional
 
-# A move is its name where the game names its actions, and otherwise the action's number.
+# A move is its name as text, but for an integer action that the game does not name.
 Move: TypeAlias = str | int
 
+_NUMBER: Final = re.compile(r"-?\d+")
+_NUMBERS: Final = re.compile(r"\W*\d[\d\W]*")
 _REMEMBERED_NAMES: Final = 100_000
 # A name nearly always means the same action, and checking that saves naming all the others.
-_last_meant: dict[tuple[type, str], int] = {}
+_last_meant: dict[tuple[type, str], Action] = {}
 
 
+@decoding
 @optional
-def action_name(state: State, action: int) -> Move:
+def action_name(state: State, action: Action) -> Move:
     """The move as people write it."""
-    return action
+    move: Move = action if is_integer(action) else usual_name(state, action)
+    return move
+
+
+def as_move(state: State, code: int) -> Move | Action:
+    """What to give `Board.push` for a code. The action is quickest, but text counts as a name."""
+    action = decode(state, code)
+    return action_name(state, action) if isinstance(action, str) else action
 
 
 @optional
@@ -42,7 +54,7 @@ def player_name(state: State, player: int) -> str:
 
 
 @optional
-def forced_pass(state: State) -> int | None:
+def forced_pass(state: State) -> Action | None:
     """The action that passes, if the side to move must. A move list may leave it out."""
     return None
 
@@ -50,7 +62,16 @@ def forced_pass(state: State) -> int | None:
 @optional
 def split_moves(state: State, text: str) -> list[str]:
     """The moves of a move list, one by one."""
+    if not defines(state, "action_name") and _may_hold_tuples(state, text):
+        return split_tuples(text)
     return text.replace(",", " ").split()
+
+
+def _may_hold_tuples(state: State, text: str) -> bool:
+    if "," not in text or state.terminal():
+        return False
+    are_tuples = [isinstance(action, tuple) and len(action) > 1 for action in state.actions()]
+    return (any(are_tuples) or state.player() == CHANCE) if "(" in text else all(are_tuples)
 
 
 @optional
@@ -75,18 +96,20 @@ def read_position(start: State, text: str) -> State:
     return state
 
 
-def read_move(state: State, actions: Collection[int], move: object) -> int:
+def read_move(state: State, actions: Sequence[Action], move: object) -> Action:
     """The one of `actions` that the move means, given as a name or as the action itself."""
-    known = _last_meant.get((type(state), move)) if type(move) is str else None
-    if known is not None and known in actions and action_name(state, known) == move:
-        return known
+    if type(move) is str:
+        known = _last_meant.get((type(state), move))
+        is_known = known is not None and known in actions
+        if is_known and action_name(state, action := actions[actions.index(known)]) == move:
+            return action
+    elif found := _same_actions(state, actions, move):
+        return found[0]
     by_name = {str(action_name(state, action)): action for action in actions}
     choices = f"the legal moves are {listed(by_name)}" if by_name else "the game is over"
-    if isinstance(move, numbers.Integral) and not isinstance(move, bool):
-        if int(move) in by_name.values():
-            return int(move)
-        raise IllegalMoveError(f"{move} is not legal here; {choices}")
     if not isinstance(move, str):
+        if _is_number(move) or isinstance(move, tuple) or type(move) in map(type, actions):
+            raise IllegalMoveError(f"{quoted(move)} is not legal here; {choices}")
         raise InvalidMoveError(f"{quoted(move)} is not a move; {choices}")
     try:
         text = normal_move(state, move.strip())
@@ -96,9 +119,45 @@ def read_move(state: State, actions: Collection[int], move: object) -> int:
         if len(_last_meant) < _REMEMBERED_NAMES:
             _last_meant[type(state), text] = by_name[text]
         return by_name[text]
-    alike = [action for name, action in by_name.items() if name.casefold() == text.casefold()]
+    alike = (
+        [action for action in actions if isinstance(action, str) and action == move]
+        or [action for name, action in by_name.items() if name.casefold() == text.casefold()]
+        or ([] if defines(state, "action_name") else written_out(text, actions))
+    )
     if len(alike) == 1:
         return alike[0]
-    if not text or not (defines(state, "action_name") or re.fullmatch(r"-?\d+", text)):
+    if not (text and _may_be_a_name(state, actions, text)):
         raise InvalidMoveError(f"{quoted(move)} is not a move; {choices}")
     raise IllegalMoveError(f"{quoted(text)} is not legal here; {choices}")
+
+
+def _is_number(move: object) -> bool:
+    return isinstance(move, numbers.Integral) and not isinstance(move, bool)
+
+
+def _same_actions(state: State, actions: Sequence[Action], move: object) -> list[Action]:
+    """The actions that are this value, from the most alike down."""
+    move = tuple(move) if isinstance(move, list) else move
+    if not is_hashable(move):
+        return []
+    equal = [action for action in actions if action == move]
+    if alike := [action for action in equal if type(action) is type(move)]:
+        return alike
+    # A plain tuple stands for an equal NamedTuple, but one NamedTuple does not for another.
+    if _is_number(move) or type(move) is tuple:
+        return equal if len(equal) == 1 else []
+    if isinstance(move, tuple) and (plain := [each for each in equal if type(each) is tuple]):
+        return plain
+    # Objects that are compared by their identity differ from one call of `actions` to the next.
+    others = [action for action in actions if type(action) is type(move)]
+    code = encode(state, move) if others else None
+    return [action for action in others if encode(state, action) == code]
+
+
+def _may_be_a_name(state: State, actions: Sequence[Action], text: str) -> bool:
+    if defines(state, "action_name") or _NUMBER.fullmatch(text):
+        return True
+    if all(map(is_integer, actions)):
+        return not actions and bool(_NUMBERS.fullmatch(text))
+    is_numbers = all(_NUMBERS.fullmatch(str(action_name(state, action))) for action in actions)
+    return not is_numbers or bool(_NUMBERS.fullmatch(text))

@@ -102,7 +102,7 @@ class Session:
         """Play a move for the seat that is to move. A line that it leaves becomes a variation."""
         action = self.board.action_of(move)
         turn = Turn(self.seat, self.board.name_of(action), analysis)
-        self.board.push(action)
+        self.board.push(turn.move)
         self._note(turn.move)
         self.is_paused = False
         if outcome := self.board.outcome():

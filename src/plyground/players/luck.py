@@ -29,13 +29,14 @@ def fraction(seed: int) -> float:
 
 
 def roll(state: State, seed: int) -> int:
-    """What chance does in the state, by the probabilities of its actions."""
+    """The code of what chance does in the state, by the probabilities of its actions."""
     chosen, total = 0, 0.0
     for action in state.actions():
         weight = hooks.probability(state, action)
         total += weight
-        if fraction(seed_for(seed, action)) * total < weight:
-            chosen = action
+        code = hooks.encode(state, action)
+        if fraction(seed_for(seed, code)) * total < weight:
+            chosen = code
     return chosen
 
 

@@ -3,22 +3,23 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from plyground.game import Board, InputError, Move
+from plyground.game import Action, Board, InputError, Move, hooks
 from plyground.game.contract import State
 from plyground.players.luck import Luck, seed_for
 
-Rank: TypeAlias = Callable[[Any, int], int]
+Rank: TypeAlias = Callable[[Any, Action], int]
 
 
 def best_ranked(rank: Rank, state: State, seed: int) -> int:
-    """The action of the highest rank. Among equals, the seed decides."""
+    """The code of the action of the highest rank. Among equals, the seed decides."""
     best, highest, luckiest = 0, 0, -1
     for action in state.actions():
         height = rank(state, action)
         if luckiest < 0 or height >= highest:
-            luck = seed_for(seed, action)
+            code = hooks.encode(state, action)
+            luck = seed_for(seed, code)
             if luckiest < 0 or height > highest or luck > luckiest:
-                best, highest, luckiest = action, height, luck
+                best, highest, luckiest = code, height, luck
     return best
 
 
@@ -36,15 +37,15 @@ class RankingPlayer:
         self._luck.restart(seed)
 
     def __call__(self, board: Board) -> Move:
-        return board.name_of(self.action(board))
+        return board.name_of(self.code(board))
 
-    def action(self, board: Board) -> int:
-        """Its move as a number. It leaves the board as it is."""
+    def code(self, board: Board) -> int:
+        """The code of its move. It leaves the board as it is."""
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
         return best_ranked(self.rank, board.state, self._luck.draw())
 
 
-def all_alike(state: Any, action: int) -> int:
+def all_alike(state: Any, action: Action) -> int:
     """The rank that makes a player random."""
     return 0

@@ -1,5 +1,6 @@
 """Plays random games by a user's rules, and reports each promise that they break."""
 
+import itertools
 import random
 import re
 import time
@@ -14,7 +15,7 @@ from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import MAX_DEPTH, positive, whole
-from plyground.search.promises import Fault, Step, is_number, random_game
+from plyground.search.promises import NO_ACTION, Fault, Step, is_number, random_game
 from plyground.search.trial import Trial
 
 DEFAULT_GAMES: Final = 200
@@ -112,7 +113,7 @@ class _Checker:
                 self._examine(step)
                 self._steps.append(step)
                 self.states += 1
-                if step.action is not None:
+                if step.action is not NO_ACTION:
                     state = state.result(step.action)
                 if time.monotonic() > deadline:
                     return
@@ -130,7 +131,7 @@ class _Checker:
         state, faults = step.state, list(step.faults)
         if not any(fault.is_fatal for fault in faults):
             faults += _faults_of_text(state)
-            faults += _faults_of_end(state) if step.action is None else _faults_of_move(step)
+            faults += _faults_of_end(state) if step.action is NO_ACTION else _faults_of_move(step)
             self._compare(step)
             self._weigh(step)
         for fault in faults:
@@ -145,7 +146,7 @@ class _Checker:
                 self._note(None, f"compiled and plain Python disagree: {error}", "", step.state)
 
     def _weigh(self, step: Step) -> None:
-        if step.action is not None and traits(step.state).players == 2:
+        if step.action is not NO_ACTION and traits(step.state).players == 2:
             first, second = (hooks.evaluate(step.state, player) for player in range(2))
             self._estimates[first != second] += bool(first or second)
 
@@ -154,7 +155,7 @@ class _Checker:
         lasted = 0
         while self._steps and defines(self._board.state, "moves_left"):
             state, _, action = self._steps.pop()
-            is_pass = action is None or action == notation.forced_pass(state)
+            is_pass = action is NO_ACTION or action == notation.forced_pass(state)
             lasted += not is_pass
             if not is_pass and state.moves_left() < lasted:
                 problem = (
@@ -165,7 +166,8 @@ class _Checker:
                 return
 
     def _note(self, place: object, problem: str, detail: str, state: Any) -> None:
-        moves = [*self._board.moves, *(notation.action_name(s, a or 0) for s, _, a in self._steps)]
+        played = [(step.state, step.action) for step in self._steps if step.action is not NO_ACTION]
+        moves = [*self._board.moves, *itertools.starmap(notation.action_name, played)]
         known = self._found.get((place, problem))
         if known is None or len(moves) < len(known.moves):
             where = None if place is None else str(place)
@@ -196,17 +198,23 @@ def _faults_of_end(state: Any) -> Iterator[Fault]:
 def _faults_of_move(step: Step) -> Iterator[Fault]:
     state, actions = step.state, list(step.state.actions())
     advice = "a state holds no random generator, so let `player` return CHANCE for dice"
-    if actions != list(state.actions()) or step.action not in actions:
+    codes = hooks.codes_of(state, actions)
+    if (
+        codes != hooks.codes_of(state, state.actions())
+        or hooks.encode(state, step.action) not in codes
+    ):
         yield Fault("actions", f"`actions` varies for one state; {advice}")
     if repr(state.result(step.action)) != repr(state.result(step.action)):
         yield Fault("result", f"`result` varies for one state and action; {advice}")
     if hooks.action_count(state) != len(actions) and defines(state, "action_count"):
         yield Fault("action_count", "`action_count` must return the number of `actions`")
     for method in _SUBSETS:
-        if defines(state, method) and not set(getattr(state, method)()) <= set(actions):
+        if defines(state, method) and not {*hooks.codes_of(state, getattr(state, method)())} <= {
+            *codes
+        }:
             yield Fault(method, f"`{method}` gives an action that `actions` does not")
     names = {str(notation.action_name(state, action)) for action in actions}
-    if len(names) < len(set(actions)) or any(len(name.split()) != 1 for name in names):
+    if len(names) < len(set(codes)) or any(len(name.split()) != 1 for name in names):
         yield Fault("action_name", "`action_name` must give each action one word of its own")
     if state.player() not in range(traits(state).players):
         weights = [hooks.probability(state, action) for action in actions]

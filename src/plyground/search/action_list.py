@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import Final
 
+from plyground.game import hooks
+from plyground.game.contract import Action, State
 from plyground.game.errors import RulesError
 from plyground.native import Words
 from plyground.search.table import HINT_MASK
 from plyground.search.worker import CUT_WORDS, CUTS, OWN_WORDS
 
-# A slot holds an action, and then its rank. The highest rank is searched first.
+# A slot holds an action's code, and then its rank. The highest rank is searched first.
 SLOT: Final = 2
 RANK: Final = 1
 # Ranks stay within this either way, so that a rank below it marks an action that was put off.
@@ -16,13 +18,13 @@ MAX_RANK: Final = 1 << 60
 _MAX_HISTORY: Final = 1 << 19
 
 
-def list_actions(own: Words, actions: Iterable[int], first: int) -> int:
-    """Write the actions from the slot `first` on, and return the slot after them."""
+def list_actions(own: Words, state: State, actions: Iterable[Action], first: int) -> int:
+    """Write the actions' codes from the slot `first` on, and return the slot after them."""
     end = first
     for action in actions:
         if end == OWN_WORDS:
             raise RulesError("the positions on one line of play have over 1,048,576 actions")
-        own[end] = action
+        own[end] = hooks.encode(state, action)
         end += SLOT
     if end == first:
         raise RulesError("a state that is not terminal has no actions")

@@ -62,7 +62,7 @@ def search_blind(
         return
 
     known = {verdict.action: verdict for verdict in proved.verdicts if _is_known(verdict)}
-    actions = [action for action in job.board.legal_actions if action not in known]
+    actions = [action for action in job.codes if action not in known]
     has_favourite = not (job.every_move or traits(job.board.state).maximises_utility)
     stage.share = _SAMPLING_ENDS if has_favourite else 1
     for sampled in forest.grow(actions, random.Random(random.getrandbits(64))):

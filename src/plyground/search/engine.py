@@ -88,7 +88,7 @@ class Engine(Searcher):
         if not (may_vary and margin > 0):
             yield from self._search(job)
             return
-        luck = {action: random.random() for action in job.board.legal_actions}
+        luck = {action: random.random() for action in job.codes}
         for depth, verdicts in self._search(job._replace(every_move=True)):
             least = verdicts[0].score - (0 if is_decided(verdicts[0].score) else margin)
             close = (verdict for verdict in verdicts if verdict.score >= least)
@@ -111,7 +111,7 @@ def _is_on(name: str, setting: object) -> bool:
 
 
 def _deepen_and_solve(job: Job, root: Root) -> Iterator[Findings]:
-    iterations = deepen(root, list(job.board.legal_actions) if job.every_move else None)
+    iterations = deepen(root, job.codes if job.every_move else None)
     for findings in iterations:
         yield findings
         if not _is_settled(findings) and _should_solve(root, findings.depth):

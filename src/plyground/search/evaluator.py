@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol
 
 from plyground.game import hooks
-from plyground.game.contract import State
+from plyground.game.contract import Action, State
 from plyground.game.errors import InputError
 from plyground.native import defines, optional
 
@@ -24,12 +24,12 @@ def reset(evaluator: Evaluator, state: State) -> None:
 
 
 @optional
-def push(evaluator: Evaluator, state: State, action: int, ply: int) -> None:
+def push(evaluator: Evaluator, state: State, action: Action, ply: int) -> None:
     """The search is about to play the action in `state`, from this ply to the next."""
 
 
 @optional
-def action_priority(evaluator: Evaluator, state: State, action: int, ply: int) -> float:
+def action_priority(evaluator: Evaluator, state: State, action: Action, ply: int) -> float:
     """In place of the game's `priority`, where incremental work makes a better one cheap."""
     return hooks.priority(state, action)
 

@@ -56,7 +56,7 @@ def _is_deeper(entry: table.Entry, depth: int) -> bool:
 
 
 def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int) -> int | None:
-    actions = list(hooks.vital_actions(state))
+    actions = hooks.codes_of(state, hooks.vital_actions(state))
     if len(actions) == 1:
         return actions[0]
     entry = _entry(entries, state, depth)
@@ -70,7 +70,7 @@ def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int
         return hinted[0] if hinted else None
     if is_estimate:
         # An estimate comes from the likely actions alone, and the table keeps no leaves.
-        actions = list(hooks.likely_actions(state)) if ply + 1 < depth else []
+        actions = hooks.codes_of(state, hooks.likely_actions(state)) if ply + 1 < depth else []
     overtaken = None
     # The hint may be for a mirror image, so go by what the table says of the children.
     for action in (*hinted, *actions):

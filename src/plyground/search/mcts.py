@@ -65,7 +65,7 @@ class MonteCarlo(Searcher):
         job.crew.hire(self._threads)
         job.crew.subject = forest = Forest(job, job.judge, self._megabytes, self._exploration)
         job.budget.restart()
-        yield from forest.grow(job.board.legal_actions, self._dice)
+        yield from forest.grow(job.codes, self._dice)
 
     def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
         state = job.board.state

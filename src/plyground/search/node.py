@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from plyground.game import hooks
-from plyground.game.contract import CHANCE, State, traits
+from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import defines, hash_fields
 from plyground.search import evaluator, repetition, table
@@ -85,11 +85,11 @@ def uses_estimates(judge: Evaluator, node: Node) -> bool:
 
 
 def descend(
-    worker: Worker, judge: Evaluator, node: Node, action: int, depth: int, first_slot: int
+    worker: Worker, judge: Evaluator, node: Node, action: Action, depth: int, first_slot: int
 ) -> Node:
     """The child of a node, with the evaluator and the game's clock brought along."""
     if uses_estimates(judge, node):
-        evaluator.push(judge, node.state, action, node.ply)
+        evaluator.push(judge, node.state, hooks.decode(node.state, action), node.ply)
     if traits(node.state).has_history:
         repetition.tick(worker.own, node.state, action, node.ply)
     return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot)

@@ -3,7 +3,7 @@
 from typing import Final
 
 from plyground.game import hooks
-from plyground.game.contract import CHANCE, State, traits
+from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import Words, load_shared, shift_right, wrap
 from plyground.search import repetition
@@ -25,12 +25,12 @@ def below(own: Words, bound: int) -> int:
 
 
 def list_actions(own: Words, state: State) -> int:
-    """Write the actions from `ACTIONS` on, and return their number."""
+    """Write the actions' codes from `ACTIONS` on, and return their number."""
     count = 0
     for action in state.actions():
         if count == MAX_LISTED_ACTIONS:
             raise RulesError("a state has over 1,048,576 actions")
-        own[ACTIONS + count] = action
+        own[ACTIONS + count] = hooks.encode(state, action)
         count += 1
     if count == 0:
         raise RulesError("a state that is not terminal has no actions")
@@ -60,7 +60,7 @@ def random_index(own: Words, state: State) -> int:
     return chosen
 
 
-def advance(own: Words, state: State, action: int, ply: int) -> State:
+def advance(own: Words, state: State, action: Action, ply: int) -> State:
     """The state after an action, with the game's clock brought along."""
     if traits(state).has_history:
         repetition.tick(own, state, action, ply)

@@ -6,14 +6,17 @@ import random
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from plyground.game import CHANCE, hooks, traits
+from plyground.game import CHANCE, Action, hooks, traits
+from plyground.game.actions import UNHASHABLE, is_hashable
 from plyground.game.errors import quoted
 from plyground.native import defines, hash_fields
 from plyground.native.source import Place, place_of_method
 from plyground.search.limits import MAX_DEPTH
 from plyground.search.worker import MAX_LISTED_ACTIONS
 
-_WORD_LIMIT: Final = 1 << 63
+# None will not do, since it may be an action.
+NO_ACTION: Final = object()
+
 _ROUNDING: Final = 1e-9
 
 
@@ -37,11 +40,11 @@ class Fault(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A state of a random game, what is wrong with it, and the action taken, if any."""
+    """A state of a random game, what is wrong with it, and the action taken or `NO_ACTION`."""
 
     state: Any
     faults: list[Fault]
-    action: int | None
+    action: Action
 
 
 def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iterator[Step]:
@@ -49,24 +52,26 @@ def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iter
     for _ in range(plies):
         if callable(is_over := state.terminal()):
             problem = "`terminal` returns a method and not its answer; write `()` after its name"
-            yield Step(state, [Fault("terminal", problem)], None)
+            yield Step(state, [Fault("terminal", problem)], NO_ACTION)
             return
         if is_over:
-            yield Step(state, list(_faults_of_end(state)), None)
+            yield Step(state, list(_faults_of_end(state)), NO_ACTION)
             return
         given = state.actions()
         if not hasattr(given, "__iter__"):
             problem = "`actions` must yield its actions or return a list of them"
-            yield Step(state, [Fault("actions", problem, f"It returned {quoted(given)}")], None)
+            yield Step(
+                state, [Fault("actions", problem, f"It returned {quoted(given)}")], NO_ACTION
+            )
             return
         actions = list(itertools.islice(given, MAX_LISTED_ACTIONS + 1))
-        faults = [*_faults_of_player(state), *_faults_of_actions(actions)]
+        faults = [*_faults_of_player(state), *_faults_of_actions(state, actions)]
         if not any(fault.is_fatal for fault in faults):
             action, before = dice.choice(actions), hash_fields(state)
             child = state.result(action)
             faults += _faults_of_result(state, before, child)
         if any(fault.is_fatal for fault in faults):
-            yield Step(state, faults, None)
+            yield Step(state, faults, NO_ACTION)
             return
         yield Step(state, faults, action)
         state = child
@@ -102,23 +107,17 @@ def _faults_of_player(state: Any) -> Iterator[Fault]:
         yield Fault("evaluate", problem, f"It returned {quoted(estimate)}")
 
 
-def _faults_of_actions(actions: list[Any]) -> Iterator[Fault]:
-    strays = [
-        action
-        for action in actions
-        if not (hasattr(action, "__index__") and -_WORD_LIMIT <= action < _WORD_LIMIT)
-    ]
+def _faults_of_actions(state: Any, actions: list[Action]) -> Iterator[Fault]:
+    strays = [action for action in actions if not is_hashable(action)]
     if not actions:
         advice = "make `terminal` true there, or yield an action that passes"
         yield Fault("actions", f"a state that is not terminal has no actions; {advice}")
     elif strays:
-        advice = "number a pair as `row * WIDTH + column`, and undo that with `divmod`"
-        problem = f"an action is an integer within 63 bits and a sign; {advice}"
-        yield Fault("actions", problem, f"It gave {quoted(strays[0])}")
+        yield Fault("actions", UNHASHABLE, f"It gave {quoted(strays[0])}")
     elif len(actions) > MAX_LISTED_ACTIONS:
         advice = "split the move into several choices by the same player"
         yield Fault("actions", f"a state has over {MAX_LISTED_ACTIONS:,} actions; {advice}")
-    elif len(set(actions)) < len(actions):
+    elif len(set(hooks.codes_of(state, actions))) < len(actions):
         yield Fault("actions", "`actions` gives an action twice; give each once", is_fatal=False)
 
 

@@ -177,10 +177,10 @@ def _expand(
     child_depth = node.depth if is_solving(node) or is_threatened else node.depth - 1
     while True:
         if is_narrowed and not is_threatened:
-            end = action_list.list_actions(own, hooks.likely_actions(state), first)
+            end = action_list.list_actions(own, state, hooks.likely_actions(state), first)
         else:
             end, is_narrowed = (
-                action_list.list_actions(own, hooks.vital_actions(state), first),
+                action_list.list_actions(own, state, hooks.vital_actions(state), first),
                 False,
             )
         if is_narrowed and selective.is_pressing(worker, node, (end - first) // SLOT):
@@ -264,7 +264,7 @@ def _search_actions(
 
 def _expectation(worker: Worker, judge: Evaluator, node: Node) -> int:
     own, player = worker.own, mover(worker, node.state)
-    end = action_list.list_actions(own, node.state.actions(), node.first_slot)
+    end = action_list.list_actions(own, node.state, node.state.actions(), node.first_slot)
     total = weights = 0.0
     for slot in range(node.first_slot, end, SLOT):
         weight = hooks.probability(node.state, own[slot])
@@ -283,7 +283,7 @@ def _force_a_win(worker: Worker, judge: Evaluator, node: Node, beta: int) -> Cho
             child = descend(worker, judge, node, action, 0, node.first_slot)
             score = score_for(player, worker, judge, child, WIN - 1, WIN)
             if score >= WIN or halted(worker):
-                return Choice(score, action)
+                return Choice(score, hooks.encode(node.state, action))
     return Choice(estimate, 0)
 
 
@@ -303,7 +303,10 @@ def _rank(
         action = own[slot]
         rank = 0 if is_solving(node) else action_list.history(own, player, action)
         if has_priority and not is_alone:
-            rank += estimate_score(evaluator.action_priority(judge, node.state, action, node.ply))
+            own_action = hooks.decode(node.state, action)
+            rank += estimate_score(
+                evaluator.action_priority(judge, node.state, own_action, node.ply)
+            )
         if lookahead >= 0:
             child = descend(worker, judge, node, action, lookahead, end)
             rank += max(low, min(score_for(player, worker, judge, child, low, high), high))

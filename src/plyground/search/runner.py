@@ -121,7 +121,7 @@ def _compare_with_plain(judge: Evaluator, state: State) -> None:
     trial = Trial(judge, state)
     if trial.code not in _trusted:
         for ply, step in _random_steps(state):
-            if step.action is not None or step.state.terminal():
+            if step.action is not promises.NO_ACTION or step.state.terminal():
                 trial.compare(step, ply)
         _trusted.add(trial.code)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
 
-from plyground.game import CHANCE, Board, InputError, Move
+from plyground.game import CHANCE, Board, InputError, Move, hooks
 from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
@@ -36,7 +36,7 @@ _LINES: Final = 32
 class Verdict(NamedTuple):
     """A search's word on one action of the root."""
 
-    action: int
+    action: int  # its code
     score: int  # on the scale of `scores`
     exact: bool = False
     solved: bool = False  # by the solver, which does not count the plies
@@ -59,6 +59,11 @@ class Job(NamedTuple):
     every_move: bool = False
     is_playing: bool = False  # a move is wanted for a game, where it may vary
     longest_line: int | None = None  # reading the expected line takes longer than a shallow search
+
+    @property
+    def codes(self) -> list[int]:
+        """The legal actions, as a search keeps them."""
+        return hooks.codes_of(self.board.state, self.board.legal_actions)
 
 
 class Searcher(ABC):
@@ -215,7 +220,7 @@ class Searcher(ABC):
 
 def _unsearched(job: Job) -> Findings:
     """Legal moves under the root's own estimate, for a search stopped before its first ply."""
-    state, actions = job.board.state, job.board.legal_actions
+    state, actions = job.board.state, job.codes
     judge = private_copy(job.judge)
     reset(judge, state)
     score = estimate_score(judge.value(state, state.player(), 0))

@@ -8,7 +8,7 @@ Where chance moves, they average the outcomes, or else let MIN choose the worst.
 from typing import NamedTuple
 
 from plyground.game import hooks
-from plyground.game.contract import CHANCE, State, traits
+from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import defines, optional
 from plyground.search import evaluator
@@ -52,7 +52,7 @@ class Tree(NamedTuple):
             return estimate_score(final_value(self.judge, state, own[ROOT_PLAYER], ply))
         return estimate_score(self.judge.value(state, own[ROOT_PLAYER], ply))
 
-    def child(self, state: State, action: int, ply: int) -> State:
+    def child(self, state: State, action: Action, ply: int) -> State:
         """The state after an action."""
         evaluator.push(self.judge, state, action, ply)
         return hooks.play(state, action)
@@ -64,7 +64,7 @@ class Mean(NamedTuple):
     total: float
     weight: float
 
-    def plus(self, state: State, action: int, score: int) -> "Mean":
+    def plus(self, state: State, action: Action, score: int) -> "Mean":
         """With one more outcome."""
         weight = hooks.probability(state, action)
         if not weight >= 0:

@@ -4,7 +4,7 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator
 
-from plyground.game import InputError, RulesError
+from plyground.game import InputError, RulesError, hooks
 from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.utility_range import largest_utility
@@ -37,7 +37,7 @@ def _score_action(
 ) -> int:
     tree = Tree(worker, judge, chance_is_min)
     evaluator.reset(judge, state)
-    return algorithm(tree, tree.child(state, action, 0), alpha)
+    return algorithm(tree, tree.child(state, hooks.decode(state, action), 0), alpha)
 
 
 class TextbookSearcher(Searcher):
@@ -74,7 +74,7 @@ class TextbookSearcher(Searcher):
         crew.hire(1)
         kernel = runner.prepare(crew, _score_action, judge, state, algorithm, 0, 0, 0)
         crew.set(ROOT_PLAYER, state.player())
-        actions = list(job.board.legal_actions)
+        actions = job.codes
         if self.ties:
             self.ties.shuffle(actions)
         largest = largest_utility(state)

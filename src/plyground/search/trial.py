@@ -17,7 +17,7 @@ from plyground.native.errors import at_place
 from plyground.native.memory import WORD_BYTES
 from plyground.native.source import is_users, place_of_function, place_of_method
 from plyground.search import evaluator
-from plyground.search.promises import Step
+from plyground.search.promises import NO_ACTION, Step
 from plyground.search.scores import estimate_score
 
 MAX_NUMBERS: Final = 512
@@ -45,13 +45,16 @@ class Trial:
 
     def compare(self, step: Step, ply: int) -> None:
         """Try one step of a game. The steps before it must have been tried, from ply 0."""
-        state, action = step.state, step.action or 0
+        state, action = (
+            step.state,
+            0 if step.action is NO_ACTION else hooks.encode(step.state, step.action),
+        )
         if shape_of(state) != self._shape:
             advice = "a field changes its type or its length; keep each as it starts"
             raise NotCompilableError(at_place(place_of_method(type(state), "result"), advice))
         _probe(self._judges[0], state, action, ply, self._answers[0])
         try:
-            self._kernel(self._judges[1], state, int(action), ply, self._answers[1])
+            self._kernel(self._judges[1], state, action, ply, self._answers[1])
         except NotCompilableError:
             raise
         # Plain Python has just made the same calls without an error.
@@ -81,10 +84,10 @@ def _probe(judge: Any, state: Any, action: int, ply: int, answers: Words) -> int
     answers[_PLAYER], answers[_ACTIONS] = player, 0
     # Their order may differ, as that of a set does.
     for each in state.actions():
-        answers[_ACTIONS] = wrap(answers[_ACTIONS] + hash_fields(int(each)))
+        answers[_ACTIONS] = wrap(answers[_ACTIONS] + hash_fields(hooks.encode(state, each)))
     answers[_RESULT] = hash_fields(hooks.play(state, action))
     answers[_ESTIMATE] = estimate_score(judge.value(state, 0 if player == CHANCE else player, ply))
     if player != CHANCE:
         answers[_PRIORITY] = estimate_score(hooks.priority(state, action))
-    evaluator.push(judge, state, action, ply)
+    evaluator.push(judge, state, hooks.decode(state, action), ply)
     return 0

@@ -7,6 +7,7 @@ adds the reward to each node on its way. Rewards and proofs are for player 0.
 import math
 from typing import Final, NamedTuple
 
+from plyground.game import hooks
 from plyground.game.contract import State, traits
 from plyground.game.errors import RulesError
 from plyground.native import Words, defines, load_shared
@@ -78,8 +79,9 @@ def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> Non
             node = outcome
         else:
             node = _most_promising(tree, node, 1 - 2 * mover)
-        evaluator.push(judge, state, words[node + ACTION], ply)
-        state = playout.advance(own, state, words[node + ACTION], ply)
+        action = hooks.decode(state, words[node + ACTION])
+        evaluator.push(judge, state, action, ply)
+        state = playout.advance(own, state, action, ply)
         ply += 1
     reward = _leaf_reward(worker, judge, state, tree, node, ply)
     if traits(state).has_history:

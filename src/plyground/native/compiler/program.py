@@ -12,6 +12,7 @@ from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+import plyground.native.compiler.action_codes
 import plyground.native.compiler.sequences
 import plyground.native.compiler.states
 import plyground.native.compiler.tuples

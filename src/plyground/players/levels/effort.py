@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
-from plyground.game import Board, InputError, Move
+from plyground.game import Action, Board, InputError, Move, hooks
 from plyground.game.contract import CHANCE, State, traits
 from plyground.game.utility_range import largest_utility
 from plyground.native import compiling_is_on, defines
@@ -47,7 +47,7 @@ class _WithoutTables(NamedTuple):
     def reset(self, state: State) -> None:
         evaluator.reset(self.judge, state)
 
-    def push(self, state: State, action: int, ply: int) -> None:
+    def push(self, state: State, action: Action, ply: int) -> None:
         evaluator.push(self.judge, state, action, ply)
 
 
@@ -89,16 +89,16 @@ class EffortPlayer:
         self._prepared(board.state)
 
     def __call__(self, board: Board) -> Move:
-        return board.name_of(self.action(board))
+        return board.name_of(self.code(board))
 
-    def action(self, board: Board) -> int:
-        """Its move as a number. It leaves the board as it is."""
+    def code(self, board: Board) -> int:
+        """The code of its move. It leaves the board as it is."""
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
         if board.turn == CHANCE:
             raise InputError("chance moves next, and not a player")
         if len(board.legal_actions) == 1:
-            return board.legal_actions[0]
+            return hooks.encode(board.state, board.legal_actions[0])
         means, seed, crew = self._prepared(board.state), self._luck.draw(), _crew()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
@@ -149,13 +149,14 @@ def measure_spread(start: State) -> float:
             if state.terminal():
                 break
             seed = seed_for(game, ply)
-            actions = sorted(state.actions(), key=functools.partial(seed_for, seed))
+            codes = hooks.codes_of(state, state.actions())
+            actions = sorted(codes, key=functools.partial(seed_for, seed))
             if state.player() != CHANCE:
-                children = map(state.result, actions[:_SAMPLE_ACTIONS])
+                children = [hooks.play(state, action) for action in actions[:_SAMPLE_ACTIONS]]
                 values = [
                     estimate(each, state.player()) for each in children if not each.terminal()
                 ]
                 if len(set(values)) > 1:
                     spreads.append(statistics.stdev(values))
-            state = state.result(actions[0])
+            state = hooks.play(state, actions[0])
     return statistics.median(spreads) if spreads else _SPREAD_WITHOUT_ESTIMATES

@@ -24,9 +24,9 @@ _SURE: Final = WIN // 2
 
 
 def choose(worker: Worker, judge: Evaluator, state: State, seed: int, noise: float) -> int:
-    """The action that looks best by the time that the worker's nodes run out."""
+    """The code of the action that looks best by the time that the worker's nodes run out."""
     own = worker.own
-    end = action_list.list_actions(own, state.actions(), ACTIONS)
+    end = action_list.list_actions(own, state, state.actions(), ACTIONS)
     # The first pass goes in a random order. With very few nodes it overlooks some actions.
     for slot in range(ACTIONS, end, SLOT):
         own[slot + RANK] = seed_for(seed, own[slot])

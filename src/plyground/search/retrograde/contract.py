@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
-from plyground.game import InputError, State
+from plyground.game import Action, InputError, State
 from plyground.game.errors import listed, quoted
 
 
@@ -23,7 +23,7 @@ class Numbering(Protocol):
     def parents(self, state: Any, /) -> Iterable[Any]:
         """The states of the same table that have an action leading to this one."""
 
-    def leaves_table(self, state: Any, action: int, /) -> bool:
+    def leaves_table(self, state: Any, action: Action, /) -> bool:
         """Whether the action leads to a smaller table, or to an end that no table has."""
 
 
