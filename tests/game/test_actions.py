@@ -3,11 +3,13 @@
 import contextlib
 import json
 import random
+from typing import NamedTuple
 
 import pytest
 
 from plyground import (
     Board,
+    Engine,
     IllegalMoveError,
     InvalidMoveError,
     analyse,
@@ -18,10 +20,17 @@ from plyground import (
     solve,
 )
 from plyground.game import hooks
+from plyground.native import new_words
 from plyground.review.rules_check import check_rules
+from plyground.search.mcts import MonteCarlo
+from plyground.search.retrograde.contract import Endings, Table
+from plyground.search.retrograde.entries import result_of
+from plyground.search.retrograde.shelf import Shelf
+from plyground.search.textbook_players import AlphaBeta
 from tests.action_games import COMPILED, DICE, OTHERS, Middle, Take
 
 GAMES = COMPILED | OTHERS
+ROWS = COMPILED["NamedTuples"]
 SEARCHERS = ("engine,depth=3", "minimax,depth=3", "alphabeta,depth=3", "negamax,depth=3")
 
 
@@ -205,3 +214,63 @@ def test_a_compiled_match_plays_the_games_of_a_plain_one(rules, caplog):
     with plain_python():
         plain = games_of(rules(), "random", 400)
     assert compiled == plain
+
+
+class Heaps(NamedTuple):
+    """Numbers the positions of `Rows` for a table. Taking from the top row leaves it."""
+
+    def slot_of(self, state):
+        return state.top * 20 + state.middle * 5 + state.bottom
+
+    def state_at(self, slot):
+        return ROWS(slot // 20, slot // 5 % 4, slot % 5, 0)
+
+    def parents(self, state):
+        for stones in range(1, 4):
+            if state.middle + stones < 4:
+                yield ROWS(state.top, state.middle + stones, state.bottom, 1 - state.turn)
+            if state.bottom + stones < 5:
+                yield ROWS(state.top, state.middle, state.bottom + stones, 1 - state.turn)
+
+    def leaves_table(self, state, take):
+        return take.row == 0
+
+
+@pytest.mark.parametrize("how", [plain_python, pytest.param(None, marks=pytest.mark.extended)])
+def test_a_table_is_built_from_tuples(how):
+    empty = Table("empty", {"empty": range(20)})
+    one = Table("one", {"one": range(20, 40)}, ("empty",))
+    shelf = Shelf(Endings("rows", Heaps(), (empty, one)))
+    with (how or contextlib.nullcontext)():
+        for table in (empty, one):
+            shelf.build(table, id)
+    for slot in range(40):
+        top, middle, bottom, _ = Heaps().state_at(slot)
+        assert result_of(shelf.values, slot)[1] == (1 if top ^ middle ^ bottom % 4 else -1)
+
+
+class Follower(NamedTuple):
+    """An evaluator that reads the fields of each action that it is told of."""
+
+    taken: memoryview
+
+    def reset(self, state):
+        self.taken[0] = 0
+
+    def push(self, state, take, ply):
+        self.taken[ply + 1] = self.taken[ply] + take.stones
+
+    def action_priority(self, state, take, ply):
+        return take.row
+
+    def value(self, state, player, ply):
+        return self.taken[ply] + state.top + state.middle + state.bottom
+
+
+@pytest.mark.parametrize("searcher", [Engine(depth=2), AlphaBeta(depth=2), MonteCarlo(nodes=9)])
+def test_an_evaluator_is_told_the_games_own_actions(searcher):
+    searcher.judge = Follower(new_words(10))
+    with plain_python():
+        score = searcher.analyse(Board(ROWS())).score
+    # Taken or not, there are nine stones. A Monte Carlo search scales its usual estimate to a half.
+    assert score == (0.5 if isinstance(searcher, MonteCarlo) else 9)

@@ -3,6 +3,8 @@
 import dis
 import functools
 from collections.abc import Iterator
+from typing import Final
+from weakref import WeakKeyDictionary
 
 from plyground.arena.batch import DRAW, WIN, Batch
 from plyground.arena.pairing import Pairing
@@ -13,12 +15,16 @@ from plyground.game.notation import action_name, position_text
 from plyground.native.action_codes import are_actions
 from plyground.native.generic import method_of
 
+_NAMES_KEPT: Final = 100_000
+
+_known_names: WeakKeyDictionary[Pairing, dict[int, Move]] = WeakKeyDictionary()
+
 
 def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterator[GameRecord]:
     """The batch's games. `first` is the number of the first, from 0."""
     a, b = (entrant.name for entrant in pairing.entrants)
     endings = {row: reason for row, _, reason in batch.endings}
-    known: dict[int, Move] = {}
+    known = _known_names.setdefault(pairing, {})
     for row, codes in enumerate(batch.actions_of_games()):
         board, side_of_a = pairing.openings.board((first + row) // 2), row % 2
         points, utility, start = int(batch.points[row]), batch.utilities[row], board.states[0]
@@ -32,7 +38,7 @@ def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterat
             board.moves + _names(board.state, codes, known),
         )
         # Where actions are of several kinds, a name may depend on the others in its state.
-        if known and not pairing.is_compiled:
+        if known and (len(known) > _NAMES_KEPT or not pairing.is_compiled):
             known.clear()
 
 

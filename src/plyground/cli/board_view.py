@@ -5,7 +5,7 @@ from typing import Final
 
 from rich.console import Console
 
-from plyground.game.picture import Picture
+from plyground.game.picture import Picture, picture_of
 from plyground.play.session import Session
 
 _FELT: Final = "on #1f7a4d"
@@ -38,7 +38,7 @@ class BoardView:
         board = self._session.board
         legal = list(map(str, board.legal_moves))
         if hasattr(board.state, "picture"):
-            picture: Picture = board.state.picture()
+            picture = picture_of(board.state)
             # Where any empty square will do, marking and listing them would only hide the stones.
             if picture.points is None and set(legal) == _empty_squares(picture):
                 legal = []

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from plyground.game.contract import Action, State
-from plyground.native.action_codes import encode, members_of
+from plyground.native.action_codes import encode, members_of, remembered
 
 UNHASHABLE: Final = (
     "an action must be hashable; write a tuple for a list, or `@dataclass(frozen=True)`"
@@ -75,7 +75,9 @@ def split_tuples(text: str) -> list[str]:
 def _names_by_code(state: State) -> dict[int, str]:
     """Actions that would share a name get their class's before it, and failing that a number."""
     actions = {encode(state, action): action for action in state.actions()}
-    names = {code: _spelled(action) for code, action in actions.items()}
+    names = {
+        code: str(each) if is_integer(each) else _spelled(each) for code, each in actions.items()
+    }
     for code in _clashing(names, actions):
         names[code] = f"{type(actions[code]).__name__.lower()}{_JOINERS[0]}{names[code]}"
     for number, code in enumerate(sorted(_clashing(names, actions)), 1):
@@ -90,14 +92,15 @@ def _clashing(names: dict[int, str], actions: dict[int, Action]) -> list[int]:
     ]
 
 
-def _spelled(action: object, *, is_member: bool = False) -> str:
-    if isinstance(action, enum.Enum) and (is_member or not is_integer(action)):
+@remembered
+def _spelled(action: object) -> str:
+    if isinstance(action, enum.Enum):
         text = str(action.name).lower()
     elif is_integer(action):
         text = str(int(action))  # type: ignore[call-overload]
     elif type(action).__str__ is object.__str__ and (members := members_of(action)) is not None:
         joiner = _JOINERS[min(_height(action), len(_JOINERS)) - 1]
-        text = joiner.join(_spelled(member, is_member=True) for member in members)
+        text = joiner.join(map(_spelled, members))
     else:
         text = _ADDRESS.sub("", getattr(action, "__name__", None) or str(action))
     word = _BREAKS.sub("_", text.strip()) or _EMPTY

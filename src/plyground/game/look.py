@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 from plyground.game.contract import traits
 from plyground.game.errors import InputError
 from plyground.game.notation import player_name
+from plyground.game.picture import picture_of
 
 EMPTY: Final = "."
 
@@ -67,9 +68,9 @@ class Look:
     def _lay_out(self) -> Layout:
         if not hasattr(self.start, "picture"):
             return Layout("text")
-        picture = self.start.picture()
+        picture = picture_of(self.start)
         squares = [
-            (str(square.name), x, y)
+            (square.name, x, y)
             for y, row in enumerate(picture.rows)
             for x, square in enumerate(row)
         ]

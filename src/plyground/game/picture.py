@@ -1,12 +1,16 @@
 """What a board looks like, said in a way that any interface can draw."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from plyground.game.actions import is_integer
+from plyground.game.contract import Action
+from plyground.game.notation import action_name
 
 
 class Square(NamedTuple):
     """One cell of a grid."""
 
-    name: str  # the name of the move that plays there
+    name: str | Action  # the name of the move that plays there, or its action if that is a tuple
     owner: int | None
 
     @property
@@ -31,3 +35,15 @@ class Picture(NamedTuple):
             for label, row in zip(self.row_labels, self.rows, strict=True)
         )
         return "\n".join([" ".join([" " * width, *self.column_labels]), *rows])
+
+
+def picture_of(state: Any) -> Picture:
+    """The state's `picture`, with the name of each square as text."""
+
+    def named(square: Square) -> Square:
+        if isinstance(name := square.name, str):
+            return square
+        return Square(str(name if is_integer(name) else action_name(state, name)), square.owner)
+
+    picture: Picture = state.picture()
+    return picture._replace(rows=[list(map(named, row)) for row in picture.rows])

@@ -11,13 +11,15 @@ import functools
 import hashlib
 import numbers
 import operator
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, Final
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Final, TypeVar
 
 from plyground.native.bits import WORD_BITS, wrap
 from plyground.native.errors import NotCompilableError
 from plyground.native.fields import field_values
 from plyground.native.generic import HASH_MULTIPLIER, method_of, mix, outlined
+
+Result = TypeVar("Result")
 
 # A code is a tag of four bits, and a payload. An integer action is seldom this far below 0.
 PAYLOAD_BITS: Final = 60
@@ -31,7 +33,7 @@ _FOLD: Final = PAYLOAD_BITS // 2
 _WORD_LIMIT: Final = 1 << WORD_BITS - 1
 
 _LISTS: Final = ("actions", "vital_actions", "likely_actions", "forcing_actions", "late_actions")
-_INTEGERS: Final = frozenset([int])
+_COMMON: Final = (tuple, str)
 _STATES_KEPT: Final = 256
 _CODES_KEPT: Final = 1 << 16
 
@@ -95,6 +97,20 @@ def salt_of(layout: Hashable) -> int:
     return int.from_bytes(digest) & _PAYLOAD
 
 
+def remembered(function: Callable[[Any], Result]) -> Callable[[Any], Result]:
+    """Keep what a function gives for tuples and strings, which come again and again."""
+
+    @functools.lru_cache(maxsize=_CODES_KEPT, typed=True)
+    def recall(action: Hashable, text: str) -> Result:
+        return function(action)
+
+    def call(action: Hashable) -> Result:
+        # The text tells apart what only compares equal, as (1.0, 2) and (1, 2) do.
+        return recall(action, repr(action)) if isinstance(action, _COMMON) else function(action)
+
+    return call
+
+
 def members_of(action: object) -> list[object] | None:
     """What a compound action is made of, in a fixed order. None for a single value."""
     if isinstance(action, dict):
@@ -136,13 +152,8 @@ def _contents(action: object) -> object:
     return repr(action)
 
 
+@remembered
 def _code_of(action: Hashable) -> int:
-    # Only here are equal actions of one class sure to be alike all through.
-    is_flat = isinstance(action, tuple) and {*map(type, action)} == _INTEGERS
-    return _known_code(action) if is_flat else _new_code(action)
-
-
-def _new_code(action: Hashable) -> int:
     words: list[int] = []
     try:
         layout = _layout(action, words)
@@ -151,9 +162,6 @@ def _new_code(action: Hashable) -> int:
     if not words:
         return _HASHED << PAYLOAD_BITS | salt_of(repr(_contents(action)))
     return words[0] if layout is None else pack(tuple(words), salt_of(layout))
-
-
-_known_code: Final = functools.lru_cache(maxsize=_CODES_KEPT, typed=True)(_new_code)
 
 
 class _Recent:

@@ -108,7 +108,7 @@ class _Networks:
 
 def _read_weights(weights: Weights, names: Sequence[str]) -> list[float]:
     is_listed = isinstance(weights, Sequence) and not isinstance(weights, str)
-    parts = (
+    parts: Sequence[str | float] = (
         weights
         if is_listed
         else re.findall(r"[^\s,;:/]+", str(weights).replace("\N{MINUS SIGN}", "-"))
