@@ -90,8 +90,8 @@ def test_setting_up_by_hand(ann):
     assert position("tictactoe", "0.1.0....") == "X-O/-X-/---"
     assert position("reversi:4", "01" + "." * 14, turn=1) == "XO" + "-" * 14 + " O"
     assert position("morris", "01" + "." * 22, hands=[8, 8]) == "d7/g7/8/8/w"
-    with pytest.raises(Refusal, match="X moves first"):
-        position("tictactoe", "1........")
+    with pytest.raises(Refusal, match="or one fewer"):
+        position("tictactoe", "11.......")
     with pytest.raises(Refusal, match="9 squares"):
         position("tictactoe", "0...x....")
 

@@ -2,13 +2,13 @@
 
 import random
 import struct
+from pathlib import Path
 
 import pytest
 
 from plyground import InputError, jobs, new_game, player
 from plyground.catalog.contests import new_match
-from plyground.catalog.opening_files import read_openings
-from plyground.catalog.position_files import read_positions
+from plyground.catalog.position_files import read_openings
 from plyground.games.reversi.protocols import PROTOCOLS
 from plyground.play.commands import COMMANDS, respond
 from plyground.play.session import Session
@@ -43,7 +43,7 @@ def annotated(game):
 @pytest.mark.parametrize(
     ("game", "kind"),
     [
-        *(("reversi", kind) for kind in ("json", "pgn", "ggf", "obf", "transcript")),
+        *(("reversi", kind) for kind in ("json", "pgn", "ggf", "sgf", "obf", "transcript")),
         *((game, kind) for game in ("morris", "tictactoe") for kind in ("pgn", "moves")),
     ],
 )
@@ -56,6 +56,16 @@ def test_a_damaged_file_gives_errors_or_legal_games_that_can_be_saved(game, kind
             assert record.board().moves == record.moves
             assert read(write("json", record)) == [record]
             assert write(kind if record.game == game else "moves", record)
+
+
+@pytest.mark.parametrize("rounds", ROUNDS)
+def test_other_programs_files_when_damaged_give_errors_or_legal_games(rounds):
+    dice, samples = random.Random(rounds), sorted(Path(__file__).with_name("samples").iterdir())
+    for _ in range(3 * rounds):
+        found = entries(damaged(dice.choice(samples).read_text(), dice))
+        assert found
+        for record in (each for each in found if not isinstance(each, str)):
+            assert read(write("json", record)) == [record]
 
 
 @pytest.mark.parametrize("rounds", ROUNDS)
@@ -128,8 +138,8 @@ def test_a_damaged_position_or_list_of_moves_is_refused_or_reads_back(game, roun
                 found = new_game(game, **{option: damaged(text, dice)})
             except InputError:
                 continue
-            (again,) = read_positions(board.state, [found.position()], "positions")
-            assert again.position() == found.position()
+            (again,) = read(found.position(), game=game, wanted="positions")
+            assert again.board().position() == found.position()
             assert bool(found.legal_moves) == (found.outcome() is None)
 
 

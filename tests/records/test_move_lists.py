@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.sample_records import entries, random_record, read, record_with_a_pass, write
@@ -73,7 +75,7 @@ def test_openings_on_lines_of_their_own_stay_apart():
     assert ["".join(record.moves) for record in found] == ["f5d6c3", "f5f6e6", "c4c3d3", "d3c5"]
 
 
-@pytest.mark.parametrize("length", [8, len(TRANSCRIPT)])
+@pytest.mark.parametrize("length", [10, len(TRANSCRIPT)])
 @pytest.mark.parametrize("place", range(3))
 @pytest.mark.parametrize("damage", ["a1", "zz", "oops"])
 def test_a_bad_line_costs_only_its_own_game(length, place, damage):
@@ -131,6 +133,83 @@ def test_a_game_over_many_lines_is_not_replayed_for_each(monkeypatch):
 def test_a_position_with_empty_fields_is_no_comment():
     record = random_record(1, "morris", 4, position="//5/5/w")
     assert read("// a comment\n" + write("moves", record)) == [record]
+
+
+def spelled(text, **options):
+    return [" ".join(map(str, record.moves)) for record in read(text, **options)]
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        ("h8i9j8\ng7h6f8", ["h8 i9 j8", "g7 h6 f8"]),
+        ("h8 i9 j8\nh8 h6 f8", ["h8 i9 j8", "h8 h6 f8"]),
+        ("h8 i9 j8\n\ng7 h6 f8", ["h8 i9 j8", "g7 h6 f8"]),
+        ("h8 i9 *\ng7 h6 *", ["h8 i9", "g7 h6"]),
+        ("1. h8 i9\n1. g7 h6", ["h8 i9", "g7 h6"]),
+        ("1. h8i9j8\n2. g7h6f8", ["h8 i9 j8", "g7 h6 f8"]),
+        ("h8\ni9\nj8", ["h8 i9 j8"]),
+        ("1. h8 i9\n2. g7 h6", ["h8 i9 g7 h6"]),
+        ("h8 i9\ng7 h6 ½-½", ["h8 i9 g7 h6"]),
+        ("h8 a1 i8 a2 j8\na3 k8 a4 l8", ["h8 a1 i8 a2 j8 a3 k8 a4 l8"]),
+        ("h8 i9\ng7 h6 *\n\nj9 j10\nk4 0-1", ["h8 i9 g7 h6", "j9 j10 k4"]),
+    ],
+)
+def test_where_a_game_of_gomoku_ends(text, games):
+    assert spelled(text) == games
+
+
+def test_two_legal_readings_are_both_named():
+    (error,) = entries("h8 i9 j8\ng7 h6 f8\n")
+    assert "one game of 6 moves, or 2 games" in error
+    assert error.endswith("(lines 1 to 2)")
+    assert spelled("h8 i9 j8\ng7 h6 f8\n", wanted="openings") == ["h8 i9 j8", "g7 h6 f8"]
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        *[(form, "Tiger") for form in ("{} Tiger", "{}Tiger", "Tiger: {}", "Tiger = {}")],
+        *[(form, "Tiger") for form in ("{},Tiger", "Tiger\t{}", '"Tiger","{}"', "{} - Tiger")],
+        ("{} X-square", "X-square"),
+        ("{} Bat (Piau Continuation 2)", "Bat (Piau Continuation 2)"),
+        ("{} Parallel", "Parallel"),
+        ("{} 虎定石", "虎定石"),
+    ],
+)
+def test_an_opening_keeps_its_name(form, name):
+    found = read("\n".join(form.format(moves) for moves in ("f5f6", "e6f4", "f5d6c3")))
+    assert ["".join(record.moves) for record in found] == ["f5f6", "e6f4", "f5d6c3"]
+    assert {record.tags["Opening"] for record in found} == {name}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_list_of_unfinished_transcripts_is_read_line_by_line_for_every_purpose(seed):
+    dice = random.Random(seed)
+    game = dice.choice(["reversi", "gomoku"])
+    games = [random_record(dice.random(), game, dice.randint(2, 7)) for _ in range(6)]
+    text = "\n".join("".join(record.moves) for record in games)
+    for wanted in ("games", "openings", "positions"):
+        assert read(text, game=game, wanted=wanted) == games
+
+
+def test_a_line_with_a_square_is_not_skipped_in_silence(caplog):
+    assert spelled("Games at table B2\nf5d6") == ["f5 d6"]
+    assert "Line 1 is taken for a title" in caplog.text
+
+
+def test_a_damaged_game_of_reversi_is_not_taken_for_gomoku():
+    assert "move 3: 'i3'" in entries("f5d6i3d3c4")[0]
+    assert read("q3o5o7")[0].game == "gomoku:20"
+
+
+def test_a_stated_result_counts_for_a_game_that_the_board_does_not_end():
+    results = [record.result for record in read("f5d6 ½-½\nf5f6 0-1\nf5f4 40-24\nf5d6 *")]
+    assert results == [0, -1, 16, None]
+
+
+def test_a_users_game_may_have_names_and_titles_too():
+    assert spelled("My games\n1 2 3 The slow start\n3 3 Rush", game=Nim()) == ["1 2 3", "3 3"]
 
 
 def test_a_file_without_the_mark_that_its_encoding_needs_is_named():

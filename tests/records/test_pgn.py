@@ -39,6 +39,25 @@ def test_sanmills_fen_lists_the_inner_ring_first():
     assert "between a mill and its removal" in error
 
 
+@pytest.mark.parametrize("kind", ["psq", "sgf"])
+def test_files_of_gomoku_read_back(kind):
+    dice, games = random.Random(2), []
+    names = [
+        "gomoku",
+        "gomoku:20",
+        "gomoku:9,7",
+        *["tictactoe", "tictactoe:7,4,4"] * (kind == "sgf"),
+    ]
+    for seed, name in enumerate(4 * names):
+        is_set_up = kind == "sgf" and seed % 3 == 0
+        position = random_record(seed, name, 3).board().position() if is_set_up else None
+        record = random_record(seed, name, dice.choice([0, 1, 12, 90]), position)
+        record.players = dice.choice([(), ("Zoë", "A [b]")])
+        record.result = dice.choice([None, -1, 0, 1]) if record.result is None else record.result
+        games.append(record)
+    assert read(write(kind, *games)) == games
+
+
 def test_a_variant_that_we_lack_is_named():
     (error,) = entries(SANMILL.format(variant='[Variant "El Filja"]\n'))
     assert "El Filja" in error

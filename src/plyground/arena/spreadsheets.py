@@ -17,6 +17,7 @@ _GAME_COLUMNS: Final = (
     "ending",
     "position",
     "moves",
+    "variant",
 )
 # "1-0" would be read as a date.
 _RESULTS: Final = {0: "first", 1: "second", None: "draw"}
@@ -42,8 +43,9 @@ class _Sheet:
 class GameSheet:
     """Writes a row for each game that it is called with."""
 
-    def __init__(self, file: TextIO) -> None:
-        self._sheet = _Sheet(file, _GAME_COLUMNS)
+    def __init__(self, file: TextIO, variant: str = "", position: str = "") -> None:
+        """With the game's name, and any position that the match starts from, it reads back."""
+        self._sheet, self._variant, self._position = _Sheet(file, _GAME_COLUMNS), variant, position
 
     def __call__(self, game: GameRecord) -> None:
         self._sheet.add(
@@ -53,8 +55,9 @@ class GameSheet:
             "" if game.winner is None else game.players[game.winner],
             int(game.utility) if game.utility.is_integer() else game.utility,
             game.ending,
-            game.position,
+            game.position or self._position,
             " ".join(map(str, game.moves)),
+            self._variant,
         )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from plyground.bench.figure import Figure
 from plyground.bench.peers import zebra as peer
 from plyground.catalog import new_game
-from plyground.catalog.position_files import read_positions
+from plyground.catalog.position_files import positions_in
 from plyground.game import Board, InputError
 from plyground.search.results import Solution
 from plyground.search.solver import Solver
@@ -14,8 +14,7 @@ from plyground.search.solver import Solver
 
 def figures(positions: Path, zebra: Path | None = None, threads: int = 2) -> Iterator[Figure]:
     """Solve a file of positions on one thread, then with the program scrzebra, then on several."""
-    lines = positions.read_text("utf-8-sig", "replace").splitlines()
-    boards = read_positions(new_game("reversi").state, lines, str(positions))
+    boards = positions_in(positions, new_game("reversi").state)
     alone = _solved(boards, 1)
     yield Figure("one thread", _seconds(alone), "s")
     yield Figure("  searched", sum(each.nodes for each in alone), "nodes")

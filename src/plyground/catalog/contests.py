@@ -15,8 +15,8 @@ from plyground.arena.results import GameRecord, MatchResult
 from plyground.arena.statistics import Sprt
 from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
 from plyground.catalog.games import new_game
-from plyground.catalog.opening_files import OpeningSource, read_openings
 from plyground.catalog.players import for_board, parse_value, split_name
+from plyground.catalog.position_files import OpeningSource, read_openings
 from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
 from plyground.game.errors import listed, quoted

@@ -13,10 +13,14 @@ from plyground.catalog.games import families, new_game
 from plyground.game import Board, InputError, State, traits
 from plyground.game.errors import listed, quoted
 from plyground.records import Format, Record, RecordError, Source
+from plyground.records.foreign import name_of_foreign
 from plyground.records.format import UTF_8 as UTF_8
+from plyground.records.format import LineError, Wanted
 from plyground.records.move_lists import MOVES
 from plyground.records.native_format import NATIVE
-from plyground.records.pgn import PGN
+from plyground.records.pgn import MOVETEXT, PGN
+from plyground.records.sgf import sgf_format
+from plyground.records.tables import CSV
 
 _HEAD_BYTES: Final = 1 << 14
 _GAMES_TO_LIST: Final = 10
@@ -33,18 +37,31 @@ class Entry(NamedTuple):
 
 @functools.cache
 def formats() -> tuple[Format, ...]:
-    """Every format, in the order in which a file is tried."""
+    """Every format."""
     # A user's own moves might be spelled with PGN's brackets and marks.
     shipped = (rules for family in families() for rules in family.rules)
-    pgn = PGN._replace(rules=tuple(rules for rules in shipped if traits(rules).players == 2))
-    return (NATIVE, pgn, *(each for family in families() for each in family.formats), MOVES)
+    two_sided = tuple(rules for rules in shipped if traits(rules).players == 2)
+    pgn, movetext = (each._replace(rules=two_sided) for each in (PGN, MOVETEXT))
+    sgf = sgf_format(tuple(rules for rules in two_sided if hasattr(rules, "picture")))
+    own = (each for family in families() for each in family.formats)
+    return (NATIVE, pgn, sgf, *own, CSV, movetext, MOVES)
 
 
-def format_of(head: bytes, encoding: str = UTF_8) -> Format:
-    """The format of a file that starts with these bytes."""
+def format_of(head: bytes, encoding: str = UTF_8, start: State | None = None) -> Format:
+    """The format of a file that starts with these bytes, and is meant to be of this game."""
     text = codecs.decode(head[:_HEAD_BYTES], encoding, "replace").replace("\r", "\n")
-    kind = next(each for each in formats() if each.recognises(head, text))
-    if kind.write and "\0" in text:
+    # A signature counts before a likeness, and another program's JSON before our own.
+    kinds = (
+        each
+        for each in sorted(formats(), key=lambda each: (not each.has_signature, bool(each.write)))
+        if each is not MOVES
+        and (each.has_signature or start is None or isinstance(start, each.rules))
+        and each.recognises(head, text)
+    )
+    kind = next(kinds, MOVES)
+    if not kind.is_binary and (other := name_of_foreign(head)):
+        raise RecordError(f"it is {other}, which Plyground does not read")
+    if not kind.is_binary and "\0" in text:
         raise RecordError("it is not text in UTF-8; save it as that, or give its encoding")
     return kind
 
@@ -64,10 +81,18 @@ def format_for(suffix: str, record: Record) -> Format:
     return writable_format((fitting or named or [NATIVE])[0].name)
 
 
+def formats_for(record: Record) -> list[Format]:
+    """The formats in which the game can be written."""
+    fitting = (each for each in formats() if each.write and isinstance(record.start, each.rules))
+    return [each for each in fitting if not each.objection(record)]
+
+
 def check_fit(kind: Format, record: Record) -> None:
     """Refuse a game that the format cannot hold."""
     if not isinstance(record.start, kind.rules):
         raise RecordError(f"{kind.name} cannot hold a game of {record.game}; use {NATIVE.name}")
+    if objection := kind.objection(record):
+        raise RecordError(f"{kind.name} cannot hold {objection}; use {NATIVE.name}")
 
 
 def _shipped(name: str) -> tuple[str, State] | None:
@@ -111,31 +136,39 @@ class _Rewound(io.RawIOBase):
 
 
 def _open(
-    stream: BinaryIO, game: str | State | None, encoding: str, beside: Callable[[str], bytes | None]
+    stream: BinaryIO,
+    game: str | State | None,
+    encoding: str,
+    beside: Callable[[str], bytes | None],
+    wanted: Wanted,
 ) -> Iterator[Record | InputError]:
     asked: dict[str, State] = {}
-    if game:
+    if game not in (None, ""):
+        assert game is not None
         asked = dict([named_game(game) if isinstance(game, str) else (type(game).__name__, game)])
 
     @functools.lru_cache(maxsize=64)
     def game_named(name: str) -> tuple[str, State]:
-        found = (name, asked[name]) if name in asked else _shipped(name)
+        try:
+            found = (name, asked[name]) if name in asked else _shipped(name)
+        except InputError:
+            found = None
         if found is None:
             raise RecordError(
-                f"it is a game of {quoted(name)}, which is not built in; give its file of rules"
+                f"it is a game of {quoted(name)}, which is not built in; "
+                "give its file of rules, or the game to read it as"
             )
         return found
 
     head = stream.read(_HEAD_BYTES)
-    kind = format_of(head, encoding)
-    if asked:
-        candidates = {name: (start, True) for name, start in asked.items()}
-    else:
-        # Where moves fit several games, one that has files of its own is likeliest to be meant.
-        usual = {family.names[0]: bool(family.formats) for family in families()}
-        candidates = {name: (game_named(name)[1], usual[name]) for name in usual}
+    kind = format_of(head, encoding, next(iter(asked.values()), None))
+    candidates = {name: (start, 0) for name, start in asked.items()} or {
+        name: (game_named(name)[1], rank)
+        for family in families()
+        for name, rank in family.guesses.items()
+    }
     rewound = io.BufferedReader(_Rewound(head, stream))
-    yield from kind.read(Source(rewound, encoding, game_named, candidates, beside))
+    yield from kind.read(Source(rewound, encoding, game_named, candidates, beside, wanted))
 
 
 def read_entries(
@@ -145,6 +178,7 @@ def read_entries(
     game: str | State | None = None,
     encoding: str = UTF_8,
     beside: Callable[[str], bytes | None] = lambda _: None,
+    wanted: Wanted = "games",
 ) -> Iterator[Entry | RecordError]:
     """The games of a file, one at a time. An error, which names the file, stands for a bad one.
 
@@ -156,9 +190,9 @@ def read_entries(
         raise InputError(f"unknown encoding {quoted(encoding)}; try cp1252 or utf-16") from None
     number, is_garbled = 0, False
     try:
-        for number, found in enumerate(_open(stream, game, encoding, beside), 1):
+        for number, found in enumerate(_open(stream, game, encoding, beside, wanted), 1):
             if isinstance(found, InputError):
-                yield RecordError(f"{name}, game {number}: {found}")
+                yield RecordError(_placed(found, name, number, wanted))
                 continue
             if not is_garbled and "\ufffd" in "".join([*found.players, *found.tags.values()]):
                 is_garbled = True
@@ -171,7 +205,15 @@ def read_entries(
         yield RecordError(f"{name} is not in {encoding}: {error}{remedy}")
     else:
         if not number:
-            yield RecordError(f"{name} has no game in it")
+            yield RecordError(f"{name} has no {wanted.removesuffix('s')} in it")
+
+
+def _placed(error: InputError, name: str, number: int, wanted: Wanted) -> str:
+    if not isinstance(error, LineError):
+        return f"{name}, game {number}: {error}"
+    if wanted == "games":
+        return f"{name}, game {number}: {error} ({error.lines})"
+    return f"{name} {error.lines}: {error}"
 
 
 def _folded(name: str) -> str:
@@ -226,6 +268,13 @@ def only_record(entries: Iterable[Entry | RecordError], name: str, game: str | N
             + ("\n     …" if count > _GAMES_TO_LIST else "")
         )
     record = good[0].record
-    if game is not None and record.game != (asked := named_game(game)[0]):
-        raise RecordError(f"{name} holds a game of {record.game}, not of {asked}")
+    if game is not None and not is_of(record, game):
+        raise RecordError(f"{name} holds a game of {record.game}, not of {named_game(game)[0]}")
     return record
+
+
+def is_of(record: Record, game: str) -> bool:
+    """Whether the record is of this game, under any of its names."""
+    name, start = named_game(game)
+    own = None if record.game == name else _shipped(record.game)
+    return record.game == name or (own is not None and _is_same(own[1], start))

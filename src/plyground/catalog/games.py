@@ -12,8 +12,10 @@ from plyground.game import Board, InputError, Move, RulesError, State
 from plyground.game.contract import is_game
 from plyground.game.errors import listed, quoted
 from plyground.game.look import Look
-from plyground.game.notation import read_position
 from plyground.games.family import Family
+from plyground.records.format import plain_spelling
+from plyground.records.guessing import names_squares
+from plyground.records.list_lines import parse_moves, split_position
 
 
 @functools.cache
@@ -39,7 +41,19 @@ def new_game(
 ) -> Board:
     """A board for a game such as "reversi" or "rules.py": from a position, after some moves."""
     state = _start(os.fspath(name).strip())
-    return Board(state if position is None else read_position(state, position), moves)
+    return board_of(state, position, moves)
+
+
+def board_of(start: State, position: str | None, moves: str | Iterable[Move]) -> Board:
+    """A board from a position and moves as a move list spells them. The position may have moves."""
+    state, first = (start, "") if position is None else split_position(start, position)
+    board = Board(state)
+    for each in (first, moves):
+        is_text = isinstance(each, str) and names_squares(start)
+        line = parse_moves(start, plain_spelling(str(each))) if is_text else None
+        # Here a word is no opening's name, but a mistake.
+        board.push_all(line.moves if line and not line.name else each)
+    return board
 
 
 def _start(name: str) -> State:

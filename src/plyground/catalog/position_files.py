@@ -1,41 +1,80 @@
-"""Files with one position on each line, such as Reversi's OBF."""
+"""Files and lists of positions to solve, or of openings for a match."""
 
-import re
-from collections.abc import Iterable
-from typing import Final
+import io
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Final, TypeAlias
 
-from plyground.catalog import saved_games
-from plyground.game import Board, InvalidPositionError, State
-from plyground.game.notation import read_position
-from plyground.records.format import COMMENT, plain_spelling, text_lines
+from plyground.catalog import game_files, saved_games
+from plyground.catalog.ladders import start_of
+from plyground.game import Board, InputError, State
+from plyground.records import Record, RecordError
+from plyground.records.format import Wanted
+
+OpeningSource: TypeAlias = str | os.PathLike[str] | Iterable[str | Board]
 
 MAX_POSITIONS: Final = 1_000_000
-
-# A title has a word in it, and no row of a board or list of points.
-# A damaged position must never be skipped as one.
-_WORD: Final = re.compile(r"[^\W\d_xo]{2}", re.IGNORECASE)
-_ROW: Final = re.compile(r"(?=[-.]{0,5}[xo*])[-.xo*]{6}|\d[,/][a-z]?\d*/\w*/", re.IGNORECASE)
+MAX_OPENINGS: Final = 100_000
 
 
 def positions_in(path: saved_games.PathName, start: State) -> list[Board]:
-    """The positions of a file, or of standard input for `-`."""
-    with saved_games.opened(path) as stream:
-        return read_positions(start, text_lines(stream), saved_games.label(path))
+    """The last position of each game of a file, or of standard input for `-`."""
+    return [record.board() for _, record in _records(path, start, "positions", MAX_POSITIONS)]
 
 
-def read_positions(start: State, lines: Iterable[str], source: str) -> list[Board]:
-    """A board for each line. Blank lines, comments and titles above the first are skipped."""
-    boards: list[Board] = []
-    for number, line in enumerate(map(plain_spelling, lines), 1):
-        if not line.strip(",;") or COMMENT.match(line):
-            continue
-        if len(boards) == MAX_POSITIONS:
-            raise InvalidPositionError(f"{source} has more than {MAX_POSITIONS:,} positions")
-        try:
-            boards.append(Board(read_position(start, line)))
-        except InvalidPositionError as error:
-            if boards or _ROW.search(line) or not _WORD.search(line):
-                raise InvalidPositionError(f"{source} line {number}: {error}") from None
-    if not boards:
-        raise InvalidPositionError(f"{source} has no position in it")
+def read_openings(start: Board, source: OpeningSource, plies: int | None = None) -> list[Board]:
+    """From a file, or from a list of lines or boards, each cut to so many moves.
+
+    Move lists go on from `start`.
+    """
+    boards = []
+    for place, board in _openings(start, source, plies):
+        if type(board.state) is not type(start.state) or start_of(board) != start_of(start):
+            raise InputError(f"{place}: this is a position of another game")
+        for _ in range(0 if plies is None else len(board.states) - 1 - plies):
+            board.pop()
+        if not board.legal_actions:
+            raise InputError(f"{place}: the game is already over; set the opening plies to cut it")
+        boards.append(board)
+    if not 0 < len(boards) <= MAX_OPENINGS:
+        raise InputError(f"a list has 1 to {MAX_OPENINGS:,} openings, not {len(boards):,}")
     return boards
+
+
+def _openings(
+    start: Board, source: OpeningSource, plies: int | None
+) -> Iterator[tuple[str, Board]]:
+    is_file = isinstance(source, str | os.PathLike)
+    items = [os.fspath(source)] if isinstance(source, str | os.PathLike) else source
+    for number, item in enumerate(items, 1):
+        name = None if is_file else f"opening {number}"
+        if isinstance(item, Board):
+            yield f"opening {number}", item.copy()
+            continue
+        for place, record in _records(item, start.state, "openings", MAX_OPENINGS, name):
+            board = start.copy() if record.start == start.state else Board(record.start)
+            board.push_all(record.moves[:plies])
+            yield place, board
+
+
+def _records(
+    source: saved_games.PathName, start: State, wanted: Wanted, most: int, name: str | None = None
+) -> Iterator[tuple[str, Record]]:
+    """Those of a file, or with a `name` those of a text. The first bad one ends the reading."""
+    try:
+        opened = io.BytesIO(str(source).encode()) if name else saved_games.opened(source)
+    except OSError as error:
+        raise InputError(f"{source} cannot be read: {error.strerror}") from error
+    name, beside = name or saved_games.label(source), saved_games.files_beside(Path(source))
+    with opened as stream:
+        for entry in game_files.read_entries(
+            stream, name, game=start, beside=beside, wanted=wanted
+        ):
+            if isinstance(entry, RecordError):
+                raise entry
+            if entry.number > most:
+                raise InputError(f"{name} has more than {most:,} {wanted}")
+            if type(entry.record.start) is not type(start):
+                raise InputError(f"{name} has a position of another game: {entry.record.game}")
+            yield f"{name}, game {entry.number}", entry.record

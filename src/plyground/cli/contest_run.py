@@ -113,7 +113,9 @@ def _writing(
 
     with contextlib.ExitStack() as stack:
         if csv:
-            writers.append(GameSheet(stack.enter_context(game_options.output_to(csv, force=True))))
+            sheet = stack.enter_context(game_options.output_to(csv, force=True))
+            first = game_files.record_of(contest.plan.board, game)
+            writers.append(GameSheet(sheet, first.game, first.position or ""))
         if save:
             writers.append(stack.enter_context(_saving(save, game, contest.plan.board.states[0])))
         yield write if writers else None

@@ -1,6 +1,8 @@
 """The options with which a command takes its game from a file, and writes one."""
 
 import contextlib
+import io
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
     from plyground.catalog.game_files import Entry
     from plyground.records import Record, RecordError
 
-FILE_HELP: Final = "Saved games, moves, a board, OBF, GGF, PGN or WTHOR; - for standard input."
+FILE_HELP: Final = "Games, moves or boards in any format; - for standard input."
+# A tag, a variation, or PlayOK's numbers for the points of Morris.
+_PASTED_PGN: Final = re.compile(r'\A\s*\[\w+ "|\(\s*\d+\.|\A\s*1\.\s+\d+\s+\d+\s+2\.')
 
 Load = Annotated[
     Path | None,
@@ -61,7 +65,7 @@ class Start(NamedTuple):
                 raise plyground.InputError(
                     "--pick and --ply choose within a file: give it with --load"
                 )
-            return None, plyground.new_game(game, position=self.position, moves=self.moves)
+            return self._typed(game)
         if self.position is not None:
             raise plyground.InputError("give --load or --position, not both")
 
@@ -70,6 +74,19 @@ class Start(NamedTuple):
         record = load_game(self.load, game=game, pick=self.pick)
         board = record.board(self.ply)
         board.push_all(self.moves)
+        return record, board
+
+    def _typed(self, game: str) -> tuple["Record | None", plyground.Board]:
+        """What a program puts on the clipboard may be PGN."""
+        text = self.moves if self.position is None else self.position
+        if not _PASTED_PGN.search(text):
+            return None, plyground.new_game(game, position=self.position, moves=self.moves)
+
+        from plyground.catalog.game_files import only_record, read_entries
+
+        entries = read_entries(io.BytesIO(text.encode(errors="replace")), "the text", game=game)
+        board = (record := only_record(entries, "the text", game)).board()
+        board.push_all("" if self.position is None else self.moves)
         return record, board
 
     def board(self, game: str) -> plyground.Board:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Final
 
 import platformdirs
+import sgfmill
 
 import plyground
 from plyground.catalog import ladders, user_files
@@ -42,10 +43,13 @@ def dependencies(numpy_wheel: Path) -> Files:
     numpy = {name: data for name, data in unzipped(numpy_wheel.read_bytes()).items() if _runs(name)}
     licences = {
         str(path): path.read_binary()
-        for path in importlib.metadata.files("platformdirs") or ()
-        if path.name == "LICENSE"
+        for package in ("platformdirs", "sgfmill")
+        for path in importlib.metadata.files(package) or ()
+        if path.name in ("LICENSE", "METADATA")
     }
-    return numpy | _package(Path(platformdirs.__file__).parent) | licences
+    for module in (platformdirs, sgfmill):
+        numpy |= _package(Path(str(module.__file__)).parent)
+    return numpy | licences
 
 
 def application(contents: Contents, kernels: Files) -> Files:

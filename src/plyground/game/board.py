@@ -123,10 +123,22 @@ class Board:
         try:
             self.push(move)
         except IllegalMoveError:
+            if self.draw_by_history:
+                self._push_past_the_draw(move)
+                return
             if not self.legal_actions or (passing := notation.forced_pass(self.state)) is None:
                 raise
             self.push(passing)
             self.push(move)
+
+    def _push_past_the_draw(self, move: Move | Action) -> None:
+        """Programs count repetitions in different ways, so a record may play past such a draw."""
+        drawn = len(self._legal) - 1
+        self._legal[drawn] = _actions_of(self.state)
+        try:
+            self.push(move)
+        finally:
+            self._legal[drawn] = None
 
     def pop(self) -> Move:
         """Take back the last move, and return it."""

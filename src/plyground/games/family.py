@@ -35,6 +35,8 @@ class Family(NamedTuple):
     routes: str | None = None  # for the app: the module with the `ROUTES` of the game's own page
     look: Callable[[Any], Look] = Look  # for the app: how to show it, given the first state
     book_builder: Callable[[Any], Any] | None = None  # as `learner`, for `train --book`
+    # What a text that names no game may be of, by rank: see `records.guessing.likeliest_game`.
+    guesses: Mapping[str, int] = MappingProxyType({})
 
 
 def on_use(module: str, name: str) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import BinaryIO, Final, NamedTuple, TypeAlias, TypeVar
+from typing import BinaryIO, Final, Literal, NamedTuple, TypeAlias, TypeVar
 
 from plyground.game import InputError, State
 from plyground.records.record import Record
@@ -12,16 +12,27 @@ from plyground.records.record import Record
 # A reader holds one game at a time, so this bounds its memory.
 MAX_GAME_CHARACTERS: Final = 16 << 20
 UTF_8: Final = "utf-8-sig"
-# A position may start with two empty fields, as in //9/9/w.
-COMMENT: Final = re.compile(r"[#%]|//(?!\d+/)")
+# A position may start with a row such as ##.# or with two empty fields, as in //9/9/w.
+COMMENT: Final = re.compile(r"#(?!(?=#*\.)[#.]{3})|%|//(?!\d+/)")
 _BYTE_ORDER_MARK, _DOS_END_OF_FILE, _FENCE = "\ufeff", "\x1a", "```"
 _COLOUR: Final = re.compile(r"\x1b\[[\d;]*m")
+_LOOKALIKES: Final = str.maketrans("\N{FRACTION SLASH}\N{EN DASH}\N{MINUS SIGN}“”", '/--""')
 
 Piece = TypeVar("Piece")
+# What a command takes from a file. Openings and positions are known to come one on each line.
+Wanted: TypeAlias = Literal["games", "openings", "positions"]
 
 
 class RecordError(InputError):
     """A file, or a game in it, that cannot be read or written."""
+
+
+class LineError(RecordError):
+    """A game in a move list that cannot be read, with the lines that it takes."""
+
+    def __init__(self, message: str, first: int = 1, last: int = 1) -> None:
+        super().__init__(message)
+        self.lines = f"line {first}" if first == last else f"lines {first} to {last}"
 
 
 # One bad game does not end a file: its error takes its place.
@@ -35,9 +46,10 @@ class Source(NamedTuple):
     encoding: str
     # The usual name and the first state of a game that the file names. It never runs a user's file.
     game_named: Callable[[str], tuple[str, State]]
-    # What a bare list of moves may be a game of. The flag marks a game that wins a tie.
-    candidates: Mapping[str, tuple[State, bool]]
+    # What a bare list of moves may be a game of. The higher rank wins a tie.
+    candidates: Mapping[str, tuple[State, int]]
     beside: Callable[[str], bytes | None]  # the content of a file in the same folder
+    wanted: Wanted = "games"
 
     def lines(self) -> Iterator[str]:
         """The text, line by line."""
@@ -65,11 +77,16 @@ class Format(NamedTuple):
     rules: tuple[type, ...] = (object,)  # the games that it can hold
     keeps_players: bool = False
     keeps_variations: bool = False
+    is_binary: bool = False
+    has_signature: bool = True  # False if a file of another game may look like one
+    objection: Callable[[Record], str | None] = lambda _: None  # why it cannot hold such a game
 
 
 def plain_spelling(text: str) -> str:
     """The line with ordinary spaces and letters, and with no margin or terminal's colours."""
-    return _COLOUR.sub("", unicodedata.normalize("NFKC", text)).strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    return _COLOUR.sub("", text).strip()
 
 
 def check_size(characters: int) -> None:

@@ -1,170 +1,239 @@
-"""Bare lists of moves, for any game: one game on each line, or a game over several lines."""
+"""Move lists for any game: where one game ends and the next begins."""
 
 import functools
 import itertools
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
-from plyground.game import Board, InputError, State
-from plyground.game.notation import read_position
+from plyground.game import InputError, Move, State, traits
+from plyground.game.errors import quoted
+from plyground.game.notation import position_text, read_position
 from plyground.records.format import (
     COMMENT,
     Format,
+    LineError,
     Reading,
-    RecordError,
     Source,
+    Wanted,
+    check_size,
     plain_spelling,
 )
-from plyground.records.guessing import legal_prefix, likeliest_game
-from plyground.records.list_lines import (
-    AFTER_POSITION,
-    END,
-    ListLine,
-    is_title,
-    moves_of,
-    parse_line,
-)
-from plyground.records.record import Record
+from plyground.records.guessing import ENOUGH_MOVES, SQUARE, legal_prefix, likeliest_game
+from plyground.records.list_lines import AFTER_POSITION, END, ListLine, parse_line
+from plyground.records.record import OPENING, Record
 from plyground.records.replay import checked_record, replay
+from plyground.records.results import read_result
 
 _GAME_LINE: Final = re.compile(r"#\s*game:\s*(\S+)\s*$", re.IGNORECASE)
-# This many lines are enough to tell which game a file is of.
-_SAMPLE_LINES: Final = 20
-# A line with no more moves than this is likelier part of a game than a game.
-_FEW_MOVES: Final = 2
+# This many lines tell which game a file is of, and hold any board that is drawn row by row.
+_SAMPLE_LINES: Final = 50
+_PAIR: Final = 2
+_EITHER: Final = "this may be"
+
+log = logging.getLogger(__name__)
 
 
-class _OpenGame:
-    """A game that more lines may belong to."""
-
-    def __init__(self, found: Record | InputError, written: list[str]) -> None:
-        self.found, self.lines = found, 1
-        self.written = written  # its moves, as the file has them
-        # From the second line on, so that no line has to replay those above it.
-        self._board: Board | None = None
-
-    @property
-    def is_over(self) -> bool:
-        if isinstance(self.found, InputError):
-            return False
-        return not self._board.legal_actions if self._board else self.found.result is not None
-
-    def takes(self, line: ListLine) -> bool:
-        """Play the line's moves, if they go on with the game."""
-        if isinstance(self.found, InputError):
-            return False
-        self._board = self._board or self.found.board()
-        try:
-            self._board.push_all(moves := moves_of(self.found.start, line))
-        except InputError:
-            return False
-        self.written += moves
-        self.lines += bool(moves)
-        return bool(moves) or line.ends_a_game
-
-    def finished(self) -> Record | InputError:
-        if self._board and isinstance(self.found, Record):
-            outcome = self._board.outcome()
-            self.found.moves, self.found.result = self._board.moves, outcome and outcome.utility
-        return self.found
+class _Row(NamedTuple):
+    number: int
+    text: str
+    line: ListLine
+    follows_blank: bool
+    error: InputError | None = None  # of its position
 
 
 class _Reader:
-    """Decides of each line whether it goes on with the game above it or starts another."""
+    """Takes the lines that can be played as one game, and decides whether they are one."""
 
-    def __init__(self, game: str, start: State) -> None:
-        self._game, self._usual = game, start
-        self._open: _OpenGame | None = None
-        self._one_game_a_line = False
+    def __init__(self, game: str, usual: State, texts: Iterable[tuple[int, str]], wanted: Wanted):
+        self._game, self._usual, self._wanted = game, usual, wanted
+        self._rows = _rows(usual, texts, wanted)
+        self._next = next(self._rows, None)
+        self._is_one_a_line = False
 
-    def read(self, lines: Iterable[ListLine]) -> Reading:
-        for line in lines:
-            yield from self._take(line)
-            if line.ends_a_game or self._one_game_a_line or (self._open and self._open.is_over):
-                yield from self._close()
-        yield from self._close()
+    def __iter__(self) -> Reading:
+        while self._next:
+            first = self._take()
+            found = self._record([first])
+            if first.line.may_be_title and (isinstance(found, InputError) or not found.moves):
+                if first.line.result == END and isinstance(found, Record):
+                    yield found
+                elif SQUARE.search(first.text):
+                    log.warning(
+                        "Line %d is taken for a title: %s", first.number, quoted(first.text)
+                    )
+                self._is_one_a_line = False
+            elif isinstance(found, InputError):
+                yield self._with_the_rest([first])
+            elif self._may_go_on(first) and not _is_over(found):
+                yield from self._games_from(first, found)
+            else:
+                yield found
 
-    def _take(self, line: ListLine) -> Reading:
-        above = None if line.position else self._open
-        if above and above.takes(line):
-            return
-        fresh = self._try(self._usual, [], line)
-        if isinstance(fresh.found, InputError) and is_title(self._usual, line):
-            yield from self._close() if above else ()
-        elif above is None or self._starts_a_game(above, fresh):
-            if above and above.lines == 1 and len(fresh.written) > _FEW_MOVES:
-                self._one_game_a_line = isinstance(above.found, Record) and isinstance(
-                    fresh.found, Record
-                )
-            yield from self._close()
-            self._open = fresh
-        elif isinstance(above.found, Record):
-            # Read from its start, the game gives an error with the move's own number.
-            self._open = self._try(above.found.start, above.written, line)
+    def _take(self) -> _Row:
+        row, self._next = self._next, next(self._rows, None)
+        assert row is not None
+        return row
 
-    def _starts_a_game(self, above: _OpenGame, fresh: _OpenGame) -> bool:
-        """Asked of a line that cannot go on with the game above it."""
-        moves = fresh.written
-        if isinstance(above.found, InputError):
-            return len(moves) > _FEW_MOVES and legal_prefix(self._usual, moves) > _FEW_MOVES
-        if isinstance(fresh.found, Record):
-            # Among lines of a move or two, a line that could open a game is likelier a slip.
-            return len(moves) > _FEW_MOVES or above.lines == 1
-        onward = legal_prefix(above.found.start, above.written + moves) - len(above.written)
-        return legal_prefix(self._usual, moves) > onward
+    def _may_go_on(self, last: _Row) -> bool:
+        if self._next is None or self._next.error or last.line.result or self._is_one_a_line:
+            return False
+        return self._next.line.position is None and self._next.line.numbers[:1] != (1,)
 
-    def _try(self, start: State, earlier: list[str], line: ListLine) -> _OpenGame:
-        moves = earlier
+    def _record(self, rows: list[_Row]) -> Record | InputError:
+        first, last = rows[0].line, rows[-1].line
+        start = self._usual if first.position is None else first.position
+        moves = [move for row in rows for move in row.line.moves]
         try:
-            start = read_position(start, line.position) if line.position else start
-            moves = earlier + moves_of(start, line)
-            if moves == earlier and not (line.position or line.ends_a_game):
-                raise RecordError("the line has no move in it")
-            return _OpenGame(checked_record(self._game, self._usual, start, moves), moves)
+            record = rows[0].error or checked_record(self._game, self._usual, start, moves)
         except InputError as error:
-            return _OpenGame(error, moves)
+            record = error
+        if isinstance(record, InputError):
+            return LineError(str(record), rows[0].number, rows[-1].number)
+        if record.result is None:
+            record.result = read_result(last.result, start)
+        if name := last.name or first.name:
+            record.tags[OPENING] = name
+        return record
 
-    def _close(self) -> Reading:
-        if self._open is not None:
-            yield self._open.finished()
-        self._open = None
+    def _stands_alone(self, row: _Row) -> bool:
+        return isinstance(self._record([row]), Record)
+
+    def _games_from(self, first: _Row, record: Record) -> Reading:
+        rows, board, size, stop = [first], record.board(), 0, None
+        while self._may_go_on(rows[-1]) and (row := self._next) and not board.state.terminal():
+            is_paragraph = row.follows_blank and len(rows) > 1 and not rows[1].follows_blank
+            if is_paragraph and self._stands_alone(row):
+                break
+            try:
+                board.push_all(row.line.moves)
+            except InputError:
+                stop = None if row.line.may_be_title else row
+                break
+            check_size(size := size + len(row.text))
+            rows.append(self._take())
+        lines = [row for row in rows if row.line.moves or row is first]
+        are_apart = all(map(self._stands_alone, lines[1:]))
+        if stop and self._is_a_slip(rows, stop, are_apart):
+            yield self._with_the_rest([*rows, self._take()])
+        elif not are_apart or (not stop and self._is_one_game(lines, rows[-1], board.state)):
+            yield self._record(rows)
+        elif stop or self._wanted != "games" or all(map(_looks_whole, lines[1:])):
+            self._is_one_a_line = bool(stop) and first.line.position is None
+            yield from (self._record([row]) for row in lines)
+        else:
+            choice = (
+                f"one game of {len(board.moves)} moves, or {len(lines)} games, one on each line"
+            )
+            message = f"{_EITHER} {choice}; put {END} after each game to say which"
+            yield LineError(message, first.number, rows[-1].number)
+
+    def _is_a_slip(self, rows: list[_Row], stop: _Row, are_apart: bool) -> bool:
+        """Whether a line that cannot go on with the game above it is meant to."""
+        moves, start = stop.line.moves, rows[0].line.position
+        if (anew := legal_prefix(self._usual, moves)) == len(moves):
+            return self._wanted == "games" and len(rows) > _PAIR and _is_score_sheet([*rows, stop])
+        above = [move for row in rows for move in row.line.moves]
+        onward = legal_prefix(self._usual if start is None else start, above + moves) - len(above)
+        return onward > anew or (onward == anew and not (are_apart and len(moves) > _PAIR))
+
+    def _is_one_game(self, lines: list[_Row], last: _Row, end: State) -> bool:
+        """Asked of lines that are legal both as one game and each by itself."""
+        if len(lines) == 1 or self._wanted != "games":
+            return len(lines) == 1
+        is_whole = isinstance(alone := self._record(lines[-1:]), Record) and alone.board().outcome()
+        ends = (end.terminal() or last.line.result) and not (is_whole or last.line.name)
+        return bool(ends) or not lines[0].line.moves or _is_score_sheet(lines)
+
+    def _with_the_rest(self, rows: list[_Row]) -> Record | InputError:
+        """The error of a bad game, which takes the lines below it up to one that opens a game."""
+        while self._may_go_on(rows[-1]) and (row := self._next) and not row.line.may_be_title:
+            legal = legal_prefix(self._usual, row.line.moves[: _PAIR + 1])
+            if legal > _PAIR or (len(rows) == 1 and legal == len(row.line.moves)):
+                break
+            rows.append(self._take())
+        return self._record(rows)
 
 
-def _which_game(source: Source, sample: list[ListLine]) -> tuple[str, State]:
-    def fit(start: State) -> int:
-        moves: list[str] = []
+def _is_over(record: Record) -> bool:
+    """A game may go on past a draw by history."""
+    return record.result is not None and bool(record.result or not traits(record.start).has_history)
+
+
+def _looks_whole(row: _Row) -> bool:
+    return row.line.is_run_together or row.follows_blank or bool(row.line.name)
+
+
+def _is_score_sheet(rows: list[_Row]) -> bool:
+    """Whether each line is one move, or has a number for each pair of moves."""
+    return all(len(row.line.moves) <= max(1, _PAIR * len(row.line.numbers)) for row in rows)
+
+
+def _rows(start: State, texts: Iterable[tuple[int, str]], wanted: Wanted) -> Iterator[_Row]:
+    follows_blank = False
+    for number, text in texts:
+        if text:
+            try:
+                yield _Row(number, text, parse_line(start, text, wanted), follows_blank)
+            except InputError as error:
+                yield _Row(number, text, ListLine([]), follows_blank, error)
+        follows_blank = not text
+
+
+def _joined_board(start: State, sample: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A text that is one board, drawn row by row, as one line."""
+    try:
+        read_position(start, sample[0][1])
+    except InputError:
         try:
-            for line in itertools.dropwhile(functools.partial(is_title, start), sample):
-                start = read_position(start, line.position) if line.position else start
-                moves += moves_of(start, line)
+            state = read_position(start, "\n".join(text for _, text in sample))
         except InputError:
-            pass
-        return legal_prefix(start, moves)
+            return sample
+        return [(sample[0][0], f"{position_text(state)} {AFTER_POSITION}")]
+    return sample
 
-    return likeliest_game(source, fit)
+
+def _moves_read(sample: list[tuple[int, str]], usual: State) -> list[Move]:
+    """The first positions and moves, up to one that the game cannot read."""
+    read: list[Move] = []
+    above: list[str] = []
+    start = usual
+    for row in _rows(usual, _joined_board(usual, sample), "games"):
+        moves = row.line.moves[:ENOUGH_MOVES]
+        if row.line.position is not None:
+            start, above, read = row.line.position, [], [*read, row.text]
+        elif legal_prefix(start, above + moves) - len(above) < legal_prefix(usual, moves):
+            start, above = usual, []
+        legal = (above + moves)[len(above) : legal_prefix(start, above + moves)]
+        above, read = above + legal, [*read, *legal]
+        if len(read) >= ENOUGH_MOVES or (legal != moves and not row.line.may_be_title):
+            break
+    return read[:ENOUGH_MOVES]
 
 
-def read_lists(source: Source) -> Reading:
-    """The games of a file. Comments, titles, move numbers and final scores are skipped."""
-    named: str | None = None
+def read_lists(source: Source, texts: Iterable[tuple[int, str]] | None = None) -> Reading:
+    """The games of a file, or of these numbered lines in its place."""
+    heading: tuple[int, str | None] = (0, None)
 
-    def with_their_game(texts: Iterable[str]) -> Iterator[tuple[str | None, ListLine]]:
-        nonlocal named
-        for text in map(plain_spelling, texts):
-            if heading := _GAME_LINE.match(text):
-                named = heading[1]
-            elif text and not COMMENT.match(text):
-                yield named, parse_line(text)
+    def without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        nonlocal heading
+        for number, line in lines:
+            if not COMMENT.match(text := plain_spelling(line)):
+                yield number, text
+            elif named := _GAME_LINE.match(text):
+                heading = (number, named[1])
 
-    for name, group in itertools.groupby(with_their_game(source.lines()), lambda pair: pair[0]):
-        lines = (line for _, line in group)
-        sample = list(itertools.islice(lines, _SAMPLE_LINES))
-        game, start = source.game_named(name) if name else _which_game(source, sample)
+    lines = without_comments(enumerate(source.lines(), 1) if texts is None else texts)
+    for (_, name), group in itertools.groupby(lines, lambda _: heading):
+        sample = list(itertools.islice(group, _SAMPLE_LINES))
+        fit = functools.partial(_moves_read, sample)
+        game, start = source.game_named(name) if name else likeliest_game(source, fit)
         is_a_guess = name is None and len(source.candidates) > 1
-        for found in _Reader(game, start).read(itertools.chain(sample, lines)):
-            if is_a_guess and isinstance(found, InputError):
-                found = RecordError(f"{found} (if it is not {game}, say which game it is)")
+        rest = itertools.chain(_joined_board(start, sample), group)  # noqa: B031 - it goes on
+        for found in _Reader(game, start, rest, source.wanted):
+            if is_a_guess and isinstance(found, LineError) and _EITHER not in str(found):
+                found.args = (f"{found} (if it is not {game}, say which game it is)",)
             is_a_guess = False
             yield found
 
@@ -185,10 +254,10 @@ def write_lists(
 
 def _could_go_on(record: Record, following: Record) -> bool:
     """Whether a reader could take the next line for more of this game."""
-    if following.position or replay(record.start, record.moves)[1] is not None:
+    if following.position or replay(record.start, record.moves)[1]:
         return False
-    both = record.moves + following.moves
-    return len(following.moves) <= _FEW_MOVES + 1 or legal_prefix(record.start, both) == len(both)
+    both = record.moves + following.moves[:1]
+    return len(following.moves) <= _PAIR or legal_prefix(record.start, both) == len(both)
 
 
 MOVES: Final = Format(

@@ -142,7 +142,8 @@ def _pieces(lines: Iterable[str]) -> Iterator[str]:
     yield "".join(piece)
 
 
-def _values(lines: Iterable[str]) -> Iterator[object]:
+def json_values(lines: Iterable[str]) -> Iterator[object]:
+    """The objects of a file, one by one or in an array. An error stands for a bad one."""
     for piece in _pieces(lines):
         text, at = piece.rstrip(), 0
         while (gap := _BETWEEN_GAMES.match(text, at)) and gap.end() < len(text):
@@ -156,7 +157,7 @@ def _values(lines: Iterable[str]) -> Iterator[object]:
 
 
 def _read(source: Source) -> Reading:
-    return read_each(lambda data: _from_json(data, source), _values(source.lines()))
+    return read_each(lambda data: _from_json(data, source), json_values(source.lines()))
 
 
 NATIVE: Final = Format(

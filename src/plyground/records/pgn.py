@@ -1,16 +1,20 @@
 """PGN: chess's tags, comments and variations, around the moves of another game."""
 
 import functools
+import itertools
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final, NamedTuple, TypeAlias
 
 from plyground.game import InputError, State
+from plyground.game.notation import read_position
 from plyground.records.format import Format, Reading, RecordError, Source, check_size, read_each
-from plyground.records.guessing import likeliest_game
+from plyground.records.guessing import likeliest_game, named_or_asked
 from plyground.records.pgn_dialect import dialect_of
-from plyground.records.pgn_moves import count_legal, read_moves, write_moves
-from plyground.records.record import Record, printable
+from plyground.records.pgn_moves import first_legal_moves, is_chess, read_moves, write_moves
+from plyground.records.record import TERMINATION, Record, printable
+from plyground.records.results import UNFINISHED, read_result, write_result
 
 _Named: TypeAlias = tuple[str, State]
 
@@ -18,16 +22,26 @@ _TAG_LINE: Final = re.compile(r'^[ \t]*\[\s*\w+\s+["“]', re.MULTILINE)
 # A bare quotation mark within a value is common enough to allow.
 _TAG: Final = re.compile(r'\s*\[\s*(\w+)\s+["“]((?:\\.|[^\\])*?)["”]\s*\]')
 _ESCAPED: Final = re.compile(r'\\(["”\\])')
-_SCORE: Final = re.compile(r"(\d{1,2})\s*[-:]\s*(\d{1,2})")
+# Moves with no tags are a move list, unless they have a variation or PlayOK's numbers for points.
+_MOVETEXT: Final = re.compile(
+    r"\s*(?:\{[^}]*\}\s*)?1\.(?:[^\[]*?\(\s*\d+\.|\s+\d\d?\s+\d\d?\s+2\.[-\d\sx./*]*\Z)"
+)
 # What follows a game's result with no move or bracket in it is a footer, or the next one's title.
-_ENDED: Final = re.compile(r"(?<!\S)(\d\d?-\d\d?|1/2-1/2|\*)\s*\Z")
+_ENDED: Final = re.compile(r"(?<!\S)(\d\d?-\d\d?|1/2-1/2|½-½|\*)\s*\Z")
 _PROSE: Final = re.compile(r"(?!.*\b[A-Za-z]\d)[^{}]*")
 _UNKNOWN: Final = "?"
 _UNKNOWN_DATE: Final = "????.??.??"
 _LONGEST_COMMENT: Final = 200  # in lines
-_DRAW: Final = "1/2-1/2"
+# Edax writes these where it knows no date.
+_PLACEHOLDERS: Final = (_UNKNOWN, _UNKNOWN_DATE, "0.0.0", "255.0.0")
+# These say how a game began or was set up, and leave it to the moves to say which game it is.
+_CUSTOM: Final = "custom"
+_NOT_GAMES: Final = ("", _UNKNOWN, "xot", "standard", "normal", "from position", _CUSTOM)
+_PLAYOK_TYPE: Final = re.compile(r"60,(?P<gomoku>\d\d?)\b.*|(?P<morris>70,0)")
 _OWN_TAGS: Final = ("Black", "White", "Result", "Variant", "SetUp", "FEN")
 _USUAL_SPELLING: Final = {tag.lower(): tag for tag in (*_OWN_TAGS, "Event", "Site", "Date")}
+
+log = logging.getLogger(__name__)
 
 
 class _Game(NamedTuple):
@@ -46,10 +60,11 @@ def _games(lines: Iterable[str]) -> Iterator[_Game]:
         if "[" in line and (tag := _TAG.match(line)):
             while tag:
                 name = _USUAL_SPELLING.get(tag[1].lower(), tag[1])
-                if text or name in tags:
+                # Edax writes two dates in a row.
+                if text or (name in tags and (name != "Date" or name != next(reversed(tags)))):
                     yield _Game(tags, "".join(text))
                     tags, text, size = {}, [], 0
-                tags[name] = _ESCAPED.sub(r"\1", tag[2]) if "\\" in tag[2] else tag[2]
+                tags.setdefault(name, _ESCAPED.sub(r"\1", tag[2]) if "\\" in tag[2] else tag[2])
                 rest, tag = line[tag.end() :], _TAG.match(line, tag.end())
             line = rest
         elif line[0] == "[" and text and not _is_in_a_comment(text):
@@ -76,28 +91,43 @@ def _is_in_a_comment(text: list[str]) -> bool:
 
 
 def _start(usual: State, tags: dict[str, str]) -> State:
-    return dialect_of(usual).read_fen(usual, tags["FEN"]) if "FEN" in tags else usual
+    return read_position(usual, tags["FEN"]) if "FEN" in tags else usual
 
 
-def _fit(game: _Game, usual: State) -> int:
+def _fit(game: _Game, usual: State) -> list[str]:
     try:
-        return count_legal(_start(usual, game.tags), game.text)
+        moves = first_legal_moves(_start(usual, game.tags), game.text)
     except InputError:
-        return -1
+        return []
+    return [game.tags["FEN"], *moves] if "FEN" in game.tags else moves
+
+
+def _variant(tags: dict[str, str]) -> str:
+    """The game that the tags name, if they name one."""
+    if kind := _PLAYOK_TYPE.fullmatch(tags.get("GameType", "")):
+        return "morris" if kind["morris"] else f"gomoku:{kind['gomoku']}"
+    return " ".join(tags.get("Variant", "").split())
 
 
 def _parse(game: _Game, which: Callable[[_Game], _Named]) -> tuple[Record, bool]:
     """The game, and whether it has a result although its moves just stop."""
     tags, text, _ = game
-    if not text or text.startswith("["):
+    is_a_position = tags.keys() == {"FEN", "SetUp"}
+    if not (text or is_a_position) or text.startswith("["):
         raise RecordError("it is truncated or damaged within its tags")
     name, usual = which(game)
     dialect = dialect_of(usual)
     record, ending = read_moves(name, usual, _start(usual, tags), text)
-    stated = _margin(tags.get("Result", ending or "*").strip(), dialect.points)
+    stated = read_result(tags.get("Result", ending or UNFINISHED).strip(), usual)
     stops_short = stated is not None and record.result is None and ending is None
-    is_only_a_winner = stated is not None and abs(stated) == 1
-    if stated is not None and not (is_only_a_winner and stated * (record.result or 0) > 0):
+    if stated and abs(stated) == 1:
+        # Programs disagree on which side 1-0 names, so the board counts where it shows a result.
+        is_forfeit = tags.get(TERMINATION, "normal").lower() != "normal"
+        if record.result and (stated * record.result > 0 or not is_forfeit):
+            stated = None
+        elif "flyordie" in tags.get("Site", "") and dialect.sides[0] == "Black":
+            stated = -stated
+    if stated is not None:
         record.result = stated
     names = [tags.get(side, _UNKNOWN) for side in dialect.sides]
     if names != [_UNKNOWN, _UNKNOWN]:
@@ -105,33 +135,14 @@ def _parse(game: _Game, which: Callable[[_Game], _Named]) -> tuple[Record, bool]
     record.tags = {
         name: value
         for name, value in tags.items()
-        if value not in (_UNKNOWN, _UNKNOWN_DATE) and name not in _OWN_TAGS
+        if value not in _PLACEHOLDERS and name not in _OWN_TAGS
     }
     return record, stops_short
 
 
-def _margin(result: str, points: int) -> int | None:
-    """The first player's lead, with any points left over. 1-0 and 0-1 say only who won."""
-    score = _SCORE.fullmatch(result)
-    if score is None:
-        return 0 if result == _DRAW else None
-    first, second = int(score[1]), int(score[2])
-    if not points or first + second <= 1 or first == second:
-        return (first > second) - (first < second)
-    return points - 2 * second if first > second else 2 * first - points
-
-
-def _result(margin: float | None, points: int) -> str:
-    if margin is None:
-        return "*"
-    if points and margin % 2 == 0 and abs(margin) <= points:
-        return f"{(points + margin) / 2:.0f}-{(points - margin) / 2:.0f}"
-    return "1-0" if margin > 0 else "0-1" if margin < 0 else _DRAW
-
-
 def _write(record: Record) -> str:
     dialect = dialect_of(record.start)
-    result = _result(record.result, dialect.points)
+    result = write_result(record.result, record.start)
     names = (name or _UNKNOWN for name in (*record.players, "", ""))
     # The standard asks for these seven first.
     tags = {"Event": _UNKNOWN, "Site": _UNKNOWN, "Date": _UNKNOWN_DATE, "Round": _UNKNOWN}
@@ -151,16 +162,21 @@ def _escape(value: str) -> str:
     return printable(value).replace("\\", "\\\\").replace('"', '\\"').replace("”", "\\”")
 
 
-def _read(source: Source) -> Reading:
+def _read(source: Source, first_lines: Iterable[str] = ()) -> Reading:
     # Many programs write no result after the moves, so a resigned game looks like a cut one.
     stopped_short: set[bool] = set()
     unnamed: _Named | None = None
 
     def which(game: _Game) -> _Named:
         nonlocal unnamed
-        if "Variant" in game.tags:
-            return source.game_named(" ".join(game.tags["Variant"].split()))
-        unnamed = unnamed or likeliest_game(source, functools.partial(_fit, game))
+        if (variant := _variant(game.tags)).lower() not in _NOT_GAMES:
+            return named_or_asked(source, variant)
+        if unnamed is None:
+            if is_chess(game.text):
+                raise RecordError("it is a game of chess, which is not built in")
+            unnamed = likeliest_game(source, functools.partial(_fit, game))
+            if variant.lower() == _CUSTOM and len(source.candidates) > 1:
+                log.warning("The file has rules of its own, and is read as %s.", unnamed[0])
         return unnamed
 
     def parse(game: _Game) -> Record:
@@ -173,13 +189,13 @@ def _read(source: Source) -> Reading:
         stopped_short.add(stops_short)
         return record
 
-    return read_each(parse, _games(source.lines()))
+    return read_each(parse, _games(itertools.chain(first_lines, source.lines())))
 
 
 def _recognises(_: bytes, text: str) -> bool:
-    # A comment in GGF may have a line that looks like a tag.
+    # A comment in GGF or SGF may have a line that looks like a tag.
     tag = _TAG_LINE.search(text)
-    return tag is not None and "(;GM[" not in text[: tag.start()]
+    return tag is not None and "(;" not in text[: tag.start()]
 
 
 PGN: Final = Format(
@@ -190,4 +206,11 @@ PGN: Final = Format(
     lambda records: map(_write, records),
     keeps_players=True,
     keeps_variations=True,
+)
+MOVETEXT: Final = Format(
+    "movetext",
+    (),
+    lambda _, text: _MOVETEXT.match(text) is not None,
+    lambda source: _read(source, [f'[Event "{_UNKNOWN}"]\n']),
+    has_signature=False,
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from plyground.game import Move, State
-from plyground.game.notation import position_text, read_position
+from plyground.game.notation import position_text
 
 
 class Dialect(NamedTuple):
@@ -15,7 +15,7 @@ class Dialect(NamedTuple):
     sides: tuple[str, str] = ("Black", "White")  # the tags of the first player and the second
     points: int = 0  # what a result such as 40-24 shares out, where results are scores
     spell: Callable[[Move], str] = str
-    read_fen: Callable[[State, str], State] = read_position
+    respell: Callable[[str], str] = str  # moves as a site writes them, in the game's own notation
     write_fen: Callable[[State], str] = position_text
 
 

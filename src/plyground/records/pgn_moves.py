@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Final
 
-from plyground.game import InputError, Move, State
+from plyground.game import Move, State
 from plyground.game.notation import split_moves
 from plyground.records.format import RecordError
-from plyground.records.guessing import legal_prefix
-from plyground.records.record import Line, Record
+from plyground.records.guessing import ENOUGH_MOVES, legal_prefix
+from plyground.records.pgn_dialect import dialect_of
+from plyground.records.record import Line, Record, printable
 from plyground.records.replay import (
     MAX_VARIATIONS,
     add_variation,
@@ -20,28 +21,35 @@ from plyground.records.replay import (
 _LINE_WIDTH: Final = 79
 # No game that PGN holds can last this long.
 _MAX_PLIES: Final = 2500
-_ENDING: Final = re.compile(r"\d{1,2}-\d{1,2}|1/2-1/2|\*")
+_ENDING: Final = re.compile(r"\d{1,2}-\d{1,2}|1/2-1/2|½-½|\*")
 _STRUCTURE: Final = re.compile(r"(\{[^}]*\}?|;.*|[()])")
+_ONLY_SQUARES: Final = re.compile(r"(?:[a-zA-Z]\d(?: |\Z))*+")
+_CHESS: Final = re.compile(r"(?<![\w-])(?:[NBRQK]x?[a-h][1-8]|O-O)\b")
 _MARKS: Final = re.compile(r"\$\d+|[!?]|(?<!\d)\d+\.\.+|\.\.+")
 
 
 def _moves_in(start: State, text: str) -> tuple[list[str], str | None]:
     """The moves, and the result if they end with one."""
-    words = [word for word in text.split() if not word.rstrip(".").isdigit()]
+    words = [
+        word for word in dialect_of(start).respell(text).split() if not word.rstrip(".").isdigit()
+    ]
     ending = words.pop() if words and _ENDING.fullmatch(words[-1]) else None
-    if all(len(word) == 2 and word[0].isalpha() for word in words):
+    if _ONLY_SQUARES.fullmatch(" ".join(words)):
         return words, ending
     return split_moves(start, _MARKS.sub(" ", " ".join(words))), ending
 
 
-def count_legal(start: State, text: str) -> int:
-    """How many moves can be played of those before the first variation."""
+def first_legal_moves(start: State, text: str) -> list[str]:
+    """The moves that can be played of the first few, before any variation."""
     parts = _STRUCTURE.split(text)
     main = parts[: parts.index("(") if "(" in parts else None : 2]
-    try:
-        return legal_prefix(start, _moves_in(start, " ".join(main))[0][:_MAX_PLIES])
-    except InputError:
-        return 0
+    moves = _moves_in(start, " ".join(main))[0][:ENOUGH_MOVES]
+    return moves[: legal_prefix(start, moves)]
+
+
+def is_chess(text: str) -> bool:
+    """Whether the moves name chess's pieces."""
+    return _CHESS.search(" ".join(_STRUCTURE.split(text)[::2])) is not None
 
 
 class _Branch:
@@ -109,9 +117,9 @@ def _comment(record: Record, path: Line) -> Iterator[str]:
     text = record.comments.get(path, "")
     # Braces have no escape, and programs wrap the text in them anew.
     if "}" in text or text != " ".join(text.split()):
-        yield from (f"; {row}\n" for row in re.split("\r\n|\r|\n", text))
+        yield from (f"; {printable(row)}\n" for row in re.split("\r\n|\r|\n", text))
     elif text:
-        yield f"{{{text}}}"
+        yield f"{{{printable(text)}}}"
 
 
 def _words(

@@ -12,6 +12,8 @@ from plyground.game.notation import position_text
 # The tag that says why a game ended before its rules ended it.
 TERMINATION: Final = "Termination"
 RESIGNATION: Final = "resignation"
+TIME_FORFEIT: Final = "time forfeit"
+OPENING: Final = "Opening"
 
 Line: TypeAlias = tuple[Move, ...]
 

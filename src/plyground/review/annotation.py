@@ -85,7 +85,8 @@ class Reviewer:
         self._left = self._seconds
         for ply in range(len(record.moves), 0, -1):
             move = board.pop()
-            if board.turn == CHANCE:
+            # A record may play on past a draw by history, where no move can be searched.
+            if board.turn == CHANCE or not board.legal_actions:
                 solved = None
             else:
                 sign = -1 if board.turn else 1

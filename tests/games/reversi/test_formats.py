@@ -1,5 +1,6 @@
 import dataclasses
 import random
+import re
 import struct
 import tracemalloc
 
@@ -41,7 +42,7 @@ def records(draw):
 
 
 def _kept_by(kind, record):
-    changes = {"variations": sorted(record.variations) if kind in ("json", "pgn") else []}
+    changes = {"variations": sorted(record.variations) if kind in ("json", "pgn", "sgf") else []}
     if kind == "ggf":
         on_main = [path for path in record.comments if record.branch_point(path) == len(path)]
         changes["comments"] = {path: record.comments[path] for path in on_main}
@@ -53,7 +54,7 @@ def _kept_by(kind, record):
 @settings(max_examples=60)
 @given(st.lists(records(), min_size=1, max_size=3))
 def test_every_format_reads_back_what_it_wrote(games):
-    for kind in ("json", "pgn", "ggf", "moves", "transcript"):
+    for kind in ("json", "pgn", "sgf", "ggf", "moves", "transcript"):
         found = read(write(kind, *games))
         for record in found:
             record.variations.sort()
@@ -112,13 +113,24 @@ def test_a_move_in_ggf_has_to_be_of_its_colour():
     [
         ("new ran out of time on its clock", -1, "-1.000:t"),
         ("engine,time=1 crashed (exit status 3)", 1, "+1.000:r"),
-        ("drawn after 9 plies", 0, "+0.000:s"),
+        ("drawn after 9 plies", 0, "+0.000"),
     ],
 )
 def test_a_game_that_was_not_played_out_has_a_flag_in_ggf(reason, result, flag):
     record = random_record(1, plies=9)
     record.result, record.tags = result, {"Termination": reason}
     assert f"RE[{flag}]" in write("ggf", record)
+
+
+def test_ggf_has_nothing_that_nboard_refuses():
+    record = random_record(1, plies=2)
+    record.players = ("A [x]", "back\\")
+    record.tags = {"BlackElo": "-", "WhiteElo": "1500", "Clock": "5 min", "Komi": "1"}
+    # NBoard ends a value at the first bracket, and knows only numbers and clocks in these.
+    found = dict(re.findall(r"([A-Z]+)\[([^\]]*)\]", text := write("ggf", record)))
+    assert found.keys() == {"GM", "PB", "PW", "RW", "TY", "RE", "BO", "B", "W"}
+    assert text.count("]") == len(found)
+    assert read(text)[0].players == record.players
 
 
 def test_pgn_starts_with_the_seven_tags_of_its_standard():

@@ -9,7 +9,7 @@ from plyground.games.tictactoe.windows import open_windows
 from plyground.search.evaluator import private_copy
 from tests.games.tictactoe.oracle import all_lines, has_line, name_of
 
-sizes = st.tuples(st.integers(1, 19), st.integers(1, 19), st.integers(1, 7)).filter(
+sizes = st.tuples(st.integers(1, 20), st.integers(1, 20), st.integers(1, 7)).filter(
     lambda size: size[2] <= max(size[:2])
 )
 
@@ -56,7 +56,9 @@ def test_a_longer_line_wins_too():
     assert board.outcome().winner == 0
 
 
-@pytest.mark.parametrize("size", [(5, 5, 4), (7, 8, 5), (15, 15, 5), (19, 19, 6), (19, 2, 3)])
+@pytest.mark.parametrize(
+    "size", [(5, 5, 4), (7, 8, 5), (15, 15, 5), (19, 19, 6), (20, 20, 5), (19, 2, 3)]
+)
 def test_the_incremental_evaluation_equals_a_count_of_the_windows(size):
     board, dice = new_game(name_of(size)), random.Random(1)
     judge, worth = private_copy(open_windows(board.state)), {1: 100, 2: 30, 3: 6}
@@ -97,8 +99,8 @@ def test_names(name, size):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("tictactoe:20,3,3", "1 to 19 columns"),
-        ("tictactoe:0,3,3", "1 to 19 columns"),
+        ("tictactoe:21,3,3", "1 to 20 columns"),
+        ("tictactoe:0,3,3", "1 to 20 columns"),
         ("tictactoe:3,3,4", "1 to 3 stones"),
         ("tictactoe:3,3,0", "1 to 3 stones"),
         ("tictactoe:big", "columns,rows,line"),
@@ -114,9 +116,9 @@ def test_impossible_sizes(name, cause):
     ("name", "position", "cause"),
     [
         ("tictactoe", "XX-/---/---", "X has 2 stones and O has 0"),
-        ("tictactoe", "O--/---/---", "X moves first"),
-        ("tictactoe", "XXX/OOO/---", "X has a line"),
-        ("tictactoe", "XXX/OO-/O--", "X has a line"),
+        ("tictactoe", "OO-/---/---", "or one fewer"),
+        ("tictactoe", "XXX/OOO/---", "O has a line"),
+        ("tictactoe", "XXX/OO-/O-- X", "X has a line"),
         ("tictactoe", "X--/---", "2 rows"),
         ("tictactoe", "X--/-?-/---", "row 2"),
         ("tictactoe:7,3,3", "XXX-XXX/OO-OO--/-----O-", "no single last move"),

@@ -24,7 +24,7 @@ def shapes_at(cell, mine, theirs, size):
     return sorted(filter(None, shapes))
 
 
-@pytest.mark.parametrize("size", [(9, 8, 5), (19, 5, 5), (5, 19, 5)])
+@pytest.mark.parametrize("size", [(9, 8, 5), (19, 5, 5), (5, 19, 5), (20, 20, 5)])
 def test_the_shapes_keep_in_step_with_moves_made_and_taken_back(size):
     board, dice = new_game(name_of(size)), random.Random(1)
     judge, fresh = private_copy(shipped_shapes()), private_copy(shipped_shapes())

@@ -20,7 +20,9 @@ def convert(
     file: Annotated[Path, typer.Argument(metavar="FILE", help=game_options.FILE_HELP)],
     to: Annotated[
         str | None,
-        typer.Option(metavar="FORMAT", help="json, pgn, ggf, obf, transcript or moves. [json]"),
+        typer.Option(
+            metavar="FORMAT", help="json, pgn, sgf, ggf, psq, obf, transcript or moves. [json]"
+        ),
     ] = None,
     output: Annotated[
         Path | None,

@@ -24,6 +24,7 @@ FAMILY: Final = Family(
     {},
     learner=on_use(f"{__name__}.training", "MorrisLearner"),
     look=MorrisLook,
+    guesses={"morris": 0},
 )
 
 best_evaluator.register(Morris, on_use(_EVALUATION, "playing_evaluator"))

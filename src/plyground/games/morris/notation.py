@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
-from plyground.games.morris.bitboards import BOARD, POINTS, neighbours
+from plyground.games.morris.bitboards import BOARD, POINTS, RING, neighbours
 
 WHITE, BLACK = 0, 1
 COLOURS: Final = ("White", "Black")
@@ -29,6 +29,18 @@ _USAGE: Final = (
     "write White's points/Black's points/White's hand/Black's hand/w or b, "
     "as in a1,a7,d1/a4,g1,g4/0/0/w"
 )
+
+# Sanmill's FEN lists the rings from the inside out, each in the same order as we do.
+_FEN_POINTS: Final = [ring + place for ring in (2 * RING, RING, 0) for place in range(RING)]
+_FEN_MEN: Final = "O@"
+_FEN: Final = re.compile(
+    r'(?:position\s+)?(?:fen\s+|\[FEN\s+")?(?P<rings>[O@*]{8}/[O@*]{8}/[O@*]{8})\s+(?P<side>[wb])'
+    r"\s+\w\s+(?P<action>\w)\s+\d+\s+(?P<white>\d{1,2})\s+\d+\s+(?P<black>\d{1,2})"
+    r'(?:\s+-?\d+(?!\.)|\s+[a-z]+:[^\s"]*)*(?:"\](?:\s*\[SetUp "1"\])?)?'
+)
+_REMOVING: Final = "r"
+# No removal is due, there is no last mill and no quiet ply, and it is move 1.
+_NO_HISTORY: Final = "0 0 0 0 0 0 0 0 1"
 
 _FILES: Final = "abcdefg"
 _CELL_WIDTH, _CELL_HEIGHT = 5, 2
@@ -88,7 +100,10 @@ def write_position(setup: Setup) -> str:
 
 def read_position(text: str) -> Setup:
     """A position, not yet checked against the rules. What follows a semicolon is a comment."""
-    fields = [field.strip() for field in text.partition(";")[0].strip(' \t",').lower().split("/")]
+    line = text.partition(";")[0].strip().strip('",')
+    if fen := _FEN.fullmatch(line):
+        return _read_fen(fen)
+    fields = [field.strip() for field in line.lower().split("/")]
     if len(fields) != _POSITION_PARTS:
         raise InvalidPositionError(f"{quoted(text)} does not have five parts; {_USAGE}")
     white, black, *hands, side = fields
@@ -101,6 +116,26 @@ def read_position(text: str) -> Setup:
     if side not in _SIDES:
         raise InvalidPositionError(f"the side to move is {quoted(side)}, not w or b")
     return Setup(men, [int(hand) for hand in hands], _SIDES[side])
+
+
+def _read_fen(fen: re.Match[str]) -> Setup:
+    if fen["action"] == _REMOVING:
+        raise InvalidPositionError(f"{quoted(fen[0])} stands between a mill and its removal")
+    symbols = dict(zip(_FEN_POINTS, fen["rings"].replace("/", ""), strict=True))
+    men = [sum(1 << point for point in symbols if symbols[point] == man) for man in _FEN_MEN]
+    return Setup(men, [int(fen["white"]), int(fen["black"])], _SIDES[fen["side"]])
+
+
+def write_fen(setup: Setup) -> str:
+    """The position as Sanmill takes it."""
+    men, hands, turn = setup
+    symbols = "".join(
+        next((man for man, points in zip(_FEN_MEN, men, strict=True) if points >> point & 1), "*")
+        for point in _FEN_POINTS
+    )
+    rings = "/".join(symbols[at : at + RING] for at in range(0, POINTS, RING))
+    counts = " ".join(f"{own.bit_count()} {hand}" for own, hand in zip(men, hands, strict=True))
+    return f"{rings} {'wb'[turn]} {'p p' if any(hands) else 'm s'} {counts} {_NO_HISTORY}"
 
 
 def _read_points(field: str) -> int:

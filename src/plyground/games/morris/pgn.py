@@ -1,14 +1,11 @@
-"""PGN as Sanmill saves it: its names for the variants, and its FEN."""
+"""PGN as Sanmill and PlayOK save it: Sanmill's variants and FEN, and PlayOK's numbered points."""
 
 import re
 from typing import Final
 
-from plyground.game import InvalidPositionError, State
-from plyground.game.errors import quoted
-from plyground.game.notation import read_position
-from plyground.games.morris.notation import COLOURS, POINT_NAMES, Setup, write_position
+from plyground.game import State
+from plyground.games.morris.notation import COLOURS, POINT_NAMES, write_fen
 from plyground.games.morris.rules import Lasker, Morris, TwelveMens
-from plyground.native import popcount
 from plyground.records.pgn_dialect import Dialect, dialect_of
 
 _VARIANTS: Final[dict[type[Morris], str]] = {
@@ -18,44 +15,26 @@ _VARIANTS: Final[dict[type[Morris], str]] = {
 }
 STARTS_BY_VARIANT: Final = {name.lower(): rules() for rules, name in _VARIANTS.items()}
 
-_RING: Final = 8
-# It lists the rings from the inside out, each in the same order as we do.
-_POINTS: Final = [ring + place for ring in (2 * _RING, _RING, 0) for place in range(_RING)]
-_MEN: Final = "O@"
-_SIDES: Final = "wb"
-_FEN: Final = re.compile(
-    r"(?P<rings>[O@*]{8}/[O@*]{8}/[O@*]{8}) (?P<side>[wb]) \w (?P<action>\w) "
-    r"\d+ (?P<white>\d{1,2}) \d+ (?P<black>\d{1,2})\b"
-)
-_REMOVING: Final = "r"
-# No removal is due, there is no last mill and no quiet ply, and it is move 1.
-_NO_HISTORY: Final = "0 0 0 0 0 0 0 0 1"
+# PlayOK numbers the points as a page is read: 1 is a7, and 24 is g1.
+_READING_ORDER: Final = sorted(POINT_NAMES, key=lambda name: (-int(name[1]), name[0]))
+_NUMBERED: Final = {str(number): name for number, name in enumerate(_READING_ORDER, 1)}
+_NUMBERED_MOVE: Final = re.compile(r"(?<![^\s.])(?:[1-9]\d?-)?[1-9]\d?(?:x\d+)?(?!\S)")
 
 
-def _read_fen(usual: State, text: str) -> State:
-    found = _FEN.match(text.strip())
-    if found is None:
-        return read_position(usual, text)
-    if found["action"] == _REMOVING:
-        raise InvalidPositionError(f"{quoted(text)} stands between a mill and its removal")
-    symbols = dict(zip(_POINTS, found["rings"].replace("/", ""), strict=True))
-    men = [sum(1 << point for point in _POINTS if symbols[point] == man) for man in _MEN]
-    hands = [int(found["white"]), int(found["black"])]
-    return read_position(usual, write_position(Setup(men, hands, _SIDES.index(found["side"]))))
+def _with_named_points(text: str) -> str:
+    def named(move: re.Match[str]) -> str:
+        return re.sub(r"\d+", lambda point: _NUMBERED.get(point[0], f"point{point[0]}"), move[0])
+
+    is_numbered = "." in text and not re.search(r"[a-gA-G]\d", text)
+    return _NUMBERED_MOVE.sub(named, text) if is_numbered else text
 
 
 def _write_fen(state: State) -> str:
     assert isinstance(state, Morris)
-    men, hands, turn = state.setup
-    symbols = "".join(
-        next((man for man, points in zip(_MEN, men, strict=True) if points >> point & 1), "*")
-        for point in _POINTS
-    )
-    rings = "/".join(symbols[at : at + _RING] for at in range(0, len(POINT_NAMES), _RING))
-    counts = " ".join(f"{popcount(points)} {hand}" for points, hand in zip(men, hands, strict=True))
-    return f"{rings} {_SIDES[turn]} {'p p' if any(hands) else 'm s'} {counts} {_NO_HISTORY}"
+    return write_fen(state.setup)
 
 
 @dialect_of.register
 def _dialect(start: Morris) -> Dialect:
-    return Dialect(_VARIANTS.get(type(start)), COLOURS, read_fen=_read_fen, write_fen=_write_fen)
+    variant = _VARIANTS.get(type(start))
+    return Dialect(variant, COLOURS, respell=_with_named_points, write_fen=_write_fen)

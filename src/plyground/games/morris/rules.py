@@ -160,7 +160,8 @@ class Morris(_Position):
         return -1 if player == self.turn else 1
 
     def resets_clock(self, action: int) -> bool:
-        return step_of(action).victim != OFF_BOARD
+        source, _, victim = step_of(action)
+        return source == OFF_BOARD or victim != OFF_BOARD
 
     def early_end_leaves(self) -> int:
         return 0

@@ -28,6 +28,7 @@ FAMILY: Final = Family(
     learner=on_use(f"{__name__}.training", "ReversiLearner"),
     look=ReversiLook,
     book_builder=on_use(f"{__name__}.book_building", "BookBuilder"),
+    guesses={"reversi": 1},
 )
 
 best_evaluator.register(Reversi, on_use(_WEIGHTS, "shipped_network"))

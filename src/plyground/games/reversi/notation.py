@@ -19,9 +19,11 @@ _SYMBOLS: Final[dict[int | None, str]] = {BLACK: "X", WHITE: "O", None: "-"}
 # Other programs also write Black as * or B, White as W, and an empty square as a dot.
 _OWNERS: Final = dict.fromkeys("X*B", BLACK) | dict.fromkeys("OW", WHITE) | dict.fromkeys("-.")
 _SEPARATORS: Final = re.compile(r'[\s/,"]')
+_GGS_BOARD: Final = re.compile(r"\s*(?:BO)?\[?[468]\s([^\]/]*)\]?\s*", re.IGNORECASE)
+_FEN: Final = re.compile(r"\s*((?:[pP1-8]{1,8}/){7}[pP1-8]{1,8}) ([bw])(?: - - \d+ \d+)?\s*")
 _PASSES: Final = ("pass", "pa", "ps", "--")
 _MOVE_NUMBER: Final = re.compile(r"(?<!\w)\d+[.)]")
-_MOVE: Final = re.compile(rf"{'|'.join(_PASSES)}|[a-z]\d+|[^\s,;-]+", re.IGNORECASE)
+_MOVE: Final = re.compile(rf"[a-z]\d+|{'|'.join(_PASSES)}|[^\s,;-]+", re.IGNORECASE)
 
 
 def squares(names: str) -> int:
@@ -46,12 +48,20 @@ def normal_move(text: str, size: int) -> str:
 
 def split_moves(text: str) -> list[str]:
     """The moves of a transcript, run together or not, with or without move numbers."""
-    return _MOVE.findall(_MOVE_NUMBER.sub(" ", text))
+    return _MOVE.findall(_MOVE_NUMBER.sub(" ", text) if "." in text or ")" in text else text)
+
+
+def _as_obf(text: str) -> str:
+    """A board as GGS writes it, or in Edax's FEN, which has row 8 first and Black as `p`."""
+    if fen := _FEN.fullmatch(text):
+        rows = re.sub(r"\d", lambda count: "-" * int(count[0]), fen[1]).split("/")
+        return "".join(reversed(rows)).translate(str.maketrans("pP", "XO")) + fen[2]
+    return board[1] if (board := _GGS_BOARD.fullmatch(text)) else text
 
 
 def read_position(text: str, size: int) -> tuple[int, int, int]:
     """Black's discs, White's and the side to move. What follows a semicolon is a comment."""
-    symbols = _SEPARATORS.sub("", text.partition(";")[0]).upper()
+    symbols = _SEPARATORS.sub("", _as_obf(text.partition(";")[0])).upper()
     symbols = re.sub("(B)LACK$|(W)HITE$", r"\1\2", symbols)
     usage = f"write {size * size} squares from a1 as X, O or -, a space, and X or O to move"
     for symbol in symbols:
@@ -61,7 +71,9 @@ def read_position(text: str, size: int) -> tuple[int, int, int]:
         raise InvalidPositionError(f"the position has {len(symbols)} symbols; {usage}")
     turn = _OWNERS[symbols[-1]]
     if len(symbols) == size * size or turn is None:
-        raise InvalidPositionError(f"the position lacks a square or the side to move; {usage}")
+        raise InvalidPositionError(
+            f"the position lacks a square, or the side to move that says whose turn it is; {usage}"
+        )
     placed = list(zip(_squares_of(size), symbols, strict=False))
     black, white = (
         sum(bit(square) for square, symbol in placed if _OWNERS[symbol] == colour)

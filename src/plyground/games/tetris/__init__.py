@@ -39,4 +39,5 @@ FAMILY: Final = Family(
     screen="plyground.cli.tetris",
     routes="plyground.play.tetris.routes",
     look=TetrisLook,
+    guesses={"tetris": 0},
 )

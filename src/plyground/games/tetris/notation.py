@@ -17,13 +17,14 @@ FULL: Final = "#"
 EMPTY: Final = "."
 
 _EMPTY_MARKS: Final = ".-_0"
-_FULL_MARKS: Final = f"#X*1{NAMES}"
+_FULL_MARKS: Final = f"#X*123456789{NAMES}"
 _PIECE_MARKS: Final = f"{NAMES}?"  # in the order of the pieces, and then NO_PIECE
 _OVER: Final = "over"
 _LINES: Final = re.compile(r"LINES=([0-9]{1,15})")
 _MOVE: Final = re.compile(r"([A-Z])(?:([0-9])([A-Z]))?")
 # What a drawing has under its rows.
 _CAPTION: Final = re.compile(r"\bABCD[A-Z]*\s+PIECE (.), NEXT (.), LINES ([0-9,]+)")
+_CELLS_APART: Final = re.compile(r"(?<![\w#.=])\d(?:(?:, ?| )\d(?![\w#.])){3,}")
 _PIECES_SHOWN: Final = 2
 
 
@@ -75,7 +76,8 @@ def position_text(
 def read_position(grid: Grid, text: str) -> tuple[Stack, int, int, int, int, int]:
     """The fields of the position. Rows may also stand on lines of their own."""
     text = _CAPTION.sub(_caption_as_text, text.upper())
-    words = re.sub("[/,|;\ufeff]", " ", text).split()
+    text = _CELLS_APART.sub(lambda row: re.sub(r"[, ]", "", row[0]), text)
+    words = re.sub(r"[][/,|;\ufeff]", " ", text).split()
     over = words[-1:] == [_OVER.upper()]
     del words[len(words) - over :]
     lines = _LINES.fullmatch(words[-1]) if words else None

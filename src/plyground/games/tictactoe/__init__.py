@@ -1,4 +1,4 @@
-"""Tic-tac-toe on any board up to 19x19, gomoku included."""
+"""Tic-tac-toe on any board up to 20x20, gomoku included."""
 
 import re
 from typing import Final
@@ -7,6 +7,7 @@ from plyground.game.errors import InputError, quoted
 from plyground.games.family import Family, on_use
 from plyground.games.tictactoe import vocabulary  # noqa: F401 - it registers itself
 from plyground.games.tictactoe.evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
+from plyground.games.tictactoe.formats import PSQ
 from plyground.games.tictactoe.look import TicTacToeLook
 from plyground.games.tictactoe.rules import TicTacToe, empty_board
 from plyground.games.tictactoe.windows import open_windows
@@ -41,8 +42,10 @@ FAMILY: Final = Family(
     ("tictactoe", "tictactoe:5,5,4", "gomoku"),
     _start,
     {},
+    (PSQ,),
     learner=on_use(f"{__name__}.training", "GomokuLearner"),
     look=TicTacToeLook,
+    guesses={"tictactoe": 0, "gomoku": -1, "gomoku:20": -2},
 )
 
 best_evaluator.register(TicTacToe, evaluator_for)

@@ -12,6 +12,11 @@ from plyground.games.tictactoe.lines import cells_of
 SYMBOLS: Final = "XO"
 _EMPTY: Final = "-"
 _CELL: Final = re.compile(r"([a-z]) ?([0-9]{1,2})")
+_SIDE: Final = re.compile(r"\s([XO])(?:\s+TO\s+(?:MOVE|PLAY)|'S\s+TURN)?[\s.]*\Z")
+_NOT_A_ROW: Final = re.compile(r"\s*(?:A\s*B[A-Z\s]*|[-=]*\+[-=+]*)?\s*")
+_ROW_LABEL: Final = re.compile(r"\s*\d+\s(?=[-XO._\s]*\Z)")
+_ROW_END: Final = re.compile(r"[/\n]|\]\s*,\s*\[")
+_AS_SYMBOLS: Final = str.maketrans("._123456789", _EMPTY * 11, "[]'\"")
 _MOVE_NUMBER: Final = re.compile(r"(?<!\w)\d+[.)]")
 _MOVE: Final = re.compile(r"[a-z]\d+|[^\s,;-]+", re.IGNORECASE)
 
@@ -43,10 +48,12 @@ class Grid(NamedTuple):
             return f"{found[1]}{int(found[2])}"
         raise InvalidMoveError(f"{quoted(text)} is not a cell from a1 to {letters[-1]}{self.rows}")
 
-    def read(self, text: str) -> tuple[int, int]:
-        """X's bitboard and O's. Rows may also be on lines of their own, and a dot is empty too."""
-        lines = re.split(r"[/\n]", text.partition(";")[0].upper().replace(".", _EMPTY))
-        rows = [row for line in lines if (row := "".join(line.split()))]
+    def read(self, text: str) -> tuple[int, int, int | None]:
+        """X's bitboard, O's, and the side to move if the text ends with it."""
+        text = text.partition(";")[0].upper().strip("\n")
+        rows, turn = self._rows_of(text), None
+        if (side := _SIDE.search(text)) and len("".join(rows)) != self.columns * self.rows:
+            rows, turn = self._rows_of(text[: side.start()]), SYMBOLS.index(side[1])
         usage = f"write {self.rows} rows of {self.columns} cells as X, O or -, joined by /"
         stones = [0, 0]
         if len(rows) != self.rows:
@@ -57,7 +64,26 @@ class Grid(NamedTuple):
             for cell, symbol in enumerate(row, index * self.stride):
                 if symbol != _EMPTY:
                     stones[SYMBOLS.index(symbol)] |= 1 << cell
-        return stones[0], stones[1]
+        return stones[0], stones[1], turn
+
+    def _rows_of(self, text: str) -> list[str]:
+        """Rows may be on lines of their own, run together, ruled, labelled or in Python's lists."""
+        rows = []
+        for line in _ROW_END.split(text):
+            if not _NOT_A_ROW.fullmatch(line):
+                line = (
+                    line[label.end() :]
+                    if (label := _ROW_LABEL.match(line)) and len(line.split()) > self.columns
+                    else line
+                )
+                cells = re.split("[|,]", line.translate(_AS_SYMBOLS))
+                is_ruled = len(cells) in (self.columns, self.columns * self.rows) and len(cells) > 1
+                rows.append("".join("".join(cell.split()) or _EMPTY * is_ruled for cell in cells))
+        if len(rows) > self.rows:
+            rows = [row for row in rows if len(row) <= self.columns or row.strip(_EMPTY)]
+        if len(rows) == 1 and len(rows[0]) == self.columns * self.rows:
+            return [rows[0][at : at + self.columns] for at in range(0, len(rows[0]), self.columns)]
+        return rows
 
     def write(self, crosses: int, noughts: int) -> str:
         """The position as `read` takes it."""

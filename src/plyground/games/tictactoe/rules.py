@@ -14,7 +14,7 @@ from plyground.games.tictactoe.symmetry import least_image
 from plyground.native.bits import WORD_BITS
 from plyground.native.wide import join_words, split_words, wide_bit, wide_popcount
 
-MAX_SIZE: Final = 19
+MAX_SIZE: Final = 20
 
 Bitboard = tuple[int, ...]
 
@@ -38,7 +38,7 @@ class TicTacToe(_Position):
 
     __slots__ = ()
 
-    STRIDE = MAX_SIZE + 1
+    STRIDE = 20
     WORDS = 6
     MAX_UTILITY = 1
 
@@ -127,16 +127,30 @@ class TicTacToe(_Position):
         return -1, 1
 
     @classmethod
-    def with_stones(cls, crosses: int, noughts: int, columns: int, rows: int, length: int) -> Self:
-        """The position with these bitboards. Raises an error if no game can reach it."""
+    def with_stones(
+        cls,
+        crosses: int,
+        noughts: int,
+        columns: int,
+        rows: int,
+        length: int,
+        turn: int | None = None,
+    ) -> Self:
+        """The position with these bitboards. Raises an error if no game can reach it.
+
+        Unless the stones or `turn` show that O began, X did.
+        """
         board = sum(((1 << columns) - 1) << cls.STRIDE * row for row in range(rows))
-        turn = crosses.bit_count() - noughts.bit_count()
-        if turn not in (0, 1):
+        empty = board & ~(crosses | noughts)
+        lead = crosses.bit_count() - noughts.bit_count()
+        if turn is None:
+            has_won = in_any_direction(lines.completed, Side(crosses, empty, length, cls.STRIDE))
+            turn = int(lead > 0 or (lead == 0 and has_won != 0))
+        if lead not in (0, 1 if turn else -1):
             raise InvalidPositionError(
                 f"X has {crosses.bit_count()} stones and O has {noughts.bit_count()}; "
-                "X moves first, so it has as many as O or one more"
+                "the side to move has as many as the other, or one fewer"
             )
-        empty = board & ~(crosses | noughts)
         mine, theirs = (
             Side(stones, empty, length, cls.STRIDE)
             for stones in ((noughts, crosses) if turn else (crosses, noughts))
@@ -164,11 +178,13 @@ class TicTacToe(_Position):
 
     def from_text(self, text: str) -> Self:
         """Read a position of this size: the rows from row 1, joined by slashes."""
-        crosses, noughts = self.grid.read(text)
-        return self.with_stones(crosses, noughts, self.columns, self.rows, self.length)
+        crosses, noughts, turn = self.grid.read(text)
+        return self.with_stones(crosses, noughts, self.columns, self.rows, self.length, turn)
 
     def position_text(self) -> str:
-        return self.grid.write(*self.stones)
+        crosses, noughts = self.stones
+        is_unusual = self.turn and crosses.bit_count() == noughts.bit_count()
+        return self.grid.write(crosses, noughts) + " O" * is_unusual
 
     def action_name(self, action: int) -> str:
         return notation.cell_names(self.STRIDE)[action]
@@ -278,6 +294,16 @@ class Medium(Large):
     WORDS = 4
 
 
+@game
+class Largest(Large):
+    """Up to 20 by 20, the board of Gomocup's freestyle league, in seven words."""
+
+    __slots__ = ()
+
+    STRIDE = MAX_SIZE + 1
+    WORDS = 7
+
+
 def empty_board(columns: int, rows: int, length: int) -> TicTacToe:
     """The first state, in the narrowest bitboards that hold it."""
     if not (1 <= columns <= MAX_SIZE and 1 <= rows <= MAX_SIZE):
@@ -288,7 +314,7 @@ def empty_board(columns: int, rows: int, length: int) -> TicTacToe:
         )
     rules = next(
         rules
-        for rules in (Small, Medium, Large)
+        for rules in (Small, Medium, Large, Largest)
         if columns < rules.STRIDE and rows * rules.STRIDE <= rules.WORDS * WORD_BITS
     )
     return rules.with_stones(0, 0, columns, rows, length)

@@ -54,9 +54,7 @@ class _Upload(NamedTuple):
 
 def formats_for(offer: Offer) -> list[Format]:
     """The formats in which the game can be saved."""
-    return [
-        kind for kind in game_files.formats() if kind.write and isinstance(offer.start, kind.rules)
-    ]
+    return game_files.formats_for(Record(offer.name, offer.start))
 
 
 def save(call: Call) -> Json:

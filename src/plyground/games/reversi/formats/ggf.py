@@ -8,24 +8,24 @@ from typing import Final
 
 from plyground.game import Move
 from plyground.game.errors import quoted
-from plyground.games.reversi.notation import normal_move
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.variants import NAMES, start_of_size
 from plyground.records import Format, Record, RecordError
 from plyground.records.format import check_size, read_each
-from plyground.records.record import RESIGNATION, TERMINATION
+from plyground.records.record import RESIGNATION, TERMINATION, TIME_FORFEIT
 from plyground.records.replay import checked_record, replay
-
-COLOURS: Final = ("B", "W")
+from plyground.records.sgf import COLOURS as COLOURS
+from plyground.records.sgf import check_colours
 
 _OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
 _BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")
 _CUT_OPENING: Final = re.compile(r"\((;\w*\s*)?\Z")
 _CLOSING: Final = re.compile(r"\]\s*;\)")
 _PROPERTY: Final = re.compile(r"([A-Za-z]{1,20}+)\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)\]|(\S)", re.DOTALL)
-# The format has no escapes of its own, so these are SGF's. They also hide a game's delimiters.
-_TO_ESCAPE: Final = re.compile(r"[\]\\]|(?<=\();|(?<=;)\)")
-_ESCAPED: Final = re.compile(r"\\([\]\\;)])")
+# The format has no escapes, and NBoard ends a value at any `]`. So what would end a value or a
+# game, or what a terminal would obey, is written as its code. SGF's escapes are read too.
+_TO_ESCAPE: Final = re.compile(r"[\]\\\x00-\x09\x0b-\x1f\x7f-\x9f]|(?<=\();|(?<=;)\)")
+_ESCAPED: Final = re.compile(r"\\(?:([\]\\;)])|x([0-9a-f]{2}))")
 _TYPE: Final = re.compile(r"s?(\d+)([a-z\d]*)")
 _RESULT: Final = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?)(?::(\w))?")
 _MOMENT: Final = re.compile(r"(\d{4}[-.]\d\d[-.]\d\d)[_ ](\d\d:\d\d:\d\d)(?:[. ](\w+))?")
@@ -33,7 +33,8 @@ _MOMENT_TAGS: Final = ("Date", "Time", "TimeZone")
 _SECONDS_SINCE_1970: Final = re.compile("[0-9]{9,10}")
 # With a pass before every move.
 _MOST_PLIES: Final = 2 * Reversi.SIZE**2
-_ENDINGS: Final = {"r": RESIGNATION, "t": "time forfeit", "s": "agreement"}
+_UNFINISHED: Final = -127
+_ENDINGS: Final = {"r": RESIGNATION, "t": TIME_FORFEIT, "s": "agreement"}
 _TAGS: Final = {
     "PC": "Site",
     "DT": "Date",
@@ -47,6 +48,17 @@ _TAGS: Final = {
     "KW": "WhiteKomiMove",
     "KM": "Komi",
 }
+_NUMBER: Final = r"-?\d+(\.\d+)?"
+_BID: Final = re.compile(rf"\w+/({_NUMBER})")
+_CLOCK: Final = r"[\d:.]+(/[\d:.]*){0,2}"
+# NBoard refuses a whole game for one of these in another shape, so such a tag is left out.
+_SHAPES: Final = (
+    dict.fromkeys(("RB", "RW"), _NUMBER)
+    | dict.fromkeys(("TI", "TB", "TW"), _CLOCK)
+    | dict.fromkeys(("KB", "KW"), r"(?i:[a-h][1-8]|pa(ss)?)(/[-+\d.:]*){0,2}")
+    # It refuses any `KM`, which is the mean of the scores in `KB` and `KW`.
+    | {"TY": r"s?[468][kbw]?(r\d+)?", "KM": "(?!)"}
+)
 
 
 def properties(text: str) -> list[tuple[str, str]]:
@@ -63,7 +75,9 @@ def properties(text: str) -> list[tuple[str, str]]:
 
 
 def _unescape(value: str) -> str:
-    return _ESCAPED.sub(r"\1", value) if "\\" in value else value
+    if "\\" not in value:
+        return value
+    return _ESCAPED.sub(lambda escape: escape[1] or chr(int(escape[2], 16)), value)
 
 
 def parse_game(text: str) -> Record:
@@ -82,14 +96,20 @@ def parse_game(text: str) -> Record:
             facts[name] = _unescape(value)
     usual, start = _starts(facts)
     record = checked_record(NAMES[start.SIZE], usual, start, moves)
-    _check_colours(record, moves, colours)
+    check_colours(start, tuple(record.moves), moves, colours)
     if "PB" in facts or "PW" in facts:
         record.players = (facts.get("PB", ""), facts.get("PW", ""))
     if facts.get("TY") == str(start.SIZE):
         del facts["TY"]
     record.tags = {tag: facts[name] for name, tag in _TAGS.items() if facts.get(name)}
+    bids = [_BID.match(facts.get(name, "")) for name in ("KB", "KW")]
+    if all(bids) and "KM" not in facts:
+        record.tags["Komi"] = f"{sum(float(bid[1]) for bid in bids if bid) / len(bids):.3f}"
     record.tags |= _moment(facts.get("DT", ""))
-    if stated := _RESULT.fullmatch(facts.get("RE", "").strip().lower()):
+    # Edax writes -127 for an unfinished game, and otherwise the lead of whoever began.
+    stated = _RESULT.fullmatch(facts.get("RE", "").strip().lower())
+    is_from_edax = facts.get("PC") == "Edax" and facts.get("GM") == "othello"
+    if stated and not is_from_edax and float(stated[1]) != _UNFINISHED:
         margin = float(stated[1])
         record.result = int(margin) if margin.is_integer() else margin
         if stated[2] in _ENDINGS:
@@ -97,17 +117,6 @@ def parse_game(text: str) -> Record:
     for count, remarks in comments.items():
         record.comments[tuple(replay(start, moves[:count])[0])] = "\n".join(remarks)
     return record
-
-
-def _check_colours(record: Record, written: list[Move], colours: list[str]) -> None:
-    """A move under the wrong colour shows that one is missing, though the rest may be legal."""
-    turn = record.start.player()
-    if "".join(colours) == ("BW" * _MOST_PLIES)[turn : turn + len(record.moves)]:
-        return
-    due = (COLOURS[(turn + ply) % 2] for ply, move in enumerate(record.moves) if move != "pass")
-    for number, (colour, move) in enumerate(zip(colours, written, strict=True), 1):
-        if normal_move(str(move), Reversi.SIZE) != "pass" and colour != next(due):
-            raise RecordError(f"move {number}: {colour}[{move}] is the other colour's turn")
 
 
 def _moment(text: str) -> dict[str, str]:
@@ -168,9 +177,12 @@ def write_game(record: Record, seconds: Mapping[int, float] = MappingProxyType({
     """
     start = record.start
     assert isinstance(start, Reversi)
-    tags = {"Site": record.tags.get("Event", ""), "MatchType": str(start.SIZE)} | record.tags
+    tags = {"Site": record.tags.get("Event", "")} | record.tags
     facts = {"GM": "Othello"} | dict(zip(("PB", "PW"), record.players, strict=False))
-    facts |= {name: tags[tag] for name, tag in _TAGS.items() if tags.get(tag)}
+    for name, tag in _TAGS.items():
+        if re.fullmatch(_SHAPES.get(name, "(?s).+"), tags.get(tag, ""), re.ASCII):
+            facts[name] = tags[tag]
+    facts.setdefault("TY", str(start.SIZE))
     if "DT" in facts and "Time" in tags:
         facts["DT"] += f"_{tags['Time']}.{tags.get('TimeZone', '')}".removesuffix(".")
     facts["RE"] = "?" if record.result is None else f"{record.result:+.3f}{_flag(record)}"
@@ -186,11 +198,10 @@ def write_game(record: Record, seconds: Mapping[int, float] = MappingProxyType({
 
 
 def _flag(record: Record) -> str:
-    """A result with no flag says that the game was played out."""
-    if not (reason := record.tags.get(TERMINATION, "").lower()) or reason == "normal":
+    """NBoard knows no flag for an agreed score, so a draw has none."""
+    reason = record.tags.get(TERMINATION, "").lower()
+    if reason in ("", "normal", _ENDINGS["s"]) or not record.result:
         return ""
-    if reason == _ENDINGS["s"] or not record.result:
-        return ":s"
     return ":t" if re.search(r"\btime(out)?\b(?!=)", reason) else ":r"
 
 
@@ -200,7 +211,7 @@ def spell(move: Move) -> str:
 
 
 def _property(name: str, value: str) -> str:
-    escaped = _TO_ESCAPE.sub(r"\\\g<0>", value)
+    escaped = _TO_ESCAPE.sub(lambda character: f"\\x{ord(character[0]):02x}", value)
     return f"{name}[{escaped}]"
 
 

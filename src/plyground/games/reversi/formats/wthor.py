@@ -109,4 +109,6 @@ def _read(source: Source) -> Reading:
     return read_each(parse, _entries(source, header.games))
 
 
-WTHOR: Final = Format("wthor", (".wtb",), _recognises, _read, None, (Reversi,), keeps_players=True)
+WTHOR: Final = Format(
+    "wthor", (".wtb",), _recognises, _read, None, (Reversi,), keeps_players=True, is_binary=True
+)

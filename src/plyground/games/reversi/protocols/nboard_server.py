@@ -9,6 +9,7 @@ from typing import Final
 
 from plyground.game import Board, InputError, Move
 from plyground.games.reversi.formats import ggf
+from plyground.games.reversi.notation import BLACK
 from plyground.games.reversi.protocols.clock import read_duration
 from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.players import Player
@@ -144,7 +145,8 @@ class NBoardServer(Server):
                 score = board.state.utility(board.turn)
             if self._stop.is_set():
                 return
-            self._send(f"analysis {made} {score:.2f}")
+            # NBoard's graph takes every score for Black's.
+            self._send(f"analysis {made} {(score if board.turn == BLACK else -score) + 0.0:.2f}")
             if made:
                 board.pop()
 
