@@ -35,7 +35,7 @@ def test_going_back_pauses_and_a_new_move_keeps_the_old_line():
     assert not session.waits_for_a_person
     assert respond(session, "line").text.strip() == "1  from move 3: c3 d3"
     respond(session, "line 1")
-    assert (session.board.moves, session.record.moves[3]) == (["f5", "d6", "c3"], "d3")
+    assert (session.board.moves, session.tree.line[3]) == (["f5", "d6", "c3"], "d3")
     for slip in ("goto 9", "goto", "back x", "line 5", "z9", "a1"):
         assert not respond(session, slip).board_changed
     assert respond(session, "undo").text == "Took back c3."
@@ -163,3 +163,36 @@ def test_the_board_is_drawn_plainly_or_in_colour(play, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert re.search(r"\x1b\[1;[\d;]+m ● \x1b\[0m", play(*arguments).out)
+
+
+def test_moves_that_were_taken_back_are_not_played_by_load_or_resume(play):
+    play("f5; d6; c3; undo; undo; save game.json; save game.txt", "human", "human")
+    assert play("goto end", "--resume", "--json").records[0]["moves"] == ["f5", "d6", "c3"]
+    for start in (["--resume"], ["--load", "game.json"], ["--load", "game.txt"]):
+        assert play("", "human", "human", *start, "--json").records[0]["moves"] == ["f5"]
+
+
+def test_looking_at_an_earlier_move_changes_nothing(play):
+    play("f5; d6; goto 0; z9; save game.json", "human", "human")
+    assert (load_game("game.json").moves, load_game("game.json").variations) == (["f5", "d6"], [])
+
+
+def test_a_resignation_stands_while_other_moves_are_tried(play):
+    play("f5; d6; resign", "human", "human", "--save", "game.json")
+    typed = "goto 1; f6; resign; line; save tried.json"
+    told = play(typed, "human", "human", "--load", "game.json").out
+    assert "Move 2 of 2. Black resigns. White wins." in told
+    assert "from move 2: d6 (the game as it ended)" in told
+    assert "The game's result stands: Black resigns. White wins." in told
+    tried = load_game("tried.json")
+    assert (tried.moves, tried.result, tried.variations) == (["f5", "d6"], -64, [("f5", "f6")])
+    again = play("", "human", "human", "--load", "tried.json", "--json")
+    assert again.records[0]["moves"] == ["f5", "f6"]
+
+
+def test_two_programs_play_a_game_of_their_own_from_a_finished_one(play):
+    save_games([random_record(1)], "old.json")
+    arguments = ("--load", "old.json", "--ply", 9, "--save", "new.ggf", "--json")
+    (played,) = play("", "greedy", "greedy", *arguments).records
+    saved = load_game("new.ggf")
+    assert (saved.moves, saved.result) == (played["moves"], played["utility"])

@@ -5,7 +5,7 @@ import pytest
 
 from plyground import load_game, new_game, player
 from plyground.cli.tetris.screen import TetrisScreen
-from plyground.play.tetris.sitting import Sitting
+from plyground.play.tetris.session import TetrisSession
 
 PLAY = ("play", "tetris:10x10")
 
@@ -53,8 +53,8 @@ def test_bad_input_gets_one_line(run, arguments, words):
 def on_screen(script, chooser="dt10", position="T I", *, plays=False):
     board = new_game(PLAY[1], position=position)
     chooser = player(chooser, board) if isinstance(chooser, str) else chooser
-    sitting = Sitting(board, chooser, "bag", 1, plays=plays)
-    screen = TetrisScreen(sitting, "[b]name")
+    session = TetrisSession(board, chooser, "bag", 1, plays=plays)
+    screen = TetrisScreen(session, "[b]name")
 
     async def until(condition):
         async with asyncio.timeout(120):
@@ -63,7 +63,7 @@ def on_screen(script, chooser="dt10", position="T I", *, plays=False):
 
     async def main():
         async with screen.run_test(size=(80, 24)) as pilot:
-            await script(pilot, sitting, until)
+            await script(pilot, session, until)
 
     asyncio.run(main())
     return screen
@@ -71,7 +71,7 @@ def on_screen(script, chooser="dt10", position="T I", *, plays=False):
 
 @pytest.mark.parametrize("by_keys", [True, False])
 def test_keys_and_buttons_drop_and_switch_automatic_mode(by_keys):
-    async def script(pilot, sitting, until):
+    async def script(pilot, session, until):
         async def use(key, button):
             await (pilot.press(key) if by_keys else pilot.click(f"#{button}"))
 
@@ -83,30 +83,30 @@ def test_keys_and_buttons_drop_and_switch_automatic_mode(by_keys):
         assert "[b]name" in shown()
         await use("plus", "faster")
         await use("A", "auto")
-        await until(lambda: sitting.game.pieces > 4)
+        await until(lambda: session.game.pieces > 4)
         await use("a", "auto")
         await until(lambda: "Automatic off" in shown())
         assert "20 a second" in shown()
         await use("n", "new")
-        await until(lambda: "seed 2" in shown() and sitting.game.pieces == 0)
+        await until(lambda: "seed 2" in shown() and session.game.pieces == 0)
 
     on_screen(script)
 
 
 def test_a_person_steers_and_takes_a_hint():
-    async def script(pilot, sitting, until):
+    async def script(pilot, session, until):
         await pilot.press("up", "right", "right", "left", "space")
-        await until(lambda: sitting.game.pieces == 1)
-        assert sitting.game.state.position_text().startswith("....#...../....##..../....#.....")
+        await until(lambda: session.game.pieces == 1)
+        assert session.game.state.position_text().startswith("....#...../....##..../....#.....")
         await pilot.press("h", "enter")
-        await until(lambda: sitting.game.pieces == 2)
-        assert sitting.painting.rows[0][:4] == list("IIII")
+        await until(lambda: session.game.pieces == 2)
+        assert session.painting.rows[0][:4] == list("IIII")
 
     on_screen(script, lambda board: "I0a", plays=True)
 
 
 def test_a_players_error_closes_the_screen_and_is_kept():
-    async def script(pilot, sitting, until):
+    async def script(pilot, session, until):
         await pilot.press("h")
         await until(lambda: pilot.app.failure)
 

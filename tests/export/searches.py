@@ -56,11 +56,11 @@ def everything(app, opponents):
     logging.getLogger("plyground.search").addHandler(notices)
     logging.getLogger("plyground.native.wasm").addHandler(notices)
     sizes = (
-        [app.shelf.game(f"tictactoe:{size}") for size in SIZES]
-        if app.shelf.listed()[-1].family
+        [app.registry.game(f"tictactoe:{size}") for size in SIZES]
+        if app.registry.listed()[-1].family
         else []
     )
-    for offer in app.shelf.listed() + sizes:
+    for offer in app.registry.listed() + sizes:
         if offer.look.page == "board":
             for name in opponents(offer):
                 for seed in range(POSITIONS):

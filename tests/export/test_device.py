@@ -80,6 +80,20 @@ def test_two_ais_play_to_the_end_and_a_deleted_game_ends_its_feed():
     asyncio.run(story())
 
 
+def test_a_shorter_pace_does_not_wait_out_the_old_one():
+    async def story():
+        worker = Worker()
+        path = worker.new_game("random", "random")
+        worker.ask("POST", f"{path}/settings", pace_seconds=10)
+        worker.open("GET", f"{path}/live")
+        await settle()
+        assert worker.ask("POST", f"{path}/settings", pace_seconds=0)["ply"] == 0
+        await settle()
+        assert worker.ask("GET", path)["result"]
+
+    asyncio.run(story())
+
+
 def test_a_task_answers_unless_it_was_closed_and_a_refusal_is_a_reply():
     async def story():
         worker = Worker()

@@ -10,7 +10,7 @@ import pytest
 from plyground.export.contents import Contents
 from plyground.export.tools import run_in_app
 from plyground.play.app import MemoryStore
-from plyground.play.app.shelf import by_name
+from plyground.play.model.registry import by_name
 from tests.export import searches
 from tests.exported import CONNECT_FOUR, export, whole_app
 
@@ -46,14 +46,14 @@ def test_every_game_gives_the_same_move_score_and_node_count(app):
     opponents = """lambda offer: ["engine", *(
         ["level:4", "classic", "alphabeta", "mcts"] if offer.name == "reversi" else [])]"""
     expected = searches.everything(here, eval(opponents))
-    assert {name.split()[0] for name in expected} > {each.name for each in here.shelf.listed()}
+    assert {name.split()[0] for name in expected} > {each.name for each in here.registry.listed()}
     assert search_in_app(app, opponents) == expected
 
 
 def test_the_app_has_a_kernel_for_every_opponent(app):
     opponents = 'lambda offer: ["level:3", *house_players(offer)]'
     setting = Path(searches.__file__).read_text() + "\nPOSITIONS, NODES = 1, 500"
-    setting += "\nfrom plyground.play.app.seats import house_players"
+    setting += "\nfrom plyground.play.model.seats import house_players"
     found = in_app(app, f"everything(app, {opponents})", setting)
     assert len(found) > 50
     assert [key for key, value in found.items() if value == "a notice"] == []
@@ -63,7 +63,7 @@ def test_a_long_file_of_any_game_is_checked_by_compiled_code(app):
     setting = """
 from plyground import Board
 from plyground.records import quick_replay
-for offer in app.shelf.listed():
+for offer in app.registry.listed():
     quick_replay.play_out(offer.start, Board(offer.start).legal_moves[:1])
 kernels = {rules.__name__: kernel.code for rules, kernel in quick_replay._kernels.items()}
 """
@@ -142,7 +142,7 @@ def test_a_users_games_come_with_their_modules_and_play_compiled_or_not(tmp_path
     setting = """
 import os
 from plyground import Board, Limit, player, solve
-corridor, words = (Board(offer.start) for offer in app.shelf.listed())
+corridor, words = (Board(offer.start) for offer in app.registry.listed())
 deep = player("engine").analyse(corridor, Limit(depth=1600))
 plain = player("engine,time=0.1").analyse(words)
 """

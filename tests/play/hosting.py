@@ -1,6 +1,34 @@
 """The simplest host: it runs each task at once, on the caller's thread."""
 
-from plyground.play.app import App, Control, MemoryStore, Request, Task
+import json
+
+import pytest
+
+from plyground.play.app import ApiError, App, Control, MemoryStore, Request, Task
+
+
+class WallClock:
+    """It stands still until a test moves it."""
+
+    now = 1_000_000.0
+
+    def __call__(self):
+        return self.now
+
+
+def refused(status, words, action, *arguments, **params):
+    with pytest.raises(ApiError, match=words) as caught:
+        action(*arguments, **params)
+    assert caught.value.status == status
+
+
+def moves_of(game):
+    return " ".join(each["move"] for each in game["moves"])
+
+
+def restarted(store):
+    """The store as a new process finds it."""
+    return MemoryStore(json.loads(json.dumps(store.rows)))
 
 
 class Visitor:
@@ -27,6 +55,14 @@ class Visitor:
         for move in moves.split():
             game = self.do(game, "move", move=move)
         return game
+
+    def saved_and_loaded(self, game, kind="json", **params):
+        """As on the first screen, where nothing but the file says what it holds."""
+        found = self.ask("POST", "files", **self.get(game, "file", format=kind))
+        return self.ask("POST", "games", record=found["record"], **params)
+
+    def listed(self):
+        return {line["id"]: line for line in self.ask("GET", "games")["games"]}
 
     def let_the_ai_move(self, game):
         while due := self.app.due(game["id"]):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plyground.play.app import Refusal, Request, Task, limits
+from plyground.play.app import ApiError, Request, Task, limits
 from plyground.play.app.table import routes
 from tests.play.hosting import Visitor
 from tests.sample_records import random_record, write
@@ -79,7 +79,7 @@ def test_half_a_character_in_a_file_is_replaced(ann):
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(ann, params, words):
-    with pytest.raises(Refusal, match=words):
+    with pytest.raises(ApiError, match=words):
         ann.ask("POST", "files", **params)
 
 
@@ -90,15 +90,16 @@ def test_setting_up_by_hand(ann):
     assert position("tictactoe", "0.1.0....") == "X-O/-X-/---"
     assert position("reversi:4", "01" + "." * 14, turn=1) == "XO" + "-" * 14 + " O"
     assert position("morris", "01" + "." * 22, hands=[8, 8]) == "d7/g7/8/8/w"
-    with pytest.raises(Refusal, match="or one fewer"):
+    with pytest.raises(ApiError, match="or one fewer"):
         position("tictactoe", "11.......")
-    with pytest.raises(Refusal, match="9 squares"):
+    with pytest.raises(ApiError, match="9 squares"):
         position("tictactoe", "0...x....")
 
 
 FIELDS = (
     "game seats position moves record name think_seconds pace_seconds paused invite move step ply "
-    "line format text data encoding pick beside owners turn hands depth seconds accept"
+    "line format text data encoding pick beside owners turn hands depth seconds accept "
+    "number offset clock_seconds increment_seconds"
 )
 WORDS = "reversi tictactoe morris tetris gomoku:0 human invite adaptive rating:5 f5 pgn 1 nan 1e999"
 VALUES = st.recursive(
@@ -125,6 +126,6 @@ def test_any_request_is_answered_or_refused_and_a_refusal_stores_nothing(route, 
         reply = ann.app.handle(Request(route.method, path, USUAL | params, ann.name))
         if isinstance(reply, Task) and route.takes_a_file:
             ann.ask("POST", "files", **USUAL | params)
-    except Refusal:
+    except ApiError:
         assert json.dumps(ann.app.store.rows) == before
         assert ann.get(game) == game

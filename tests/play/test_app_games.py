@@ -6,20 +6,11 @@ import sys
 import pytest
 
 from plyground import Board, new_game
-from plyground.play.app import App, Control, MemoryStore, Refusal, limits
-from plyground.play.app.shelf import by_name
-from tests.play.hosting import Visitor
+from plyground.play.app import App, Control, MemoryStore
+from plyground.play.model import repository
+from plyground.play.model.registry import by_name
+from tests.play.hosting import Visitor, moves_of, refused
 from tests.sample_records import random_record, record_with_a_pass
-
-
-def refused(status, words, action, *arguments, **params):
-    with pytest.raises(Refusal, match=words) as caught:
-        action(*arguments, **params)
-    assert caught.value.status == status
-
-
-def moves_of(game):
-    return " ".join(each["move"] for each in game["moves"])
 
 
 @pytest.mark.parametrize("name", ["reversi", "morris:twelve", "morris:lasker", "tictactoe:9,4,4"])
@@ -115,18 +106,13 @@ def test_an_invitation_seats_one_person_and_others_only_watch(ann, bob):
     assert "bob" not in json.dumps(cat.get(game))
 
 
-@pytest.fixture
-def friendly(ann, bob):
-    game = ann.start(seats=["human", "invite"], moves="f5 d6 c3")
-    return bob.do(game, "join", invite=game["invite"])
-
-
 @pytest.mark.parametrize(
     ("what", "fields", "ply"), [("undo", {}, 1), ("reset", {}, 0), ("goto", {"ply": 2}, 2)]
 )
 def test_going_back_needs_the_friends_consent(ann, bob, friendly, what, fields, ply):
     game = bob.do(friendly, what, **fields)
-    assert (game["ply"], game["takeback"]) == (3, {"ply": ply, "side": 1, "mine": True})
+    assert game["ply"] == 3
+    assert game["takeback"].items() >= {"ply": ply, "side": 1, "mine": True}.items()
     assert not ann.get(game)["takeback"]["mine"]
     refused(403, "other player", bob.do, game, "takeback", accept=True, ply=ply)
     refused(403, "Only a player", ann.other("cat").do, game, "takeback", accept=True, ply=ply)
@@ -147,12 +133,6 @@ def test_a_request_to_go_back_can_be_declined_withdrawn_or_played_past(ann, bob,
     assert not bob.do(game, "takeback", accept=True, ply=4)["frame"]["outcome"]
     bob.ask("DELETE", f"games/{game['id']}")
     assert ann.do(game, "reset")["ply"] == 0
-
-
-def test_a_game_stored_before_takebacks_opens(ann):
-    game = ann.start(moves="f5 d6")
-    del ann.app.store.rows[game["id"]][0]["takeback"]
-    assert Visitor(App(ann.app.store)).get(game) == game
 
 
 def test_no_request_replays_a_game_that_is_in_memory(ann, monkeypatch):
@@ -181,7 +161,7 @@ def test_a_game_is_deleted_once_nobody_lists_it(ann, bob):
     game = ann.start(seats=["human", "invite"])
     bob.do(game, "join", invite=game["invite"])
     ann.ask("DELETE", f"games/{game['id']}")
-    assert ann.ask("GET", "games") == {"games": []}
+    assert ann.ask("GET", "games") == {"games": [], "total": 0}
     assert [line["names"] for line in bob.ask("GET", "games")["games"]] == [["Guest", "You"]]
     bob.ask("DELETE", f"games/{game['id']}")
     refused(404, "no such game", bob.get, game)
@@ -212,7 +192,7 @@ def test_the_ai_replies_and_a_reply_to_an_older_position_is_dropped(ann):
     assert ann.do(game, "undo")["ply"] == 0
 
 
-def test_two_ais_pause_step_and_keep_their_pace(ann):
+def test_two_ais_pause_step_and_keep_their_pace(ann, clock):
     game = ann.start("tictactoe", ["random", "random"], paused=True, pace_seconds=2)
     assert ann.app.due(game["id"]) is None
     game = ann.let_the_ai_move(ann.do(game, "step"))
@@ -220,6 +200,10 @@ def test_two_ais_pause_step_and_keep_their_pace(ann):
     ann.do(game, "settings", paused=False)
     due = ann.app.due(game["id"])
     assert (due.delay, due.unattended) == (2, False)
+    clock.now += 0.5
+    assert ann.app.due(game["id"]).delay == 1.5
+    ann.do(game, "settings", pace_seconds=0)
+    assert ann.app.due(game["id"])[::3] == (due.key, 0)
     assert ann.let_the_ai_move(game)["frame"]["outcome"]
 
 
@@ -279,7 +263,7 @@ def test_no_request_names_a_file_a_program_or_an_option(ann, tmp_path):
 
 
 def test_a_visitor_has_only_so_many_games(ann, bob, monkeypatch):
-    monkeypatch.setattr(limits, "GAMES_PER_VISITOR", 2)
+    monkeypatch.setattr(repository, "GAMES_PER_VISITOR", 2)
     for visitor in (ann, ann, bob):
         visitor.start()
     refused(429, "Delete some", ann.start)

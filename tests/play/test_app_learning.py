@@ -1,6 +1,6 @@
 import pytest
 
-from plyground.play.app import Control, Refusal, Request
+from plyground.play.app import ApiError, Control, Request
 
 # X threatens a3, and O has nothing better than to block it.
 THREAT = "a1 b2 a2"
@@ -41,5 +41,5 @@ def test_the_search_view_has_both_searches(ann):
 
 @pytest.mark.parametrize("what", ["hint", "analysis", "tree"])
 def test_a_finished_game_has_nothing_to_search(ann, what):
-    with pytest.raises(Refusal, match="game is over"):
+    with pytest.raises(ApiError, match="game is over"):
         ann.get(ann.start("tictactoe", moves=f"{THREAT} c3 a3"), what)

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from plyground import new_game, player
 from plyground.games.tetris import Game, start
 from plyground.games.tetris.pieces import placements
-from plyground.play.app import App, Control, MemoryStore, Refusal, Request
+from plyground.play.app import ApiError, App, Control, MemoryStore, Request
 from plyground.play.tetris import routes
-from plyground.play.tetris import sitting as sittings
+from plyground.play.tetris import session as sessions
 from plyground.play.tetris.reasons import reasons
-from plyground.play.tetris.sitting import Sitting
+from plyground.play.tetris.session import TetrisSession
 from plyground.play.tetris.steering import Steering
 from tests.games.tetris.oracle import WEIGHTS, Well, pieces, wells
 
@@ -20,7 +20,7 @@ TERMS = {"game": GAME, "player": "dt10", "seed": 4}
 
 def sit(chooser="dt10"):
     board = new_game(GAME)
-    return board, Sitting(board, player(chooser, board), "bag", 1, plays=False)
+    return board, TetrisSession(board, player(chooser, board), "bag", 1, plays=False)
 
 
 def ask(path, **fields):
@@ -30,29 +30,29 @@ def ask(path, **fields):
 
 
 def test_automatic_mode_keeps_its_speed():
-    _, sitting = sit()
-    sitting.change_speed(2)
-    sitting._clock = lambda: now
+    _, session = sit()
+    session.change_speed(2)
+    session._clock = lambda: now
     now = 0.0
-    sitting.switch_automatic()
+    session.switch_automatic()
     for now in (frame / 32 for frame in range(65)):  # noqa: B007
-        sitting.tick()
-    assert sitting.game.pieces == 1 + 2 * 50
-    assert sitting.pieces_per_second == pytest.approx(50)
+        session.tick()
+    assert session.game.pieces == 1 + 2 * 50
+    assert session.pieces_per_second == pytest.approx(50)
 
 
 def test_flat_out_keeps_the_colours_true_and_records_the_opening(monkeypatch):
-    monkeypatch.setattr(sittings, "RECORDED_PIECES", 50)
-    board, sitting = sit()
-    sitting._clock = (step / 300 for step in itertools.count()).__next__
-    sitting.change_speed(99)
-    sitting.switch_automatic()
-    while sitting.game.pieces < 1000:
-        sitting.tick()
-    rows = enumerate(sitting.painting.rows)
+    monkeypatch.setattr(sessions, "RECORDED_PIECES", 50)
+    board, session = sit()
+    session._clock = (step / 300 for step in itertools.count()).__next__
+    session.change_speed(99)
+    session.switch_automatic()
+    while session.game.pieces < 1000:
+        session.tick()
+    rows = enumerate(session.painting.rows)
     painted = {(x, y): mark for y, row in rows for x, mark in enumerate(row) if mark != "."}
-    assert painted.keys() == Well.of(sitting.game.state).cells
-    sitting.write_moves()
+    assert painted.keys() == Well.of(session.game.state).cells
+    session.write_moves()
     opening = Game(start(10, 10), "bag", 1)
     opening.rush(player("dt10", board), 50)
     assert board.state == opening.state
@@ -132,7 +132,7 @@ def test_the_engine_gives_risks():
     ],
 )
 def test_a_bad_request_is_refused(path, fields, words):
-    with pytest.raises(Refusal, match=words) as refusal:
+    with pytest.raises(ApiError, match=words) as refusal:
         ask(path, **fields)
     assert refusal.value.status == 400
 

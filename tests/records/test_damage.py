@@ -107,7 +107,7 @@ def test_whatever_is_typed_the_board_follows_the_record(rounds):
     for _ in range(5 * rounds):
         respond(session, dice.choice(session.board.legal_moves or ["back 9"]))
         respond(session, damaged(dice.choice(words), dice))
-        assert session.board.moves == session.record.moves[: session.ply]
+        assert tuple(session.board.moves) == session.tree.line[: session.ply]
 
 
 @pytest.mark.parametrize("rounds", ROUNDS)

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from plyground import InputError
-from plyground.play.app import MemoryStore, Refusal
+from plyground.play.app import ApiError, MemoryStore
 from plyground.play.app.table import routes
 from plyground.web.database import open_database
 from plyground.web.host import Host
@@ -88,7 +88,7 @@ def test_a_full_database_takes_moves_and_ratings_but_no_new_game():
 
     assert [save(store, "a"), save(store, "b"), save(store, "a", 2)] == [True] * 3
     for each in (store, SqlStore(database, most_games=2)):
-        with pytest.raises(Refusal, match="all the games that it can"):
+        with pytest.raises(ApiError, match="all the games that it can"):
             save(each, "c")
     store.delete("a")
     assert save(store, "c")
@@ -114,7 +114,7 @@ def test_on_a_full_disk_nothing_that_shared_the_commit_is_acknowledged(path):
             host.answer(large, {}, "bob"),
             return_exceptions=True,
         )
-        assert [isinstance(reply, Refusal) and reply.status for reply in replies] == [503, 503]
+        assert [isinstance(reply, ApiError) and reply.status for reply in replies] == [503, 503]
         allow_pages(1000)
         assert (await host.answer(posts["move"], move | {"move": "d3"}, "ann"))["ply"] == 1
         assert store.load(game["id"])["record"]["moves"] == ["d3"]

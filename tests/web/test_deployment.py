@@ -43,13 +43,13 @@ def free_ports(count):
 class Postgres:
     """A cluster of our own, reached through a socket in its folder."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, encoding="UTF8"):
         # It refuses to run as root.
         self.user, self.folder = "postgres" if os.geteuid() == 0 else None, folder
         if self.user:
             shutil.chown(folder, self.user)
         self.url = f"postgresql://{self.user or getpass.getuser()}@/postgres?host={folder}"
-        self._run("initdb", "--auth=trust", "--no-sync", "--encoding=UTF8", "--no-locale")
+        self._run("initdb", "--auth=trust", "--no-sync", f"--encoding={encoding}", "--no-locale")
 
     def _run(self, name, *arguments):
         command = [program(name), "-D", "data", *arguments]
@@ -135,6 +135,17 @@ def browser_at(server, port, folder):
         if f"{token} 127.0.0.1:{server.port}\n" in log.read_text():
             return browser
     raise AssertionError("nginx never chose this server")
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_in_any_encoding_holds_any_name(encoding):
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
+        (postgres := Postgres(folder, encoding)).start()
+        stack.callback(postgres.stop)
+        ann = Browser(stack.enter_context(ServerProcess(postgres.url)).port)
+        ann.do(ann.start(seats=["human", "invite"], name="Zoë 黒"), "move", move="f5")
+        assert ann.get("/api/games")["games"][0]["names"] == ["Zoë 黒", "Invited"]
 
 
 def test_two_players_on_different_processes(site):

@@ -98,6 +98,12 @@ def test_two_ais_play_to_the_end_while_watched(ann):
         assert first(live, lambda game: game["frame"]["outcome"])["ply"] >= 5
 
 
+def test_those_who_watch_are_told_when_a_clock_runs_out(ann, bob):
+    game = ann.do(ann.start(clock_seconds=1), "move", move="f5")
+    with bob.watch(game) as live:
+        assert first(live, lambda game: game["result"])["result"]["winner"] == 0
+
+
 def test_work_for_a_closed_page_is_cancelled(ann):
     game = ann.start(seats=["level:7", "human"], moves=MIDGAME, think_seconds=30)
     with ann.watch(game) as live, ann.watch(game, "analysis") as analysis:
@@ -115,8 +121,8 @@ def test_long_searches_run_in_a_process_that_is_replaced_if_it_dies(server, ann)
     game = ann.start(moves=MIDGAME, think_seconds=0.05)
     with ann.watch(game, "analysis") as analysis:
         first(analysis, lambda message: "moves" in message)
-        (annex,) = psutil.Process(server.process.pid).children()
-        annex.kill()
+        (searcher,) = psutil.Process(server.process.pid).children()
+        searcher.kill()
         assert "has died" in first(analysis, lambda message: "error" in message)["error"]
     eventually(lambda: "done" in ann.get(f"/api/games/{game['id']}/hint"))
 
@@ -125,8 +131,8 @@ def test_long_searches_run_in_a_process_that_is_replaced_if_it_dies(server, ann)
 def test_in_a_crowd_searches_give_way():
     def niceness_after_a_hint():
         ann.get(f"/api/games/{ann.start(think_seconds=0.05)['id']}/hint")
-        (annex,) = psutil.Process(server.process.pid).children()
-        return annex.nice() - os.nice(0)
+        (searcher,) = psutil.Process(server.process.pid).children()
+        return searcher.nice() - os.nice(0)
 
     with ServerProcess("sqlite://") as server, contextlib.ExitStack() as stack:
         ann = Browser(server.port)
@@ -148,9 +154,9 @@ def test_a_users_game_is_analysed_by_the_rules_that_the_server_read(tmp_path):
         assert ann.get(hint)["moves"][0]["move"] == "0"
         rules.write_text("half an edit (")
         assert ann.get(hint)["moves"][0]["move"] == "0"
-        (annex,) = psutil.Process(server.process.pid).children()
+        (searcher,) = psutil.Process(server.process.pid).children()
     with contextlib.suppress(psutil.NoSuchProcess):
-        eventually(lambda: annex.status() == psutil.STATUS_ZOMBIE)
+        eventually(lambda: searcher.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_a_fault_in_a_users_rules_stops_that_game_alone(ann):

@@ -51,7 +51,7 @@ class BoardView:
 
     def _drawing(self, picture: Picture, legal: set[str]) -> list[str]:
         session, cell = self._session, self._cell
-        earlier = (session.record.moves[ply] for ply in reversed(range(session.ply)))
+        earlier = reversed(session.tree.line[: session.ply])
         last = next((str(move) for move in earlier if move != "pass"), None)
         margin = max(map(len, picture.row_labels))
         columns = "".join(f"{label:^{_CELL_WIDTH}}" for label in picture.column_labels)

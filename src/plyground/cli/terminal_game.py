@@ -10,14 +10,13 @@ from rich.console import Console
 from plyground.cli import options
 from plyground.cli.board_view import BoardView
 from plyground.cli.game_keeper import GameKeeper
-from plyground.play.commands import describe_place, respond
+from plyground.play.commands import describe_ending, describe_place, respond
 from plyground.play.session import Session, Turn
-from plyground.play.wording import describe_outcome, describe_turn
+from plyground.play.wording import describe_turn
 from plyground.players import ResignationError
 from plyground.players.levels.adaptive import Adaptive
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.ranking import RankingPlayer
-from plyground.records.record import RESIGNATION, TERMINATION
 from plyground.search.results import SearchInterrupted
 
 
@@ -60,7 +59,7 @@ class TerminalGame:
                     f"For the full engine:            {self._command} human engine"
                 )
             # A person who opens a finished game, or the middle of one, wants to look at it first.
-            if session.ply < len(session.record.moves) or not session.board.legal_actions:
+            if session.ply < len(session.record.moves) or session.tree.has_result:
                 session.go_to(session.ply)
                 self._console.print(describe_place(session))
             # Importing it gives the prompt line editing and history.
@@ -87,8 +86,8 @@ class TerminalGame:
             turn = self._think()
         except ResignationError:
             session, self._has_moved = self._session, True
-            session.record.result = 2 * session.board.turn - 1
-            session.record.tags[TERMINATION] = RESIGNATION
+            if not session.tree.has_result:
+                session.forfeit()
             self._console.print(f"{session.seat.side} resigns.")
             return False
         if not self._console.quiet:
@@ -137,8 +136,10 @@ class TerminalGame:
         place = self._keeper.place
         is_given_up = self._has_moved and self._session.record.result is not None
         if outcome is not None or is_given_up:
-            verdict = f" {describe_outcome(board)}" if outcome else ""
-            self._console.print(f"Game over.{verdict}")
+            # A resignation has just been told.
+            is_told = outcome is None and self._session.is_at_result
+            ending = "" if is_told else describe_ending(self._session)
+            self._console.print(f"Game over. {ending}".strip())
             self._console.print(f"Moves: {moves}", soft_wrap=not self._console.is_terminal)
             for opponent in self._adaptive:
                 self._console.print(f"Next game it plays at {opponent.standing()}.")

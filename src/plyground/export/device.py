@@ -4,13 +4,13 @@ import asyncio
 import contextlib
 import json
 import logging
-import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from http import HTTPStatus
 from typing import Any, Final, Protocol
 
 from plyground.export.contents import installed_app
-from plyground.play.app import Control, Due, Feed, Json, MemoryStore, Refusal, Request, Task
+from plyground.play.app import ApiError, Control, Due, Feed, Json, MemoryStore, Request, Task
+from plyground.play.app.timer import Timer
 
 _VISITOR: Final = "local"
 
@@ -58,7 +58,7 @@ class Device:
         self._app = installed_app(_MirroredStore(json.loads(rows), worker), self._note_change)
         self._feeds: dict[int, str] = {}  # the game of each exchange that watches one
         self._tasks: dict[int, Control] = {}
-        self._thinking: dict[str, tuple[str, Control]] = {}  # by game: what is due, and its control
+        self._thinking: dict[str, tuple[str, Control, Timer]] = {}  # what is due, by game
         self._running: set[asyncio.Future[None]] = set()
 
     def open(self, exchange: int, request: str) -> None:
@@ -129,28 +129,31 @@ class Device:
                 self._send(exchange, _failure(error), is_last=True)
         due = self._app.due(game_id) if game_id in self._feeds.values() else None
         if game_id in self._thinking:
-            key, control = self._thinking[game_id]
+            key, control, timer = self._thinking[game_id]
             if due and due.key == key:
                 control.seconds = due.seconds
+                timer.set(due.delay)
                 return
             control.stopped = True
+            timer.set(0)
             del self._thinking[game_id]
         if due:
-            self._thinking[game_id] = (due.key, control := Control(due.seconds))
-            self._start(self._move(game_id, due, control))
+            control, timer = Control(due.seconds), Timer(due.delay)
+            self._thinking[game_id] = (due.key, control, timer)
+            self._start(self._move(game_id, due, control, timer))
 
-    async def _move(self, game_id: str, due: Due, control: Control) -> None:
-        earliest = time.monotonic() + due.delay
+    async def _move(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
         last = await self._run(due.task, control, lambda message: None)
-        await asyncio.sleep(earliest - time.monotonic())
+        await timer.wait()
+        await asyncio.sleep(0)  # a game between two quick AIs must let requests in
         if not control.stopped:
             del self._thinking[game_id]
             self._app.complete(game_id, due.key, last)
 
 
 def _failure(error: Exception) -> Json:
-    if not isinstance(error, Refusal):
+    if not isinstance(error, ApiError):
         log.error("A request failed.", exc_info=error)
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-        error = Refusal(f"That failed with {cause}.", HTTPStatus.INTERNAL_SERVER_ERROR)
+        text = "The engine failed. The browser's console says why."
+        error = ApiError(text, HTTPStatus.INTERNAL_SERVER_ERROR)
     return error.to_json()

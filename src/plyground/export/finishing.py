@@ -31,8 +31,8 @@ def finish(engine: str) -> None:
 def _first_replies() -> dict[str, object]:
     app = installed_app(MemoryStore())
     replies: dict[str, object] = {path: app.handle(Request("GET", path)) for path in _UNCHANGING}
-    for offer in app.shelf.listed():
-        details = app.handle(Request("GET", path := f"api/catalog/{offer.name}"))
+    for game_type in app.registry.listed():
+        details = app.handle(Request("GET", path := f"api/catalog/{game_type.name}"))
         assert isinstance(details, dict)
         replies[path] = details | {"adaptive": None}
     return replies

@@ -57,14 +57,14 @@ def application(contents: Contents, kernels: Files) -> Files:
     files = _package(PACKAGE, _NOT_FOR_A_DEVICE)
     files |= {f"{naming.FOLDER}/{name}": content for name, content in kernels.items()}
     references, homes = {}, dict[Path, str]()
-    for offer in contents.app(MemoryStore()).shelf.own.values():
-        path, _ = user_files.split_reference(offer.reference)
+    for game_type in contents.app(MemoryStore()).registry.own.values():
+        path, _ = user_files.split_reference(game_type.reference)
         path = path.resolve()
         home = homes.setdefault(path.parent, f"{RULES_FOLDER}/{len(homes)}")
-        references[offer.name] = f"{home}/{path.name}:{type(offer.start).__name__}"
+        references[game_type.name] = f"{home}/{path.name}:{type(game_type.start).__name__}"
         for source in (path, *_imported_beside(path)):
             files[f"{home}/{source.relative_to(path.parent).as_posix()}"] = source.read_bytes()
-        for ladder in data_folder().glob(f"ladders/{ladders.key_of(offer.start)}.*.json"):
+        for ladder in data_folder().glob(f"ladders/{ladders.key_of(game_type.start)}.*.json"):
             files[f"data/ladders/{ladder.name}"] = ladder.read_bytes()
     return files | {contents_file.FILE_NAME: json.dumps([references, contents.shipped]).encode()}
 

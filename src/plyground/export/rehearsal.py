@@ -26,8 +26,8 @@ from plyground.play.app import (
     limits,
     opponents,
 )
-from plyground.play.app.seats import ENGINE, house_players
-from plyground.play.app.shelf import Offer
+from plyground.play.model.registry import GameType
+from plyground.play.model.seats import ENGINE, house_players
 from plyground.play.tetris import routes as tetris_routes
 from plyground.records.quick_replay import play_out
 from plyground.search.crew import available_cores
@@ -39,17 +39,19 @@ _LONGEST_USUAL_LINE: Final = 6
 
 def games_to_compile(contents: Contents) -> list[str]:
     """One game for each class of rules and of evaluator. Sizes that share those share kernels."""
-    shelf = contents.app(MemoryStore()).shelf
-    offers = shelf.listed()
-    for prefix, most in {offer.look.sizes for offer in offers if offer.look.sizes}:
-        offers += [
-            shelf.game(f"{prefix}{size},{size},{line}")
+    registry = contents.app(MemoryStore()).registry
+    game_types = registry.listed()
+    for prefix, most in {game_type.look.sizes for game_type in game_types if game_type.look.sizes}:
+        game_types += [
+            registry.game(f"{prefix}{size},{size},{line}")
             for size in range(most, 0, -1)
             for line in range(min(size, _LONGEST_USUAL_LINE), 0, -1)
         ]
     first_of_kind: dict[tuple[type, type], str] = {}
-    for offer in offers:
-        first_of_kind.setdefault((type(offer.start), type(best_evaluator(offer.start))), offer.name)
+    for game_type in game_types:
+        first_of_kind.setdefault(
+            (type(game_type.start), type(best_evaluator(game_type.start))), game_type.name
+        )
     return list(first_of_kind.values())
 
 
@@ -105,36 +107,38 @@ def _end_with_parent() -> None:
 
 def _kernels_of(contents: Contents, game: str) -> Files:
     app = contents.app(MemoryStore())
-    offer = app.shelf.game(game)
-    if offer.look.page == "board":
-        _meet_opponents(offer)
-        _use_sidebar(app, offer)
+    game_type = app.registry.game(game)
+    if game_type.look.page == "board":
+        _meet_opponents(game_type)
+        _use_sidebar(app, game_type)
     else:
         for method, path, params in tetris_routes.samples():
-            if type(app.shelf.game(params["game"]).start) is type(offer.start):
+            if type(app.registry.game(params["game"]).start) is type(game_type.start):
                 _ask(app, method, path, **params)
     return dict(map(collecting.build, collecting.wanted_kernels()))
 
 
-def _meet_opponents(offer: Offer) -> None:
-    board = Board(offer.start)
+def _meet_opponents(game_type: GameType) -> None:
+    board = Board(game_type.start)
     while board.legal_actions and board.turn == CHANCE:
         board.push(board.legal_actions[0])
-    names = [ENGINE, "level:1", *house_players(offer)] if len(offer.sides) == 2 else [ENGINE]
+    names = (
+        [ENGINE, "level:1", *house_players(game_type)] if len(game_type.sides) == 2 else [ENGINE]
+    )
     for name in names:
-        _finish(Task(opponents.warm_up, (name, offer.name, board)))
+        _finish(Task(opponents.warm_up, (name, game_type.name, board)))
 
 
-def _use_sidebar(app: App, offer: Offer) -> None:
+def _use_sidebar(app: App, game_type: GameType) -> None:
     ask = functools.partial(_ask, app)
-    seats, quickly = ["human"] * len(offer.sides), limits.THINK_SECONDS[0]
-    game = ask("POST", "api/games", game=offer.name, seats=seats, think_seconds=quickly)
+    seats, quickly = ["human"] * len(game_type.sides), limits.THINK_SECONDS[0]
+    game = ask("POST", "api/games", game=game_type.name, seats=seats, think_seconds=quickly)
     path = f"api/games/{game['id']}"
     ask("GET", f"{path}/analysis", seconds=quickly)
     ask("GET", f"{path}/tree", depth=1)
     # A reader turns to compiled code only once a file proves long.
-    ask("GET", f"api/catalog/{offer.name}")
-    play_out(offer.start, [game["frame"]["legal"][0]["move"]])
+    ask("GET", f"api/catalog/{game_type.name}")
+    play_out(game_type.start, [game["frame"]["legal"][0]["move"]])
 
 
 def _ask(app: App, method: str, path: str, **params: object) -> Any:

@@ -9,8 +9,14 @@ from plyground.catalog.players import parse_value
 from plyground.game import InputError, InvalidMoveError
 from plyground.game.errors import listed
 from plyground.play.session import Session
-from plyground.play.wording import describe_outcome, describe_score, describe_turn, sentence
-from plyground.records.record import printable
+from plyground.play.wording import (
+    describe_outcome,
+    describe_result,
+    describe_score,
+    describe_turn,
+    sentence,
+)
+from plyground.records.record import printable, shared_plies
 from plyground.search.limits import positive, whole
 
 _MOST_STEPS: Final = 10**6
@@ -60,7 +66,8 @@ def respond(
 
 
 def _undo(session: Session, _: str) -> Reply:
-    return Reply(f"Took back {' '.join(map(str, session.undo()))}.", board_changed=True)
+    text = f"Took back {' '.join(map(str, session.undo()))}. {describe_ending(session)}"
+    return Reply(text.strip(), board_changed=True)
 
 
 def _resign(session: Session, _: str) -> Reply:
@@ -80,7 +87,7 @@ def _time(session: Session, text: str) -> Reply:
 
 
 def _moves(session: Session, _: str) -> Reply:
-    moves = [f"{number}.{move}" for number, move in enumerate(session.record.moves, 1)]
+    moves = [f"{number}.{move}" for number, move in enumerate(session.tree.line, 1)]
     if session.ply < len(moves):
         moves.insert(session.ply, "(here)")
     return Reply(" ".join(moves) or "No move has been played yet.")
@@ -88,15 +95,28 @@ def _moves(session: Session, _: str) -> Reply:
 
 def describe_place(session: Session) -> str:
     """Where in its record a paused game is, and how to go on."""
-    record, place = session.record, f"Move {session.ply} of {len(session.record.moves)}."
-    comment = printable(record.comments.get(tuple(record.moves[: session.ply]), ""))
-    if not session.board.legal_actions:
-        advice = f"{describe_outcome(session.board)} Type back or goto N to see earlier moves."
+    line = session.tree.line
+    place = f"Move {session.ply} of {len(line)}."
+    comment = printable(session.record.comments.get(line[: session.ply], ""))
+    if session.is_at_result or not session.board.legal_actions:
+        advice = f"{describe_ending(session)} Type back or goto N to see earlier moves."
     elif session.seat.is_human:
         advice = ""
     else:
         advice = f"Type go to let {session.seat.name} move."
     return " ".join(filter(None, (place, comment and f"“{comment}”", advice)))
+
+
+def describe_ending(session: Session) -> str:
+    """How the line that is looked at has ended, and the game's result if that lies elsewhere."""
+    record = session.record
+    if session.is_at_result:
+        return describe_result(record, session.board)
+    texts = [describe_outcome(session.board)] if session.board.outcome() else []
+    if session.tree.has_result:
+        result = describe_result(record, session.tree.board_at(record.moves))
+        texts.append(f"The game's result stands: {result}")
+    return " ".join(texts)
 
 
 def _jump(session: Session, ply: int) -> Reply:
@@ -105,14 +125,14 @@ def _jump(session: Session, ply: int) -> Reply:
 
 
 def _goto(session: Session, text: str) -> Reply:
-    last = len(session.record.moves)
+    last = len(session.tree.line)
     ply = {"start": 0, "end": last}.get(text.lower(), parse_value(text))
     return _jump(session, whole("the move", ply, 0, last))
 
 
 def _step(direction: int, session: Session, text: str) -> Reply:
     steps = whole("the number of moves", parse_value(text or "1"), 1, _MOST_STEPS)
-    return _jump(session, max(0, min(session.ply + direction * steps, len(session.record.moves))))
+    return _jump(session, max(0, min(session.ply + direction * steps, len(session.tree.line))))
 
 
 def _go(session: Session, _: str) -> Reply:
@@ -123,23 +143,24 @@ def _go(session: Session, _: str) -> Reply:
 
 
 def _line(session: Session, text: str) -> Reply:
-    record = session.record
-    if not record.variations:
+    in_play, others = session.tree.line, session.tree.other_lines
+    if not others:
         return Reply("There are no other lines. A new move after goto or undo makes one.")
     if text:
-        number = whole("the line", parse_value(text), 1, len(record.variations))
-        session.follow(record.variations[number - 1])
+        number = whole("the line", parse_value(text), 1, len(others))
+        session.follow(others[number - 1])
         return Reply(describe_place(session), board_changed=True)
     rows = (
         f"{number:3}  from move {ply + 1}: {' '.join(map(str, line[ply:]))}"
-        for number, line in enumerate(record.variations, 1)
-        for ply in [record.branch_point(line)]
+        + " (the game as it ended)" * session.tree.ends_with_result(line)
+        for number, line in enumerate(others, 1)
+        for ply in [shared_plies(in_play, line)]
     )
     return Reply("\n".join(rows))
 
 
 def _comment(session: Session, text: str) -> Reply:
-    path = tuple(session.record.moves[: session.ply])
+    path = session.tree.line[: session.ply]
     session.record.comments.pop(path, None)
     if text:
         session.record.comments[path] = text

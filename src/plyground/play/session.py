@@ -2,7 +2,8 @@
 
 import contextlib
 import functools
-from collections.abc import Container, Sequence
+import random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plyground import catalog
@@ -17,11 +18,12 @@ from plyground.game import (
     traits,
 )
 from plyground.game.notation import forced_pass, player_name
+from plyground.play.game_tree import GameTree, last_choice
 from plyground.players import Player, close, game_over, opponent_resigned
 from plyground.players.human import Human
 from plyground.players.luck import seeded
 from plyground.records import Record
-from plyground.records.record import RESIGNATION, TERMINATION, Line, shared_plies
+from plyground.records.record import RESIGNATION, Line, shared_plies
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit, whole
 from plyground.search.results import Analysis
@@ -50,7 +52,11 @@ class Turn(NamedTuple):
 
 
 class Session:
-    """A game whose players may be people or not. Move through it, and not on its board."""
+    """A game whose players may be people or not. Move through it, and not on its board.
+
+    Its `tree` holds the result and the line in play. `board` and `ply` are the position that is
+    looked at, which comes into play only when a move is made there.
+    """
 
     def __init__(
         self,
@@ -64,25 +70,50 @@ class Session:
         wanted = traits(board.state).players
         if len(players) != wanted:
             raise InputError(f"this game is for {'one player' if wanted == 1 else 'two players'}")
-        self.board = board
         self.seats = [
             Seat(player_name(board.state, side), _name_of(who), catalog.for_board(who, board))
             for side, who in enumerate(players)
         ]
-        self._dice = seeded(seed)
+        self._rng = seeded(seed)
         self._chance = Seat("Chance", "chance", self._roll)
-        self._take(record or Record.of(board, type(board.state).__name__))
-        self.ply = 0  # how many of the record's moves are on the board
-        for move in board.moves:
-            self._note(move)
+        record = record or Record.of(board, type(board.state).__name__)
+        if record.result is not None and not any(seat.is_human for seat in self.seats):
+            # Programs that play on from a finished game's position play a game of their own.
+            record = Record(record.game, record.start, board.moves, record.position)
+        self._take(record, board)
         # While this is set, as after a jump, nobody moves until a person says so.
         self.is_paused = False
 
-    def _take(self, record: Record) -> None:
-        self.record, names = record, tuple(seat.name for seat in self.seats)
-        record.players = record.players or names
+    def _take(self, record: Record, board: Board) -> None:
+        self.tree, names = GameTree(record, board), tuple(seat.name for seat in self.seats)
+        self.record, record.players = record, record.players or names
         # A player that learns from its games hears of each once, and only of those that it played.
         self._counts = record.result is None and record.players == names
+        self._earlier: Board | None = None  # the position looked at, unless it is the one in play
+        moves = board.moves
+        if moves != record.moves:
+            shared = shared_plies(moves, record.moves)
+            if record.current is not None:
+                self.tree.go_to(tuple(record.moves), len(record.moves))
+            self.go_to(shared)
+            for move in moves[shared:]:
+                self._play_from_here()
+                self.tree.play(move)
+
+    @property
+    def board(self) -> Board:
+        """The position that is looked at."""
+        return self._earlier or self.tree.board
+
+    @property
+    def ply(self) -> int:
+        """How many moves lead to that position."""
+        return len(self._earlier.states) - 1 if self._earlier else self.tree.ply
+
+    @property
+    def is_at_result(self) -> bool:
+        """Whether that position is the one in which the game ended."""
+        return self.tree.has_result and self.tree.ends_with_result(self.tree.line[: self.ply])
 
     @functools.cached_property
     def _adviser(self) -> Engine:
@@ -100,39 +131,40 @@ class Session:
 
     def play(self, move: Move, analysis: Analysis | None = None) -> Turn:
         """Play a move for the seat that is to move. A line that it leaves becomes a variation."""
-        action = self.board.action_of(move)
-        turn = Turn(self.seat, self.board.name_of(action), analysis)
-        self.board.push(turn.move)
-        self._note(turn.move)
+        seat = self.seat
+        self.board.action_of(move)  # a slip must not bring the position into play
+        self._play_from_here()
+        turn = Turn(seat, self.tree.play(move), analysis)
         self.is_paused = False
-        if outcome := self.board.outcome():
-            self._finish(outcome.utility)
-        return turn
-
-    def _finish(self, result: float) -> None:
-        if self.record.result is None:
-            self.record.result = result
-        if self._counts:
+        if self._counts and self.tree.has_result:
             self._counts = False
             for side, seat in enumerate(self.seats):
                 game_over(seat.player, self.board, side)
+        return turn
+
+    def _play_from_here(self) -> None:
+        if self._earlier:
+            self.tree.go_to(self.tree.line, self.ply)
+            self._earlier = None
 
     def resign(self) -> Seat:
         """End the game in favour of the other side. Returns the seat that gave up."""
         if not (len(self.seats) == 2 and self.seat.is_human and self.board.legal_actions):
             raise InputError("you can resign only on your turn, in a game of two players")
-        if self.ply < len(self.record.moves) or self.record.result is not None:
-            raise InputError("the game goes on or has ended after this position; play a move first")
+        if self._earlier and not self.tree.has_result:
+            raise InputError("the game stands at another position; play a move first")
         side = self.board.turn
-        self.record.result, self.record.tags[TERMINATION] = 2 * side - 1, RESIGNATION
+        self.forfeit()
         if self._counts:
             self._counts = False
             opponent_resigned(self.seats[1 - side].player)
         return self.seat
 
-    def _note(self, move: Move) -> None:
-        self.record.play(self.ply, move)
-        self.ply += 1
+    def forfeit(self) -> None:
+        """End the game in the position that is looked at: the side to move has resigned."""
+        if not self.tree.has_result:
+            self._play_from_here()
+        self.tree.forfeit(self.board.turn, RESIGNATION)
 
     def advance(self) -> Turn:
         """Have the player to move choose, and play its move."""
@@ -149,42 +181,35 @@ class Session:
             raise type(error)(f"{seat.name} chose a bad move: {error}") from None
 
     def _roll(self, board: Board) -> Move:
-        weights = [hooks.probability(board.state, action) for action in board.legal_actions]
-        return self._dice.choices(board.legal_moves, weights)[0]
-
-    def last_choice(self, sides: Container[int]) -> int:
-        """The ply at which one of these sides last had a choice."""
-        for ply, state in reversed(list(enumerate(self.board.states[:-1]))):
-            if state.player() in sides and forced_pass(state) is None:
-                return ply
-        raise InputError("there is no move of yours to take back")
+        return roll(board, self._rng)
 
     def undo(self) -> list[Move]:
         """Go back to a person's last choice. Returns the moves undone."""
-        ply = self.last_choice([side for side, seat in enumerate(self.seats) if seat.is_human])
-        taken_back = self.record.moves[ply : self.ply]
-        self.go_to(ply)
-        self.is_paused = False
+        people = [side for side, seat in enumerate(self.seats) if seat.is_human]
+        line, ply = self.tree.line, last_choice(self.board, people)
+        taken_back = list(line[ply : self.ply])
+        self.tree.go_to(line, ply)
+        self._earlier, self.is_paused = None, False
         return taken_back
 
-    def go_to(self, ply: int, near: Board | None = None) -> None:
-        """Show the position after so many moves of the main line, and pause there."""
-        whole("the move", ply, 0, len(self.record.moves))
-        self.board = board_at(self.record, ply, near or self.board)
-        self.ply, self.is_paused = ply, True
+    def go_to(self, ply: int) -> None:
+        """Look at the position after so many moves of the line in play, and pause there."""
+        line = self.tree.line
+        whole("the move", ply, 0, len(line))
+        self._earlier = None if ply == self.tree.ply else self.tree.board_at(line[:ply])
+        self.is_paused = True
 
     def follow(self, line: Line) -> None:
-        """Make a variation the main line, and go to its first move."""
-        ply = self.record.branch_point(line)
-        self.record.follow(line)
-        self.go_to(min(ply + 1, len(line)))
+        """Put another line in play, as far as the first move that is its own."""
+        self.tree.go_to(line, min(shared_plies(self.tree.line, line) + 1, len(line)))
+        self.go_to(self.tree.ply)
 
     def load(self, record: Record) -> None:
-        """Take another record of the same game, and go to its end. The seats stay as they are."""
+        """Take another record of the same game, where it was saved. The seats stay as they are."""
         if record.game != self.record.game:
             raise InputError(f"that is a game of {record.game}, not of {self.record.game}")
-        self._take(record)
-        self.go_to(len(record.moves), Board(record.start))
+        self._take(record, record.board())
+        self.is_paused = True
 
     def hint(self) -> Analysis:
         """The engine's choice for the side to move."""
@@ -203,15 +228,10 @@ class Session:
             close(seat.player)
 
 
-def board_at(record: Record, ply: int, near: Board) -> Board:
-    """As `record.board(ply)`, with no replay of what a board from the same start has played."""
-    played = near.moves
-    shared = min(ply, shared_plies(played, record.moves))
-    board = near.copy()
-    for _ in played[shared:]:
-        board.pop()
-    board.push_all(record.moves[shared:ply])
-    return board
+def roll(board: Board, rng: random.Random) -> Move:
+    """A move of chance, drawn by its probability."""
+    weights = [hooks.probability(board.state, action) for action in board.legal_actions]
+    return rng.choices(board.legal_moves, weights)[0]
 
 
 def play_game(board: Board, *players: str | Player, seed: int | None = None) -> Board:

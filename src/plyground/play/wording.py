@@ -1,8 +1,12 @@
 """Scores, turns and results in words, for any interface."""
 
+from collections.abc import Sequence
+
 from plyground.game import Board, InputError, traits
 from plyground.game.notation import player_name
+from plyground.play.game_tree import AGREEMENT, TIME_FORFEIT
 from plyground.play.session import Turn
+from plyground.records.record import RESIGNATION, TERMINATION, Record, printable
 from plyground.search.results import Analysis, ScoredMove
 
 
@@ -24,8 +28,8 @@ def describe_turn(turn: Turn) -> str:
     return f"{turn.seat.side} {action} ({describe_score(turn.analysis)}{depth})."
 
 
-def describe_outcome(board: Board) -> str:
-    """Such as "Black wins, 40-24."."""
+def describe_outcome(board: Board, sides: Sequence[str] = ()) -> str:
+    """Such as "Black wins, 40-24.". `sides` are names in place of those of the rules."""
     outcome = board.outcome()
     assert outcome is not None
     if traits(board.state).players == 1:
@@ -33,11 +37,36 @@ def describe_outcome(board: Board) -> str:
     if reason := board.draw_by_history:
         return f"A draw: {reason}."
     winner = outcome.winner
-    verdict = "A draw" if winner is None else f"{player_name(board.state, winner)} wins"
+    verdict = "A draw" if winner is None else f"{(sides or _sides(board))[winner]} wins"
     points = board.state.picture().points if hasattr(board.state, "picture") else None
     if points is None:
         return f"{verdict}."
     return f"{verdict}, {points[winner or 0]}-{points[1 - (winner or 0)]}."
+
+
+def describe_result(record: Record, end: Board, sides: Sequence[str] = ()) -> str:
+    """A finished game's result, such as "Black resigns. White wins.", given its last position."""
+    assert record.result is not None
+    sides, winner = sides or _sides(end), winner_of(record)
+    reason, outcome = printable(record.tags.get(TERMINATION, "")).lower(), end.outcome()
+    if outcome and outcome.winner == winner:
+        return describe_outcome(end, sides)
+    if len(sides) == 1:
+        return f"{sides[0]} resigns." if reason == RESIGNATION else f"The score is {record.result}."
+    if winner is None:
+        return "A draw by agreement." if reason == AGREEMENT else "A draw."
+    how = {RESIGNATION: "resigns", TIME_FORFEIT: "runs out of time"}.get(reason)
+    return (f"{sides[1 - winner]} {how}. " if how else "") + f"{sides[winner]} wins."
+
+
+def winner_of(record: Record) -> int | None:
+    """The side that has won. There is none in a draw, an unfinished game or a game for one."""
+    has_winner = record.result and traits(record.start).players == 2
+    return int((record.result or 0) < 0) if has_winner else None
+
+
+def _sides(board: Board) -> list[str]:
+    return [player_name(board.state, side) for side in range(traits(board.state).players)]
 
 
 def sentence(error: InputError) -> str:

@@ -92,8 +92,9 @@ def _sqlite(address: sa.URL) -> sa.Engine:
 
 
 def _postgresql(address: sa.URL) -> sa.Engine:
-    patient = address.set(query={**_PATIENCE, **address.query})
-    engine = sa.create_engine(patient, pool_pre_ping=True)
+    # Otherwise a database in SQL_ASCII gives bytes in place of text.
+    query = {**_PATIENCE, **address.query, "client_encoding": "utf8"}
+    engine = sa.create_engine(address.set(query=query), pool_pre_ping=True)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

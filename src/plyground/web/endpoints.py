@@ -12,7 +12,7 @@ import pydantic_core
 from fastapi import FastAPI, Request, Response, WebSocket, WebSocketDisconnect
 from starlette.requests import ClientDisconnect
 
-from plyground.play.app import Control, Feed, Json, Refusal, Task
+from plyground.play.app import ApiError, Control, Feed, Json, Task
 from plyground.play.app.routing import Route
 from plyground.play.app.table import routes
 from plyground.web import limits
@@ -55,13 +55,13 @@ class _Endpoint:
     async def request(self, request: Request) -> Response:
         try:
             reply = await self._reply(request)
-        except Refusal as refusal:
+        except ApiError as refusal:
             reply = refusal.to_json()
         except ClientDisconnect:
             reply = {}
         except asyncio.CancelledError:
             # The server is stopping, and would log this as a fault.
-            reply = Refusal(*STOPPING).to_json()
+            reply = ApiError(*STOPPING).to_json()
         return response(reply, request)
 
     async def _reply(self, request: Request) -> Json:
@@ -69,7 +69,7 @@ class _Endpoint:
         given = await self._body(request) if request.method == "POST" else request.query_params
         reply = await self._host.answer(self._route, {**given, **request.path_params}, visitor)
         if isinstance(reply, Feed):
-            raise Refusal("Open a WebSocket on this path.", HTTPStatus.UPGRADE_REQUIRED)
+            raise ApiError("Open a WebSocket on this path.", HTTPStatus.UPGRADE_REQUIRED)
         if isinstance(reply, Task):
             return await _while_connected(
                 self._host.pool.result(reply, visitor, Control()), request
@@ -82,7 +82,7 @@ class _Endpoint:
         async for piece in request.stream():
             body += piece
             if max(len(body), int(request.headers.get("content-length", 0))) > most:
-                raise Refusal(
+                raise ApiError(
                     f"The request is over {most:,} bytes, which is the most.",
                     HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
                 )
@@ -92,9 +92,9 @@ class _Endpoint:
                 body.removeprefix(BOM_UTF8) or b"{}", allow_inf_nan=False
             )
         except ValueError as error:
-            raise Refusal(f"The request is not JSON: {error}.") from None
+            raise ApiError(f"The request is not JSON: {error}.") from None
         if not isinstance(params, dict):
-            raise Refusal("The request must be a JSON object.")
+            raise ApiError("The request must be a JSON object.")
         return params
 
     async def watch(self, socket: WebSocket) -> None:
@@ -120,7 +120,7 @@ class _Endpoint:
         host, streams = self._host, self._streams
         try:
             if streams[visitor] > limits.STREAMS_PER_VISITOR or streams[_EVERYONE] > limits.STREAMS:
-                raise Refusal("Too many pages are open.", HTTPStatus.TOO_MANY_REQUESTS)
+                raise ApiError("Too many pages are open.", HTTPStatus.TOO_MANY_REQUESTS)
             params = {**socket.query_params, **socket.path_params}
             reply = await host.answer(self._route, params, visitor)
             if isinstance(reply, dict):
@@ -133,7 +133,7 @@ class _Endpoint:
             async with contextlib.aclosing(source):
                 async for message in source:
                     yield message
-        except Refusal as refusal:
+        except ApiError as refusal:
             yield refusal.to_json()
 
 

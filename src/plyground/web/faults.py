@@ -5,7 +5,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Final, TypeVar
 
-from plyground.play.app import Refusal
+from plyground.play.app import ApiError
 
 BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
 STOPPING: Final = ("The server is stopping. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
@@ -15,12 +15,12 @@ Result = TypeVar("Result")
 log = logging.getLogger(__name__)
 
 
-def outcome_of(errand: Callable[[], Result]) -> Result | Refusal:
-    """A fault, as in a user's rules, is logged and fails this errand alone."""
+def outcome_of(job: Callable[[], Result]) -> Result | ApiError:
+    """A fault, as in a user's rules, is logged and fails this job alone."""
     try:
-        return errand()
-    except Refusal as refusal:
+        return job()
+    except ApiError as refusal:
         return refusal
     except Exception:
         log.exception("A request failed.")
-        return Refusal(*FAULT)
+        return ApiError(*FAULT)

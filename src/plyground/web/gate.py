@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plyground.game.errors import quoted
-from plyground.play.app import Refusal
+from plyground.play.app import ApiError
 from plyground.web import limits
 from plyground.web.replies import refuse
 
@@ -64,7 +64,7 @@ class Gate:
             if is_api:
                 self._check_origin(connection)
                 self._check_rate(connection)
-        except Refusal as refusal:
+        except ApiError as refusal:
             await refuse(refusal, scope, receive, send_with_headers)
             return
         # A form that another site posts comes without the cookie, and must not get it replaced.
@@ -78,7 +78,7 @@ class Gate:
         found = _HOST.fullmatch(host)
         name = (found[1] or found[2]).removesuffix(".") if found else ""
         if name not in self._names and not _is_an_address(name):
-            raise Refusal(
+            raise ApiError(
                 f"This server does not answer to {quoted(host)}. "
                 "If that is its name, start it with --allow-host NAME.",
                 HTTPStatus.FORBIDDEN,
@@ -89,14 +89,14 @@ class Gate:
         origin, host = headers.get("origin"), headers["host"].lower()
         is_foreign = origin is not None and origin.lower().partition("://")[2] != host
         if is_foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            raise Refusal("Another site's page cannot use this server.", HTTPStatus.FORBIDDEN)
+            raise ApiError("Another site's page cannot use this server.", HTTPStatus.FORBIDDEN)
 
     def _check_rate(self, connection: HTTPConnection) -> None:
         address = connection.client.host if connection.client else ""
         if not (
             self._visitors.allows(connection.scope["visitor"]) and self._addresses.allows(address)
         ):
-            raise Refusal("Too many requests. Wait a moment.", HTTPStatus.TOO_MANY_REQUESTS)
+            raise ApiError("Too many requests. Wait a moment.", HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def _is_an_address(name: str) -> bool:

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Final, NamedTuple
 
-from plyground.play.app import App, Control, Due, Feed, Json, Length, Refusal, Task
+from plyground.play.app import ApiError, App, Control, Due, Feed, Json, Length, Task
 from plyground.play.app.routing import Call, Route
+from plyground.play.app.timer import Timer
 from plyground.search.crew import available_cores
 from plyground.web import limits
-from plyground.web.annex import Annex
-from plyground.web.desk import Desk
+from plyground.web.commit_queue import CommitQueue
 from plyground.web.faults import outcome_of
 from plyground.web.pool import Pool
+from plyground.web.search_process import SearchProcess
 from plyground.web.sql_store import SqlStore
 
 _RETRY_SECONDS: Final = 1
@@ -32,6 +33,7 @@ class _Watcher:
 class _Thought(NamedTuple):
     key: str
     control: Control
+    timer: Timer
     work: asyncio.Task[None]
 
 
@@ -45,14 +47,19 @@ def _prepare(_: Control, prepare: Callable[[Call], object], call: Call) -> Itera
 
 
 class Host:
-    """The app and `_touched` belong to the desk's thread, and all else to the event loop."""
+    """The app and `_touched` belong to the queue's thread, and all else to the event loop."""
 
     def __init__(self, store: SqlStore, games: Mapping[str, str]) -> None:
         self._touched: set[str] = set()
         self._app = App(store, games, server=True, on_change=self._touched.add)
         self._watchers: dict[str, tuple[_Watcher, ...]] = {}
-        self._annex = Annex(games.values(), lambda: len(self._watchers) > limits.CROWD)
-        self.desk, self.pool = Desk(store, self._conclude), Pool(available_cores(), self._annex.run)
+        self._search_process = SearchProcess(
+            games.values(), lambda: len(self._watchers) > limits.CROWD
+        )
+        self.queue, self.pool = (
+            CommitQueue(store, self._conclude),
+            Pool(available_cores(), self._search_process.run),
+        )
         self._thoughts: dict[str, _Thought] = {}
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -71,14 +78,14 @@ class Host:
                 self._touched.add(reply["id"])
             return reply
 
-        return await self.desk.do(ask)
+        return await self.queue.do(ask)
 
     def _conclude(self, is_stored: bool) -> Callable[[], None]:
         touched = self._touched.copy()
         self._touched.clear()
         if not is_stored:
             for game_id in touched:
-                self._app.keeper.forget(game_id)
+                self._app.repository.forget(game_id)
             return lambda: None
         news = {each: outcome_of(functools.partial(self._news_of, each)) for each in touched}
         return functools.partial(self._publish, news)
@@ -89,9 +96,9 @@ class Host:
         views = {visitor: self._app.view(game_id, visitor) for visitor in visitors}
         return _News({each: views[each.visitor] for each in watchers}, self._app.due(game_id))
 
-    def _publish(self, all_news: dict[str, _News | Refusal]) -> None:
+    def _publish(self, all_news: dict[str, _News | ApiError]) -> None:
         for game_id, news in all_news.items():
-            if isinstance(news, Refusal):
+            if isinstance(news, ApiError):
                 news = _News(dict.fromkeys(self._watchers.get(game_id, ()), news.to_json()), None)
             for watcher, view in news.views.items():
                 if view != watcher.latest:
@@ -104,12 +111,13 @@ class Host:
         if thought := self._thoughts.get(game_id):
             if due and due.key == thought.key:
                 thought.control.seconds = due.seconds
+                thought.timer.set(due.delay)
                 return
             self._thoughts.pop(game_id).work.cancel()
         if due and is_wanted:
-            control = Control(due.seconds)
-            work = self._start(self._think(game_id, due, control))
-            self._thoughts[game_id] = _Thought(due.key, control, work)
+            control, timer = Control(due.seconds), Timer(due.delay)
+            work = self._start(self._think(game_id, due, control, timer))
+            self._thoughts[game_id] = _Thought(due.key, control, timer, work)
 
     def _start(self, chore: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(chore)
@@ -117,10 +125,9 @@ class Host:
         task.add_done_callback(self._chores.discard)
         return task
 
-    async def _think(self, game_id: str, due: Due, control: Control) -> None:
+    async def _think(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
         """The news of the move cancels this. It tries again while the server is in trouble."""
-        loop = asyncio.get_running_loop()
-        earliest, result = loop.time() + due.delay, None
+        result = None
 
         def complete(result: Json) -> None:
             self._touched.add(game_id)
@@ -129,10 +136,9 @@ class Host:
         while True:
             try:
                 result = result or await self.pool.result(due.task, due.owner, control)
-                if (rest := earliest - loop.time()) > 0:
-                    await asyncio.sleep(rest)
-                await self.desk.do(functools.partial(complete, result))
-            except Refusal as refusal:
+                await timer.wait()
+                await self.queue.do(functools.partial(complete, result))
+            except ApiError as refusal:
                 if refusal.status != HTTPStatus.SERVICE_UNAVAILABLE and "error" not in (
                     result or ()
                 ):
@@ -160,11 +166,11 @@ class Host:
                 self._attend_to(game_id, None)
 
     async def _read(self, game_id: str) -> None:
-        def errand() -> None:
+        def job() -> None:
             self._touched.add(game_id)
-            self._app.keeper.current(game_id)
+            self._app.repository.current(game_id)
 
-        await self.desk.do(errand)
+        await self.queue.do(job)
 
     def reread(self, game_id: str) -> None:
         """Another process may have changed the game."""
@@ -174,7 +180,7 @@ class Host:
     async def _read_patiently(self, game_id: str) -> None:
         try:
             await self._read(game_id)
-        except Refusal as refusal:
+        except ApiError as refusal:
             if refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:
                 asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.reread, game_id)
 
@@ -188,5 +194,5 @@ class Host:
         for chore in self._chores:
             chore.cancel()
         self.pool.close()
-        self._annex.close()
-        self.desk.close()
+        self._search_process.close()
+        self.queue.close()

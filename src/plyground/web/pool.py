@@ -12,7 +12,7 @@ from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeAlias
 
-from plyground.play.app import Control, Json, Length, Refusal, Task
+from plyground.play.app import ApiError, Control, Json, Length, Task
 from plyground.web.faults import BUSY, outcome_of
 
 _THREADS_PER_CORE: Final = {Length.INSTANT: 1, Length.BRIEF: 3, Length.TIMED: 4, Length.LASTING: 3}
@@ -57,7 +57,7 @@ class Pool:
         """The task's messages. Closing this, or cancelling its reader, stops the task."""
         lane = self._lanes[task.length]
         if lane.admitted >= _MOST_WAITING:
-            raise Refusal(*BUSY)
+            raise ApiError(*BUSY)
         lane.admitted += 1
         loop = asyncio.get_running_loop()
         try:
@@ -71,7 +71,7 @@ class Pool:
                 try:
                     while True:
                         step = loop.run_in_executor(lane.executor, outcome_of, advance)
-                        if isinstance(message := await asyncio.shield(step), Refusal):
+                        if isinstance(message := await asyncio.shield(step), ApiError):
                             raise message
                         if message is not None:
                             yield message

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from plyground.play.app import Json, Refusal
+from plyground.play.app import ApiError, Json
 
 TEMPORARY: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
@@ -27,7 +27,7 @@ def response(reply: Json, connection: HTTPConnection) -> Response:
     return Response(encode(reply), status, headers, "application/json")
 
 
-async def refuse(refusal: Refusal, scope: Scope, receive: Receive, send: Send) -> None:
+async def refuse(refusal: ApiError, scope: Scope, receive: Receive, send: Send) -> None:
     """Turn down a request, or a WebSocket before it opens."""
     if scope["type"] == "websocket":
         await WebSocket(scope, receive, send).close()

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from plyground.play.app import Refusal
+from plyground.play.app import ApiError
 from plyground.web import limits
 from plyground.web.database import POSTGRESQL
 from plyground.web.endpoints import add_routes
@@ -51,13 +51,13 @@ def new_site(
 
     @site.exception_handler(HTTPException)
     async def not_found(request: Request, error: HTTPException) -> Response:
-        return response(Refusal(f"{error.detail}.", error.status_code).to_json(), request)
+        return response(ApiError(f"{error.detail}.", error.status_code).to_json(), request)
 
     @site.get("/healthz", summary="Whether the server and its database answer.")
     async def health(request: Request) -> Response:
         try:
-            await host.desk.do(lambda: store.load(""))
-        except Refusal as refusal:
+            await host.queue.do(lambda: store.load(""))
+        except ApiError as refusal:
             return response(refusal.to_json(), request)
         return response({"status": "ok", "tasks": host.pool.running}, request)
 

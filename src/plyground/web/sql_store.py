@@ -12,10 +12,10 @@ from typing import Any, Final
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
-from plyground.play.app import Json, Refusal, limits
+from plyground.play.app import ApiError, Json
+from plyground.play.model.store import PAGE_SIZE
 from plyground.web.database import POSTGRESQL, cause_of
 from plyground.web.limits import GAMES
-from plyground.web.replies import encode
 from plyground.web.schema import DOCUMENTS
 
 # On it, PostgreSQL tells every server "SENDER KEY" for each document that has changed.
@@ -51,7 +51,11 @@ _REPLACE_CONTENT: Final = _REPLACE.where(
 )
 _DELETE: Final = DOCUMENTS.delete().where(_THE_ONE)
 _LIST: Final = (
-    sa.select(_ROW.content).where(_HELD).order_by(_ROW.updated.desc()).limit(limits.LISTED_GAMES)
+    sa.select(_ROW.content)
+    .where(_HELD)
+    .order_by(_ROW.updated.desc(), _ROW.key)
+    .limit(PAGE_SIZE)
+    .offset(sa.bindparam("skipped"))
 )
 _COUNT: Final = sa.select(sa.func.count()).where(_HELD)
 _COUNT_ALL: Final = sa.select(sa.func.count()).select_from(DOCUMENTS)
@@ -84,7 +88,7 @@ class SqlStore:
             log.error("The database failed: %s", cause_of(error))
             # What was counted in this transaction may be undone.
             self._next_count = time.monotonic()
-            raise Refusal(*_OUT_OF_REACH) from error
+            raise ApiError(*_OUT_OF_REACH) from error
         finally:
             self._connection = self._failure = None
 
@@ -95,7 +99,7 @@ class SqlStore:
                 return self._connection.execute(statement, values)
             except DBAPIError as error:
                 self._failure = error
-        raise Refusal(*_OUT_OF_REACH)
+        raise ApiError(*_OUT_OF_REACH)
 
     def load(self, key: str) -> Json | None:
         with self.together():
@@ -107,7 +111,8 @@ class SqlStore:
         row = {
             "version": document["version"],
             "updated": document["updated"],
-            "content": encode(document),
+            # In ASCII, which a database of any encoding can hold.
+            "content": json.dumps(document, separators=(",", ":")),
         }
         held = {"first_holder": first, "second_holder": second}
         with self.together():
@@ -129,12 +134,13 @@ class SqlStore:
             self._count = self._execute(_COUNT_ALL).scalar_one()
             self._next_count = now + _RECOUNT_SECONDS
         if self._count >= self._most_games:
-            raise Refusal(*_FULL)
+            raise ApiError(*_FULL)
         self._count += 1
 
-    def held_by(self, visitor: str) -> list[Json]:
+    def held_by(self, visitor: str, offset: int = 0) -> list[Json]:
         with self.together():
-            return list(map(json.loads, self._execute(_LIST, visitor=visitor).scalars()))
+            contents = self._execute(_LIST, visitor=visitor, skipped=offset).scalars()
+            return list(map(json.loads, contents))
 
     def count_held_by(self, visitor: str) -> int:
         with self.together():

@@ -27,7 +27,7 @@ def export(
     from plyground.cli.progress import progress
     from plyground.export.contents import Contents
     from plyground.export.site import Export
-    from plyground.play.app.shelf import by_name
+    from plyground.play.model.registry import by_name
 
     if names_a_file(str(folder)):
         raise InputError(f"name the folder first, as in `plyground export app {folder}`")

@@ -41,7 +41,7 @@ def serve(
     from plyground.web import listening
 
     with listening.listen(host, port) as listener:
-        from plyground.play.app.shelf import by_name
+        from plyground.play.model.registry import by_name
         from plyground.web.database import open_database
 
         games, store = by_name(rules or ()), open_database(database)

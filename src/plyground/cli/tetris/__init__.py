@@ -8,7 +8,7 @@ from plyground.arena.solo import UNCAPPED
 from plyground.catalog.players import for_board
 from plyground.cli.tetris import plain
 from plyground.game import Board, InputError
-from plyground.play.tetris.sitting import RECORDED_PIECES, Sitting
+from plyground.play.tetris.session import RECORDED_PIECES, TetrisSession
 from plyground.players.human import Human
 from plyground.search.limits import whole
 
@@ -38,17 +38,19 @@ def run(
     limit = UNCAPPED if pieces is None else whole("pieces", pieces, 1, UNCAPPED)
     is_plain = as_json or pieces is not None or not (sys.stdout.isatty() and sys.stdin.isatty())
     dealer, seed = dealer or "uniform", jobs.choose_seed(seed)
-    sitting = Sitting(board, player, dealer, seed, plays=plays, is_automatic=is_plain and not plays)
+    session = TetrisSession(
+        board, player, dealer, seed, plays=plays, is_automatic=is_plain and not plays
+    )
     try:
         if is_plain:
-            plain.play(sitting, limit, as_json=as_json)
+            plain.play(session, limit, as_json=as_json)
         else:
             from plyground.cli.tetris.screen import show
 
-            show(sitting, name)
-            print(plain.summary(sitting))
+            show(session, name)
+            print(plain.summary(session))
     finally:
         if is_saved or plays:
-            sitting.write_moves()
-            if sitting.game.pieces > RECORDED_PIECES:
+            session.write_moves()
+            if session.game.pieces > RECORDED_PIECES:
                 log.warning("The saved game holds the first %s pieces.", f"{RECORDED_PIECES:,}")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from plyground.games.tetris.notation import EMPTY, FULL
 from plyground.games.tetris.pieces import NAMES, NO_PIECE, PIECE_CELLS, ROTATIONS
-from plyground.play.tetris.sitting import Sitting
+from plyground.play.tetris.session import TetrisSession
 
 _COLOURS: Final = {
     "I": "#35c4dc",
@@ -24,15 +24,15 @@ _BLOCK: Final = "██"
 _PIECE_ROWS: Final = 2
 
 
-def well(sitting: Sitting) -> Text:
+def well(session: TetrisSession) -> Text:
     """The stack, with the outline of the piece in hand, or of the one that ended the game."""
-    state, ending = sitting.game.state, sitting.ending
-    outline = ending.cells if ending else sitting.ghost
+    state, ending = session.game.state, session.ending
+    outline = ending.cells if ending else session.ghost
     is_fatal = any(row >= state.GRID.HEIGHT for _, row in outline)
     # A piece that lies wholly above the well still has to show where it is.
     outline = frozenset((x, min(y, state.GRID.HEIGHT - 1)) for x, y in outline)
     lines = []
-    for y, row in enumerate(sitting.painting.rows):
+    for y, row in enumerate(session.painting.rows):
         lines.append(line := Text())
         for x, mark in enumerate(row):
             if (x, y) in outline:

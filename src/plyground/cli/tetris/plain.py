@@ -6,52 +6,52 @@ from collections.abc import Iterator
 from plyground.cli.options import print_json
 from plyground.game import InputError
 from plyground.games.tetris.events import Ended, Event, Placed
-from plyground.play.tetris.sitting import Sitting
+from plyground.play.tetris.session import TetrisSession
 
 
-def play(sitting: Sitting, pieces: int, *, as_json: bool) -> None:
+def play(session: TetrisSession, pieces: int, *, as_json: bool) -> None:
     """Show each of up to so many pieces. A person types a move, `hint` or `quit` on each line."""
-    game, goal = sitting.game, sitting.game.pieces + pieces
-    turns = _typed_turns(sitting) if sitting.plays else iter(sitting.drop, None)
+    game, goal = session.game, session.game.pieces + pieces
+    turns = _typed_turns(session) if session.plays else iter(session.drop, None)
     if not as_json:
         print(game.state, flush=True)
     while game.pieces < goal and not game.state.over and (events := next(turns, None)):
         (move,) = (event.move for event in events if isinstance(event, Placed | Ended))
         if as_json:
-            print_json({"move": move, **_facts(sitting)})
+            print_json({"move": move, **_facts(session)})
         else:
             print(f"\n{game.pieces}. {move}\n{game.state}", flush=True)
     if as_json:
-        print_json({**_facts(sitting), "seed": sitting.seed})
+        print_json({**_facts(session), "seed": session.seed})
     else:
-        print(f"\n{summary(sitting)}")
+        print(f"\n{summary(session)}")
 
 
-def summary(sitting: Sitting) -> str:
+def summary(session: TetrisSession) -> str:
     """How the game stands."""
-    game = sitting.game
+    game = session.game
     verdict = "Game over" if game.state.over else "Stopped"
-    return f"{verdict}. Lines: {game.state.lines:,}. Pieces: {game.pieces:,}. Seed: {sitting.seed}."
+    return f"{verdict}. Lines: {game.state.lines:,}. Pieces: {game.pieces:,}. Seed: {session.seed}."
 
 
-def _facts(sitting: Sitting) -> dict[str, object]:
-    state = sitting.game.state
+def _facts(session: TetrisSession) -> dict[str, object]:
+    state = session.game.state
     return {
-        "pieces": sitting.game.pieces,
+        "pieces": session.game.pieces,
         "lines": state.lines,
         "over": bool(state.over),
         "position": state.position_text(),
     }
 
 
-def _typed_turns(sitting: Sitting) -> Iterator[list[Event]]:
+def _typed_turns(session: TetrisSession) -> Iterator[list[Event]]:
     for word in (word for line in sys.stdin for word in line.lstrip("\ufeff").split()):
         if word.lower() == "quit":
             return
         if word.lower() == "hint":
-            print(f"Hint: {sitting.hint()}", file=sys.stderr)
+            print(f"Hint: {session.hint()}", file=sys.stderr)
             continue
         try:
-            yield sitting.place(word)
+            yield session.place(word)
         except InputError as error:
             print(f"plyground: {error}", file=sys.stderr)

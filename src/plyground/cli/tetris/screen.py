@@ -13,7 +13,7 @@ from textual.containers import Grid, Horizontal, Vertical
 from textual.widgets import Button, Static
 
 from plyground.cli.tetris import drawing
-from plyground.play.tetris.sitting import FLAT_OUT, Sitting
+from plyground.play.tetris.session import FLAT_OUT, TetrisSession
 from plyground.records.record import printable
 
 _FRAME_SECONDS: Final = 1 / 30
@@ -23,24 +23,28 @@ _INTERRUPTED: Final = 130
 class _Control(NamedTuple):
     label: str
     keys: str
-    act: Callable[[Sitting], object]
+    act: Callable[[TetrisSession], object]
 
 
 _CONTROLS: Final = {
-    "drop": _Control("Drop: Space", "space,enter,down", Sitting.drop),
-    "auto": _Control("Auto: A", "a,A", Sitting.switch_automatic),
-    "slower": _Control("Slower: -", "minus,underscore", partial(Sitting.change_speed, gears=-1)),
-    "faster": _Control("Faster: +", "plus,equals_sign", partial(Sitting.change_speed, gears=1)),
-    "left": _Control("Left: ←", "left", partial(Sitting.steer, columns=-1, quarters=0)),
-    "right": _Control("Right: →", "right", partial(Sitting.steer, columns=1, quarters=0)),
-    "turn": _Control("Turn: ↑", "up,x,X", partial(Sitting.steer, columns=0, quarters=1)),
-    "hint": _Control("Hint: H", "h,H", Sitting.hint),
-    "new": _Control("New game: N", "n,N", Sitting.restart),
+    "drop": _Control("Drop: Space", "space,enter,down", TetrisSession.drop),
+    "auto": _Control("Auto: A", "a,A", TetrisSession.switch_automatic),
+    "slower": _Control(
+        "Slower: -", "minus,underscore", partial(TetrisSession.change_speed, gears=-1)
+    ),
+    "faster": _Control(
+        "Faster: +", "plus,equals_sign", partial(TetrisSession.change_speed, gears=1)
+    ),
+    "left": _Control("Left: ←", "left", partial(TetrisSession.steer, columns=-1, quarters=0)),
+    "right": _Control("Right: →", "right", partial(TetrisSession.steer, columns=1, quarters=0)),
+    "turn": _Control("Turn: ↑", "up,x,X", partial(TetrisSession.steer, columns=0, quarters=1)),
+    "hint": _Control("Hint: H", "h,H", TetrisSession.hint),
+    "new": _Control("New game: N", "n,N", TetrisSession.restart),
 }
 
 
 class TetrisScreen(App[None]):
-    """One task does all that changes the sitting, in order and off the thread that draws."""
+    """One task does all that changes the session, in order and off the thread that draws."""
 
     CSS_PATH = "screen.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -51,10 +55,10 @@ class TetrisScreen(App[None]):
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
-    def __init__(self, sitting: Sitting, player_name: str) -> None:
+    def __init__(self, session: TetrisSession, player_name: str) -> None:
         super().__init__()
-        self._sitting, self._player_name = sitting, printable(player_name)
-        self._commands: asyncio.Queue[Callable[[Sitting], object]] = asyncio.Queue()
+        self._session, self._player_name = session, printable(player_name)
+        self._commands: asyncio.Queue[Callable[[TetrisSession], object]] = asyncio.Queue()
         self.failure: Exception | None = None
 
     def compose(self) -> ComposeResult:
@@ -90,7 +94,7 @@ class TetrisScreen(App[None]):
         while True:
             command = await self._next_command()
             try:
-                await asyncio.to_thread(command, self._sitting)
+                await asyncio.to_thread(command, self._session)
             # It may be a user's player that failed, and that is told once the terminal is back.
             except Exception as error:
                 self.failure = error
@@ -98,47 +102,47 @@ class TetrisScreen(App[None]):
                 return
             self._draw()
 
-    async def _next_command(self) -> Callable[[Sitting], object]:
+    async def _next_command(self) -> Callable[[TetrisSession], object]:
         """What was asked for, or else a tick when automatic mode is due."""
-        sitting, patience = self._sitting, None
-        if sitting.is_automatic:
-            patience = 0 if sitting.speed == FLAT_OUT else _FRAME_SECONDS
+        session, patience = self._session, None
+        if session.is_automatic:
+            patience = 0 if session.speed == FLAT_OUT else _FRAME_SECONDS
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(patience):
                 return await self._commands.get()
-        return Sitting.tick
+        return TetrisSession.tick
 
     def _draw(self) -> None:
-        sitting, state = self._sitting, self._sitting.game.state
+        session, state = self._session, self._session.game.state
         well = self.query_one("#well", Static)
-        well.update(drawing.well(sitting))
+        well.update(drawing.well(session))
         well.border_title = "Game over" if state.over else "Tetris"
         well.set_class(bool(state.over), "over")
         self.query_one("#piece", Static).update(drawing.piece(state.piece), layout=False)
         self.query_one("#next", Static).update(drawing.piece(state.upcoming), layout=False)
         self.query_one("#figures", Static).update(self._figures(), layout=False)
-        self.query_one("#auto", Button).variant = "success" if sitting.is_automatic else "default"
+        self.query_one("#auto", Button).variant = "success" if session.is_automatic else "default"
 
     def _figures(self) -> Text:
-        sitting = self._sitting
+        session = self._session
         rows = {
-            "Lines": f"{sitting.game.state.lines:,}",
-            "Pieces": f"{sitting.game.pieces:,}",
-            "Pieces/s": f"{sitting.pieces_per_second:,.0f}",
-            "Speed": "flat out" if sitting.speed == FLAT_OUT else f"{sitting.speed:,} a second",
-            "Automatic": "on" if sitting.is_automatic else "off",
-            "Hints by" if sitting.plays else "Player": self._player_name,
-            "Dealer": f"{sitting.dealer.lower()}, seed {sitting.seed}",
+            "Lines": f"{session.game.state.lines:,}",
+            "Pieces": f"{session.game.pieces:,}",
+            "Pieces/s": f"{session.pieces_per_second:,.0f}",
+            "Speed": "flat out" if session.speed == FLAT_OUT else f"{session.speed:,} a second",
+            "Automatic": "on" if session.is_automatic else "off",
+            "Hints by" if session.plays else "Player": self._player_name,
+            "Dealer": f"{session.dealer.lower()}, seed {session.seed}",
         }
         lines = (Text.assemble((f"{name:<10}", "dim"), value) for name, value in rows.items())
         return Text("\n").join(lines)
 
 
-def show(sitting: Sitting, player_name: str) -> None:
+def show(session: TetrisSession, player_name: str) -> None:
     """Run the view until the person leaves it."""
     # Compiling prints a notice, which would garble the screen.
-    sitting.warm_up()
-    screen = TetrisScreen(sitting, player_name)
+    session.warm_up()
+    screen = TetrisScreen(session, player_name)
     screen.run()
     if screen.failure:
         raise screen.failure

@@ -62,7 +62,8 @@ class TicTacToeLook(Look):
         ]
 
     def position(self, owners: str, turn: int, hands: Sequence[int]) -> str:
-        """The count of stones decides whose turn it is."""
+        """Unless the counts of stones are equal, they decide whose turn it is."""
         width = self.start.columns
         rows = (owners[start : start + width] for start in range(0, len(owners), width))
-        return "/".join(rows).translate(_AS_TEXT)
+        is_unusual = turn and owners.count("0") == owners.count("1")
+        return "/".join(rows).translate(_AS_TEXT) + (" O" if is_unusual else "")

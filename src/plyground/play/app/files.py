@@ -1,6 +1,7 @@
 """Games and positions on their way in and out: by file, by paste, or set up by hand."""
 
 import base64
+import contextlib
 import io
 import json
 import re
@@ -13,16 +14,14 @@ from plyground.catalog import game_files
 from plyground.catalog.game_files import Entry
 from plyground.game import Board, InputError, InvalidPositionError
 from plyground.game.errors import quoted
-from plyground.game.hooks import MAX_UTILITY
 from plyground.game.notation import player_name, read_position
-from plyground.game.utility_range import largest_utility
 from plyground.play.app import limits
-from plyground.play.app.frames import frame_of
-from plyground.play.app.refusal import Refusal
+from plyground.play.app.errors import ApiError
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.shelf import Offer, Shelf
-from plyground.play.app.stored_game import StoredGame
 from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.model.frames import frame_of
+from plyground.play.model.registry import GameRegistry, GameType
+from plyground.play.model.seats import player_named
 from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json
@@ -37,6 +36,7 @@ _MOST_GAMES: Final = 100_000
 _MOST_IN_HAND: Final = 999
 _NAME_CHARACTERS: Final = 255
 _ID_IN_NAME: Final = 6
+_NAME_PARTS: Final = 4  # a family, and up to three numbers
 _ENCODINGS: Final = {
     "utf-8": game_files.UTF_8,
     "utf-16": "utf-16",
@@ -52,41 +52,47 @@ class _Upload(NamedTuple):
     beside: Mapping[str, bytes]  # by their names in lower case
 
 
-def formats_for(offer: Offer) -> list[Format]:
+def formats_for(game_type: GameType) -> list[Format]:
     """The formats in which the game can be saved."""
-    return game_files.formats_for(Record(offer.name, offer.start))
+    return game_files.formats_for(Record(game_type.name, game_type.start))
 
 
 def save(call: Call) -> Json:
     game, name = call.game(), call.text("format", NATIVE.name)
-    stem = re.sub(r"\W+", "-", f"{game.offer.name}-{game.terms.id[:_ID_IN_NAME]}")
+    stem = re.sub(r"\W+", "-", f"{game.type.name}-{game.id[:_ID_IN_NAME]}")
     if name == _POSITION:
-        return {"name": f"{stem}.txt", "text": game.board_at(call.ply_in(game)).position() + "\n"}
-    kind, record = game_files.writable_format(name), _as_played(game)
+        board = game.tree.board_at(game.tree.line[: call.ply_in(game)])
+        return {"name": f"{stem}.txt", "text": board.position() + "\n"}
+    kind, record = game_files.writable_format(name), game.record_to_save()
     game_files.check_fit(kind, record)
     assert kind.write is not None
     return {"name": stem + kind.suffixes[0], "text": "".join(kind.write([record]))}
 
 
-def _as_played(game: StoredGame) -> Record:
-    record, loser = game.record.copy(), game.terms.resigned
-    record.players = record.players or tuple(
-        seat.label(game.offer) or seat.player for seat in game.seats
-    )
-    if loser is not None and len(game.seats) == 2:
-        record.follow(tuple(record.moves[: game.session.ply]))
-        largest = largest_utility(record.start)
-        record.result = int(largest if largest < MAX_UTILITY else 1) * (1 if loser else -1)
-    return record
+def seats_in(record: Record, game_type: GameType) -> list[str] | None:
+    """Who would go on with an unfinished game, if its record names the players."""
+    if record.result is not None or len(record.players) != len(game_type.sides):
+        return None
+    return [player_named(game_type, name) for name in record.players]
 
 
-def read_record(record: object, shelf: Shelf) -> Record:
+def _game_in_file_name(name: str, registry: GameRegistry) -> str | None:
+    """The game of a file that `save` named, such as "tictactoe-5-5-4-Ab3xYz.txt"."""
+    family, *rest = re.split(r"\W+", name)[:_NAME_PARTS]
+    variants = (f"{family}:{','.join(rest[:count])}" for count in range(len(rest), 0, -1))
+    for candidate in (*variants, "-".join([family, *rest[:1]]), family):
+        with contextlib.suppress(InputError):
+            return registry.game(candidate).reference
+    return None
+
+
+def read_record(record: object, registry: GameRegistry) -> Record:
     """One game in the native format, as `load` gives it."""
     if not (isinstance(record, dict) and isinstance(record.get("game"), str)):
         raise InputError(f'"record" must be a game as api/files gives it, not {quoted(record)}')
     if len(text := json.dumps(record)) > limits.RECORD_CHARACTERS:
         raise InputError(f"a game here takes at most {limits.RECORD_CHARACTERS:,} characters")
-    game = shelf.game(record["game"]).reference
+    game = registry.game(record["game"]).reference
     entries = game_files.read_entries(io.BytesIO(text.encode()), "the record", game=game)
     return game_files.only_record(entries, "the record", game)
 
@@ -107,24 +113,35 @@ def load(call: Call) -> Task:
         raise InputError(f'"beside" must give files by name, not {quoted(others)}')
     beside = {name.lower(): _bytes_of(data, "beside") for name, data in others.items()}
     if len(content) + sum(map(len, beside.values())) > limits.UPLOAD_BYTES:
-        raise Refusal(
+        raise ApiError(
             f"That is over {limits.UPLOAD_BYTES:,} bytes. The command line reads any size.",
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         )
-    shelf = call.app.shelf
-    likely = [shelf.game(call.text("game")).reference] if call.has("game") else []
+    registry = call.app.registry
     name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
     pick = str(call.whole("pick", 1, _MOST_GAMES)) if call.has("pick") else None
-    games = list(dict.fromkeys([*likely, None, *(own.reference for own in shelf.own.values())]))
+    likely = [registry.game(call.text("game")).reference] if call.has("game") else []
+    if saved_as := _game_in_file_name(name, registry):
+        likely.insert(0, saved_as)
+    games = list(dict.fromkeys([*likely, None, *(own.reference for own in registry.own.values())]))
+    boards = {t.reference: t.look.title for t in registry.listed() if t.look.page == "board"}
     length = Length.LASTING if len(content) > limits.RECORD_CHARACTERS else Length.BRIEF
     encoding = one_of('"encoding"', call.text("encoding", "utf-8").lower(), _ENCODINGS)
-    return Task(_read, (_Upload(content, name, _ENCODINGS[encoding], beside), games, pick), length)
+    upload = _Upload(content, name, _ENCODINGS[encoding], beside)
+    return Task(_read, (upload, games, boards, pick), length)
 
 
 def _read(
-    control: Control, upload: _Upload, games: list[str | None], pick: str | None
+    control: Control,
+    upload: _Upload,
+    games: list[str | None],
+    boards: dict[str, str],
+    pick: str | None,
 ) -> Iterator[Json]:
-    """Read the file as one of each game in turn. None lets the file say which it is."""
+    """Read the file as one of each game in turn. None lets the file say which it is.
+
+    Failing that, it may be a position of any of the `boards`, which are given with their titles.
+    """
     content, name, encoding, beside = upload
     deadline = time.monotonic() + limits.READING_SECONDS
     refusals: list[InputError] = []
@@ -157,7 +174,22 @@ def _read(
             yield _listing(entries, problems)
             return
         refusals.append(problems[0])
-    raise refusals[0]
+    if not (fitting := _positions_of_any(upload, boards)):
+        raise refusals[0]
+    chosen = list(game_files.select(fitting, pick, name))
+    yield _listing([entry for entry in chosen if isinstance(entry, Entry)], [])
+
+
+def _positions_of_any(upload: _Upload, boards: dict[str, str]) -> list[Entry]:
+    """Where the position fits several games, each is listed under its title."""
+    records = {}
+    for game, title in boards.items():
+        with contextlib.suppress(InvalidPositionError):
+            if record := _lone_position(upload, game):
+                records[title] = record
+    for title, record in records.items() if len(records) > 1 else ():
+        record.tags["Event"] = f"A position of {title}"
+    return [Entry(number, record) for number, record in enumerate(records.values(), 1)]
 
 
 def _lone_position(upload: _Upload, game: str | None) -> Record | None:
@@ -205,14 +237,19 @@ def _result(record: Record) -> str | None:
 
 
 def set_up(call: Call) -> Json:
-    offer = call.app.shelf.game(call.text("game"))
-    look, owners = offer.look, call.text("owners")
+    game_type = call.app.registry.game(call.text("game"))
+    look, owners = game_type.look, call.text("owners")
     if len(owners) != len(look.layout.squares) or owners.strip("01."):
         raise InputError(f'"owners" must have 0, 1 or a dot for {len(look.layout.squares)} squares')
     counts = (call._replace(params={"hands": each}) for each in call.each_side("hands", [0, 0]))
     hands = [count.whole("hands", 0, _MOST_IN_HAND) for count in counts]
-    text = look.position(owners, call.whole("turn", 0, 1, 0), hands)
-    board = Board(read_position(offer.start, text))
+    turn = call.whole("turn", 0, 1, 0)
+    board = Board(read_position(game_type.start, look.position(owners, turn, hands)))
+    if not board.legal_actions:
+        raise InputError("in this position the game is over, so there is nothing to play")
+    if call.has("turn") and board.turn != turn:
+        mover = look.sides[board.turn]
+        raise InputError(f"the sides take turns, so with these pieces it is {mover}'s move")
     return {"position": board.position(), "frame": frame_of(look, board)}
 
 

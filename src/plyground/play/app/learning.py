@@ -8,8 +8,8 @@ from plyground.game import Board, InputError, State
 from plyground.play.app import limits
 from plyground.play.app.opponents import Stop, borrowed
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.seats import ENGINE
 from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.model.seats import ENGINE
 from plyground.play.wording import describe_score
 from plyground.records import Record
 from plyground.review.annotation import Reviewer
@@ -36,7 +36,7 @@ def _notice(state: State) -> Iterator[Json]:
 
 def _position(call: Call) -> tuple[Board, State]:
     game = call.game()
-    return game.board_at(call.ply_in(game)), game.offer.start
+    return game.tree.board_at(game.tree.line[: call.ply_in(game)]), game.type.start
 
 
 def _depth(call: Call, most: int) -> int | None:
@@ -44,7 +44,7 @@ def _depth(call: Call, most: int) -> int | None:
 
 
 def hint(call: Call) -> Task:
-    seconds = call.game().terms.think_seconds
+    seconds = call.game().think_seconds
     return Task(_analyse, (*_position(call), seconds, False), Length.TIMED)
 
 
@@ -107,7 +107,7 @@ def _short(move: ScoredMove, scale: Scale) -> str:
 
 
 def review(call: Call) -> Task:
-    record = call.game().record.copy()
+    record = call.game().tree.record_of_line()
     if not record.moves:
         raise InputError("there is no move to review yet")
     return Task(_review, (record, _depth(call, limits.REVIEW_DEPTH)), Length.LASTING)

@@ -4,6 +4,8 @@ from typing import Final
 
 THINK_SECONDS: Final = (0.05, 30)
 PACE_SECONDS: Final = (0, 10)
+CLOCK_SECONDS: Final = (1, 86_400)
+INCREMENT_SECONDS: Final = (0, 3_600)
 ANALYSIS_SECONDS: Final = 30
 READING_SECONDS: Final = 20
 TREE_DEPTH: Final = 4
@@ -11,12 +13,7 @@ REVIEW_DEPTH: Final = 4
 UPLOAD_BYTES: Final = 2_000_000
 NAME_CHARACTERS: Final = 40
 TEXT_CHARACTERS: Final = 10_000
-# Of a game's main line, and of all its lines together. A variation counts from the first move.
-PLIES: Final = 2_000
-PLIES_WITH_VARIATIONS: Final = 10_000
 RECORD_CHARACTERS: Final = 100_000
-GAMES_PER_VISITOR: Final = 5_000
-LISTED_GAMES: Final = 200
 
 FOR_THE_PAGE: Final = {
     "think_seconds": THINK_SECONDS,

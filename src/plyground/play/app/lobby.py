@@ -1,44 +1,44 @@
 """Choosing a game: what is on offer, starting one, and the visitor's list."""
 
-import dataclasses
-import secrets
-from http import HTTPStatus
 from typing import Final
 
 from plyground.game import Board, InputError
 from plyground.game.notation import read_position
 from plyground.play.app import files, limits
-from plyground.play.app.frames import frame_of
-from plyground.play.app.ratings import Rating
-from plyground.play.app.refusal import Refusal
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.seats import ADAPTIVE, HUMAN, LEVELS, Seat, house_players, new_seat
-from plyground.play.app.shelf import Offer
-from plyground.play.app.stored_game import StoredGame, Terms, check_size, new_token
 from plyground.play.app.views import summary_of
+from plyground.play.game_tree import GameTree
+from plyground.play.model.clock import Clock
+from plyground.play.model.frames import frame_of
+from plyground.play.model.game import Game, check_size
+from plyground.play.model.ratings import Rating
+from plyground.play.model.registry import GameType
+from plyground.play.model.seats import ADAPTIVE, HUMAN, LEVELS, house_players, new_seat
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.records import Record
 from plyground.records.record import printable
 
+_LARGEST_OFFSET: Final = 10**9
+
 
 def catalog(call: Call) -> Json:
-    games = [offer.entry() for offer in call.app.shelf.listed()]
+    games = [game_type.entry() for game_type in call.app.registry.listed()]
     return {"server": call.app.is_served, "games": games, "limits": limits.FOR_THE_PAGE}
 
 
 def details(call: Call) -> Json:
-    offer = call.app.shelf.game(call.text("game"))
-    found = offer.entry() | {
-        "layout": offer.layout,
-        "frame": frame_of(offer.look, Board(offer.start)),
+    game_type = call.app.registry.game(call.text("game"))
+    found = game_type.entry() | {
+        "layout": game_type.layout,
+        "frame": frame_of(game_type.look, Board(game_type.start)),
         "formats": [
-            {"name": kind.name, "suffix": kind.suffixes[0]} for kind in files.formats_for(offer)
+            {"name": kind.name, "suffix": kind.suffixes[0]} for kind in files.formats_for(game_type)
         ],
-        "can_set_up": offer.look.can_set_up,
+        "can_set_up": game_type.look.can_set_up,
     }
-    if len(offer.sides) == 1:
+    if len(game_type.sides) == 1:
         return found | {"levels": [], "top_rating": None, "adaptive": None, "more": []}
-    ladder = offer.ladder
+    ladder = game_type.ladder
     levels = [
         {
             "player": player,
@@ -50,8 +50,10 @@ def details(call: Call) -> Json:
     return found | {
         "levels": levels,
         "top_rating": ladder.top,
-        "adaptive": Rating(call.app.store, offer, call.visitor).to_json(),
-        "more": [{"player": player, "name": name} for player, name in house_players(offer).items()],
+        "adaptive": Rating(call.app.store, game_type, call.visitor).to_json(),
+        "more": [
+            {"player": player, "name": name} for player, name in house_players(game_type).items()
+        ],
     }
 
 
@@ -60,137 +62,102 @@ def name_in(call: Call) -> str:
     return " ".join(printable(call.text("name", "", most=limits.NAME_CHARACTERS)).split())
 
 
-def take_settings(call: Call, terms: Terms) -> None:
+def take_settings(call: Call, game: Game) -> None:
     """Those that the request gives."""
-    terms.think_seconds = call.number("think_seconds", *limits.THINK_SECONDS, terms.think_seconds)
-    terms.pace_seconds = call.number("pace_seconds", *limits.PACE_SECONDS, terms.pace_seconds)
-    terms.paused = call.flag("paused", terms.paused)
+    game.think_seconds = call.number("think_seconds", *limits.THINK_SECONDS, game.think_seconds)
+    game.pace_seconds = call.number("pace_seconds", *limits.PACE_SECONDS, game.pace_seconds)
+    game.paused = call.flag("paused", game.paused)
 
 
-def meet_adaptive(call: Call, game: StoredGame) -> None:
-    """Set its strength for this game, which counts if a person plays it from the usual start."""
-    adaptive = [seat for seat in game.seats if seat.player == ADAPTIVE]
-    for seat in adaptive:
-        seat.rating = Rating(call.app.store, game.offer, game.terms.owner).points
-    is_usual = game.record.position is None and game.session.ply == 0
-    has_owner = any(seat.holder == game.terms.owner for seat in game.seats)
-    game.terms.is_rated, game.terms.rating = bool(adaptive) and has_owner and is_usual, None
-
-
-def open_game(call: Call, game: StoredGame) -> None:
-    """Get a new game ready for its first move, and store it."""
-    call.app.keeper.check_room(call.visitor)
-    if (open_seats := sum(seat.is_open for seat in game.seats)) == len(game.seats):
-        raise InputError("take one seat yourself, and invite someone to the other")
-    game.terms.invite = new_token() if open_seats else None
-    meet_adaptive(call, game)
-    game.moved()
-    call.app.keeper.add(game)
-
-
-def _first_position(call: Call) -> tuple[Offer, Record, Board]:
-    shelf = call.app.shelf
+def _first_position(call: Call) -> tuple[GameType, GameTree]:
+    registry = call.app.registry
     if call.has("record"):
-        record = files.read_record(call.params["record"], shelf)
+        record = files.read_record(call.params["record"], registry)
         check_size(record)
-        return shelf.game(record.game), record, record.board()
-    offer = shelf.game(call.text("game")) if call.has("game") else shelf.listed()[0]
+        return registry.game(record.game), GameTree(record)
+    game_type = registry.game(call.text("game")) if call.has("game") else registry.listed()[0]
     position = call.text("position", "")
-    start = read_position(offer.start, position) if position else offer.start
+    start = read_position(game_type.start, position) if position else game_type.start
     moves = call.params.get("moves")
     if isinstance(moves, list):
-        check_size(Record(offer.name, start, moves))
+        check_size(Record(game_type.name, start, moves))
     board = Board(start, moves if isinstance(moves, list) else call.text("moves", ""))
-    return offer, Record.of(board, offer.recorded_as, offer.start), board
+    return game_type, GameTree(Record.of(board, game_type.recorded_as, game_type.start), board)
+
+
+def _clock(call: Call) -> Clock | None:
+    if not (call.has("clock_seconds") or call.has("increment_seconds")):
+        return None
+    seconds = call.number("clock_seconds", *limits.CLOCK_SECONDS)
+    return Clock.start(seconds, call.number("increment_seconds", *limits.INCREMENT_SECONDS, 0))
 
 
 def create(call: Call) -> Json:
-    offer, record, board = call.prepared
-    if offer.look.page != "board":
-        raise InputError(f"{offer.look.title} has a page of its own, and is not stored")
-    players = call.each_side("seats", [HUMAN, ADAPTIVE][: len(offer.sides)])
-    seats = [new_seat(offer, player, call.visitor, name_in(call)) for player in players]
-    terms = Terms(call.visitor, [call.visitor], paused=call.has("record"))
-    take_settings(call, terms)
-    open_game(call, StoredGame(offer, terms, seats, record, board))
-    return call.app.view(terms.id, call.visitor)
+    game_type, tree = call.prepared
+    if game_type.look.page != "board":
+        raise InputError(f"{game_type.look.title} has a page of its own, and is not stored")
+    named = files.seats_in(tree.record, game_type)
+    players = call.each_side("seats", named or [HUMAN, ADAPTIVE][: len(game_type.sides)])
+    seats = [new_seat(game_type, player, call.visitor, name_in(call)) for player in players]
+    game = Game(game_type, tree, seats, call.visitor, [call.visitor], clock=_clock(call))
+    game.paused = call.has("record")
+    take_settings(call, game)
+    call.app.repository.check_room(call.visitor)
+    call.app.repository.add(game)
+    return call.app.view(game.id, call.visitor)
 
 
 def rematch(call: Call) -> Json:
-    keeper = call.app.keeper
-    old = call.game()
-    check_control(call, old)
-    if old.terms.rematch is None or call.app.store.load(old.terms.rematch) is None:
-        before, record = old.terms, old.record
-        holders = list(dict.fromkeys([before.owner, *filter(None, (s.holder for s in old.seats))]))
-        terms = Terms(before.owner, holders)
-        terms.think_seconds, terms.pace_seconds = before.think_seconds, before.pace_seconds
-        seats: list[Seat] = [dataclasses.replace(seat) for seat in reversed(old.seats)]
-        fresh = Record(record.game, record.start, position=record.position)
-        open_game(call, StoredGame(old.offer, terms, seats, fresh, Board(record.start)))
-        replaced = before.rematch
+    repository, old = call.app.repository, call.game()
+    old.check_control(call.visitor)
+    old.check_rules()
+    if old.rematch is None or call.app.store.load(old.rematch) is None:
+        repository.check_room(call.visitor)
+        new, replaced = old.next_game(), old.rematch
+        repository.add(new)
 
-        def point(game: StoredGame) -> None:
-            if game.terms.rematch == replaced:
-                game.terms.rematch = terms.id
+        def point(game: Game) -> None:
+            if game.rematch == replaced:
+                game.rematch = new.id
 
         # If both people ask at once, one new game has to go.
-        if (old := keeper.change(old, point)).terms.rematch != terms.id:
-            keeper.delete(terms.id)
-    return call.app.view(keeper.current(str(old.terms.rematch)).terms.id, call.visitor)
-
-
-def check_control(call: Call, game: StoredGame) -> None:
-    """Refuse a visitor who only watches."""
-    if not game.is_controlled_by(call.visitor):
-        raise Refusal("Only a player of this game can do that.", HTTPStatus.FORBIDDEN)
+        if (old := repository.change(old, point)).rematch != new.id:
+            repository.delete(new.id)
+    return call.app.view(repository.current(str(old.rematch)).id, call.visitor)
 
 
 def join(call: Call) -> Json:
-    def sit_down(game: StoredGame) -> None:
-        invite, given = game.terms.invite, call.text("invite").encode(errors="replace")
-        if invite is None:
-            raise Refusal("Someone has taken that seat. You can watch.", HTTPStatus.FORBIDDEN)
-        if not secrets.compare_digest(invite.encode(), given):
-            raise Refusal("That invitation is not for this game.", HTTPStatus.FORBIDDEN)
-        seat = next(seat for seat in game.seats if seat.is_open)
-        seat.holder, seat.name, game.terms.invite = call.visitor, name_in(call), None
-        game.terms.holders.append(call.visitor)
+    def sit_down(game: Game) -> None:
+        game.join(call.visitor, call.text("invite"), name_in(call))
 
     game = call.game()
     if not game.is_controlled_by(call.visitor):
-        call.app.keeper.check_room(call.visitor)
-        call.app.keeper.change(game, sit_down)
-    return call.app.view(game.terms.id, call.visitor)
+        call.app.repository.check_room(call.visitor)
+        call.app.repository.change(game, sit_down)
+    return call.app.view(game.id, call.visitor)
 
 
 def my_games(call: Call) -> Json:
-    held = call.app.store.held_by(call.visitor)
-    lines = (summary_of(document, call.app.shelf, call.visitor) for document in held)
-    return {"games": list(filter(None, lines))}
+    app, offset = call.app, call.whole("offset", 0, _LARGEST_OFFSET, 0)
+    documents = app.repository.documents_of(call.visitor, offset)
+    games = [summary_of(document, app.registry, call.visitor) for document in documents]
+    return {"games": games, "total": app.store.count_held_by(call.visitor)}
 
 
 def remove(call: Call) -> Json:
-    def leave(game: StoredGame) -> None:
-        game.terms.holders = [each for each in game.terms.holders if each != call.visitor]
-
-    keeper = call.app.keeper
-    game = call.game()
-    check_control(call, game)
-    if not keeper.change(game, leave).terms.holders:
-        keeper.delete(game.terms.id)
+    call.app.repository.remove(call.text("id"), call.visitor)
     return {}
 
 
 ROUTES: Final = (
     Route("GET", "api/catalog", catalog, "The games on offer, and the limits."),
     Route("GET", "api/catalog/{game}", details, "A game's board, opponents and formats."),
-    Route("GET", "api/games", my_games, "Your games, newest first."),
+    Route("GET", "api/games", my_games, "Your games, newest first: offset."),
     Route(
         "POST",
         "api/games",
         create,
-        "Start a game: game, seats, position, moves, record, name.",
+        "Start a game: game, seats, position, moves, record, name, clock_seconds.",
         prepare=_first_position,
     ),
     Route("DELETE", "api/games/{id}", remove, "Take a game off your list."),

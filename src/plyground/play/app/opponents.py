@@ -7,10 +7,10 @@ from typing import Final, NamedTuple
 
 from plyground import catalog
 from plyground.game import Board
-from plyground.play.app.routing import Json
-from plyground.play.app.seats import ENGINE, LEVELS, Seat
-from plyground.play.app.shelf import Offer
-from plyground.play.app.tasks import Control, Task
+from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.model.registry import GameType
+from plyground.play.model.seats import ENGINE, LEVELS, Seat
+from plyground.play.model.store import Json
 from plyground.players import Player, clock
 from plyground.players.levels.effort import EffortPlayer
 from plyground.search.engine import Engine
@@ -19,6 +19,7 @@ from plyground.search.searcher import Searcher
 
 _HASH_MEGABYTES: Final = 32
 _IDLE_PLAYERS: Final = 512
+_LAST_INSTANT_LEVEL: Final = 4
 
 # Players that nobody is using, the longest idle first. One takes longer to build than to move.
 _idle: dict[Hashable, Player] = {}
@@ -26,12 +27,12 @@ _lock = threading.Lock()
 
 
 class Due(NamedTuple):
-    """What an AI has to do next in a game."""
+    """What has to happen next in a game with no request: an AI's move, or the end of a clock."""
 
     key: str  # the same for as long as the same thing is due
     task: Task
     seconds: float  # the think time
-    delay: float  # the least time that the move takes, so that people can follow the game
+    delay: float  # the seconds from now before which the task's result must not be handed in
     unattended: bool  # it is wanted even while nobody watches
     owner: str  # the visitor whose share of the host it uses
 
@@ -69,10 +70,21 @@ def borrowed(opponent: str, game: str, board: Board, control: Control) -> Iterat
                 del _idle[next(iter(_idle))]
 
 
-def search_of(offer: Offer, seat: Seat) -> tuple[str, str]:
+def search_of(game_type: GameType, seat: Seat) -> tuple[str, str]:
     """What seats have in common if one warm-up serves them all."""
     is_a_level = seat.rating is not None or seat.opponent in LEVELS
-    return offer.name, "level" if is_a_level else seat.opponent
+    return game_type.name, "level" if is_a_level else seat.opponent
+
+
+def length_of_move(game_type: GameType, seat: Seat) -> Length:
+    """How long an AI takes."""
+    if seat.uses_clock:
+        return Length.TIMED
+    if seat.rating is None:
+        is_instant = LEVELS.get(seat.player, 0) <= _LAST_INSTANT_LEVEL
+    else:
+        is_instant = seat.rating <= game_type.ladder.rating_of(_LAST_INSTANT_LEVEL)
+    return Length.INSTANT if is_instant else Length.BRIEF
 
 
 def think(control: Control, opponent: str, game: str, board: Board) -> Iterator[Json]:

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from plyground.catalog.players import parse_value
 from plyground.game.errors import InputError, quoted
 from plyground.play.app import limits
+from plyground.play.app.service import GameService
 from plyground.play.app.tasks import Task
+from plyground.play.model.game import Game
+from plyground.play.model.store import Json as Json
 from plyground.search.limits import whole
-
-if TYPE_CHECKING:
-    from plyground.play.app.application import App
-    from plyground.play.app.stored_game import StoredGame
-
-Json: TypeAlias = dict[str, Any]
 
 _FLAGS: Final = {"true": True, "false": False, "1": True, "0": False}
 
@@ -37,7 +34,7 @@ class Feed(NamedTuple):
 class Call(NamedTuple):
     """A request as a route sees it. A field without a default has to be there."""
 
-    app: "App"
+    app: GameService
     params: Mapping[str, Any]  # with the parts of the path
     visitor: str
     prepared: Any = None  # what the route's `prepare` gave
@@ -46,13 +43,13 @@ class Call(NamedTuple):
         """Whether the field is given, and is not null."""
         return self.params.get(name) is not None
 
-    def game(self) -> "StoredGame":
+    def game(self) -> Game:
         """The stored game that the path names."""
-        return self.app.keeper.current(self.text("id"))
+        return self.app.repository.current(self.text("id"))
 
-    def ply_in(self, game: "StoredGame") -> int:
+    def ply_in(self, game: Game) -> int:
         """The position that is meant: the one in play, unless the request names another."""
-        return self.whole("ply", 0, len(game.record.moves), game.session.ply)
+        return self.whole("ply", 0, len(game.tree.line), game.tree.ply)
 
     def _field(self, name: str, default: object) -> Any:
         if not self.has(name) and default is None:

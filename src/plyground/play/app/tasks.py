@@ -4,7 +4,7 @@ import enum
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple
 
-from plyground.play.app.refusal import refusing_bad_input
+from plyground.play.app.errors import refusing_bad_input
 from plyground.search.limits import DEFAULT_SECONDS
 
 

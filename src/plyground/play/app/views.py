@@ -1,100 +1,158 @@
-"""A stored game as one visitor may see it."""
+"""A game as one visitor may see it."""
+
+from collections.abc import Sequence
 
 from plyground.game import InputError
-from plyground.play.app.frames import side_of
-from plyground.play.app.routing import Json
-from plyground.play.app.seats import Seat
-from plyground.play.app.shelf import Offer, Shelf
-from plyground.play.app.stored_game import StoredGame
-from plyground.records.record import shared_plies
+from plyground.play.model.frames import frame_of, side_of
+from plyground.play.model.game import Game
+from plyground.play.model.proposals import Kind, Proposal
+from plyground.play.model.registry import GameRegistry, GameType
+from plyground.play.model.seats import HUMAN, Seat
+from plyground.play.model.store import Json
+from plyground.play.wording import winner_of
+from plyground.records.record import Line, shared_plies
 
 
-def view_of(game: StoredGame, visitor: str, preparing: str | None) -> Json:
+def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json:
     """All that a page shows. It holds no other visitor's identity."""
-    offer, terms, record = game.offer, game.terms, game.record
-    names = _names(offer, game.seats, record.players, visitor)
+    game_type, tree, line = game.type, game.tree, game.tree.line
+    names = _names(game_type, game.seats, tree.record.players, visitor)
+    can_control = game.is_controlled_by(visitor) and not game.outdated_record
+    proposal, clock = game.proposal, game.clock
+    is_draw = proposal is not None and proposal.kind is Kind.DRAW
     return {
-        "id": terms.id,
-        "game": offer.name,
-        "title": offer.look.title,
-        "sides": offer.sides,
-        "layout": offer.layout,
-        "version": terms.version,
-        "step": terms.step,
+        "id": game.id,
+        "game": game_type.name,
+        "title": game_type.look.title,
+        "sides": game_type.sides,
+        "layout": game_type.layout,
+        "version": game.version,
+        "step": game.step,
         "seats": [
             {
                 "player": seat.player,
                 "name": name,
                 "human": seat.is_human,
-                "mine": seat.holder == visitor,
+                "mine": can_control and seat.holder == visitor,
                 "open": seat.is_open,
+                "left": seat.holder not in (None, *game.holders),
                 "uses_clock": seat.uses_clock,
             }
             for seat, name in zip(game.seats, names, strict=True)
         ],
-        "invite": terms.invite if visitor == terms.owner else None,
-        "can_control": game.is_controlled_by(visitor),
+        "invite": game.invite if visitor == game.owner else None,
+        "can_control": can_control,
         "moves": [
             {"move": str(move), "side": side_of(state.player())}
-            for move, state in zip(record.moves, game.main_line.states, strict=False)
+            for move, state in zip(line, tree.board_at(line).states, strict=False)
         ],
-        "ply": game.session.ply,
+        "ply": tree.ply,
         "frame": game.frame,
-        "variations": [
-            {"ply": ply, "moves": list(map(str, line[ply:]))}
-            for line in record.variations
-            for ply in [record.branch_point(line)]
-        ],
+        "result": _result(game, line),
+        "variations": [_branch(line, other) for other in tree.other_lines],
         "comments": {
             str(len(path)): text
-            for path, text in record.comments.items()
-            if shared_plies(record.moves, path) == len(path)
+            for path, text in tree.record.comments.items()
+            if line[: len(path)] == path
         },
-        "tags": dict(record.tags),
-        "think_seconds": terms.think_seconds,
-        "pace_seconds": terms.pace_seconds,
-        "paused": terms.paused,
+        "tags": dict(tree.record.tags),
+        "think_seconds": game.think_seconds,
+        "pace_seconds": game.pace_seconds,
+        "paused": game.paused,
         "thinking": game.waits_for_the_ai,
         "preparing": preparing,
-        "problem": terms.problem,
-        "rematch": terms.rematch if game.is_controlled_by(visitor) else None,
-        "takeback": terms.takeback and _takeback(game, terms.takeback, visitor),
-        "rating": terms.rating,
-        "updated": terms.updated,
+        "problem": game.problem,
+        "rematch": game.rematch if can_control else None,
+        "takeback": _takeback(game, proposal, visitor) if proposal and not is_draw else None,
+        "draw": _asked(game, proposal, visitor) if proposal and is_draw else None,
+        "declined": game.declined and _asked(game, game.declined, visitor),
+        "clock": clock
+        and {
+            "seconds": clock.seconds,
+            "increment": clock.increment,
+            "remaining": clock.remaining_at(now),
+            "running": clock.running,
+        },
+        "rating": game.rating,
+        "updated": game.updated,
     }
 
 
-def _takeback(game: StoredGame, asked: Json, visitor: str) -> Json:
-    side = next(iter(game.sides_of(asked["asker"])), None)
-    return {"ply": asked["ply"], "side": side, "mine": asked["asker"] == visitor}
-
-
-def summary_of(document: Json, shelf: Shelf, visitor: str) -> Json | None:
-    """A line of the visitor's list, or None for a game that this host does not offer."""
-    try:
-        offer = shelf.game(document["game"])
-    except InputError:
+def _result(game: Game, line: Line) -> Json | None:
+    if game.outcome is None:
         return None
+    record = game.outdated_record or game.tree.record
+    main, others = tuple(game.tree.record.moves), game.tree.other_lines
+    return {
+        "winner": winner_of(record),
+        "text": game.outcome,
+        "ply": len(main),
+        "line": others.index(main) if main in others else None,
+        "can_take_back": game.tree.can_reopen,
+    }
+
+
+def _branch(line: Line, other: Line) -> Json:
+    ply = shared_plies(line, other)
+    return {"ply": ply, "moves": list(map(str, other[ply:]))}
+
+
+def _asked(game: Game, proposal: Proposal, visitor: str) -> Json:
+    return {
+        "kind": proposal.kind.value,
+        "number": proposal.number,
+        "side": next(iter(game.sides_of(proposal.asker)), None),
+        "mine": proposal.asker == visitor,
+    }
+
+
+def _takeback(game: Game, proposal: Proposal, visitor: str) -> Json:
+    """With the moves that would be added, and the position that would then be in play."""
+    path = proposal.line[: proposal.ply]
+    if proposal.kind is Kind.GO_TO:
+        frame = game.frame_at(path)
+    else:
+        frame = frame_of(game.type.look, game.tree.board_at(path), path)
+    moves = _branch(game.tree.path, path)["moves"]
+    return _asked(game, proposal, visitor) | {"ply": proposal.ply, "moves": moves, "frame": frame}
+
+
+def summary_of(document: Json, registry: GameRegistry, visitor: str) -> Json:
+    """A line of the visitor's list. A game whose rules this host lacks goes by its stored name."""
     seats, turn = [Seat(**seat) for seat in document["seats"]], document["turn"]
+    try:
+        game_type = registry.game(document["game"])
+    except InputError:
+        title, names, turn = document["game"], [seat.name or seat.player for seat in seats], None
+    else:
+        recorded = document["record"].get("players", ())
+        title, names = game_type.look.title, _names(game_type, seats, recorded, visitor)
     return {
         "id": document["id"],
-        "game": offer.name,
-        "title": offer.look.title,
-        "names": _names(offer, seats, document["record"]["players"], visitor),
-        "plies": len(document["record"]["moves"]),
+        "game": document["game"],
+        "title": title,
+        "names": names,
+        "plies": document["ply"],
         "outcome": document["outcome"],
         "my_turn": turn is not None and seats[turn].holder == visitor,
         "updated": document["updated"],
     }
 
 
-def _names(offer: Offer, seats: list[Seat], recorded: tuple[str, ...], visitor: str) -> list[str]:
+def _names(
+    game_type: GameType, seats: list[Seat], recorded: Sequence[str], visitor: str
+) -> list[str]:
+    """A name in the record comes first for an AI, which may since have been changed."""
     shares_a_screen = len(seats) > 1 and len({seat.holder for seat in seats}) == 1
+    known = {side: name for side, name in enumerate(recorded) if name not in ("", HUMAN)}
 
     def name(side: int, seat: Seat) -> str:
-        if seat.is_human and shares_a_screen:
-            return (recorded[side] if side < len(recorded) else "") or offer.sides[side]
-        nameless = "Invited" if seat.is_open else "You" if seat.holder == visitor else "Guest"
-        return seat.label(offer) or nameless
+        if not seat.is_human:
+            return known.get(side) or seat.label(game_type)
+        if shares_a_screen:
+            return known.get(side, game_type.sides[side])
+        return seat.name or (
+            "Invited" if seat.is_open else "You" if seat.holder == visitor else "Guest"
+        )
 
     return [name(side, seat) for side, seat in enumerate(seats)]

@@ -16,6 +16,10 @@ from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES, Ladder
 _MOST_TURNS: Final = 7
 # So many equal results in a row show that it is not near after all.
 _LONG_RUN: Final = 4
+# A result that points past an end of the ladder cannot move the estimate. It shortens the step
+# instead, so that a lucky game then moves it visibly, but not far.
+_TURNS_AT_AN_END: Final = 4
+_MOST_TURNS_AT_AN_END: Final = 15
 _MOST_GAMES: Final = 10**9
 
 log = logging.getLogger(__name__)
@@ -35,11 +39,15 @@ class Profile(NamedTuple):
             return self._replace(games=self.games + 1)
         has_turned = result * self.run < 0
         run = result if has_turned else self.run + result
-        turns = max(0, min(self.turns + has_turned - (abs(run) >= _LONG_RUN), _MOST_TURNS))
-        rating = self.rating + result * ladder.step / (1 + turns)
-        # Some room beyond each end keeps one lucky game from moving it off that end.
-        rating = max(-ladder.step, min(rating, ladder.top + ladder.step))
-        return Profile(rating, self.games + 1, turns, run)
+        rating = ladder.clamped(self.rating)
+        if ladder.clamped(rating + result) == rating:
+            turns = min(self.turns + _TURNS_AT_AN_END, _MOST_TURNS_AT_AN_END)
+        elif abs(run) >= _LONG_RUN:
+            turns = max(0, min(self.turns - 1, _MOST_TURNS))
+        else:
+            turns = self.turns + (has_turned and self.turns < _MOST_TURNS)
+        rating += result * ladder.step / (1 + turns)
+        return Profile(ladder.clamped(rating), self.games + 1, turns, run)
 
 
 class Adaptive(EffortPlayer):
@@ -60,7 +68,7 @@ class Adaptive(EffortPlayer):
     @property
     def rating(self) -> float:
         """The strength that it now plays at."""
-        return max(0, min(self.profile.rating, self.ladder.top))
+        return self.ladder.clamped(self.profile.rating)
 
     def standing(self) -> str:
         """Its strength, in words for the opponent."""

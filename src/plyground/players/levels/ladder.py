@@ -62,6 +62,10 @@ class Ladder:
         """Of levels 1 to 6."""
         return min(range(1, ENGINE_LEVEL), key=lambda level: abs(self.rating_of(level) - rating))
 
+    def clamped(self, rating: float) -> float:
+        """The nearest rating that is on the ladder."""
+        return max(0, min(rating, self.top))
+
     def checked(self, rating: object) -> float:
         """A user's rating, if it is on the ladder."""
         if isinstance(rating, int | float) and 0 <= rating <= self.top:

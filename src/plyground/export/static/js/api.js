@@ -2,7 +2,7 @@
 
 import { earlyReply, keepInMind } from "./device/early.js";
 import { exchange, isReady } from "./device/engine.js";
-import { Refusal } from "./refusal.js";
+import { ApiError } from "./errors.js";
 
 export { onStatus } from "./device/status.js";
 
@@ -50,7 +50,7 @@ function converse(method, path, params, onMessage, signal) {
     };
     const cancel = exchange({ method, path, params }, (message, isLast) => {
       if (isLast) signal?.removeEventListener("abort", abort);
-      if (message.error) return reject(new Refusal(message));
+      if (message.error) return reject(new ApiError(message));
       if (path.endsWith("/live")) keepInMind(message);
       if (isLast) resolve(message);
       onMessage(message);

@@ -1,6 +1,6 @@
 /** The pages' only way to the server. An exported app replaces this file, and no other. */
 
-import { Refusal, UNAVAILABLE } from "./refusal.js";
+import { ApiError, UNAVAILABLE } from "./errors.js";
 
 /** @import { Status } from "./shapes.js" */
 /** @typedef {Record<string, unknown>} Params */
@@ -43,15 +43,15 @@ export async function request(method, path, params = {}, signal) {
   }).catch(() => null);
   const reply = await response?.json().catch(() => null);
   signal?.throwIfAborted();
-  if (reply?.error) throw new Refusal(reply);
+  if (reply?.error) throw new ApiError(reply);
   if (reply && response?.ok) return reply;
   if (response && response.status < 500) {
     const { status } = response;
     const error = status === TOO_LARGE ? "That is too large." : `The server answered ${status}.`;
-    throw new Refusal({ error, status });
+    throw new ApiError({ error, status });
   }
   reconnected();
-  throw new Refusal({ error: "The server cannot be reached.", status: UNAVAILABLE });
+  throw new ApiError({ error: "The server cannot be reached.", status: UNAVAILABLE });
 }
 
 /**
@@ -78,7 +78,7 @@ export async function watch(path, params, onMessage, signal) {
     if (last?.lost || (isEndless(url) && PASSING.includes(last?.status))) {
       await reconnected(wait);
       wait = longer(wait);
-    } else if (last?.error) throw new Refusal(last);
+    } else if (last?.error) throw new ApiError(last);
     else if (last?.done) return last;
   }
 }

@@ -99,7 +99,7 @@ onStatus(({ state, message, progress }) => {
 byId("tools").append(themeSwitch());
 addEventListener("unhandledrejection", (event) => {
   // A fault in the page itself also belongs in the console.
-  if (["Refusal", "AbortError"].includes(event.reason?.name)) event.preventDefault();
+  if (["ApiError", "AbortError"].includes(event.reason?.name)) event.preventDefault();
   complain(event.reason);
 });
 addEventListener("hashchange", () => {

@@ -1,6 +1,6 @@
 /** The worker's life, and the requests that wait for it. */
 
-import { UNAVAILABLE } from "../refusal.js";
+import { UNAVAILABLE } from "../errors.js";
 import { install } from "./installing.js";
 import { APP } from "./place.js";
 import { report, warning } from "./status.js";

@@ -2,10 +2,10 @@
 
 import { request } from "../api.js";
 import { catalog, detailsOf } from "../catalog.js";
+import { ApiError } from "../errors.js";
 import { noteIfUnfinished } from "../home/unfinished.js";
 import { analysisPanel } from "../learn/analysis.js";
 import { reviewPanel } from "../learn/review.js";
-import { Refusal } from "../refusal.js";
 import { tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
@@ -92,7 +92,7 @@ async function enter(id, invite, signal) {
   const seated = game.can_control
     ? game
     : await request("POST", `${path}/join`, { invite, name }, signal).catch((error) => {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof ApiError)) throw error;
         complain(error);
         return game;
       });

@@ -2,7 +2,7 @@
 
 import { request, watch } from "../api.js";
 import { stillness } from "../boards/pieces.js";
-import { Refusal, STALE } from "../refusal.js";
+import { ApiError, STALE } from "../errors.js";
 
 /** @import { Details, Frame, Game, Limits, Scored } from "../shapes.js" */
 
@@ -119,7 +119,7 @@ export class Table {
       const quoted = { step: this.game.step, ...params };
       this.#receive(await request("POST", this.path(verb), quoted, this.signal), true);
     } catch (error) {
-      if (error instanceof Refusal && error.status === STALE) {
+      if (error instanceof ApiError && error.status === STALE) {
         this.#receive(await request("GET", this.path(), {}, this.signal), true);
       }
       throw error;

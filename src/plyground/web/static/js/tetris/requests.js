@@ -1,7 +1,7 @@
 /** What the page asks about a game. Nothing is stored elsewhere, so any request can be repeated. */
 
 import { request } from "../api.js";
-import { Refusal, UNAVAILABLE } from "../refusal.js";
+import { ApiError, UNAVAILABLE } from "../errors.js";
 
 /** @typedef {[column: number, row: number][]} Cells rows count from the floor */
 /**
@@ -59,7 +59,7 @@ async function ask(path, fields, signal) {
       return await request("POST", `api/solo/${path}`, fields, signal);
     } catch (error) {
       const passes = [UNAVAILABLE, TOO_MANY_REQUESTS];
-      if (!(error instanceof Refusal && passes.includes(error.status))) throw error;
+      if (!(error instanceof ApiError && passes.includes(error.status))) throw error;
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     signal.throwIfAborted();

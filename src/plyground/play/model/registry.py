@@ -9,15 +9,15 @@ from plyground.catalog.games import families, look_of
 from plyground.game import InputError
 from plyground.game.errors import listed, quoted
 from plyground.games.family import Family
-from plyground.play.app.routing import Json
+from plyground.play.model.store import Json
 from plyground.players.levels.ladder import Ladder, unmeasured
 
 _USERS_FAMILY: Final = "custom"
 _REMEMBERED_GAMES: Final = 128
 
 
-class Offer:
-    """A game, with what the app shows of it."""
+class GameType:
+    """A game's rules, with what the app shows of it."""
 
     def __init__(self, name: str, reference: str, family: Family | None) -> None:
         self.name = name
@@ -52,14 +52,14 @@ class Offer:
         }
 
 
-class Shelf:
+class GameRegistry:
     """The shipped games, and the user's own that the host was started with."""
 
     def __init__(self, files: Mapping[str, str], *, shipped: bool = True) -> None:
         self._has_shipped = shipped
-        self.own = {name: Offer(name, file, None) for name, file in files.items()}
+        self.own = {name: GameType(name, file, None) for name, file in files.items()}
 
-    def listed(self) -> list[Offer]:
+    def listed(self) -> list[GameType]:
         """The user's games, and then the usual variants of the shipped ones."""
         # The game that has most to it comes first.
         shipped = sorted(
@@ -67,14 +67,14 @@ class Shelf:
         )
         return [*self.own.values(), *(_shipped(name) for each in shipped for name in each.names)]
 
-    def game(self, name: str) -> Offer:
+    def game(self, name: str) -> GameType:
         """The game of this name, which may be the one that its records use."""
-        for offer in self.own.values():
-            if name in (offer.name, offer.recorded_as):
-                return offer
+        for game_type in self.own.values():
+            if name in (game_type.name, game_type.recorded_as):
+                return game_type
         if self._has_shipped and not user_files.names_a_file(name.strip()) and _family_of(name):
             return _shipped(name)
-        names = listed(offer.name for offer in self.listed())
+        names = listed(game_type.name for game_type in self.listed())
         raise InputError(f"there is no game {quoted(name)} here; choose {names}")
 
 
@@ -97,6 +97,6 @@ def _family_of(name: str) -> Family | None:
 
 
 @functools.lru_cache(maxsize=_REMEMBERED_GAMES)
-def _shipped(name: str) -> Offer:
+def _shipped(name: str) -> GameType:
     usual = game_files.named_game(name)[0]
-    return Offer(name, name, _family_of(name)) if usual == name else _shipped(usual)
+    return GameType(name, name, _family_of(name)) if usual == name else _shipped(usual)

@@ -7,8 +7,7 @@ from typing import Final
 from plyground import catalog
 from plyground.game import Board, InputError
 from plyground.game.errors import listed, quoted
-from plyground.play.app.shelf import Offer
-from plyground.play.app.tasks import Length
+from plyground.play.model.registry import GameType
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.search.searcher import Searcher
 
@@ -21,7 +20,9 @@ _GENERAL: Final = {
     "mcts": "Monte Carlo",
 }
 _RATING: Final = re.compile(r"rating:([0-9]{1,6})")
-_LAST_INSTANT_LEVEL: Final = 4
+# What `Seat.label` gives for a level and for a rating.
+_LEVEL_LABEL: Final = re.compile(r"Level ([0-9]) \(\w+\)")
+_RATING_LABEL: Final = re.compile(r"Rating ([0-9]+)")
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Seat:
     name: str = ""  # as a person gave it
     holder: str | None = None  # the visitor who moves for it. An invitation has none yet
     rating: int | None = None  # of `adaptive` in this game, or of `rating:N`
-    uses_clock: bool = False
+    uses_clock: bool = False  # whether the AI keeps to the think time
 
     @property
     def is_human(self) -> bool:
@@ -51,17 +52,7 @@ class Seat:
             return f"rating:{self.rating}"
         return ENGINE if LEVELS.get(self.player) == ENGINE_LEVEL else self.player
 
-    def time_to_move(self, offer: Offer) -> Length:
-        """How long an AI takes."""
-        if self.uses_clock:
-            return Length.TIMED
-        if self.rating is None:
-            is_instant = LEVELS.get(self.player, 0) <= _LAST_INSTANT_LEVEL
-        else:
-            is_instant = self.rating <= offer.ladder.rating_of(_LAST_INSTANT_LEVEL)
-        return Length.INSTANT if is_instant else Length.BRIEF
-
-    def label(self, offer: Offer) -> str:
+    def label(self, game_type: GameType) -> str:
         """Its name for anyone, which is empty for a person who gave none."""
         if self.is_human:
             return self.name
@@ -71,29 +62,46 @@ class Seat:
             return (
                 f"Adaptive ({self.rating})" if self.player == ADAPTIVE else f"Rating {self.rating}"
             )
-        return house_players(offer).get(self.player, self.player.capitalize())
+        return house_players(game_type).get(self.player, self.player.capitalize())
 
 
-def house_players(offer: Offer) -> dict[str, str]:
+def house_players(game_type: GameType) -> dict[str, str]:
     """The opponents besides the levels, with their names for people."""
-    own = offer.family.players if offer.family else ()
+    own = game_type.family.players if game_type.family else ()
     return {name: name.replace("-", " ").capitalize() for name in own if name != ENGINE} | _GENERAL
 
 
-def new_seat(offer: Offer, player: object, visitor: str, name: str) -> Seat:
+def player_named(game_type: GameType, name: str) -> str:
+    """The player that a saved game's name for a side stands for. Any unknown name is a person's."""
+    if level := _LEVEL_LABEL.fullmatch(name):
+        name = f"level:{level[1]}"
+    elif rating := _RATING_LABEL.fullmatch(name):
+        name = f"rating:{rating[1]}"
+    # A label is the player's name in other case, and the terminal saves it with its options.
+    labels = {label: player for player, label in house_players(game_type).items()}
+    player = labels.get(name) or re.split(r",| \(", name)[0].lower()
+    try:
+        return new_seat(game_type, player, "", "").player
+    except InputError:
+        return HUMAN
+
+
+def new_seat(game_type: GameType, player: object, visitor: str, name: str) -> Seat:
     """The seat that a request asks for. Only listed names reach the catalog, and no options."""
     if player in (HUMAN, INVITE):
         return Seat(HUMAN, name, visitor) if player == HUMAN else Seat(HUMAN)
-    if len(offer.sides) == 1:
+    if len(game_type.sides) == 1:
         known = ["random", ENGINE]
     else:
-        known = [ADAPTIVE, *LEVELS, ENGINE, *house_players(offer)]
+        known = [ADAPTIVE, *LEVELS, ENGINE, *house_players(game_type)]
         if isinstance(player, str) and (rated := _RATING.fullmatch(player)):
-            return Seat(player, rating=int(offer.ladder.checked(int(rated[1]))))
+            return Seat(player, rating=int(game_type.ladder.checked(int(rated[1]))))
     if not isinstance(player, str) or player not in known:
         choices = listed([HUMAN, INVITE, *known])
         raise InputError(f"there is no player {quoted(player)} here; choose {choices} or rating:N")
     seat = Seat(player)
     if player != ADAPTIVE and seat.opponent not in LEVELS:
-        seat.uses_clock = isinstance(catalog.player(seat.opponent, Board(offer.start)), Searcher)
+        seat.uses_clock = isinstance(
+            catalog.player(seat.opponent, Board(game_type.start)), Searcher
+        )
     return seat

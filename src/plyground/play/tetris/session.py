@@ -28,7 +28,7 @@ _METER_SECONDS: Final = 2.0
 _REPAINTING_PIECES: Final = 40
 
 
-class Sitting:
+class TetrisSession:
     """The piece in hand starts where the player would put it, unless the person `plays`."""
 
     _clock = staticmethod(time.perf_counter)
@@ -74,7 +74,7 @@ class Sitting:
         self._begin()
 
     def write_moves(self) -> None:
-        """Add what was played to the board, up to RECORDED_PIECES. This ends the sitting."""
+        """Add what was played to the board, up to RECORDED_PIECES. This ends the session."""
         self._board.push_all(self._recorded)
 
     @property

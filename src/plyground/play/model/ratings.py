@@ -3,18 +3,17 @@
 import time
 from typing import Self
 
-from plyground.play.app.routing import Json
-from plyground.play.app.shelf import Offer
-from plyground.play.app.store import Store
+from plyground.play.model.registry import GameType
+from plyground.play.model.store import Json, Store
 from plyground.players.levels.adaptive import Adaptive, Profile
 
 
 class Rating:
     """One visitor's standing in one game."""
 
-    def __init__(self, store: Store, offer: Offer, visitor: str) -> None:
-        self._store, self._key = store, f"rating:{visitor}:{offer.name}"
-        self._opponent, self._version = Adaptive(offer.ladder), 0
+    def __init__(self, store: Store, game_type: GameType, visitor: str) -> None:
+        self._store, self._key = store, f"rating:{visitor}:{game_type.name}"
+        self._opponent, self._version = Adaptive(game_type.ladder), 0
         if stored := store.load(self._key):
             self._opponent.profile, self._version = Profile(**stored["profile"]), stored["version"]
 

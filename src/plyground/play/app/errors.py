@@ -3,13 +3,22 @@
 import contextlib
 from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Final
 
 from plyground.game import InputError
+from plyground.play.model import errors
 from plyground.play.wording import sentence
 
+_STATUSES: Final[dict[type, HTTPStatus]] = {
+    errors.ForbiddenError: HTTPStatus.FORBIDDEN,
+    errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.ConflictError: HTTPStatus.CONFLICT,
+    errors.NewerFormatError: HTTPStatus.GONE,
+    errors.QuotaError: HTTPStatus.TOO_MANY_REQUESTS,
+}
 
-class Refusal(Exception):  # noqa: N818 - most are no error of ours
+
+class ApiError(Exception):
     """Why not, in a sentence to show, and the HTTP status that goes with it."""
 
     def __init__(self, message: str, status: int = HTTPStatus.BAD_REQUEST) -> None:
@@ -23,8 +32,9 @@ class Refusal(Exception):  # noqa: N818 - most are no error of ours
 
 @contextlib.contextmanager
 def refusing_bad_input() -> Iterator[None]:
-    """Turns the library's `InputError` into a `Refusal`."""
+    """Turns the library's `InputError` into an `ApiError`."""
     try:
         yield
     except InputError as error:
-        raise Refusal(sentence(error)) from error
+        status = _STATUSES.get(type(error), HTTPStatus.BAD_REQUEST)
+        raise ApiError(sentence(error), status) from error

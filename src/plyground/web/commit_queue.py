@@ -1,6 +1,6 @@
 """The one thread that uses the app and its store.
 
-Errands that arrive while it is busy are then run together and share one commit, so the busier
+Jobs that arrive while it is busy are then run together and share one commit, so the busier
 the server, the less each change waits for the disk. None is answered before that commit.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final, NamedTuple, TypeVar
 
-from plyground.play.app import Refusal
+from plyground.play.app import ApiError
 from plyground.web.faults import BUSY, outcome_of
 from plyground.web.sql_store import SqlStore
 
@@ -20,29 +20,29 @@ _MOST_WAITING: Final = 5000
 Result = TypeVar("Result")
 
 
-class _Errand(NamedTuple):
+class _Job(NamedTuple):
     run: Callable[[], Any]
     answer: asyncio.Future[Any]
 
 
-class Desk:
+class CommitQueue:
     """`conclude(is_stored)` ends each batch on the thread, and what it returns runs on the loop."""
 
     def __init__(self, store: SqlStore, conclude: Callable[[bool], Callable[[], None]]) -> None:
         self._store, self._conclude = store, conclude
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="desk")
-        self._waiting: deque[_Errand] = deque()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
+        self._waiting: deque[_Job] = deque()
         self._working: asyncio.Task[None] | None = None
 
-    async def do(self, errand: Callable[[], Result]) -> Result:
-        """The errand's result, once its changes are stored. Any failure is a `Refusal`."""
+    async def do(self, job: Callable[[], Result]) -> Result:
+        """The job's result, once its changes are stored. Any failure is an `ApiError`."""
         if len(self._waiting) >= _MOST_WAITING:
-            raise Refusal(*BUSY)
-        answer: asyncio.Future[Result | Refusal] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Errand(errand, answer))
+            raise ApiError(*BUSY)
+        answer: asyncio.Future[Result | ApiError] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(job, answer))
         if self._working is None or self._working.done():
             self._working = asyncio.create_task(self._work())
-        if isinstance(outcome := await answer, Refusal):
+        if isinstance(outcome := await answer, ApiError):
             raise outcome
         return outcome
 
@@ -51,17 +51,17 @@ class Desk:
         while waiting:
             batch = [waiting.popleft() for _ in range(min(len(waiting), _LARGEST_BATCH))]
             outcomes, follow_up = await loop.run_in_executor(self._thread, self._run, batch)
-            for errand, outcome in zip(batch, outcomes, strict=True):
-                if not errand.answer.cancelled():
-                    errand.answer.set_result(outcome)
+            for job, outcome in zip(batch, outcomes, strict=True):
+                if not job.answer.cancelled():
+                    job.answer.set_result(outcome)
             follow_up()
 
-    def _run(self, batch: list[_Errand]) -> tuple[list[object], Callable[[], None]]:
+    def _run(self, batch: list[_Job]) -> tuple[list[object], Callable[[], None]]:
         try:
             with self._store.together():
-                outcomes = [outcome_of(errand.run) for errand in batch]
-        except Refusal as refusal:
-            return [Refusal(str(refusal), refusal.status) for _ in batch], self._conclude(False)
+                outcomes = [outcome_of(job.run) for job in batch]
+        except ApiError as refusal:
+            return [ApiError(str(refusal), refusal.status) for _ in batch], self._conclude(False)
         return outcomes, self._conclude(True)
 
     def close(self) -> None:

@@ -6,8 +6,8 @@ from typing import Final
 
 from plyground.game import CHANCE, Board, Move
 from plyground.game.look import EMPTY, Look, Step
-from plyground.game.notation import forced_pass, player_name
-from plyground.play.app.routing import Json
+from plyground.game.notation import forced_pass
+from plyground.play.model.store import Json
 from plyground.play.wording import describe_outcome
 
 _REMEMBERED_MOVES: Final = 20_000
@@ -30,15 +30,8 @@ def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
         "last": last,
         "lines": look.lines(state, step),
         "outcome": outcome
-        and {"winner": outcome.winner, "text": _ending(look, board, outcome.winner)},
+        and {"winner": outcome.winner, "text": describe_outcome(board, look.sides)},
     }
-
-
-def _ending(look: Look, board: Board, winner: int | None) -> str:
-    text = describe_outcome(board)
-    if winner is None:
-        return text
-    return look.sides[winner] + text.removeprefix(player_name(board.state, winner))
 
 
 def side_of(player: int) -> int | None:

@@ -2,10 +2,11 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, Final, Protocol, TypeAlias
 
-from plyground.play.app import limits
-from plyground.play.app.routing import Json
+Json: TypeAlias = dict[str, Any]
+
+PAGE_SIZE: Final = 200
 
 
 class Store(Protocol):
@@ -20,8 +21,8 @@ class Store(Protocol):
         `holders` are the visitors, two at most, in whose lists it stands.
         """
 
-    def held_by(self, visitor: str) -> list[Json]:
-        """The newest `LISTED_GAMES` documents of a visitor, newest first."""
+    def held_by(self, visitor: str, offset: int = 0) -> list[Json]:
+        """A page of a visitor's documents, newest first, after the newest `offset`."""
 
     def count_held_by(self, visitor: str) -> int:
         """How many documents a visitor has."""
@@ -46,9 +47,9 @@ class MemoryStore:
         self.rows[key] = [copy.deepcopy(document), list(holders)]
         return True
 
-    def held_by(self, visitor: str) -> list[Json]:
+    def held_by(self, visitor: str, offset: int = 0) -> list[Json]:
         held = [document for document, holders in self.rows.values() if visitor in holders]
-        return sorted(held, key=lambda document: -document["updated"])[: limits.LISTED_GAMES]
+        return sorted(held, key=lambda document: -document["updated"])[offset : offset + PAGE_SIZE]
 
     def count_held_by(self, visitor: str) -> int:
         return sum(visitor in holders for _, holders in self.rows.values())

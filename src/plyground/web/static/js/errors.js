@@ -1,6 +1,6 @@
 /** A request that was not carried out. The message is a sentence for the user. */
-export class Refusal extends Error {
-  name = "Refusal";
+export class ApiError extends Error {
+  name = "ApiError";
 
   /** @param {{error: string, status: number}} reply */
   constructor({ error, status }) {

@@ -1,7 +1,7 @@
 """A second process for long searches, which in a crowd take only the time that moves leave over.
 
 Threads would not do: one of low priority can hold Python's lock while all others wait for it.
-Each task has a connection of its own, which is handed to the annex through its standard input.
+Each task has a connection of its own, which is handed to that process through its standard input.
 """
 
 import contextlib
@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection
 from typing import Final
 
 from plyground.catalog import new_game
-from plyground.play.app import Control, Json, Refusal, Task
+from plyground.play.app import ApiError, Control, Json, Task
 from plyground.web.faults import outcome_of
 
 _DIED: Final = ("The search's process has died. Try again.", HTTPStatus.INTERNAL_SERVER_ERROR)
@@ -29,7 +29,7 @@ _NICENESS: Final = 15
 _WATCH_SECONDS: Final = 0.02
 
 
-class Annex:
+class SearchProcess:
     """Starts the process when it is first needed, and again if it has died."""
 
     def __init__(self, files_of_rules: Collection[str], is_crowded: Callable[[], bool]) -> None:
@@ -65,11 +65,11 @@ class Annex:
                 reduction.sendfds(self._door(), [theirs.fileno()])
             ours.send((task, control))
             while (message := _next_message(ours, control)) is not None:
-                if isinstance(message, Refusal):
+                if isinstance(message, ApiError):
                     raise message
                 yield message
         except (EOFError, ConnectionError) as error:
-            raise Refusal(*_DIED) from error
+            raise ApiError(*_DIED) from error
         finally:
             ours.close()
 
@@ -82,12 +82,12 @@ class Annex:
             process.wait()
 
 
-def _next_message(link: Connection, control: Control) -> Json | Refusal | None:
+def _next_message(link: Connection, control: Control) -> Json | ApiError | None:
     link.send((True, told := (control.stopped, control.seconds)))
     while not link.poll(_WATCH_SECONDS):
         if told != (told := (control.stopped, control.seconds)):
             link.send((False, told))
-    message: Json | Refusal | None = link.recv()
+    message: Json | ApiError | None = link.recv()
     return message
 
 
