@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from plyground.arena.solo import Score
     from plyground.catalog import new_game, player
     from plyground.catalog.contests import match, tournament
+    from plyground.catalog.exploring import explore
     from plyground.catalog.game_files import record_of
     from plyground.catalog.saved_games import load_game, read_games, save_games
     from plyground.catalog.scoring import score
+    from plyground.explorer.index import Explorer
+    from plyground.explorer.names import opening_name
     from plyground.play.session import play_game
     from plyground.players import ResignationError
     from plyground.records import Record
@@ -44,9 +47,12 @@ _HOMES = {
     "arena.solo": ("Score",),
     "catalog": ("new_game", "player"),
     "catalog.contests": ("match", "tournament"),
+    "catalog.exploring": ("explore",),
     "catalog.game_files": ("record_of",),
     "catalog.saved_games": ("load_game", "read_games", "save_games"),
     "catalog.scoring": ("score",),
+    "explorer.index": ("Explorer",),
+    "explorer.names": ("opening_name",),
     "play.session": ("play_game",),
     "players": ("ResignationError",),
     "records": ("Record",),
@@ -63,6 +69,7 @@ __all__ = [
     "Analysis",
     "Board",
     "Engine",
+    "Explorer",
     "GameRecord",
     "IllegalMoveError",
     "InputError",
@@ -80,10 +87,12 @@ __all__ = [
     "TournamentResult",
     "analyse",
     "analysis",
+    "explore",
     "game",
     "load_game",
     "match",
     "new_game",
+    "opening_name",
     "perft",
     "plain_python",
     "play_game",

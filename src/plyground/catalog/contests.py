@@ -17,6 +17,7 @@ from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Term
 from plyground.catalog.games import new_game
 from plyground.catalog.players import for_board, parse_value, split_name
 from plyground.catalog.position_files import OpeningSource, read_openings
+from plyground.explorer.starts import opening_boards
 from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
 from plyground.game.errors import listed, quoted
@@ -32,6 +33,8 @@ OnGame: TypeAlias = Callable[[GameRecord], object] | None
 DEFAULT_GAMES: Final = 100
 DEFAULT_SPRT_GAMES: Final = 1_000_000
 MAX_PLAYERS: Final = 64
+# They are all chosen before the first game, and a longer match goes through them again.
+MAX_BALANCED_OPENINGS: Final = 500
 
 
 class Options(TypedDict, total=False):
@@ -40,6 +43,7 @@ class Options(TypedDict, total=False):
     seed: int | None  # a fresh one unless given
     random_plies: int | None  # at the start of each pair of games
     openings: OpeningSource | None  # a file, or a list of move lists, positions or boards
+    opening: str | None  # a named one, or "balanced" for a random one for each pair
     opening_plies: int | None  # the most moves to take of each of those
     shuffle: bool  # take them in an order that the seed decides
     clock: float | str | None  # seconds for each player's whole game, or such as "10+0.1"
@@ -184,12 +188,13 @@ def new_contest(
         raise InputError(f"there is no option {quoted(unknown.pop())}; choose {listed(known)}")
     plies = options.get("random_plies")
     seed = jobs.choose_seed(options.get("seed"), options.get("journal"))
+    games = whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
     plan = Plan(
         board,
         pairings,
-        whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
+        games,
         seed,
-        _openings(board, options, seed),
+        _openings(board, options, seed, (games + 1) // 2),
         None if plies is None else whole("random plies", plies, 0, MAX_RANDOM_PLIES),
         _terms(options),
         sprt,
@@ -218,13 +223,22 @@ def _clock(setting: float | str | None, increment: float | None) -> Clock | None
     return new_clock(parse_value(seconds), parse_value(added) if plus else increment)
 
 
-def _openings(board: Board, options: Options, seed: int) -> list[Board]:
-    source, plies = options.get("openings"), options.get("opening_plies")
+def _openings(board: Board, options: Options, seed: int, pairs: int) -> list[Board]:
+    source, name, plies = (
+        options.get("openings"),
+        options.get("opening"),
+        options.get("opening_plies"),
+    )
+    most = None if plies is None else whole("opening plies", plies, 0, MOST_PLIES)
+    if name is not None:
+        if source is not None:
+            raise InputError("give an opening by name or a file of openings, not both")
+        found = opening_boards(board, name, seed, most)
+        return list(itertools.islice(found, min(pairs, MAX_BALANCED_OPENINGS)))
     if source is None:
         if plies is not None or options.get("shuffle"):
             raise InputError("opening plies and shuffling are for a file of openings, so give one")
         return []
-    most = None if plies is None else whole("opening plies", plies, 0, MOST_PLIES)
     boards = read_openings(board, source, most)
     if options.get("shuffle"):
         random.Random(seed).shuffle(boards)

@@ -29,6 +29,10 @@ class ContestOptions(NamedTuple):
         Path | None,
         typer.Option(metavar="FILE", help="Move lists, positions or games: one for each pair."),
     ] = None
+    opening: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A named opening, or a `balanced` one for each pair."),
+    ] = None
     opening_plies: Annotated[
         int | None, typer.Option(metavar="N", help="Take only this many moves of each opening.")
     ] = None

@@ -32,6 +32,10 @@ Pick = Annotated[
 Ply = Annotated[
     int | None, typer.Option(metavar="N", help="Stop after this many of the file's moves.")
 ]
+Opening = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Start after a named opening, or a random `balanced` one."),
+]
 GameOfFile = Annotated[
     str | None,
     typer.Option(
@@ -52,14 +56,17 @@ class Start(NamedTuple):
     load: Load = None
     pick: Pick = None
     ply: Ply = None
+    opening: Opening = None
 
     @property
     def is_given(self) -> bool:
         """Whether any of them is."""
         return self != Start()
 
-    def read(self, game: str) -> tuple["Record | None", plyground.Board]:
+    def read(self, game: str, seed: int | None = None) -> tuple["Record | None", plyground.Board]:
         """The record that was loaded, if one was, and the board that all the options describe."""
+        if self.opening is not None:
+            return None, self._opened(game, seed)
         if self.load is None:
             if self.pick is not None or self.ply is not None:
                 raise plyground.InputError(
@@ -75,6 +82,16 @@ class Start(NamedTuple):
         board = record.board(self.ply)
         board.push_all(self.moves)
         return record, board
+
+    def _opened(self, game: str, seed: int | None) -> plyground.Board:
+        from plyground.explorer.starts import opening_boards
+
+        if self.load is not None:
+            raise plyground.InputError("give --load or --opening, not both")
+        start = self._replace(opening=None, moves="").board(game)
+        board = next(opening_boards(start, self.opening or "", seed))
+        board.push_all(self.moves)
+        return board
 
     def _typed(self, game: str) -> tuple["Record | None", plyground.Board]:
         """What a program puts on the clipboard may be PGN."""

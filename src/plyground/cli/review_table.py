@@ -45,6 +45,8 @@ def print_review(review: Review, heading: str, file: TextIO, *, every_move: bool
     """The turning points and the accuracy, under a row for each move if that is asked for."""
     console = Console(file=file, markup=False, highlight=False, emoji=False, soft_wrap=True)
     console.print(heading, style="bold")
+    if opening := review.opening:
+        console.print(f"Opening: {opening}")
     if every_move:
         rows = [_HEADINGS, *(_cells(review, note) for note in review.notes)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

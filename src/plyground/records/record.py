@@ -107,4 +107,6 @@ def shared_plies(one: Sequence[Move], other: Sequence[Move]) -> int:
 
 def printable(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)

@@ -13,6 +13,7 @@ import { counted, marked, numbered, signed } from "../web/static/js/ui/wording.j
  *
  * @typedef {object} Facts
  * @property {string} title
+ * @property {string | null} opening
  * @property {string[]} sides
  * @property {string[]} players
  * @property {Omit<Layout, "squares"> & {squares: [string, number, number][]}} layout
@@ -146,7 +147,7 @@ function show(index) {
     .map((note) =>
       h("button", { class: note.verdict, onclick: () => go(note.ply) }, numbered(note)),
     );
-  byId("title").textContent = game.title;
+  byId("title").textContent = game.opening ? `${game.title}: ${game.opening}` : game.title;
   slider.max = String(lastPly());
   fill(byId("sides"), game.sides.map(sideCard));
   fill(byId("turns"), turns.length ? "Turning points:" : "No turning point.", turns);

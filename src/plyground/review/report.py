@@ -5,6 +5,7 @@ import statistics
 from dataclasses import dataclass
 from typing import Any, Final
 
+from plyground.explorer.names import opening_name
 from plyground.game import Board
 from plyground.game.notation import player_name
 from plyground.records import Record
@@ -52,6 +53,11 @@ class Review:
         return [player_name(self.record.start, side) for side in range(2)]
 
     @property
+    def opening(self) -> str | None:
+        """What the game's opening is called, if it has a name."""
+        return opening_name(self.record.board())
+
+    @property
     def accuracy(self) -> list[float | None]:
         """For each side, from 0 to 100 for flawless. None for a side that never had a choice."""
         return [self._accuracy(side) for side in range(2)]
@@ -95,6 +101,7 @@ class Review:
             "players": list(record.players),
             "sides": self.sides,
             "result": record.result,
+            "opening": self.opening,
             "accuracy": self.accuracy,
             "verdicts": [self.tally(side) for side in range(2)],
             "turning_points": [note.ply for note in self.turning_points],

@@ -34,8 +34,10 @@ def analyse(
 
     Scores are for the side to move.
     """
+    from plyground.explorer.names import opening_name
+
     board = start.board(game)
-    report = _JsonLines(every_move) if as_json else _Table(every_move)
+    report = (_JsonLines if as_json else _Table)(every_move, opening_name(board))
     with options.compiling(no_compile):
         results = plyground.analysis(
             board,
@@ -62,28 +64,30 @@ def analyse(
 
 
 class _JsonLines:
-    def __init__(self, every_move: bool) -> None:
-        self._every_move = every_move
+    def __init__(self, every_move: bool, opening: str | None) -> None:
+        self._every_move, self._opening = every_move, opening
 
     def add(self, result: "Analysis") -> None:
         record = dataclasses.asdict(result)
         if not self._every_move:
             del record["moves"]
-        options.print_json(record)
+        options.print_json(record | ({"opening": self._opening} if self._opening else {}))
 
     def close(self, result: "Analysis") -> None:
         """The last line already is the result."""
 
 
 class _Table:
-    def __init__(self, every_move: bool) -> None:
-        self._every_move, self._has_header = every_move, False
+    def __init__(self, every_move: bool, opening: str | None) -> None:
+        self._every_move, self._opening, self._has_header = every_move, opening, False
 
     def add(self, result: "Analysis") -> None:
         from plyground.play.wording import describe_score
 
         if not self._has_header:
             self._has_header = True
+            if self._opening:
+                print(f"Opening: {self._opening}")
             print(f"{'depth':>5} {'score':>12} {'nodes':>14} {'seconds':>8}  line")
         figures = f"{result.depth:5} {describe_score(result):>12} {result.nodes:14,}"
         print(f"{figures} {result.seconds:8.3f} ", *result.line, flush=True)

@@ -61,7 +61,7 @@ def play(
         place, kept = history.last_unfinished(game)
         record, board, named = kept, kept.board(), named or _saved_players(kept)
     else:
-        loaded, board = start.read(game)
+        loaded, board = start.read(game, seed)
         record = loaded or game_files.record_of(board, game)
     if str(start.load) == "-" and sys.stdout.isatty():
         # The game has used up standard input, and the person is still at the terminal.

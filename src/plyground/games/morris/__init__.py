@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from plyground.explorer.keys import key_function
 from plyground.games.family import Family, on_use
 from plyground.games.morris import vocabulary  # noqa: F401 - it registers itself
 from plyground.games.morris.look import MorrisLook
@@ -27,6 +28,7 @@ FAMILY: Final = Family(
     guesses={"morris": 0},
 )
 
+key_function.register(Morris, on_use(f"{__name__}.openings", "key_for"))
 best_evaluator.register(Morris, on_use(_EVALUATION, "playing_evaluator"))
 solving_evaluator.register(Morris, on_use(_EVALUATION, "proving_evaluator"))
 endings_of.register(Morris, on_use(_EVALUATION, "morris_endings"))

@@ -3,6 +3,7 @@
 from typing import Final
 
 from plyground.games.family import Family, on_use
+from plyground.games.reversi import openings  # noqa: F401 - it registers itself
 from plyground.games.reversi.evaluation import Positional
 from plyground.games.reversi.formats import FORMATS
 from plyground.games.reversi.house import HOUSE_PLAYERS

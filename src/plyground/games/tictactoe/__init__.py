@@ -5,7 +5,7 @@ from typing import Final
 
 from plyground.game.errors import InputError, quoted
 from plyground.games.family import Family, on_use
-from plyground.games.tictactoe import vocabulary  # noqa: F401 - it registers itself
+from plyground.games.tictactoe import openings, vocabulary  # noqa: F401 - they register
 from plyground.games.tictactoe.evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
 from plyground.games.tictactoe.formats import PSQ
 from plyground.games.tictactoe.look import TicTacToeLook

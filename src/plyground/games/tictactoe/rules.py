@@ -8,9 +8,9 @@ from typing import Final, NamedTuple, Self
 
 from plyground.game import InputError, InvalidPositionError, game
 from plyground.game.picture import Picture
+from plyground.games.symmetry import least_image
 from plyground.games.tictactoe import lines, notation, threats
 from plyground.games.tictactoe.lines import Side, cells_of, in_any_direction
-from plyground.games.tictactoe.symmetry import least_image
 from plyground.native.bits import WORD_BITS
 from plyground.native.wide import join_words, split_words, wide_bit, wide_popcount
 
