@@ -151,12 +151,13 @@ plain = player("engine,time=0.1").analyse(words)
     assert in_app(folder, facts, setting) == [True, True, ["odd games.py", "sizes.py"]]
 
 
-def test_tuple_actions_mean_the_same_in_an_app(tmp_path):
-    export(folder := tmp_path / "app", ROOT / "tests" / "game" / "pairs.py", "--only")
+def test_tuple_actions_and_parameters_mean_the_same_in_an_app(tmp_path):
+    rules = f"{ROOT / 'tests' / 'game' / 'pairs.py'},cells=(0,0,-1,1,1,-1,-1,-1,-1)"
+    export(folder := tmp_path / "app", rules, "--only")
     setting = """
 from plyground import Board, player
 from plyground.native.kernel import _loaded
-board = Board(app.shelf.listed()[0].start, "0:0 1:0 0:1 1:1")
+board = Board(app.registry.listed()[0].start)
 moves = [player(name)(board) for name in ("engine,depth=3", "rating:600")]
 """
     assert in_app(folder, "[moves, all(map(callable, _loaded.values()))]", setting) == [

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, Final, NamedTuple
 
 from plyground.catalog import user_files
-from plyground.catalog.games import families, new_game
+from plyground.catalog.games import families, family_of, new_game
 from plyground.game import Board, InputError, State, traits
 from plyground.game.errors import listed, quoted
+from plyground.game.parameters import read_parameters, recorded_name
 from plyground.records import Format, Record, RecordError, Source
 from plyground.records.foreign import name_of_foreign
 from plyground.records.format import UTF_8 as UTF_8
@@ -111,8 +112,10 @@ def _is_same(one: State | None, other: State) -> bool:
 def named_game(name: str) -> tuple[str, State]:
     """The name by which records know a game that a user asks for, and its first state."""
     start = new_game(name).state
-    shipped = None if user_files.names_a_file(name) else _shipped(name)
-    return shipped or (type(start).__name__, start)
+    if not user_files.names_a_file(name):
+        return _shipped(name) or (type(start).__name__, start)
+    given = read_parameters(type(start), user_files.split_parameters(name.strip())[1])
+    return recorded_name(start, given), start
 
 
 def record_of(board: Board, game: str) -> Record:
@@ -135,20 +138,36 @@ class _Rewound(io.RawIOBase):
         return len(content)
 
 
+def _parameters_in(name: str, start: State) -> str | None:
+    """Those in a record's name for its game, if that is a variant of this user's game."""
+    rules, _, parameters = name.partition(",")
+    return parameters if rules == type(start).__name__ and family_of(start) is None else None
+
+
+def _leaves_variant_open(game: str) -> bool:
+    return not user_files.split_parameters(game.strip())[1]
+
+
 def _open(
     stream: BinaryIO,
     game: str | State | None,
     encoding: str,
     beside: Callable[[str], bytes | None],
     wanted: Wanted,
+    any_variant: bool,
 ) -> Iterator[Record | InputError]:
     asked: dict[str, State] = {}
     if game not in (None, ""):
         assert game is not None
-        asked = dict([named_game(game) if isinstance(game, str) else (type(game).__name__, game)])
+        asked = dict([named_game(game) if isinstance(game, str) else (recorded_name(game), game)])
 
     @functools.lru_cache(maxsize=64)
     def game_named(name: str) -> tuple[str, State]:
+        for own, start in asked.items():
+            if name != own and (parameters := _parameters_in(name, start)) is not None:
+                if any_variant and isinstance(game, str) and _leaves_variant_open(game):
+                    return named_game(f"{game.strip()},{parameters}")
+                raise RecordError(f"it is a game of {quoted(name)}, not of {own}")
         try:
             found = (name, asked[name]) if name in asked else _shipped(name)
         except InputError:
@@ -179,10 +198,12 @@ def read_entries(
     encoding: str = UTF_8,
     beside: Callable[[str], bytes | None] = lambda _: None,
     wanted: Wanted = "games",
+    any_variant: bool = False,
 ) -> Iterator[Entry | RecordError]:
     """The games of a file, one at a time. An error, which names the file, stands for a bad one.
 
     `game` says what a bare list of moves is of, and supplies the rules of a user's own game.
+    With `any_variant`, the file may choose the parameters of those rules, unless `game` has some.
     """
     try:
         "".encode(encoding)
@@ -190,7 +211,9 @@ def read_entries(
         raise InputError(f"unknown encoding {quoted(encoding)}; try cp1252 or utf-16") from None
     number, is_garbled = 0, False
     try:
-        for number, found in enumerate(_open(stream, game, encoding, beside, wanted), 1):
+        for number, found in enumerate(
+            _open(stream, game, encoding, beside, wanted, any_variant), 1
+        ):
             if isinstance(found, InputError):
                 yield RecordError(_placed(found, name, number, wanted))
                 continue
@@ -276,5 +299,7 @@ def only_record(entries: Iterable[Entry | RecordError], name: str, game: str | N
 def is_of(record: Record, game: str) -> bool:
     """Whether the record is of this game, under any of its names."""
     name, start = named_game(game)
+    if _leaves_variant_open(game) and _parameters_in(record.game, start) is not None:
+        return True
     own = None if record.game == name else _shipped(record.game)
     return record.game == name or (own is not None and _is_same(own[1], start))

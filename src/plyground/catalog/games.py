@@ -1,21 +1,31 @@
 """Games by name."""
 
+import contextlib
 import functools
 import importlib
+import itertools
+import logging
 import os
 import pkgutil
 from collections.abc import Iterable
+from typing import Final
 
 import plyground.games
 from plyground.catalog import user_files
-from plyground.game import Board, InputError, Move, RulesError, State
+from plyground.game import Board, InputError, Move, State
 from plyground.game.contract import is_game
 from plyground.game.errors import listed, quoted
 from plyground.game.look import Look
+from plyground.game.parameters import parameters_of, read_parameters, start_with, written
 from plyground.games.family import Family
 from plyground.records.format import plain_spelling
 from plyground.records.guessing import names_squares
 from plyground.records.list_lines import parse_moves, split_position
+
+_TRIED_ACTIONS: Final = 8
+
+log = logging.getLogger(__name__)
+_variants: dict[type, dict[str, tuple[dict[str, object], State]]] = {}
 
 
 @functools.cache
@@ -39,7 +49,10 @@ def look_of(state: State) -> Look:
 def new_game(
     name: str | os.PathLike[str], *, position: str | None = None, moves: str | Iterable[Move] = ()
 ) -> Board:
-    """A board for a game such as "reversi" or "rules.py": from a position, after some moves."""
+    """A board for a game such as "reversi" or "rules.py": from a position, after some moves.
+
+    "rules.py,goal=30" gives a field of your game another first value.
+    """
     state = _start(os.fspath(name).strip())
     return board_of(state, position, moves)
 
@@ -69,6 +82,7 @@ def _start(name: str) -> State:
 
 
 def _users_start(reference: str) -> State:
+    reference, parameters = user_files.split_parameters(reference)
     path, name = user_files.split_reference(reference)
     module = user_files.load_module(path)
     games = {key: value for key, value in vars(module).items() if is_game(value)}
@@ -80,10 +94,39 @@ def _users_start(reference: str) -> State:
     if name not in games and (name or len(own) > 1):
         raise InputError(f"say which game of {path}: {listed(f'{path}:{key}' for key in own)}")
     rules = games[name or own[0]]
-    try:
-        state: State = rules()
-    except TypeError as error:
-        raise RulesError(
-            f"every field of {rules.__name__} needs a default: together they are the first state"
-        ) from error
-    return state
+    _warn_of_lost_parameters(rules, parameters)
+    start = start_with(rules, read_parameters(rules, parameters))
+    if parameters and (values := parameters_of(start)):
+        _variants.setdefault(rules, {})[written(values)] = values, start
+    return start
+
+
+def variant_of(state: State) -> State | None:
+    """Of the starts that were asked for with parameters, the one that the state has most of."""
+    fitting = [
+        (values, start)
+        for values, start in list(_variants.get(type(state), {}).values())
+        if all(getattr(state, name) == value for name, value in values.items())
+    ]
+    return max(fitting, key=lambda each: len(each[0]))[1] if fitting else None
+
+
+@functools.lru_cache(maxsize=64)
+def _warn_of_lost_parameters(rules: type, parameters: str) -> None:
+    """A `result` that builds its state from only some fields resets the others."""
+
+    def children(state: State) -> list[State]:
+        return list(map(state.result, itertools.islice(state.actions(), _TRIED_ACTIONS)))
+
+    values = read_parameters(rules, parameters)
+    # Whatever else is wrong with the rules is reported where they are played.
+    with contextlib.suppress(Exception):
+        for name, value in values.items():
+            default = getattr(usual := rules(), name)
+            after = [*children(usual), *children(start_with(rules, values))]
+            if value != default and all(getattr(each, name) == default for each in after):
+                log.warning(
+                    "The first move puts %s back to %s. To keep it, have `result` pass it on.",
+                    name,
+                    quoted(default),
+                )

@@ -14,13 +14,14 @@ from plyground.folders import data_folder
 from plyground.game import InputError
 from plyground.records import Record, RecordError
 
+_LONGEST_FOLDER: Final = 100
 _BUILT_IN_PLAYER: Final = re.compile(r"([a-z][a-z\d-]*|(level|rating):-?\d+)(,\w+=[\w.]+)*")
 
 log = logging.getLogger(__name__)
 
 
 def _folder(game: str) -> Path:
-    return data_folder() / "games" / re.sub(r"\W+", "-", game)
+    return data_folder() / "games" / re.sub(r"\W+", "-", game)[:_LONGEST_FOLDER]
 
 
 def new_place(record: Record) -> Path:

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.catalog.games import families
+from plyground.catalog.games import families, variant_of
 from plyground.folders import data_folder
 from plyground.game import Board, InputError, State, hooks
 from plyground.game.contract import CHANCE, traits
@@ -38,6 +38,8 @@ def start_of(board: Board) -> State:
     """The state that stands for a board's game, whatever position the board is in."""
     if traits(board.state).players != 2:
         raise InputError("levels are for games of two players")
+    if (variant := variant_of(board.states[0])) is not None:
+        return variant
     try:
         return first_state(board.state)
     except TypeError:
@@ -106,7 +108,8 @@ def _beside_the_rules(start: State) -> Ladder | None:
     """The author of `nim.py` may hand out `nim.ladder.json` with it."""
     rules = _file_of(type(start))
     path = rules.with_name(f"{rules.stem}.ladder.json")
-    return _if_sound(start, path) if path.is_file() else None
+    is_for_it = path.is_file() and variant_of(start) is None
+    return _if_sound(start, path) if is_for_it else None
 
 
 def _file_of(rules: type) -> Path:

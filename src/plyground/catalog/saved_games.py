@@ -51,7 +51,9 @@ def entries_in(
     """The games of a file, or of standard input for `-`. An error stands for a bad game."""
     beside, name = files_beside(Path(path).expanduser()), label(path)
     with opened(path) as stream:
-        entries = game_files.read_entries(stream, name, game=game, encoding=encoding, beside=beside)
+        entries = game_files.read_entries(
+            stream, name, game=game, encoding=encoding, beside=beside, any_variant=True
+        )
         yield from game_files.select(entries, pick, name)
 
 

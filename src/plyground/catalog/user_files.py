@@ -1,6 +1,7 @@
 """Loads a user's Python file. Only the command line and the library may name one."""
 
 import hashlib
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from plyground.game.errors import InputError, listed, quoted
 
 _MODULE_PREFIX: Final = "user_file_"
 _MODULE_NAME_DIGITS: Final = 16
+_PARAMETERS: Final = re.compile(r"(\.py(?::\w+)?)\s*,(?=[\s\w]*(?:[=,]|$))", re.IGNORECASE)
 _IS_A_PROGRAM: Final = (
     'exits or asks for input as it is loaded; put that under `if __name__ == "__main__":`'
 )
@@ -22,8 +24,15 @@ _loading = threading.RLock()
 
 
 def names_a_file(name: str) -> bool:
-    """Whether this is `path.py` or `path.py:name`."""
-    return name.lower().endswith(".py") or ".py:" in name.lower()
+    """Whether this is `path.py` or `path.py:name`, with or without parameters."""
+    name = split_parameters(name)[0].lower()
+    return name.endswith(".py") or ".py:" in name
+
+
+def split_parameters(reference: str) -> tuple[str, str]:
+    """What stands before the parameters of `path.py:name,goal=30`, and those."""
+    found = _PARAMETERS.search(reference)
+    return (reference[: found.end(1)], reference[found.end() :]) if found else (reference, "")
 
 
 def is_user_file(module_name: str) -> bool:

@@ -58,10 +58,10 @@ def application(contents: Contents, kernels: Files) -> Files:
     files |= {f"{naming.FOLDER}/{name}": content for name, content in kernels.items()}
     references, homes = {}, dict[Path, str]()
     for game_type in contents.app(MemoryStore()).registry.own.values():
-        path, _ = user_files.split_reference(game_type.reference)
+        path, _ = user_files.split_reference(user_files.split_parameters(game_type.reference)[0])
         path = path.resolve()
         home = homes.setdefault(path.parent, f"{RULES_FOLDER}/{len(homes)}")
-        references[game_type.name] = f"{home}/{path.name}:{type(game_type.start).__name__}"
+        references[game_type.name] = f"{home}/{path.name}:{game_type.recorded_as}"
         for source in (path, *_imported_beside(path)):
             files[f"{home}/{source.relative_to(path.parent).as_posix()}"] = source.read_bytes()
         for ladder in data_folder().glob(f"ladders/{ladders.key_of(game_type.start)}.*.json"):

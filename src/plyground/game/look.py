@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 from plyground.game.contract import traits
 from plyground.game.errors import InputError
 from plyground.game.notation import player_name
+from plyground.game.parameters import parameters_of, written
 from plyground.game.picture import picture_of
 
 EMPTY: Final = "."
@@ -44,13 +45,15 @@ class Look:
 
     def __init__(self, start: Any) -> None:
         self.start = start
+        self._parameters = written(parameters_of(start))
         self.layout = self._lay_out()
         self._names = {name for name, _, _ in self.layout.squares}
 
     @property
     def title(self) -> str:
         """The game's name for people."""
-        return _WORD_START.sub(" ", type(self.start).__name__)
+        name = _WORD_START.sub(" ", type(self.start).__name__)
+        return f"{name} ({self._parameters})" if self._parameters else name
 
     @property
     def sides(self) -> list[str]:

@@ -15,6 +15,7 @@ from plyground.game.errors import (
     quoted,
 )
 from plyground.game.hooks import decode, decoding, encode
+from plyground.game.parameters import with_parameters
 from plyground.native import defines, optional
 
 # A move is its name as text, but for an integer action that the game does not name.
@@ -88,7 +89,7 @@ def read_position(start: State, text: str) -> State:
             f"{rules.__name__} cannot read a position: give it the class method `from_text(text)`"
         )
     try:
-        state: State = start.from_text(text)
+        state = with_parameters(start.from_text(text), start)
     except InvalidPositionError:
         raise
     except (ValueError, LookupError, TypeError) as error:

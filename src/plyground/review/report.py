@@ -8,6 +8,7 @@ from typing import Any, Final
 from plyground.explorer.names import opening_name
 from plyground.game import Board
 from plyground.game.notation import player_name
+from plyground.game.parameters import recorded_name
 from plyground.records import Record
 from plyground.records.replay import add_variation
 from plyground.review.annotation import Note, Reviewer
@@ -117,5 +118,5 @@ def review_game(
     threads: int | None = None,
 ) -> Review:
     """Review the moves of a record or a board: in about 10 s, or `time`, or to a `depth`."""
-    record = game if isinstance(game, Record) else Record.of(game, type(game.state).__name__)
+    record = game if isinstance(game, Record) else Record.of(game, recorded_name(game.states[0]))
     return Review(record, Reviewer(time=time, depth=depth, threads=threads).annotate(record))
