@@ -18,10 +18,12 @@ from plyground.native import plain_python
 
 if TYPE_CHECKING:
     from plyground.api import analyse, analysis, solve
+    from plyground.arena.balance import Balance
     from plyground.arena.ratings import TournamentResult
     from plyground.arena.results import GameRecord, MatchResult
     from plyground.arena.solo import Score
     from plyground.catalog import new_game, player
+    from plyground.catalog.balancing import balance
     from plyground.catalog.contests import match, tournament
     from plyground.catalog.exploring import explore
     from plyground.catalog.game_files import record_of
@@ -42,10 +44,12 @@ if TYPE_CHECKING:
 # The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
 _HOMES = {
     "api": ("analyse", "analysis", "solve"),
+    "arena.balance": ("Balance",),
     "arena.ratings": ("TournamentResult",),
     "arena.results": ("GameRecord", "MatchResult"),
     "arena.solo": ("Score",),
     "catalog": ("new_game", "player"),
+    "catalog.balancing": ("balance",),
     "catalog.contests": ("match", "tournament"),
     "catalog.exploring": ("explore",),
     "catalog.game_files": ("record_of",),
@@ -67,6 +71,7 @@ _HOMES = {
 __all__ = [
     "CHANCE",
     "Analysis",
+    "Balance",
     "Board",
     "Engine",
     "Explorer",
@@ -87,6 +92,7 @@ __all__ = [
     "TournamentResult",
     "analyse",
     "analysis",
+    "balance",
     "explore",
     "game",
     "load_game",

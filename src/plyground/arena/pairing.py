@@ -42,8 +42,16 @@ class Pairing:
     """A against B. A has side 0 in the even games, and each pair shares its opening."""
 
     def __init__(
-        self, entrants: Sequence[Entrant], games: int, openings: Openings, terms: Terms, seed: int
+        self,
+        entrants: Sequence[Entrant],
+        games: int,
+        openings: Openings,
+        terms: Terms,
+        seed: int,
+        most_pairs: int = _MOST_REFEREED_PAIRS,
     ) -> None:
+        """A task has up to `most_pairs` pairs, unless they are played in compiled code."""
+        self._most_pairs = most_pairs
         self.entrants, self.games, self.openings = entrants, games, openings
         self.terms, self.seed = terms, seed
         self._is_cheap = (
@@ -99,7 +107,7 @@ class Pairing:
     def _games_per_task(self) -> int:
         if any(entrant.learns for entrant in self.entrants):
             return self.games
-        most = _MOST_COMPILED_PAIRS if self._is_cheap else _MOST_REFEREED_PAIRS
+        most = _MOST_COMPILED_PAIRS if self._is_cheap else self._most_pairs
         return 2 * max(1, min(self.games // 2 // _LEAST_TASKS, most))
 
     @functools.cached_property

@@ -55,7 +55,7 @@ def play(
     total = sum(map(contest.plan.games_of, range(len(contest.tallies))))
     try:
         # The files come first, since there may be no terminal left to take the bar from.
-        with _ending_as_on_ctrl_c(), progress("Playing", total, lambda: _standing(contest)) as bar:
+        with ending_as_on_ctrl_c(), progress("Playing", total, lambda: _standing(contest)) as bar:
             with _writing(contest, game, csv, save) as write:
                 is_whole = _play_on(contest, write, bar)
             write_results()
@@ -80,7 +80,7 @@ def _play_on(contest: Contest, write: _Writer | None, advance: Callable[[int], N
 
 
 @contextlib.contextmanager
-def _ending_as_on_ctrl_c() -> Iterator[None]:
+def ending_as_on_ctrl_c() -> Iterator[None]:
     """`kill`, `timeout` and a closed terminal should cost no games. `nohup` has its way."""
     signals = (signal.SIGTERM, signal.SIGHUP)
     deadly = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]

@@ -1,0 +1,105 @@
+"""`balance`: from names and options to a study of self-play."""
+
+import math
+import os
+from collections.abc import Sequence
+from typing import Final
+
+from plyground import jobs
+from plyground.arena.balance import Balance
+from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
+from plyground.arena.contest import Venue
+from plyground.arena.entrant import Entrant
+from plyground.arena.openings import MAX_RANDOM_PLIES
+from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
+from plyground.catalog import user_files
+from plyground.catalog.contests import Game, Who, name_of, two_player_board
+from plyground.catalog.game_files import named_game
+from plyground.catalog.players import for_board
+from plyground.game import InputError
+from plyground.game.errors import quoted
+from plyground.game.parameters import recorded_name, split_settings
+from plyground.jobs.journal import StrPath
+from plyground.search.crew import available_cores
+from plyground.search.limits import positive, whole
+
+DEFAULT_GAMES: Final = 4000
+DEFAULT_SECONDS: Final = 60
+MAX_SUBJECTS: Final = 8
+
+_WITH_EVALUATION: Final = "level:5"
+_WITHOUT_EVALUATION: Final = "mcts,nodes=1000"
+
+
+def balance(
+    game: Game,
+    player: Who | None = None,
+    games: int | None = None,
+    *,
+    time: float | None = None,
+    seed: int | None = None,
+    random_plies: int | None = None,
+    max_plies: int = DEFAULT_MAX_PLIES,
+    workers: int | None = None,
+    cluster: str | None = None,
+    journal: StrPath | None = None,
+) -> Balance:
+    """Have a player play itself, and report who is favoured, how long a game lasts, and more.
+
+    It plays `games` games, or for `time` seconds. With neither, it stops after a minute or 4,000.
+    """
+    venue = Venue(workers, cluster, journal)
+    study = new_study([game], player, games, time, seed, random_plies, max_plies, venue)
+    for _ in study.play():
+        pass
+    return study.results()[0]
+
+
+def new_study(
+    subjects: Sequence[Game],
+    player: Who | None,
+    games: int | None,
+    seconds: float | None,
+    seed: int | None,
+    random_plies: int | None,
+    max_plies: int,
+    venue: Venue,
+) -> Study:
+    """A study of these games that is ready to play."""
+    if len(subjects) > MAX_SUBJECTS:
+        raise InputError(f"up to {MAX_SUBJECTS} games can stand side by side, not {len(subjects)}")
+    plan = StudyPlan(
+        [_subject(game, player) for game in subjects],
+        whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
+        jobs.choose_seed(seed, venue.journal),
+        None if random_plies is None else whole("random plies", random_plies, 0, MAX_RANDOM_PLIES),
+        Terms(max_plies=whole("max plies", max_plies, 1, MOST_PLIES)),
+    )
+    if venue.workers is None and venue.cluster is None:
+        threads = max(subject.entrant.threads for subject in plan.subjects)
+        venue = venue._replace(workers=max(1, available_cores() // threads))
+    usual = DEFAULT_SECONDS if games is None else math.inf
+    return Study(plan, venue, usual if seconds is None else positive("time", seconds))
+
+
+def varied(game: str, setting: str) -> list[str]:
+    """A name for each value of a parameter, given as `goal=20,50,100`."""
+    name, _, values = setting.partition("=")
+    if not user_files.names_a_file(game):
+        raise InputError(
+            f"only a file of rules has parameters; name each variant of {game} instead"
+        )
+    if not (found := split_settings(values)):
+        raise InputError(f"give a parameter and its values, as goal=20,50, not {quoted(setting)}")
+    return [f"{game},{name}={value}" for value in found]
+
+
+def _subject(game: Game, player: Who | None) -> Subject:
+    board = two_player_board(game)
+    if isinstance(game, str | os.PathLike):
+        name = named_game(os.fspath(game))[0]
+    else:
+        name = recorded_name(board.states[0])
+    if player is None:
+        player = _WITH_EVALUATION if has_evaluation(board.state) else _WITHOUT_EVALUATION
+    return Subject(name, board, Entrant.of(name_of(player), for_board(player, board)))
