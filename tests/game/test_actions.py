@@ -1,6 +1,7 @@
 """A game plays the same whatever its actions are made of."""
 
 import contextlib
+import io
 import json
 import random
 from typing import NamedTuple
@@ -12,13 +13,16 @@ from plyground import (
     Engine,
     IllegalMoveError,
     InvalidMoveError,
+    Record,
     analyse,
     match,
     perft,
     plain_python,
+    play_game,
     player,
     solve,
 )
+from plyground.catalog import game_files
 from plyground.game import hooks
 from plyground.native import new_words
 from plyground.review.rules_check import check_rules
@@ -126,6 +130,18 @@ def test_moves_survive_text_and_json(name):
         texts = [joiner.join(map(str, board.moves)) for joiner in (" ", ",", ", ")]
         for moves in (*texts, json.loads(json.dumps(board.moves))):
             assert Board(board.states[0], moves).states == board.states
+
+
+@pytest.mark.parametrize("kind", ["json", "moves"])
+@pytest.mark.parametrize("name", GAMES)
+def test_moves_survive_a_file(name, kind):
+    start = GAMES[name]()
+    with plain_python():
+        boards = [play_game(Board(start), "random", "random", seed=seed) for seed in range(12)]
+    records = [Record.of(board, "Rows") for board in boards]
+    text = "".join(game_files.writable_format(kind).write(records))
+    entries = list(game_files.read_entries(io.BytesIO(text.encode()), "the file", game=start))
+    assert [getattr(entry, "record", entry) for entry in entries] == records
 
 
 @pytest.mark.parametrize(
