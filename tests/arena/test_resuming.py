@@ -133,3 +133,12 @@ def test_a_lost_scheduler_is_reported_in_a_line_with_the_games_so_far(tmp_path, 
     assert (match.returncode, "Traceback" in errors) == (2, False)
     assert errors.splitlines()[-1].startswith(f"plyground: the cluster at {address} failed")
     assert "Elo" in report
+
+
+@pytest.mark.extended
+def test_a_cluster_gives_the_same_balance(spawn, command, cluster):
+    study = ["balance", command[1], "--vary", "stones=5,8", "--player", "level:2", "--games", 8]
+    study += ["--seed", 1, "--json", "--no-compile"]
+    here, there = spawn(*study).records, spawn(*study, "--cluster", cluster[0]).records
+    assert [each["game"] for each in there] == ["Nim,stones=5", "Nim,stones=8"]
+    assert there == here

@@ -176,6 +176,12 @@ def test_a_record_keeps_its_parameters(run, tmp_path):
             load_game(file, game="race.py,goal=4")
 
 
+def test_a_file_of_a_variant_is_explored_from_its_own_start(run, tmp_path):
+    (tmp_path / "a.txt").write_text("# game: Race,goal=3\n2 1\n")
+    (found,) = run("explore", "a.txt", "--game", "race.py", "--json").records
+    assert (str(found["move"]), found["games"]) == ("2", 1)
+
+
 def test_an_upload_cannot_choose_parameters():
     text = io.BytesIO(b'{"game": "Race,goal=3", "moves": []}')
     (refusal,) = game_files.read_entries(text, "it", game="race.py")

@@ -31,19 +31,22 @@ from plyground.native import defines
 from plyground.native.fingerprint import fingerprint
 from plyground.players.clock import warm_up
 from plyground.players.levels.effort import MAX_EFFORT, EffortPlayer
+from plyground.search import runner
+from plyground.search.crew import Crew
 from plyground.search.engine import Engine
 from plyground.search.evaluator import OwnEstimate, best_evaluator
 from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
+from plyground.search.worker import Worker
 
 # Only so many of the first games are replayed to count the choices, and searched for the lead.
 _GAMES_FOR_CHOICES: Final = 2000
 _GAMES_FOR_LEADS: Final = 200
-# The search that tells who leads. Its time is for rules that run as plain Python.
+# The search that tells who leads.
 _LEAD_NODES: Final = 2000
 _LEAD_SIMULATIONS: Final = 1000
-_LEAD_SECONDS: Final = 0.1
+_PLAIN_LEAD_SIMULATIONS: Final = 100
 _LEAD_MEGABYTES: Final = 1
 # One game with more thinking is played for so many of self-play, since each takes longer.
 _GAMES_PER_THINKING_GAME: Final = 4
@@ -84,7 +87,7 @@ class Study:
 
     def __init__(self, plan: StudyPlan, venue: Venue, seconds: float = math.inf) -> None:
         """It ends after `seconds`, once each subject has a result."""
-        self.plan, self._venue, self._seconds = plan, venue, seconds
+        self.plan, self._venue, self.seconds = plan, venue, seconds
         self._tallies = [BalanceTally(self._varies(each)) for each in plan.subjects]
         # Those of self-play come first, in the order of the subjects.
         self._pairings = [self._pairing(each, each.entrant, plan.games) for each in plan.subjects]
@@ -113,7 +116,7 @@ class Study:
                 log.warning("Resuming from %s.", journal.path)
             if venue.cluster is None:
                 work.prepare()
-            deadline = time.monotonic() + self._seconds
+            deadline = time.monotonic() + self.seconds
             results = jobs.run(
                 work,
                 tasks,
@@ -244,7 +247,16 @@ class _Work:
 def _judge_of(state: State) -> Searcher:
     if has_evaluation(state):
         return Engine(nodes=_LEAD_NODES, hash=_LEAD_MEGABYTES)
-    return MonteCarlo(nodes=_LEAD_SIMULATIONS, time=_LEAD_SECONDS, hash=_LEAD_MEGABYTES)
+    crew = Crew()
+    crew.hire(1)
+    is_plain = runner.prepare(crew, _count_actions, OwnEstimate(), state) is _count_actions
+    simulations = _PLAIN_LEAD_SIMULATIONS if is_plain else _LEAD_SIMULATIONS
+    return MonteCarlo(nodes=simulations, hash=_LEAD_MEGABYTES)
+
+
+def _count_actions(worker: Worker, judge: OwnEstimate, state: State) -> int:
+    """A search so small that preparing it only tells whether the rules compile."""
+    return hooks.action_count(state)
 
 
 def _first_move(state: State, codes: Sequence[int]) -> tuple[str, int] | None:

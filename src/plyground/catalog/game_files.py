@@ -296,6 +296,14 @@ def only_record(entries: Iterable[Entry | RecordError], name: str, game: str | N
     return record
 
 
+def game_for(record: Record, game: str | None) -> str:
+    """What `new_game` takes for a record that was read as `game`, with the record's parameters."""
+    if game is None or not _leaves_variant_open(game):
+        return game or record.game
+    parameters = _parameters_in(record.game, record.start)
+    return f"{game.strip()},{parameters}" if parameters else game
+
+
 def is_of(record: Record, game: str) -> bool:
     """Whether the record is of this game, under any of its names."""
     name, start = named_game(game)

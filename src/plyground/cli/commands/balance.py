@@ -1,6 +1,7 @@
 """`plyground balance`."""
 
 import contextlib
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -79,10 +80,11 @@ def balance(
         subjects = [name for game in subjects for name in varied(game, vary)]
     with options.compiling(no_compile):
         study = new_study(subjects, player, games, time, seed, random_plies, max_plies, Venue(*job))
+        ending = f"for up to {study.seconds:g} s" if study.seconds < math.inf else ""
         try:
             with (
                 contest_run.ending_as_on_ctrl_c(),
-                progress("Playing", study.total) as advance,
+                progress("Playing", study.total, lambda: ending) as advance,
                 contextlib.closing(study.play()) as steps,
             ):
                 for count in steps:

@@ -35,7 +35,7 @@ def explore(
     Transpositions and mirror images count together. A bad game is named and left out, and the exit
     status is then 1.
     """
-    from plyground.catalog import exploring, saved_games
+    from plyground.catalog import exploring, game_files, saved_games
     from plyground.explorer.index import LISTED_GAMES, MAX_POSITIONS
     from plyground.search.limits import whole
 
@@ -48,7 +48,7 @@ def explore(
         first = next(entries)
         # A mistake in the position is reported before a large file has been read.
         board = game_options.Start(position, moves, opening=opening).board(
-            game or first.record.game
+            game_files.game_for(first.record, game)
         )
         rest = itertools.chain([first], entries)
         explorer = exploring.indexed(rest, saved_games.label(file), game, bad.report)
