@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from plyground.search.engine import Engine
     from plyground.search.limits import Limit
     from plyground.search.perft import perft
-    from plyground.search.results import Analysis, SearchInterrupted, Solution
+    from plyground.search.results import Analysis, SearchInterrupted, Solution, SolverStoppedError
     from plyground.search.solver import Solver
 
 # The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
@@ -64,7 +64,7 @@ _HOMES = {
     "search.engine": ("Engine",),
     "search.limits": ("Limit",),
     "search.perft": ("perft",),
-    "search.results": ("Analysis", "SearchInterrupted", "Solution"),
+    "search.results": ("Analysis", "SearchInterrupted", "Solution", "SolverStoppedError"),
     "search.solver": ("Solver",),
 }
 
@@ -89,6 +89,7 @@ __all__ = [
     "SearchInterrupted",
     "Solution",
     "Solver",
+    "SolverStoppedError",
     "TournamentResult",
     "analyse",
     "analysis",

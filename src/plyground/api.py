@@ -63,15 +63,21 @@ def solve(
     margin: bool = True,
     threads: int | None = None,
     hash: float = DEFAULT_HASH_MEGABYTES,
+    memory: float | None = None,
+    time: float | None = None,
     stop: threading.Event | None = None,
 ) -> Solution:
-    """The value under perfect play, and a best move. Without `margin`, just 1, 0 or -1."""
+    """The value under perfect play, and a best move. Without `margin`, just 1, 0 or -1.
+
+    Draws by repetition and by quiet plies count, from the board's history on. A game with cycles
+    or with chance may take `memory` MB. After `time` seconds it raises `SolverStoppedError`.
+    """
     # A fresh table costs more than a small position does, so each thread keeps its last solver.
-    if getattr(_this_thread, "settings", None) != (threads, hash):
-        _this_thread.solver = Solver(threads=threads, hash=hash)
-        _this_thread.settings = (threads, hash)
+    if getattr(_this_thread, "settings", None) != (threads, hash, memory):
+        _this_thread.solver = Solver(threads=threads, hash=hash, memory=memory)
+        _this_thread.settings = (threads, hash, memory)
     solver: Solver = _this_thread.solver
-    return solver.solve(board, margin=margin, stop=stop)
+    return solver.solve(board, margin=margin, time=time, stop=stop)
 
 
 def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit | None:

@@ -164,7 +164,7 @@ def test_a_solver_that_is_stopped_short_does_not_pass_its_bound_for_a_value(monk
         move = board.legal_moves[0]
         for score, proven in ((13.5, None), (2, "win")):
             scored = ScoredMove(move, score, False, proven, None, (move,))
-            yield Analysis(*dataclasses.astuple(scored), 20, 1, 0.0, (scored,))
+            yield Analysis(*dataclasses.astuple(scored)[:6], 20, 1, 0.0, (scored,))
 
     monkeypatch.setattr(Engine, "analysis", analysis)
     monkeypatch.setattr(Reviewer, "prepare", lambda *_: None)

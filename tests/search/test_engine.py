@@ -34,9 +34,11 @@ def test_nim_is_solved_with_its_distance(stones):
     assert not spare or solution.best == spare
 
 
-def test_a_game_longer_than_the_limit_is_refused():
+def test_a_game_longer_than_a_search_can_go_is_solved_if_it_fits_in_memory():
+    solution = solve(Board(Nim(10**5)), threads=1)
+    assert (solution.value, solution.plies) == (-1, 10**5 // 2)
     with pytest.raises(InputError, match="2,046 plies"):
-        solve(Board(Nim(10**6)), threads=1)
+        solve(Board(Nim(10**6)), threads=1, memory=1)
 
 
 def test_a_proven_result_outranks_any_estimate():

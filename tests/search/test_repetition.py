@@ -38,5 +38,7 @@ def test_a_second_occurrence_before_the_root_is_no_draw():
     assert (result.proven, result.plies) == ("loss", 6)
 
 
-def test_exact_values_ignore_history():
-    assert solve(Board(Stall(), [SHUFFLE] * 3)).value == -1
+def test_the_solver_goes_by_the_history():
+    board = Board(Stall(), [SHUFFLE] * 3)
+    assert (solve(board).value, solve(board).best) == (0, SHUFFLE)
+    assert solve(Board(board.state)).value == -1

@@ -1,5 +1,7 @@
 """Tables for a game that is nothing like Morris: a token on a random graph with cycles."""
 
+import random
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +10,7 @@ from plyground import Board, Engine, RulesError, game, solve
 from plyground.native import plain_python
 from plyground.search.retrograde import Endings, Shelf, Table, builder, files, result_of, use_tables
 from plyground.search.retrograde.entries import DRAWN
+from tests import mazes
 
 LEVEL = 211  # a prime, so that each step along a level can be undone
 FACTORS = (2, 5)
@@ -195,3 +198,54 @@ def test_solve_builds_a_users_tables_and_the_engine_then_has_them():
     assert not Engine(depth=1).analyse(board).proven
     assert (solve(board).value, solve(board).plies) == (utility, plies)
     assert Engine(depth=1).analyse(board).plies == plies
+
+
+@game(repetitions=2, quiet_plies=5)
+class RuledToken(Token):
+    def result(self, action):
+        return RuledToken(*Token.result(self, action))
+
+    def resets_clock(self, action):
+        return action == 2
+
+
+class RuledPlaces(Places):
+    def state_at(self, slot):
+        return RuledToken(slot, 0)
+
+
+def test_a_table_proves_nothing_that_the_history_would_draw():
+    use_tables(RuledToken, ENDINGS._replace(name="ruled token", numbering=RuledPlaces()))
+    tabled, cursed = by_deepening(), []
+    solve(Board(RuledToken(LEVEL)))
+    for place in range(2 * LEVEL):
+        if tabled[place][2] < 2:
+            continue
+        board = mazes.wander(Board(RuledToken(place)), random.Random(place), place % 4)
+        known, solution = {}, solve(board, threads=1, hash=1)
+        utility, plies = mazes.played_out(board, known)
+        assert solution.value == mazes.sign_of(board) * utility
+        assert mazes.after(board, solution.best, known)[0] == utility
+        assert solution.plies in (None, plies)
+        by_table = {1: "win", 0: None, -1: "loss"}[tabled[board.state.place][1]]
+        assert solution.cursed == (None if utility else by_table)
+        analysis = Engine(depth=1, hash=1).analyse(board, every_move=True)
+        mazes.check_claims(board, analysis, known, every_move=True)
+        cursed.append((solution.cursed, analysis.cursed))
+    assert {("win", "win"), ("loss", "loss"), (None, None)} <= {*cursed}
+
+
+def test_the_commands_say_where_a_tables_win_outlasts_the_clock(run, tmp_path):
+    text = (Path(__file__).with_name("rules") / "trap.py").read_text()
+    (rules := tmp_path / "slow.py").write_text(text.replace("@game", "@game(quiet_plies=4)"))
+    assert "may outlast the rule" in run("tables", "build", rules, "all").out
+    assert "(table win?)" in run("analyse", rules, "--depth", 2).out
+    out = run("solve", rules).out
+    assert out.startswith("value 0,")
+    assert "the table has a win, but a draw by 4 quiet plies comes first" in out
+
+
+@pytest.mark.extended
+def test_rules_that_do_not_compile_have_tables_all_the_same(spawn):
+    done = spawn("solve", Path(__file__).with_name("rules") / "trap.py", "--json")
+    assert (done.records[0]["value"], done.records[0]["plies"]) == (1, 47)

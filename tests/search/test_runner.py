@@ -152,4 +152,4 @@ def test_a_game_that_never_ends_gets_a_move_or_a_stated_limit(player, width):
 @pytest.mark.extended
 def test_a_game_that_never_ends_is_not_solved():
     with pytest.raises(RulesError, match="2,046 plies"):
-        solve(Board(Endless()))
+        solve(Board(Endless()), memory=64)

@@ -64,7 +64,9 @@ def _play_game(state: State, rules: _Rules, sheet: _Sheet, number: int, row: int
     seed_of_a = player_seed(pair_seed, side_of_a, side_of_a)
     seed_of_b = player_seed(pair_seed, side_of_a, 1 - side_of_a)
     moves_of_a = moves_of_b = ply = quiet = 0
-    digest = sheet.keys[0] = hash_fields(state)
+    digest = hash_fields(state)
+    if traits(state).repetitions:
+        history.note(state, sheet.keys, 0, 0)
     is_drawn, then = False, nanoseconds()
     while not (state.terminal() or is_drawn or ply == rules.max_plies):
         who = -1
@@ -85,7 +87,7 @@ def _play_game(state: State, rules: _Rules, sheet: _Sheet, number: int, row: int
         digest, ply = seed_for(digest, action), ply + 1
         quiet = 0 if hooks.resets_clock(state, action) else quiet + 1
         state = hooks.play(state, action)
-        is_drawn = traits(state).has_history and history.is_drawn(state, sheet.keys, quiet)
+        is_drawn = traits(state).has_history and history.is_drawn(state, sheet.keys, 0, quiet)
         now = nanoseconds()
         if who >= 0:
             totals[_NANOSECONDS + who] += now - then

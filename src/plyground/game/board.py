@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Any, Final, NamedTuple, Self
 
-from plyground.game import hooks, notation
+from plyground.game import history, hooks, notation
 from plyground.game.actions import UNHASHABLE, is_hashable, is_integer
 from plyground.game.contract import CHANCE, Action, State, is_game, traits
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
@@ -69,9 +69,9 @@ class Board:
         if not rules.has_history or self.state.terminal():
             return None
         quiet = self.quiet_states
-        if 0 < rules.repetitions <= quiet.count(self.state):
+        if rules.repetitions and history.is_repeated(self.state, quiet.count(self.state)):
             return f"the position has occurred {rules.repetitions} times"
-        if 0 < rules.quiet_plies < len(quiet):
+        if history.is_stalled(self.state, len(quiet) - 1):
             return f"{rules.quiet_plies} plies have made no progress"
         return None
 
@@ -101,6 +101,7 @@ class Board:
     def push(self, move: Move | Action) -> None:
         """Play a move, given by name or as its action. A refused move changes nothing."""
         action = self.action_of(move)
+        history.require_comparable(self.state, action)
         self._states.append(self.state.result(action))
         self._actions.append(action)
         if len(self._legal) > _KEPT_PLIES:

@@ -12,6 +12,8 @@ from plyground.search.results import Analysis, ScoredMove
 
 def describe_score(result: Analysis | ScoredMove) -> str:
     """Such as "+2.5", "draw", "loss by 6" or "win by 1 in 3 plies"."""
+    if result.cursed:
+        return f"table {result.cursed}?"
     if result.proven is None:
         return "draw" if result.exact else f"{round(result.score, 2) or 0:+g}"
     bound = "" if result.exact else " or more"

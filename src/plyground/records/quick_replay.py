@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, Self
 
 from plyground.game import Move, State, hooks, traits
-from plyground.game.history import is_drawn
+from plyground.game.history import is_drawn, note
 from plyground.game.notation import action_name
-from plyground.native import Words, compiled, compiling_is_on, hash_fields
+from plyground.native import Words, compiled, compiling_is_on
 
 _NO_PASS: Final = -1
 _ILLEGAL: Final = -1
@@ -85,8 +85,8 @@ def _play(state: State, area: Words, count: int, passing: int) -> int:
     played, ending, given = _layout(count)
     index = plies = quiet = 0
     is_over = state.terminal()
-    if traits(state).has_history:
-        area[0] = hash_fields(state)
+    if traits(state).repetitions:
+        note(state, area, 0, 0)
     while index < count:
         action = area[given + index]
         if is_over and action == passing:
@@ -105,7 +105,9 @@ def _play(state: State, area: Words, count: int, passing: int) -> int:
         plies += 1
         quiet = 0 if hooks.resets_clock(state, action) else quiet + 1
         state = hooks.play(state, action)
-        is_over = state.terminal() or (traits(state).has_history and is_drawn(state, area, quiet))
+        is_over = state.terminal() or (
+            traits(state).has_history and is_drawn(state, area, 0, quiet)
+        )
     area[ending] = int(is_over)
     area[ending + 1] = int(state.utility(0)) if state.terminal() else 0
     return plies

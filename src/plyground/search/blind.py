@@ -15,7 +15,7 @@ from plyground.native import defines
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import Budget
 from plyground.search.mcts import Forest
-from plyground.search.retrograde.lookup import WithTables
+from plyground.search.retrograde.entries import WithTables
 from plyground.search.root import Root
 from plyground.search.scores import WIN, is_certain, is_decided
 from plyground.search.searcher import Findings, Job, Verdict

@@ -69,10 +69,12 @@ class Engine(Searcher):
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
     def _new_crew(self) -> Crew:
-        return Crew(table.new_table(self._megabytes))
+        crew = Crew(table.new_table(self._megabytes))
+        crew.hire(1)
+        return crew
 
     def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
-        return expected_line(job.crew.table, job.board.state, verdict, depth)
+        return expected_line(job.crew.workers[0], job.board.state, verdict, depth)
 
     def _deepen(self, job: Job) -> Iterator[Findings]:
         may_vary = job.is_playing and not job.budget.limit.is_repeatable

@@ -11,6 +11,10 @@ from plyground.game.errors import InputError
 from plyground.native import defines, optional
 
 
+class MissingTableError(InputError):
+    """From `solving_evaluator`: only a forced win can be proved without a table that it lacks."""
+
+
 class Evaluator(Protocol):
     """A NamedTuple of weights and arrays. It may also have the optional methods below."""
 

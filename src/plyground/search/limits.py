@@ -5,7 +5,7 @@ import math
 import numbers
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -77,6 +77,13 @@ class Budget:
     def restart(self) -> None:
         """Start the clock again, so that compiling does not count."""
         self._started = time.perf_counter()
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock meanwhile."""
+        elapsed = self.elapsed
+        yield
+        self._started = time.perf_counter() - elapsed
 
     def cancel(self) -> None:
         """Leave no time."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from plyground.game import hooks
 from plyground.game.contract import CHANCE, State
-from plyground.native import Words, defines
-from plyground.search import table
+from plyground.native import defines
+from plyground.search import playout, repetition, table
 from plyground.search.node import SOLVE, key_of
 from plyground.search.scores import (
     INFINITY,
@@ -16,10 +16,11 @@ from plyground.search.scores import (
     value_of,
 )
 from plyground.search.searcher import Verdict
+from plyground.search.worker import Worker
 
 
 def expected_line(
-    entries: Words, root: State, verdict: Verdict, depth: int
+    worker: Worker, root: State, verdict: Verdict, depth: int
 ) -> Iterator[tuple[State, int]]:
     """States with their actions, for as long as the table shows one that keeps the score."""
     score, length = verdict.score, max(depth, 1)
@@ -30,17 +31,19 @@ def expected_line(
     state, action = root, verdict.action
     for ply in range(1, length + 1):
         yield state, action
-        state = hooks.play(state, action)
+        state = playout.advance(worker.own, state, action, ply - 1)
         if ply == length or state.terminal() or state.player() == CHANCE:
             return
+        if repetition.is_drawn_in_play(worker.own, state, ply):
+            return
         wanted = score if state.player() == root.player() else -score
-        if (found := _next_action(entries, state, depth, ply, wanted)) is None:
+        if (found := _next_action(worker, state, depth, ply, wanted)) is None:
             return
         action = found
 
 
-def _entry(entries: Words, state: State, depth: int) -> table.Entry:
-    key = key_of(state, depth)
+def _entry(worker: Worker, state: State, depth: int, ply: int) -> table.Entry:
+    entries, key = worker.table, key_of(state, depth) ^ repetition.key_at(worker.own, state, ply)
     entry = table.probe(entries, table.address_of(entries, key))
     if entry.hint == table.NO_HINT:
         entry = table.probe(entries, table.near_address_of(entries, key, 0))
@@ -55,11 +58,11 @@ def _is_deeper(entry: table.Entry, depth: int) -> bool:
     return max(entry.lower_depth, entry.upper_depth) > depth
 
 
-def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int) -> int | None:
+def _next_action(worker: Worker, state: State, depth: int, ply: int, wanted: int) -> int | None:
     actions = hooks.codes_of(state, hooks.vital_actions(state))
     if len(actions) == 1:
         return actions[0]
-    entry = _entry(entries, state, depth)
+    entry = _entry(worker, state, depth, ply)
     is_estimate = depth != SOLVE and not is_decided(wanted)
     if is_estimate and _is_deeper(entry, depth - ply):
         wanted = 1 - INFINITY
@@ -74,8 +77,8 @@ def _next_action(entries: Words, state: State, depth: int, ply: int, wanted: int
     overtaken = None
     # The hint may be for a mirror image, so go by what the table says of the children.
     for action in (*hinted, *actions):
-        child, player = hooks.play(state, action), state.player()
-        entry = _entry(entries, child, depth)
+        child, player = playout.advance(worker.own, state, action, ply), state.player()
+        entry = _entry(worker, child, depth, ply + 1)
         if child.terminal():
             score = (
                 child.utility(player) if depth == SOLVE else ending_score(child, player, ply + 1)

@@ -12,6 +12,7 @@ from plyground.search.scores import (
     INFINITY,
     MAX_PLIES,
     WIN,
+    cursed_score,
     estimate_score,
     final_score,
     is_decided,
@@ -19,7 +20,14 @@ from plyground.search.scores import (
     sooner,
 )
 from plyground.search.table import COMPLETE, Address, Entry
-from plyground.search.worker import BEST_POSSIBLE, ESTIMATES, ROOT_PLAYER, THREAD, Worker
+from plyground.search.worker import (
+    BEST_POSSIBLE,
+    ESTIMATES,
+    HISTORY_MODE,
+    ROOT_PLAYER,
+    THREAD,
+    Worker,
+)
 
 # At this depth a search runs to the end of the game, and its scores are plain utilities.
 SOLVE: Final = COMPLETE
@@ -44,7 +52,10 @@ class Node(NamedTuple):
 
 
 def key_of(state: State, depth: int) -> int:
-    """The table's key for a state."""
+    """The table's key for a state, apart from its history."""
+    # A mirror image is worth another amount where only one of the two has occurred before.
+    if traits(state).repetitions:
+        return hash_fields(state)
     return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if depth >= ROUGHEST_SOLVE else 0)
 
 
@@ -57,7 +68,7 @@ def is_small(node: Node) -> bool:
 
 def address_of(worker: Worker, node: Node) -> Address:
     """Where the table keeps the node. Small subtrees stay in the processor's cache."""
-    key = key_of(node.state, node.depth)
+    key = key_of(node.state, node.depth) ^ repetition.key_at(worker.own, node.state, node.ply)
     if is_small(node):
         return table.near_address_of(worker.table, key, worker.own[THREAD])
     return table.address_of(worker.table, key)
@@ -110,11 +121,11 @@ def tabled_score(worker: Worker, judge: Evaluator, node: Node) -> int:
         return UNKNOWN
     if is_solving(node):
         return int(utility)
-    if utility == 0 or repetition.has_time_for(worker.own, node.state, node.ply, plies):
+    if utility == 0 or repetition.spares_table_win(worker.own, node.state, node.ply, plies):
         return final_score(utility, min(node.ply + plies, MAX_PLIES - 1))
-    # A draw by the clock may come first, so this is no proof. It is still the way to go.
+    # A draw by history may come first, so this is no proof. It is still the way to go.
     worker.own[ESTIMATES] += 1
-    return WIN - 1 - plies if utility > 0 else plies + 1 - WIN
+    return cursed_score(plies) if utility > 0 else -cursed_score(plies)
 
 
 def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[int, int]:
@@ -137,8 +148,13 @@ def recall(worker: Worker, node: Node, address: Address) -> Entry:
 def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
     if depth < node.depth:
         return False
-    plies = plies_to_end(score)
-    return not is_decided(score) or repetition.has_time_for(worker.own, node.state, node.ply, plies)
+    own, state = worker.own, node.state
+    is_blind_to_clock = traits(state).quiet_plies and own[HISTORY_MODE] == repetition.BY_POSITION
+    if not (is_blind_to_clock and is_decided(score)):
+        return True
+    # Short of the largest margin, the loser might outlast the clock by losing by more.
+    is_largest = abs(score) > own[BEST_POSSIBLE] - MAX_PLIES
+    return is_largest and repetition.has_time_for(own, state, node.ply, plies_to_end(score))
 
 
 def settled_score(worker: Worker, node: Node, known: Entry, alpha: int, beta: int) -> int:

@@ -81,8 +81,9 @@ def play_out(worker: Worker, state: State, ply: int) -> float:
     """The reward of one random game. One that outlasts the longest line counts as drawn."""
     own = worker.own
     while not state.terminal():
-        is_late = traits(state).has_history and not repetition.has_time_for(own, state, ply, 1)
-        if is_late or ply >= MAX_DEPTH or load_shared(worker.shared, STOP):
+        if not repetition.has_time_for(own, state, ply, 1):
+            return 0.0
+        if ply >= MAX_DEPTH or load_shared(worker.shared, STOP):
             return reward(state) if traits(state).players == 1 else 0.0
         index = random_index(own, state)
         state = advance(own, state, own[ACTIONS + index], ply)

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from plyground.game import CHANCE, Action, hooks, traits
+from plyground.game import CHANCE, Action, history, hooks, traits
 from plyground.game.actions import UNHASHABLE, is_hashable
 from plyground.game.errors import quoted
 from plyground.native import defines, hash_fields
@@ -70,6 +70,8 @@ def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iter
             action, before = dice.choice(actions), hash_fields(state)
             child = state.result(action)
             faults += _faults_of_result(state, before, child)
+            if not (faults or history.is_comparable(state, action)):
+                faults.append(Fault("result", history.NOT_COMPARABLE))
         if any(fault.is_fatal for fault in faults):
             yield Step(state, faults, NO_ACTION)
             return

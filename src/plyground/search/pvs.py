@@ -33,6 +33,7 @@ from plyground.search.table import NO_HINT
 from plyground.search.worker import (
     ESTIMATES,
     EXHAUSTIVE,
+    HISTORY_MODE,
     NODES,
     ROOT_ACTION,
     ROOT_HINT,
@@ -58,8 +59,8 @@ def score_for(
             whole_utility(state, player) if is_solving(node) else ending_score(state, player, ply)
         )
     if traits(state).has_history and ply > 0 and repetition.is_drawn(worker.own, state, ply):
-        # The draw depends on the path, so it must never pass for the position's exact value.
-        worker.own[ESTIMATES] += 1
+        # Unless the table's key holds the cause, this must not pass for the position's value.
+        worker.own[ESTIMATES] += worker.own[HISTORY_MODE] == repetition.BY_POSITION
         return 0
     is_mover = mover(worker, state) == player
     if defines(judge, "known_result") and ply > 0:
@@ -121,7 +122,7 @@ def _search(
         repetition.enter(own, state, ply)
     best = _expand(worker, judge, node, alpha, min(beta, upper), hint)
     if traits(state).has_history:
-        repetition.leave(own, ply)
+        repetition.leave(own, state, ply)
 
     # A node that cost nothing would only crowd the table.
     if own[NODES] > nodes_before and not (

@@ -16,6 +16,7 @@ class ScoredMove:
     proven: Literal["win", "loss"] | None  # certain, though the margin may yet grow
     plies: int | None  # to the end of a proven game, where known
     line: tuple[Move, ...]  # the play that the search expects, from this move on
+    cursed: Literal["win", "loss"] | None = None  # by a table, yet a draw by history may come first
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,26 @@ class Analysis:
     nodes: int
     seconds: float
     moves: tuple[ScoredMove, ...]  # from the best down: every legal move, if that was asked for
+    cursed: Literal["win", "loss"] | None = None  # as in its `ScoredMove`
 
 
 @dataclass(frozen=True)
 class Solution:
-    """A position's value under perfect play."""
+    """A position's value under perfect play: for the side to move, or player 0 if chance is."""
 
     value: float  # the utility, or its sign if only win, draw or loss was asked for
-    best: Move | None  # None if the game is over
-    plies: int | None  # to the end, where known
+    best: Move | None  # None if the game is over, or if chance moves next
+    plies: int | None  # to the end, where known. It is 0 if the game is over
     nodes: int
     seconds: float
+    cursed: Literal["win", "loss"] | None = None  # by a table, where a draw by history comes first
+
+
+class SolverStoppedError(Exception):
+    """The time ran out, or the stop event was set, before the value was known."""
+
+    def __init__(self, message: str = "the solver was stopped before it knew the value") -> None:
+        super().__init__(message)
 
 
 class SearchInterrupted(KeyboardInterrupt):

@@ -12,7 +12,14 @@ from plyground.search.crew import Finish
 from plyground.search.evaluator import Evaluator
 from plyground.search.node import ROUGHEST_SOLVE, Node, descend, is_solving, mover
 from plyground.search.pvs import score_for
-from plyground.search.scores import INFINITY, estimate_score, final_score, is_certain, is_decided
+from plyground.search.scores import (
+    INFINITY,
+    MAX_PLIES,
+    estimate_score,
+    final_score,
+    is_certain,
+    is_decided,
+)
 from plyground.search.searcher import Job, Verdict
 from plyground.search.worker import (
     ACTIONS,
@@ -25,6 +32,7 @@ from plyground.search.worker import (
     ROOT_PLAYER,
     ROOT_SCORE,
     SELECTIVE,
+    TABLE_REACH,
     THREAD,
     Worker,
 )
@@ -61,6 +69,12 @@ def search_from(
     return score_for(mover(worker, state), worker, judge, node, alpha, beta)
 
 
+def _table_reach(judge: Evaluator, drawing: list[State]) -> int:
+    """A table's win comes ever nearer to the end, so it passes no state that is as far off."""
+    results = (evaluator.known_result(judge, state) for state in drawing)
+    return min((plies for _, utility, plies in results if utility), default=MAX_PLIES)
+
+
 class Root:
     """A position, with the crew and the compiled code to search it. Making one starts the clock."""
 
@@ -75,15 +89,13 @@ class Root:
     ) -> None:
         """`remember` keeps what still applies of the crew's last search.
 
-        `for_proof` takes no shortcut, and ignores draws by history.
+        `for_proof` takes no shortcut, and makes every draw by history exact.
         """
         self.state, self.crew, self.budget = job.board.state, job.crew, job.budget
         rules, player = traits(self.state), 0 if job.board.turn == CHANCE else job.board.turn
         self.largest_utility = largest_utility(self.state)
-        self.can_solve = (
-            defines(self.state, "moves_left")
-            and not rules.maximises_utility
-            and (for_proof or not rules.has_history)
+        self.can_solve = defines(self.state, "moves_left") and not (
+            rules.maximises_utility or rules.has_history
         )
         self.is_selective = selective and evaluator.is_selective(job.judge, self.state)
         self._allows_shortcuts = selective
@@ -95,9 +107,10 @@ class Root:
         self.crew.set(ROOT_HINT, table.NO_HINT)
         self.crew.set(EXHAUSTIVE, for_proof)
         self.crew.set(BEST_POSSIBLE, final_score(self.largest_utility, 0))
-        if rules.has_history and not for_proof:
+        if rules.has_history:
             for worker in self.crew.workers:
-                repetition.load(worker.own, job.board)
+                drawing = repetition.load(worker.own, job.board, for_proof=for_proof)
+            self.crew.set(TABLE_REACH, _table_reach(job.judge, drawing))
         # An estimate is asked for the root's player, so the other side's entries may not fit.
         subject = (getattr(self._kernel, "code", object()), id(job.judge), player)
         table.start_search(self.crew.table, forget=not remember or subject != self.crew.subject)

@@ -46,6 +46,16 @@ def ending_score(state: State, player: int, ply: int) -> int:
     return estimate_score(utility) if traits(state).maximises_utility else final_score(utility, ply)
 
 
+def cursed_score(plies: int) -> int:
+    """The score of a table's win that a draw by history may forestall: the highest of estimates."""
+    return WIN - 1 - plies
+
+
+def is_cursed(score: int) -> bool:
+    """Whether a search with tables has found such a win, or such a loss."""
+    return cursed_score(MAX_PLIES) < abs(score) < cursed_score(0)
+
+
 def is_decided(score: int) -> bool:
     """Whether the score is a proven win or loss."""
     return WIN <= abs(score) < INFINITY

@@ -11,6 +11,7 @@ from plyground.game import CHANCE, Board, InputError, Move, hooks
 from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
+from plyground.native import defines
 from plyground.search.crew import Crew
 from plyground.search.evaluator import (
     Evaluator,
@@ -22,7 +23,7 @@ from plyground.search.evaluator import (
 )
 from plyground.search.limits import Budget, Limit
 from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
-from plyground.search.scores import estimate_score, is_decided, plies_to_end, value_of
+from plyground.search.scores import estimate_score, is_cursed, is_decided, plies_to_end, value_of
 
 Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
 
@@ -206,16 +207,17 @@ class Searcher(ABC):
         )
         best = moves[0]
         facts = (best.move, best.score, best.exact, best.proven, best.plies, best.line)
-        return Analysis(*facts, depth, job.crew.nodes, seconds, moves)
+        return Analysis(*facts, depth, job.crew.nodes, seconds, moves, best.cursed)
 
     def _describe(self, job: Job, verdict: Verdict, depth: int, longest: int | None) -> ScoredMove:
         steps = itertools.islice(self._line(job, verdict, depth), longest)
         line = tuple(action_name(*step) for step in steps)
-        proven: Literal["win", "loss"] | None = None
-        if is_decided(verdict.score):
-            proven = "win" if verdict.score > 0 else "loss"
+        result: Literal["win", "loss"] = "win" if verdict.score > 0 else "loss"
+        proven = result if is_decided(verdict.score) else None
+        cursed = result if is_cursed(verdict.score) and defines(job.judge, "known_result") else None
         plies = plies_to_end(verdict.score) if proven and not verdict.solved else None
-        return ScoredMove(line[0], value_of(verdict.score), verdict.exact, proven, plies, line)
+        score = value_of(verdict.score)
+        return ScoredMove(line[0], score, verdict.exact, proven, plies, line, cursed)
 
 
 def _unsearched(job: Job) -> Findings:

@@ -1,47 +1,76 @@
-"""The solver: the value of a position under perfect play, and a move that gets it."""
+"""The solver: the value of a position under perfect play, and a move that gets it.
 
+Alpha-beta search settles a game that ends, and finds a forced win in any game. With cycles or with
+chance it may never finish, so there the position's whole graph is solved instead.
+"""
+
+import functools
+import logging
+import math
+import random
 import threading
-from typing import Final
+from collections.abc import Callable, Iterator
+from typing import Final, Literal
 
-from plyground.game import CHANCE, Board, RulesError, hooks
-from plyground.native import defines
-from plyground.search import table
+from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
+from plyground.game.contract import State
+from plyground.native import defines, hash_fields
+from plyground.search import evaluator, promises, repetition, table
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
-from plyground.search.evaluator import Evaluator, solving_evaluator
-from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, positive, whole
+from plyground.search.evaluator import Evaluator, MissingTableError
+from plyground.search.graph import Answer, TooLargeError, solve_graph
+from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, Limit, positive, whole
 from plyground.search.proof import foresee, prove, rough_depths
 from plyground.search.results import Solution
+from plyground.search.results import SolverStoppedError as SolverStoppedError
 from plyground.search.root import Root
 from plyground.search.scores import is_decided, plies_to_end, value_of
-from plyground.search.searcher import Job, Verdict
+from plyground.search.searcher import Findings, Job, Verdict
 
 DEFAULT_HASH_MEGABYTES: Final = 128
+DEFAULT_MEMORY_MEGABYTES: Final = 2048
 
 # Further from the end than this, a search straight down gets lost where deepening finds a win.
 _LONGEST_DESCENT: Final = 40
 # The first guess comes from a search this much deeper than twice the ranking of moves.
 _GUESS_DEPTH: Final = 4
 
+# The graph is tried once the search has got this deep, which is past any table's longest win,
+_DEEPEST_FIRST_SEARCH: Final = 256
+# or has had this many nodes in a game that is known to have cycles or a clock,
+_BRIEF_NODES: Final = 200_000
+# or this long in any other.
+_PATIENT_SECONDS: Final = 30
+# Where only a forced win could still be proved, the search for one ends at either of these.
+_LAST_NODES: Final = 20_000_000
+_LAST_SECONDS: Final = 10
+# Random games that look for a cycle. What they find decides only what is tried first.
+_SAMPLE_GAMES: Final = 16
+_SAMPLE_PLIES: Final = 200
 
-class SolverStoppedError(Exception):
-    """The stop event was set before the value was known."""
+log = logging.getLogger(__name__)
 
 
 class Solver:
-    """Solves one position at a time, on all cores unless told otherwise. `hash` is in MB."""
+    """Solves one position at a time, on all cores unless told otherwise.
+
+    `hash` is the search's table, and `memory` the most for a game's graph, both in MB.
+    """
 
     def __init__(
         self,
         *,
         threads: int | None = None,
         hash: float = DEFAULT_HASH_MEGABYTES,
+        memory: float | None = None,
         evaluate: Evaluator | None = None,
     ) -> None:
         self._judge = evaluate
         self.threads = (
             available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         )
+        self._memory = None if memory is None else positive("memory", memory, MAX_HASH_MEGABYTES)
         self._crew = Crew(table.new_table(positive("hash", hash, MAX_HASH_MEGABYTES)))
         self._busy = threading.Lock()
 
@@ -51,39 +80,164 @@ class Solver:
         return self._crew.nodes
 
     def solve(
-        self, board: Board, *, margin: bool = True, stop: threading.Event | None = None
+        self,
+        board: Board,
+        *,
+        margin: bool = True,
+        time: float | None = None,
+        stop: threading.Event | None = None,
     ) -> Solution:
-        """The exact value, or without `margin` just 1, 0 or -1 for a win, a draw or a loss."""
-        if board.state.terminal():
-            utility = board.state.utility(int(board.turn == 1))
+        """The exact value, or without `margin` just 1, 0 or -1 for a win, a draw or a loss.
+
+        After `time` seconds, or once `stop` is set, it raises `SolverStoppedError`.
+        """
+        limit = UNLIMITED if time is None else Limit(time)
+        if not board.legal_actions:
+            state = board.state
+            utility = state.utility(int(board.turn == 1)) if state.terminal() else 0
             return Solution(utility if margin else _sign(utility), None, 0, 0, 0.0)
         with self._busy:
-            board, budget = Board(board.state), Budget(lambda: UNLIMITED, stop)
-            judge = solving_evaluator(board.state) if self._judge is None else self._judge
-            job = Job(board, judge, budget, self._crew)
-            action, value, plies = _solve(Root(job, self.threads, for_proof=True), margin)
-            best = None if board.turn == CHANCE else board.name_of(action)
-            value = value if margin else _sign(value)
-            return Solution(value, best, plies, self.nodes, budget.elapsed)
-
-
-def _solve(root: Root, margin: bool) -> tuple[int, float, int | None]:
-    # A game that does not say how long it can last is deepened until no estimate is left.
-    for depth, (best,) in deepen(root):
-        if not margin and is_decided(best.score):
-            return best.action, value_of(best.score), None
-        if root.can_solve and _has_guessed_enough(root, depth):
-            return (
-                (best.action, value_of(best.score), None)
-                if best.exact
-                else _prove(root, best, margin)
+            judge, missing = self._judge_for(board.state)
+            job = Job(board.copy(), judge, Budget(lambda: limit, stop), self._crew)
+            self._crew.hire(1)
+            search = _Search(job, self.threads, margin)
+            answer = search.last_try(missing) if missing else self._solve(job, search)
+            action, value, plies = answer
+            tabled, distance = _by_the_table(job)
+            return Solution(
+                value if margin else _sign(value),
+                None if board.turn == CHANCE else board.name_of(action),
+                # A search takes no win from a table that may be too slow, and may find a slower.
+                plies if tabled is None or plies == distance else None,
+                self.nodes,
+                job.budget.elapsed,
+                None if value else tabled,
             )
-    if root.budget.seconds_left <= 0:
-        raise SolverStoppedError
-    if not best.exact:
-        raise RulesError(f"this cannot be solved: lines of play run past {MAX_DEPTH:,} plies")
-    plies = plies_to_end(best.score) if is_decided(best.score) else None
-    return best.action, value_of(best.score), plies
+
+    def _judge_for(self, state: State) -> tuple[Evaluator, MissingTableError | None]:
+        if self._judge is not None:
+            return self._judge, None
+        try:
+            return evaluator.solving_evaluator(state), None
+        except MissingTableError as missing:
+            return evaluator.best_evaluator(state), missing
+
+    def _solve(self, job: Job, search: "_Search") -> Answer:
+        rules, state = traits(job.board.state), job.board.state
+        has_cycles = functools.cache(lambda: _shows_a_cycle(state))
+
+        def has_had_its_turn(depth: int) -> bool:
+            if depth >= _DEEPEST_FIRST_SEARCH or job.budget.elapsed > _PATIENT_SECONDS:
+                return True
+            return job.crew.nodes > _BRIEF_NODES and (rules.has_history or has_cycles())
+
+        if not rules.chance and (answer := search.go_on(has_had_its_turn)):
+            return answer
+        megabytes = self._memory or _usual_memory()
+        try:
+            return solve_graph(job, megabytes)
+        except TooLargeError as error:
+            size = f"over {error.positions:,} positions, more than fit in {megabytes:,.0f} MB"
+        advice = "`--memory` allows more, and `analyse` gives an estimate"
+        tabled, distance = _by_the_table(job)
+        if tabled:
+            doubt = f"the table's {tabled} in {distance} plies may be drawn by the game's history"
+            raise InputError(f"this cannot be solved: {doubt}, and to tell takes {size}; {advice}")
+        if has_cycles():
+            refusal = InputError(f"this cannot be solved: it has cycles, and {size}; {advice}")
+            if rules.maximises_utility:
+                raise refusal
+            return search.last_try(refusal)
+        log.warning("There are %s. The search goes on alone, and may not end.", size)
+        if answer := search.go_on(lambda depth: False):
+            return answer
+        raise RulesError(
+            f"this cannot be solved: lines of play run past {MAX_DEPTH:,} plies, and it has {size}"
+        )
+
+
+class _Search:
+    """Iterative deepening, which can be left after any iteration and taken up again."""
+
+    def __init__(self, job: Job, threads: int, margin: bool) -> None:
+        self._job, self._threads, self._margin = job, threads, margin
+        self._best: Verdict | None = None
+
+    @functools.cached_property
+    def _root(self) -> Root:
+        with self._job.budget.paused():
+            return Root(self._job, self._threads, for_proof=True)
+
+    @functools.cached_property
+    def _iterations(self) -> Iterator[Findings]:
+        return deepen(self._root)
+
+    def go_on(self, should_pause: Callable[[int], bool]) -> Answer | None:
+        """The answer, unless the search pauses after some depth, or can go no deeper."""
+        if not repetition.is_remembered_whole(self._job.board):
+            return None
+        root = self._root
+        for depth, (best,) in self._iterations:
+            self._best = best
+            if not self._margin and is_decided(best.score):
+                return Answer(best.action, value_of(best.score), None)
+            if root.can_solve and _has_guessed_enough(root, depth):
+                if best.exact:
+                    return Answer(best.action, value_of(best.score), None)
+                return _prove(root, best, self._margin)
+            if not (root.can_solve or best.exact) and should_pause(depth):
+                return None
+        if self._job.budget.seconds_left <= 0:
+            raise SolverStoppedError
+        if root.budget.seconds_left <= 0 or not (self._best and self._best.exact):
+            return None
+        action, score, *_ = self._best
+        return Answer(action, value_of(score), plies_to_end(score) if is_decided(score) else None)
+
+    def last_try(self, refusal: InputError) -> Answer:
+        """Look a little longer for a forced result, and failing that refuse."""
+        root, crew = self._root, self._job.crew
+        root.budget = _Part(self._job.budget, _LAST_SECONDS)
+        most = crew.nodes + _LAST_NODES
+        if answer := self.go_on(lambda depth: crew.nodes > most):
+            return answer
+        raise refusal
+
+
+class _Part(Budget):
+    """The next few seconds of another budget."""
+
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        super().__init__(lambda: UNLIMITED)
+        self._whole, self._seconds = whole, seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return min(self._whole.seconds_left, self._seconds - self.elapsed)
+
+
+def _usual_memory() -> float:
+    import psutil
+
+    return min(DEFAULT_MEMORY_MEGABYTES, math.ceil(psutil.virtual_memory().available / 2 / 2**20))
+
+
+def _shows_a_cycle(state: State) -> bool:
+    """Whether a position comes twice in one of a few random games."""
+    for seed in range(_SAMPLE_GAMES):
+        steps = promises.random_game(state, random.Random(seed), _SAMPLE_PLIES)
+        states = [step.state for step in steps]
+        if len(set(map(hash_fields, states))) < len(states):
+            return True
+        if traits(state).repetitions and any(states.count(each) > 1 for each in states):
+            return True
+    return False
+
+
+def _by_the_table(job: Job) -> tuple[Literal["win", "loss"] | None, int]:
+    """What a table has for the side to move, unless that is a draw, and in how many plies."""
+    _, utility, plies = evaluator.known_result(job.judge, job.board.state)
+    return "win" if utility > 0 else "loss" if utility < 0 else None, plies
 
 
 def _has_guessed_enough(root: Root, depth: int) -> bool:
@@ -93,16 +247,16 @@ def _has_guessed_enough(root: Root, depth: int) -> bool:
     return is_in_sight and root.crew.nodes > HEAD_START_NODES
 
 
-def _prove(root: Root, guess: Verdict, margin: bool) -> tuple[int, float, None]:
+def _prove(root: Root, guess: Verdict, margin: bool) -> Answer:
     action, value = guess.action, value_of(guess.score)
     for depth in rough_depths(root):
         if rough := foresee(root, action, value, depth):
             action, value = rough.action, rough.lower
     for proof in prove(root, action, value, sign_first=not margin):
         if proof.lower == proof.upper or (not margin and proof.sign is not None):
-            return proof.action, proof.lower if proof.lower >= 0 else proof.upper, None
+            return Answer(proof.action, proof.lower if proof.lower >= 0 else proof.upper, None)
     if root.largest_utility == 0:
-        return guess.action, 0, None
+        return Answer(guess.action, 0, None)
     raise SolverStoppedError
 
 

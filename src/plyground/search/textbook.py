@@ -11,7 +11,7 @@ from plyground.game import hooks
 from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import defines, optional
-from plyground.search import evaluator
+from plyground.search import evaluator, playout, repetition
 from plyground.search.evaluator import Evaluator
 from plyground.search.scores import INFINITY, ending_score, estimate_score
 from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker, visit
@@ -40,13 +40,18 @@ class Tree(NamedTuple):
 
     def is_leaf(self, state: State, ply: int) -> bool:
         """Count the node, and say whether the search ends here."""
-        return not visit(self.worker) or state.terminal() or ply == self.worker.own[DEPTH_LIMIT]
+        own = self.worker.own
+        if not visit(self.worker) or state.terminal() or ply == own[DEPTH_LIMIT]:
+            return True
+        return repetition.is_drawn_in_play(own, state, ply)
 
     def leaf_score(self, state: State, ply: int) -> int:
         """The utility for MAX, or the estimate if the game goes on."""
         own = self.worker.own
         if state.terminal() and not defines(self.judge, "final_value"):
             return ending_score(state, own[ROOT_PLAYER], ply)
+        if not state.terminal() and repetition.is_drawn_in_play(own, state, ply):
+            return 0
         own[ESTIMATES] += 1
         if state.terminal():
             return estimate_score(final_value(self.judge, state, own[ROOT_PLAYER], ply))
@@ -55,7 +60,7 @@ class Tree(NamedTuple):
     def child(self, state: State, action: Action, ply: int) -> State:
         """The state after an action."""
         evaluator.push(self.judge, state, action, ply)
-        return hooks.play(state, action)
+        return playout.advance(self.worker.own, state, action, ply)
 
 
 class Mean(NamedTuple):

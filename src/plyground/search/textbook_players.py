@@ -4,11 +4,11 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator
 
-from plyground.game import InputError, RulesError, hooks
+from plyground.game import InputError, RulesError, hooks, traits
 from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.utility_range import largest_utility
-from plyground.search import evaluator, runner, textbook
+from plyground.search import evaluator, repetition, runner, textbook
 from plyground.search.evaluator import Evaluator
 from plyground.search.limits import Limit
 from plyground.search.scores import INFINITY, is_certain
@@ -74,6 +74,8 @@ class TextbookSearcher(Searcher):
         crew.hire(1)
         kernel = runner.prepare(crew, _score_action, judge, state, algorithm, 0, 0, 0)
         crew.set(ROOT_PLAYER, state.player())
+        if traits(state).has_history:
+            repetition.load(crew.workers[0].own, job.board)
         actions = job.codes
         if self.ties:
             self.ties.shuffle(actions)

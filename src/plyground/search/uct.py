@@ -86,7 +86,7 @@ def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> Non
     reward = _leaf_reward(worker, judge, state, tree, node, ply)
     if traits(state).has_history:
         for earlier in range(1, ply):
-            repetition.leave(own, earlier)
+            repetition.leave(own, state, earlier)
     # A random game that was stopped half way says nothing.
     if not load_shared(worker.shared, STOP):
         _back_up(tree, node, ply, reward)

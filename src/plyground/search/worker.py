@@ -15,7 +15,8 @@ from plyground.search.scores import MAX_PLIES
     ROOT_PLAYER,  # estimates are asked for this player, and negated for the other
     BEST_POSSIBLE,  # the score of the largest win, were it at the root
     DEPTH_LIMIT,  # the depth of this iteration
-    USES_HISTORY,  # whether repetitions and quiet plies draw
+    HISTORY_MODE,  # one of those in `repetition`
+    TABLE_REACH,  # the longest win in an endgame table that passes no position about to draw
     EXHAUSTIVE,  # whether to try unlikely actions too
     SELECTIVE,  # whether a shallow search may stand in for a deep one
     ROOT_HINT,  # the action to try first at the root, if the table has none
@@ -27,16 +28,18 @@ from plyground.search.scores import MAX_PLIES
     ROOT_ACTION,  # the best action so far
     ROOT_SCORE,
     CUTS,
-) = range(18)
+) = range(19)
 
 # How often each action has cut the search.
 CUT_WORDS: Final = 2048
 # How many positions of the current line have each value of a key's low bits.
 KEY_COUNTS: Final = CUTS + CUT_WORDS
 KEY_COUNT_WORDS: Final = 2048
-# By ply: the quiet plies so far, and the position's key. Before the root, plies are negative.
+# By ply: the quiet plies so far, the history key, and the position's key. That one is also kept
+# for the negative plies before the root.
 CLOCKS: Final = KEY_COUNTS + KEY_COUNT_WORDS
-LINE_KEYS: Final = CLOCKS + MAX_PLIES + MAX_QUIET_PLIES
+HISTORY_KEYS: Final = CLOCKS + MAX_PLIES
+LINE_KEYS: Final = HISTORY_KEYS + MAX_PLIES + MAX_QUIET_PLIES
 ACTIONS: Final = LINE_KEYS + MAX_PLIES
 # The action lists of all the plies in one line of play, two words for each action.
 MAX_LISTED_ACTIONS: Final = 1 << 20

@@ -101,3 +101,5 @@ class _Table:
                 print(f"{move.move!s:>5} {describe_score(move):>12} ", *move.line)
             print()
         print(f"Best move: {result.best} ({describe_score(result)})")
+        if result.cursed:
+            print("A draw by repetition or quiet plies may come first. `solve` finds out.")

@@ -19,6 +19,7 @@ Threads = Annotated[int | None, typer.Option(metavar="N", help="How many work. [
 
 _COUNTS = ("positions", "won", "drawn", "lost", "longest_win")
 _HEADER = "table" + "".join(f"{name.replace('_', ' '):>13}" for name in _COUNTS)
+_CURSED = "  (the longest wins may outlast the rule of quiet plies)"
 
 
 @tables.command()
@@ -105,17 +106,22 @@ def _show(shelf: "Shelf", table: "Table", as_json: bool, **more: float) -> None:
             options.print_json(record | more)
         elif record["status"] == "built":
             counts = ("-" if record[key] is None else f"{record[key]:,}" for key in _COUNTS)
-            print(f"{record['table']:5}" + "".join(f"{each:>13}" for each in counts), flush=True)
+            row = f"{record['table']:5}" + "".join(f"{each:>13}" for each in counts)
+            print(row + _CURSED * record["may_be_cursed"], flush=True)
         else:
             print(f"{record['table']:5}  {record['status']}: {record['cost']}")
 
 
 def _records(shelf: "Shelf", table: "Table") -> Iterator[dict[str, Any]]:
+    from plyground.game import traits
     from plyground.search.retrograde.shelf import cost_of
 
     if table.name in shelf.built:
+        limit = traits(shelf.endings.numbering.state_at(table.slots.start)).quiet_plies
         for name, slots in table.parts.items():
-            yield {"table": name, "status": "built", **shelf.census(slots)._asdict()}
+            census = shelf.census(slots)
+            is_long = 0 < limit < (census.longest_win or 0)
+            yield {"table": name, "status": "built", **census._asdict(), "may_be_cursed": is_long}
         return
     status = "unfinished" if table.name in shelf.unfinished else "missing"
     yield {

@@ -1,24 +1,15 @@
 """What the engine and the solver are given: the network, and the endgame tables that there are."""
 
 import functools
-import logging
 import math
-from typing import Final
 
-from plyground.game import Board, InputError
 from plyground.games.morris.bitboards import POINTS
 from plyground.games.morris.numbering import MOST_MEN, SYMMETRIES, endings, table_name
 from plyground.games.morris.rules import FEWEST_MEN, Morris, TwelveMens
 from plyground.games.morris.weights import shipped_network
-from plyground.search.engine import Engine
-from plyground.search.evaluator import Evaluator
+from plyground.search.evaluator import Evaluator, MissingTableError
 from plyground.search.retrograde import Endings, Lookup
 from plyground.search.retrograde.shelf import cost_of, files_of
-
-# Before a large table is called for, a search of this size looks for a forced win.
-_QUICK_NODES: Final = 10_000_000
-
-log = logging.getLogger(__name__)
 
 
 def _game_of_endings(state: Morris) -> tuple[str, Morris]:
@@ -58,12 +49,7 @@ def proving_evaluator(state: Morris) -> Evaluator:
         if (price := lookup.provide(lookup.endings.table(wanted))) is None:
             return lookup.evaluator(shipped_network(state))
         need = f"`plyground tables build {name} {wanted}` would take {price}"
-    judge = playing_evaluator(state)
-    if not Engine(nodes=_QUICK_NODES, evaluate=judge).analyse(Board(state)).proven:
-        if not (state.my_hand or state.their_hand):
-            raise InputError(f"no forced win is near, and a draw takes a table to prove: {need}")
-        log.warning("Searching for a forced win, which may never end: %s.", need)
-    return judge
+    raise MissingTableError(f"no forced win is near, and a draw takes a table to prove: {need}")
 
 
 def _slots_up_to(mine: int, theirs: int) -> int:

@@ -1,6 +1,9 @@
 """A slot's byte. The side to move wins at an odd distance from the end, and loses at an even."""
 
-from typing import Final
+from typing import Any, Final, NamedTuple
+
+from plyground.search.evaluator import Evaluator
+from plyground.search.retrograde.contract import Numbering
 
 # Zero, so that the slots of a missing table take no memory.
 UNKNOWN: Final = 0
@@ -26,3 +29,17 @@ def result_of(values: memoryview, slot: int) -> tuple[bool, int, int]:
     if entry < LOST_NOW:
         return entry == DRAWN, 0, 0
     return True, 1 if is_won(entry) else -1, entry - LOST_NOW
+
+
+class WithTables(NamedTuple):
+    """An evaluator that keeps no incremental work, overruled wherever a table has the position."""
+
+    estimate: Evaluator
+    numbering: Numbering
+    values: memoryview
+
+    def value(self, state: Any, player: int, ply: int) -> float:
+        return self.estimate.value(state, player, ply)
+
+    def known_result(self, state: Any) -> tuple[bool, int, int]:
+        return result_of(self.values, self.numbering.slot_of(state))

@@ -3,12 +3,12 @@
 import functools
 import logging
 from collections.abc import Hashable
-from typing import Any, Final, NamedTuple
+from typing import Final
 
 from plyground.game import State
 from plyground.search.evaluator import Evaluator, OwnEstimate, best_evaluator, solving_evaluator
-from plyground.search.retrograde.contract import Endings, Numbering, Table, endings_of
-from plyground.search.retrograde.entries import result_of
+from plyground.search.retrograde.contract import Endings, Table, endings_of
+from plyground.search.retrograde.entries import WithTables
 from plyground.search.retrograde.shelf import Shelf, cost_of, files_of
 
 # `solve` builds tables of up to so many slots unasked.
@@ -16,20 +16,6 @@ _SMALL_SLOTS: Final = 13_000_000
 _OWN_ESTIMATE: Final = OwnEstimate()
 
 log = logging.getLogger(__name__)
-
-
-class WithTables(NamedTuple):
-    """An evaluator that keeps no incremental work, overruled wherever a table has the position."""
-
-    estimate: Evaluator
-    numbering: Numbering
-    values: memoryview
-
-    def value(self, state: Any, player: int, ply: int) -> float:
-        return self.estimate.value(state, player, ply)
-
-    def known_result(self, state: Any) -> tuple[bool, int, int]:
-        return result_of(self.values, self.numbering.slot_of(state))
 
 
 class Lookup:

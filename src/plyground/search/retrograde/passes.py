@@ -49,7 +49,7 @@ def count_wrong(numbering: Numbering, values: memoryview, first: int, end: int, 
     return wrong
 
 
-def digest(numbering: Numbering, first: int, end: int) -> int:
+def digest(numbering: Numbering, values: memoryview, first: int, end: int, unused: int) -> int:
     """A hash of how the rules and the numbering behave, which a mere clean-up leaves alone."""
     total = hash_fields((first, end))
     for slot in range(first, end, (end - first) // _DIGEST_SAMPLES + 1):

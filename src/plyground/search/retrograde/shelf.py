@@ -16,8 +16,8 @@ from plyground.native.memory import WORD_BYTES
 from plyground.native.source import is_users
 from plyground.search.crew import MAX_THREADS, available_cores
 from plyground.search.limits import whole
-from plyground.search.retrograde import files, passes
-from plyground.search.retrograde.builder import Builder, Stage, ready
+from plyground.search.retrograde import files
+from plyground.search.retrograde.builder import Builder, Stage
 from plyground.search.retrograde.contract import Endings, Table
 from plyground.search.retrograde.entries import DRAWN, LAST_ENTRY, LOST_NOW
 
@@ -148,8 +148,7 @@ class Shelf:
         return self.values[table.slots.start : table.slots.stop]
 
     def _digest(self, table: Table) -> int:
-        arguments = (self.endings.numbering, table.slots.start, table.slots.stop)
-        digest = ready(passes.digest, *arguments)(*arguments)
+        digest = self._builder.digest(table.slots)
         state = self.endings.numbering.state_at(table.slots.start)
         if not is_users(type(state).__module__):
             return digest
