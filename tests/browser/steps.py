@@ -13,12 +13,15 @@ SIZES = {
     "desktop": {"viewport": {"width": 1366, "height": 800}},
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
 }
+SIDEWAYS, NARROW = {"width": 844, "height": 390}, {"width": 320, "height": 568}
 
-_MOST_PRESSES = 1500
+_REQUEST = """async ([method, path, params]) =>
+  (await import(new URL("js/api.js", document.baseURI))).request(method, path, params)"""
+MOST_PRESSES = 1500
 # On a large board random play is endless, while filling it in order soon makes a line.
 _MANY_CHOICES = 50
 # Waits for the end of the game or for something to press, and then lists what can be pressed.
-_CHOICES = """() => {
+CHOICES = """() => {
   if (document.querySelector(".status.over")) return {over: true};
   if (document.querySelector(".stage[aria-busy=true]")) return null;
   const kinds = [".removable", ".legal", ".movable", "[data-move]:not([aria-disabled])"];
@@ -98,18 +101,21 @@ def play(page, *moves):
         expect(page.locator(f"[data-ply='{ply + 1}']:not(.undone)")).to_contain_text(move)
 
 
+def pick(centres, rng):
+    return centres[0] if len(centres) > _MANY_CHOICES else rng.choice(centres)
+
+
 def play_to_the_end(page, seed=0):
     """Presses what the board offers, at random, and gives the result as the page words it."""
     dice, chosen = random.Random(seed), None
     point = page.touchscreen.tap if is_touched(page) else page.mouse.click
     page.evaluate("scrollTo(0, 0)")
-    for _ in range(_MOST_PRESSES):
-        choices = page.wait_for_function(_CHOICES).json_value()
+    for _ in range(MOST_PRESSES):
+        choices = page.wait_for_function(CHOICES).json_value()
         if choices.get("over"):
             return status(page).inner_text()
         if not status(page).inner_text().startswith("Touch"):
-            centres = choices["centres"]
-            chosen = centres[0] if len(centres) > _MANY_CHOICES else dice.choice(centres)
+            chosen = pick(choices["centres"], dice)
         point(*chosen)
     raise AssertionError("the game did not end")
 
@@ -117,7 +123,7 @@ def play_to_the_end(page, seed=0):
 @contextmanager
 def next_game(page):
     """Waits for what is done within to replace this game's page by another's."""
-    old_board = page.locator(".stage").element_handle()
+    old_board = page.locator(".game > .stage").element_handle()
     yield
     old_board.wait_for_element_state("hidden")
     expect(status(page)).to_be_visible()
@@ -129,6 +135,21 @@ def load_text(page, text):
     page.get_by_label("Or paste").fill(text)
     with next_game(page):
         press(button(page.get_by_role("dialog"), "Load"))
+
+
+def ask(page, method, path, **params):
+    """A request by the page's own way to the server or the engine."""
+    return page.evaluate(_REQUEST, [method, path, params])
+
+
+def start_by_request(page, game, *seats, **terms):
+    """Goes to a new game, and gives its id."""
+    made = ask(page, "POST", "api/games", game=game, seats=list(seats), **terms)
+    old_page = page.locator("#page > *").element_handle()
+    page.evaluate("id => location.hash = `#/game/${id}`", made["id"])
+    old_page.wait_for_element_state("hidden")
+    expect(status(page)).to_be_visible()
+    return made["id"]
 
 
 def copy(page, name):

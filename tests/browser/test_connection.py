@@ -80,13 +80,13 @@ def test_going_back_in_a_friends_game_needs_consent(open_page, new_page, check_a
     expect_ply(host, 2)
     for page, answer in ((guest, "Decline"), (host, "Withdraw")):
         press(button(host, "Reset"))
-        expect(status(guest)).to_have_text("Guest asks to start again")
+        expect(guest.locator(".proposal")).to_contain_text("Guest asks to start again.")
         press(button(page, answer))
-        expect(status(host)).to_have_text("Your turn")
+        expect(button(host, "Withdraw")).to_have_count(0)
         expect_ply(host, 2)
 
     press(button(guest, "Undo"))
-    expect(status(guest)).to_have_text("You asked to play on from move 1")
+    expect(guest.locator(".proposal")).to_contain_text("You asked to take back 1 move.")
     check_accessibility(guest)
     press(button(host, "Allow"))
     for page in (host, guest):

@@ -11,12 +11,11 @@ from plyground.export.site import write_service_worker
 from tests.browser import steps
 from tests.browser.conftest import FLAGS
 from tests.browser.hosting import Host
-from tests.browser.steps import PATIENCE_MS, SIZES, button, expect_ply, press, status
+from tests.browser.steps import PATIENCE_MS, SIZES, ask, button, expect_ply, press, status
+from tests.browser.steps import start_by_request as start
 from tests.exported import whole_app
 
 RESULT = re.compile("wins|[Dd]raw")
-REQUEST = """async ([method, path, params]) =>
-  (await import(new URL("js/api.js", document.baseURI))).request(method, path, params)"""
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
   document.dispatchEvent(new Event("visibilitychange"));
@@ -39,22 +38,8 @@ UPDATE = """async () => {
 }"""
 
 
-def ask(page, method, path, **params):
-    return page.evaluate(REQUEST, [method, path, params])
-
-
 def notice(page):
     return page.locator("#connection")
-
-
-def start(page, game, *seats, **terms):
-    """Goes to a new game, and gives its id."""
-    made = ask(page, "POST", "api/games", game=game, seats=list(seats), **terms)
-    old_page = page.locator("#page > *").element_handle()
-    page.evaluate("id => location.hash = `#/game/${id}`", made["id"])
-    old_page.wait_for_element_state("hidden")
-    expect(status(page)).to_be_visible()
-    return made["id"]
 
 
 @pytest.fixture(scope="module")
@@ -219,6 +204,19 @@ def test_a_first_load_that_is_cut_off_shows_a_board_and_recovers(new_page, host)
     page.reload()
     expect(status(page)).to_have_text("Your turn")
     assert host.asked.count("engine/pyodide.asm.wasm") == 1
+    page.errors.clear()
+
+
+def test_a_file_that_the_host_has_altered_or_lacks_is_named(new_page, host, tmp_path):
+    host.app = shutil.copytree(host.app, tmp_path / "altered")
+    original = (page_file := host.app / "index.html").read_text()
+    page_file.write_text(original + "<!-- added by the host -->")
+    page = new_page("phone")
+    page.goto(host.url)
+    expect(notice(page)).to_contain_text("The host has altered index.html")
+    (host.app / "licences.txt").unlink()
+    page_file.write_text(original)
+    expect(notice(page)).to_contain_text("The host does not give licences.txt")
     page.errors.clear()
 
 

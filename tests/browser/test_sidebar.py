@@ -76,7 +76,7 @@ def test_think_time_changes_while_the_ai_thinks(page, check_accessibility):
     steps.start(page, level=3)
     think = page.get_by_label("Think time")
     expect(think).to_be_disabled()
-    expect(page.locator(".settings")).to_contain_text("Level 3 (Casual) ignores the clock.")
+    expect(page.locator(".settings")).to_contain_text("Level 3 (Casual) ignores the think time.")
     press(button(page, "Use the full engine"))
     expect(think).to_have_attribute("aria-valuetext", "1 s")
     expect(think).to_be_enabled()
@@ -93,7 +93,7 @@ def test_think_time_changes_while_the_ai_thinks(page, check_accessibility):
     assert changed.value.json()["think_seconds"] == 0.05
     expect(status(page)).to_have_text("Your turn")
 
-    press(button(page, "Strength"))
+    press(button(page, "Players"))
     dialog = page.get_by_role("dialog")
     steps.choose(dialog, "White", "More")
     dialog.get_by_role("combobox").select_option("greedy")

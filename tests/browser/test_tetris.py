@@ -159,4 +159,76 @@ def test_a_persons_game_outlives_the_page_and_fits_a_small_phone(open_page):
         page.locator(".arena").bounding_box()["height"] + 1
     )
     button(page, "New game").tap()
+    button(page, "Start another").tap()
     expect(pieces).to_have_text("0")
+
+
+def drop(page, count):
+    for pieces in range(1, count + 1):
+        press(button(page, "Drop"))
+        expect(figure(page, "Pieces")).to_have_text(str(pieces))
+
+
+def test_nothing_ends_a_persons_game_unasked(open_page):
+    page = open_tetris(open_page, "desktop", "light", at="#/tetris/play")
+    drop(page, 2)
+    choose(page, "Mode", "Watch")
+    press(button(page, "New game"))
+    page.get_by_label("Dealer").select_option("hostile")
+    choose(page, "Mode", "Play")
+    expect(figure(page, "Pieces")).to_have_text("2")
+    for leave in (
+        lambda: page.keyboard.press("n"),
+        lambda: page.get_by_label("Dealer").select_option("uniform"),
+    ):
+        leave()
+        press(button(page, "Cancel"))
+        expect(page.get_by_label("Dealer")).to_have_value("bag")
+    press(page.get_by_role("link", name="Plyground"))
+    press(page.get_by_role("link", name="Continue Tetris 2 pieces"))
+    expect(figure(page, "Pieces")).to_have_text("2")
+
+
+def test_a_game_that_was_left_counts_for_the_best_result(open_page):
+    page = open_tetris(open_page, "desktop", "light", at="#/tetris/play")
+    for pieces in range(1, 11):
+        press(button(page, "Hint"))
+        expect(page.locator(".candidate").first).to_be_visible()
+        press(button(page, "Drop"))
+        expect(figure(page, "Pieces")).to_have_text(str(pieces))
+    lines = int(figure(page, "Lines").inner_text())
+    assert lines > 0
+    press(button(page, "New game"))
+    press(button(page, "Start another"))
+    while not page.locator(".verdict").first.inner_text():
+        page.keyboard.press("ArrowDown", delay=50)
+    expect(page.locator(".reasons")).to_contain_text(f"Your best is {lines}.")
+
+
+def test_the_wells_text_has_the_piece_that_is_still_falling(open_page):
+    page = open_page(at="#/tetris/play", reduced_motion="no-preference")
+    expect(figure(page, "Pieces")).to_have_text("0")
+    drop(page, 1)
+    assert re.search("[1-4]", well(page).get_attribute("aria-label"))
+
+
+def test_a_lost_connection_is_named_and_no_drop_is_played_unseen(open_page):
+    page = open_tetris(open_page, "desktop", "light", at="#/tetris/play")
+    page.route("**/api/solo/*", lambda route: route.abort())
+    for _ in range(3):
+        page.keyboard.press("Space")
+    expect(page.locator("#toasts")).to_contain_text("cannot be reached")
+    choose(page, "Mode", "Watch")
+    expect(page.locator(".waiting")).to_contain_text("cannot be reached")
+    page.unroute("**/api/solo/*")
+    choose(page, "Mode", "Play")
+    expect(figure(page, "Pieces")).to_have_text("0")
+    drop(page, 1)
+    page.errors[:] = [error for error in page.errors if "net::ERR_FAILED" not in error]
+
+
+def test_a_tiny_risk_is_a_power_of_ten(open_page):
+    page = open_page(at="#/tetris")
+    page.get_by_label("Algorithm").select_option("engine")
+    odds = re.compile(r"^1 in ([\d,.]+|\d\.\d \u00d7 10[⁰¹²³⁴-⁹]+)$|^safe$")
+    expect(page.locator(".candidate .worth")).to_have_text([odds] * 5)

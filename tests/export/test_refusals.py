@@ -3,12 +3,14 @@
 import errno
 import hashlib
 import json
+import shutil
+import subprocess
 import sys
 
 import pytest
 
 from plyground import InputError
-from plyground.export import downloads, folder
+from plyground.export import downloads, folder, tools
 
 
 def tree(place):
@@ -123,3 +125,14 @@ def test_a_download_is_kept_for_as_long_as_it_is_whole(fetch):
     assert fetch(good) == fetch("raise SystemExit('not asked')")
     fetch(good).write_text("damaged")
     assert fetch(good).read_text() == "right"
+
+
+@pytest.mark.extended
+def test_our_script_for_node_is_a_module_wherever_we_are_installed(tmp_path):
+    """Node.js 18 does not guess that from its text, and a wheel has no package.json above it."""
+    if not shutil.which("node"):
+        pytest.skip("Node.js is not on the PATH")
+    script = shutil.copy(tools._UNDER_NODE, tmp_path)
+    known = subprocess.run(["node", "--help"], capture_output=True, text=True).stdout
+    as_18 = ["--no-experimental-detect-module"] * ("--no-experimental-detect-module" in known)
+    assert subprocess.run(["node", *as_18, "--check", script]).returncode == 0

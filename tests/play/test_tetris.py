@@ -141,3 +141,11 @@ def test_a_bad_request_is_refused(path, fields, words):
 def test_every_sample_request_is_answered():
     for _, path, fields in routes.samples():
         assert ask(path.removeprefix("api/solo/"), **fields)["done"]
+
+
+def test_no_candidate_scores_above_the_one_that_is_chosen():
+    terms = {"game": "tetris", "player": "classic", "lookahead": "expected", "seed": 7}
+    for drop in ask("drops", **terms, count=25)["drops"]:
+        candidates = ask("why", **terms, position=drop["after"]["position"])["candidates"]
+        scores = [each["score"] for each in candidates]
+        assert scores == sorted(scores, reverse=True)

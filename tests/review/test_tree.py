@@ -131,3 +131,22 @@ def test_bad_input_gets_one_line(run, arguments, cause):
     result = run("tree", *arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+@pytest.mark.parametrize("name", ["morris", "reversi", "tictactoe:5,5,4"])
+def test_the_numbers_that_are_drawn_agree_with_the_cuts(name):
+    def check(node):
+        searched = [child for child in node["children"] if not child["cut"]]
+        for number, window in enumerate(node["windows"][: len(node["children"])]):
+            alpha, beta = (float(text.replace("∞", "inf")) for text in window)
+            assert (alpha >= beta) == (number == len(searched))
+        for child in searched:
+            check(child)
+
+    with plain_python():
+        check(trace_search(new_game(name), 2).to_json()["root"])
+
+
+def test_values_that_differ_in_a_late_decimal_are_drawn_apart():
+    text = as_text(trace_typed("[[0.3701], [0.37012, 0.5]]"))
+    assert "α=0.3701 β=0.37012" in text  # noqa: RUF001

@@ -25,7 +25,7 @@ PACKAGE: Final = Path(plyground.__file__).parent
 
 _NOT_FOR_A_DEVICE: Final = ("bench/", "cli/", "export/static/", "native/compiler/", "web/")
 _NOT_FOR_RUNNING: Final = {"__pycache__", "tests", "testing", "f2py", "include", "_examples"}
-_SUFFIXES_FOR_BUILDING: Final = {".pyi", ".pxd", ".a", ".js"}
+_SUFFIXES_FOR_BUILDING: Final = {".pyi", ".pxd", ".a", ".js", ".mjs"}
 
 
 def _runs(name: str) -> bool:

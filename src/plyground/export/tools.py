@@ -12,7 +12,8 @@ from plyground.game import InputError
 _PROGRAMS: Final = ("node", "npm")
 _PACKAGES: Final = ("pip", "ziglang")
 _TIMEOUT_SECONDS: Final = 900
-_UNDER_NODE: Final = Path(__file__).with_name("under-node.js")
+# Outside a folder with a package.json, Node.js 18 knows a module only by its ending.
+_UNDER_NODE: Final = Path(__file__).with_name("under-node.mjs")
 
 
 def check_tools() -> None:

@@ -47,6 +47,7 @@ async function download(files, path, count = () => {}) {
   const content = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
   if (btoa(String.fromCharCode(...digest)) !== files[path][0]) {
+    await tell({ [response.ok ? "altered" : "missing"]: path });
     throw new TypeError(`${path} is not the file of this version`);
   }
   const type = path.endsWith(".wasm") ? WEBASSEMBLY : response.headers.get("Content-Type");

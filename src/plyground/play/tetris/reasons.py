@@ -51,7 +51,9 @@ def reasons(player: Planner, state: Tetris) -> list[Candidate]:
     board = Board(state)
     choice = player.analyse(board).moves[0]
     ranked = player.analyse(board, every_move=True).moves
-    others = [each for each in ranked if each.move != choice.move]
+    # Scored alone, a move has a whole beam to itself. One that then beats the choice does so by a
+    # line that the player's own beam left out, and so was never weighed.
+    others = [each for each in ranked if each.move != choice.move and each.score <= choice.score]
     return [_candidate(player, state, each) for each in [choice, *others][:_CANDIDATES]]
 
 

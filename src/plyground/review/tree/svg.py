@@ -45,7 +45,8 @@ def as_svg(trace: Trace) -> str:
 
 def _steps(node: Node) -> list[str]:
     """The windows that alpha-beta went through at a node."""
-    return [str(window) for window, _ in itertools.groupby(node.windows if node.children else ())]
+    changes = itertools.groupby(node.windows if node.children else ())
+    return [node.write_window(window) for window, _ in changes]
 
 
 def _text_width(*texts: str) -> float:

@@ -27,12 +27,18 @@ def _rows(node: Node, title: str, indent: str, after: tuple[str, str]) -> Iterat
     if node.is_cut:
         yield title, kind, f"({node.label})", "cut", "", ""
     else:
-        yield title, kind, node.label, str(node.windows[0]) if node.children else "", *after
+        yield (
+            title,
+            kind,
+            node.label,
+            node.write_window(node.windows[0]) if node.children else "",
+            *after,
+        )
     for number, child in enumerate(node.children, 1):
         is_last = number == len(node.children)
         step = ("", "")
         if not child.is_cut:
             cuts = not is_last and node.children[number].is_cut
-            step = (str(node.windows[number]), "α ≥ β: cut the rest" if cuts else "")  # noqa: RUF001
+            step = (node.write_window(node.windows[number]), "α ≥ β: cut the rest" if cuts else "")  # noqa: RUF001
         branch, stem = ("└─", "   ") if is_last else ("├─", "│  ")
         yield from _rows(child, f"{indent}{branch} {child.move}", indent + stem, step)

@@ -19,7 +19,8 @@ from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAY
 DEFAULT_DEPTH: Final = 2
 MAX_DEPTH: Final = 50
 MAX_NODES: Final = 5000
-_DECIMALS: Final = 3
+_LEAST_DECIMALS: Final = 3
+_MOST_DECIMALS: Final = 6  # which tell any two scores apart
 
 
 class Window(NamedTuple):
@@ -27,9 +28,6 @@ class Window(NamedTuple):
 
     alpha: int
     beta: int
-
-    def __str__(self) -> str:
-        return f"α={written(self.alpha)} β={written(self.beta)}"  # noqa: RUF001
 
 
 @dataclass
@@ -43,6 +41,21 @@ class Node:
     pruned_score: int | None = None  # from alpha-beta, unless it never came here
     # Alpha-beta's window as it enters, and then after each child that it searched.
     windows: list[Window] = field(default_factory=list)
+    decimals: int = _LEAST_DECIMALS  # the same throughout a tree
+
+    def write(self, score: int) -> str:
+        """A score as this tree shows it."""
+        return written(score, self.decimals)
+
+    def write_window(self, window: Window) -> str:
+        """A window as this tree shows it."""
+        return f"α={self.write(window.alpha)} β={self.write(window.beta)}"  # noqa: RUF001
+
+    def compared_scores(self) -> set[int]:
+        """The scores that either search compares with each other here."""
+        below = (score for child in self.children for score in (child.score, child.pruned_score))
+        bounds = (bound for window in self.windows for bound in window)
+        return {score for score in (*below, *bounds) if score is not None}
 
     @property
     def is_cut(self) -> bool:
@@ -53,10 +66,10 @@ class Node:
     def label(self) -> str:
         """What alpha-beta learned, which after a cut may be only a bound. Else minimax's value."""
         if self.pruned_score is None or not any(node.is_cut for node in self.walk()):
-            return written(self.score)
+            return self.write(self.score)
         alpha, beta = self.windows[0]
         bound = "≤" if self.pruned_score <= alpha else "≥" if self.pruned_score >= beta else ""
-        return bound + written(self.pruned_score)
+        return bound + self.write(self.pruned_score)
 
     def to_json(self) -> dict[str, Any]:
         """This node and all below it. Only `value` is not rounded."""
@@ -64,10 +77,10 @@ class Node:
             "move": self.move,
             "kind": self.kind,
             "value": value_of(self.score),
-            "score": written(self.score),
+            "score": self.write(self.score),
             "label": self.label,
             "cut": self.is_cut,
-            "windows": [list(map(written, window)) for window in self.windows],
+            "windows": [list(map(self.write, window)) for window in self.windows],
             "children": [child.to_json() for child in self.children],
         }
 
@@ -109,7 +122,7 @@ class Trace(NamedTuple):
     @property
     def summary(self) -> str:
         """The value, the best move, and how to read a finished game if the tree has one."""
-        text = f"Value {written(self.root.score)}"
+        text = f"Value {self.root.write(self.root.score)}"
         text += "." if self.best is None else f", by the move {self.best}."
         if any(is_decided(node.score) for node in self.root.walk()):
             text += " 1@3 is a win by 1 at ply 3. A sooner win is better."
@@ -127,11 +140,11 @@ class Trace(NamedTuple):
         }
 
 
-def written(score: int) -> str:
+def written(score: int, decimals: int = _LEAST_DECIMALS) -> str:
     """A score, briefly."""
     if abs(score) == INFINITY:
         return "+∞" if score > 0 else "-∞"
-    value = round(value_of(score), _DECIMALS)
+    value = round(value_of(score), decimals)
     return f"{value}@{plies_to_end(score)}" if is_decided(score) else str(value)
 
 
@@ -179,7 +192,21 @@ def watch(
             )
         if any(abs(node.score) == INFINITY for node in root.walk()):
             raise RulesError("a state that is not terminal has no actions")
+    decimals = _decimals_for(root)
+    for node in root.walk():
+        node.decimals = decimals
     return Trace(root)
+
+
+def _decimals_for(root: Node) -> int:
+    """The fewest with which no two scores that are compared look equal when they are not."""
+    groups = [node.compared_scores() for node in root.walk() if node.children]
+
+    def are_enough(decimals: int) -> bool:
+        shown = ({written(score, decimals) for score in scores} for scores in groups)
+        return all(len(texts) == len(scores) for texts, scores in zip(shown, groups, strict=True))
+
+    return next(filter(are_enough, range(_LEAST_DECIMALS, _MOST_DECIMALS)), _MOST_DECIMALS)
 
 
 class _Watcher:

@@ -11,6 +11,11 @@ const LAST_RETRY_MS = 4000;
 const TOO_LARGE = 413;
 const TOO_MANY = 429;
 const PASSING = [TOO_MANY, UNAVAILABLE];
+/** @type {Record<number, string>} a proxy gives a status and no sentence */
+const PROXY_REFUSALS = {
+  [TOO_LARGE]: "That is too large.",
+  [TOO_MANY]: "Too many requests. Wait a moment.",
+};
 
 /** `sharing`: other people can be invited, or can watch. */
 export const capabilities = { sharing: true };
@@ -47,8 +52,7 @@ export async function request(method, path, params = {}, signal) {
   if (reply && response?.ok) return reply;
   if (response && response.status < 500) {
     const { status } = response;
-    const error = status === TOO_LARGE ? "That is too large." : `The server answered ${status}.`;
-    throw new ApiError({ error, status });
+    throw new ApiError({ error: PROXY_REFUSALS[status] ?? "The server turned that down.", status });
   }
   reconnected();
   throw new ApiError({ error: "The server cannot be reached.", status: UNAVAILABLE });

@@ -1,7 +1,10 @@
-/** A request that was not carried out. The message is a sentence for the user. */
-export class ApiError extends Error {
-  name = "ApiError";
+/** A failure whose message is written for the user. No other error's message is ever shown. */
+export class UserError extends Error {
+  name = "UserError";
+}
 
+/** A request that was not carried out. */
+export class ApiError extends UserError {
   /** @param {{error: string, status: number}} reply */
   constructor({ error, status }) {
     super(error);

@@ -2,10 +2,11 @@
 
 import { onStatus } from "./api.js";
 import { catalog } from "./catalog.js";
+import { UserError } from "./errors.js";
 import { iconButton, relabel } from "./ui/controls.js";
 import { byId, fill, h, set } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
-import { complain, sentence } from "./ui/notices.js";
+import { complain, explain } from "./ui/notices.js";
 import { remember } from "./ui/preferences.js";
 
 /** @typedef {{signal: AbortSignal, parts: string[], query: URLSearchParams}} Visit */
@@ -35,7 +36,7 @@ async function route() {
     set(link, { "aria-current": link.hash === `#/${name}` ? "page" : null });
   }
   try {
-    const page = await (PAGES.get(name)?.() ?? ownPageOf(name));
+    const page = await (PAGES.get(name)?.() ?? ownPageOf(name)).catch(notLoaded);
     if (signal.aborted) return;
     fill(byId("page"), root);
     await page.mount(root, { signal, parts, query: new URLSearchParams(query) });
@@ -51,8 +52,17 @@ async function route() {
  */
 async function ownPageOf(name) {
   const entry = (await catalog()).games.find(({ page }) => page === name && page !== "board");
-  if (!entry) throw new Error("there is no such page");
+  if (!entry) throw new UserError("there is no such page");
   return import(`./${entry.page}/page.js`);
+}
+
+/**
+ * @param {unknown} error
+ * @returns {never}
+ */
+function notLoaded(error) {
+  if (error instanceof UserError) throw error;
+  throw new UserError("part of the page could not be fetched. Check the connection, and reload");
 }
 
 /** @param {unknown} error */
@@ -62,7 +72,7 @@ function deadEnd(error) {
     { class: "empty dead-end" },
     icon("warning"),
     h("h1", {}, "This page cannot be shown"),
-    h("p", {}, sentence(error instanceof Error ? error.message : String(error))),
+    h("p", {}, explain(error)),
     h("a", { class: "button primary", href: "#/" }, "Choose a game"),
   );
 }
@@ -98,8 +108,7 @@ onStatus(({ state, message, progress }) => {
 
 byId("tools").append(themeSwitch());
 addEventListener("unhandledrejection", (event) => {
-  // A fault in the page itself also belongs in the console.
-  if (["ApiError", "AbortError"].includes(event.reason?.name)) event.preventDefault();
+  event.preventDefault();
   complain(event.reason);
 });
 addEventListener("hashchange", () => {
@@ -108,4 +117,6 @@ addEventListener("hashchange", () => {
   route();
 });
 // A game is nearly always next, so its page is fetched while the user chooses.
-route().then(PAGES.get("game"));
+route()
+  .then(PAGES.get("game"))
+  .catch(() => {});

@@ -36,7 +36,22 @@
  * @property {boolean} human
  * @property {boolean} mine
  * @property {boolean} open
+ * @property {boolean} left
  * @property {boolean} uses_clock
+ *
+ * @typedef {object} Proposal
+ * @property {"goto" | "reset" | "reopen" | "draw"} kind
+ * @property {number} number
+ * @property {number?} side
+ * @property {boolean} mine
+ * @typedef {Proposal & {ply: number, moves: string[], frame: Frame}} Takeback
+ *
+ * @typedef {object} Result
+ * @property {number?} winner
+ * @property {string} text
+ * @property {number} ply
+ * @property {number?} line among the variations, unless it is the line in play
+ * @property {boolean} can_take_back
  *
  * @typedef {object} Game
  * @property {string} id
@@ -60,9 +75,14 @@
  * @property {boolean} paused
  * @property {boolean} thinking
  * @property {string?} preparing
- * @property {string?} problem why the AI could not move
+ * @property {string?} problem why the game cannot go on
  * @property {string?} rematch
- * @property {{ply: number, side: number, mine: boolean}?} takeback a request to go back
+ * @property {Result?} result
+ * @property {Takeback?} takeback a request to go back
+ * @property {Proposal?} draw
+ * @property {Proposal?} declined
+ * @property {{remaining: number[], running: number?}?} clock
+ * @property {number} [receivedAt] by `performance.now`, which the page adds
  * @property {{before: number, after: number}?} rating
  *
  * @typedef {object} Summary

@@ -4,7 +4,8 @@ import { recall, remember } from "../ui/preferences.js";
 import { APP, ROOT } from "./place.js";
 import { isTroubled } from "./status.js";
 
-const LAST_GAME = `${APP} last game`;
+// The number is that of the reply's shape, so that no page meets an earlier version's.
+const LAST_GAME = `${APP} last game 2`;
 
 /** @type {Promise<Record<string, unknown>>} by path, as export wrote them */
 const written = fetch(new URL("engine/first-replies.json", ROOT))

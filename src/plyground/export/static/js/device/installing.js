@@ -8,6 +8,7 @@ import { report, warning } from "./status.js";
 
 const RETRY_MS = 5000;
 const NO_COPY_MS = 10000;
+const CUT_OFF = "The download was cut off. It goes on when it can.";
 
 /** Resolves when the engine can start: from the device if it can keep the app, else from the host. */
 export async function install() {
@@ -22,8 +23,8 @@ export async function install() {
       registration.update().catch(() => {});
       return;
     }
-    while (!(await download())) {
-      report("engine", warning("The download was cut off. It goes on when it can."));
+    for (let trouble = await download(); trouble; trouble = await download()) {
+      report("engine", warning(trouble));
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     // Asks the browser not to drop the app and its games when room is short.
@@ -52,26 +53,34 @@ function offerHomeScreen() {
   addEventListener("appinstalled", () => installer.remove());
 }
 
-/** @returns {Promise<boolean>} false if it was cut off; rejects if the browser will not keep it */
+/** @returns {Promise<string?>} what went wrong, if anything; rejects if the browser will not keep it */
 function download() {
   const workers = navigator.serviceWorker;
   return new Promise((resolve, reject) => {
     /** @param {number} [progress] */
     const show = (progress) =>
       report("engine", { state: "loading", message: "Downloading the engine…", progress });
+    let trouble = CUT_OFF;
     show();
-    workers.onmessage = ({ data }) => (data.isRefused ? reject() : show(data.progress));
-    workers.oncontrollerchange = () => resolve(true);
+    workers.onmessage = ({ data: { isRefused, altered, missing, progress } }) => {
+      if (isRefused) reject();
+      else if (altered)
+        trouble = `The host has altered ${altered}. It must serve the app as exported.`;
+      else if (missing)
+        trouble = `The host does not give ${missing}. Upload all of the app's folder.`;
+      else show(progress);
+    };
+    workers.oncontrollerchange = () => resolve(null);
     workers.register(new URL("service-worker.js", ROOT)).then(
       ({ installing, waiting, active }) => {
         const worker = installing ?? waiting ?? active;
         worker?.addEventListener("statechange", () => {
-          if (worker.state === "redundant") resolve(false);
+          if (worker.state === "redundant") resolve(trouble);
         });
-        if (!worker) resolve(false);
+        if (!worker) resolve(trouble);
       },
       // A TypeError is the network's. Any other is the browser's refusal.
-      (error) => (error instanceof TypeError ? resolve(false) : reject(error)),
+      (error) => (error instanceof TypeError ? resolve(trouble) : reject(error)),
     );
   });
 }

@@ -1,6 +1,6 @@
 /** A board to play on. It knows no rules: a move is the squares to press, as it was told. */
 
-import { fill, h, set } from "../ui/dom.js";
+import { h, refill, set } from "../ui/dom.js";
 import { allowDragging } from "./dragging.js";
 import { Grid } from "./grid.js";
 import { EMPTY } from "./pieces.js";
@@ -120,10 +120,7 @@ export class SquareBoard {
     this.#grid.highlight(isTaking ? [] : frame.lines);
     this.#markCells(this.#scene, owners, moves);
     const loose = moves.filter((move) => move.path.length === 0);
-    fill(
-      this.#buttons,
-      loose.map(({ move }) => this.#button(move)),
-    );
+    refill(this.#buttons, loose, () => loose.map(({ move }) => this.#button(move)));
     const { colours } = this.#grid.layout;
     set(this.element, { "data-turn": frame.turn === null ? null : colours[frame.turn] });
     this.element.classList.toggle("crowded", this.#path.length === 0 && isEverywhere(frame));
@@ -188,7 +185,12 @@ export class SquareBoard {
         class: holding.map((state) => state.split(" ")[0]).join(" "),
         "aria-label": words.filter(Boolean).join(", "),
       });
-      fill(this.#grid.cells[index], score && chip(score, scores));
+      const kind = score && chipKind(score, scores);
+      refill(
+        this.#grid.cells[index],
+        [kind, score?.short],
+        () => score && h("span", { class: kind }, score.short),
+      );
     });
   }
 
@@ -208,14 +210,10 @@ export class SquareBoard {
  * @param {Scored} score
  * @param {Scored[]} scores
  */
-function chip(score, scores) {
+function chipKind(score, scores) {
   const isBest = score.short === scores[0].short;
   const isMinor = scores.indexOf(score) >= MOST_STRESSED;
-  return h(
-    "span",
-    { class: `score ${isBest ? "best" : ""} ${isMinor ? "minor" : ""}` },
-    score.short,
-  );
+  return `score ${isBest ? "best" : ""} ${isMinor ? "minor" : ""}`;
 }
 
 /**

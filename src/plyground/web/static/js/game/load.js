@@ -2,7 +2,9 @@
 
 import { request } from "../api.js";
 import { catalog, detailsOf, startGame } from "../catalog.js";
-import { button, field, select } from "../ui/controls.js";
+import { UserError } from "../errors.js";
+import { gameChooser } from "../home/new-game.js";
+import { button, field, once, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -24,7 +26,16 @@ const MOST_LISTED = 100;
 const NAME_FILES = /\.(jou|trn)$/i;
 
 /** @param {Game} [current] the game on the page, whose players go on with what is loaded */
-export function openLoad(current) {
+export async function openLoad(current) {
+  const { games, limits } = await catalog();
+  const boards = games.filter((entry) => entry.page === "board");
+  const unnamed = {
+    value: "",
+    label: current ? "This game, or as the file says" : "As the file says",
+  };
+  const named = gameChooser(boards, "", () => {}, [unnamed]);
+  /** @param {Source} source */
+  const open = (source) => load({ ...source, game: named.game() || current?.game }, current, close);
   const pasted = h("textarea", { rows: 5, spellcheck: "false", placeholder: "f5 d6 c3 …" });
   const chooser = h("input", { type: "file", multiple: true, class: "sr-only" });
   const dropZone = h(
@@ -35,7 +46,10 @@ export function openLoad(current) {
     h("strong", {}, "Choose a file"),
     h("span", { class: "faint" }, "or drop it here: Plyground, PGN, GGF, WTHOR, OBF or moves"),
   );
-  const loadPasted = () => load({ text: pasted.value }, current, close);
+  const loadPasted = () => {
+    checkSize(new Blob([pasted.value]).size, limits.upload_bytes);
+    return open({ text: pasted.value });
+  };
   const encoding = select(ENCODINGS, ENCODINGS[0].value, () => {});
   const rare = h(
     "details",
@@ -44,14 +58,15 @@ export function openLoad(current) {
     h("p", { class: "faint" }, "WTHOR's names are in its .JOU and .TRN files: choose them too."),
     field("Encoding", encoding),
   );
-  const body = [dropZone, field("Or paste a game or a position", pasted), rare];
+  const body = [dropZone, field("Or paste a game or a position", pasted), named, rare];
   const { close } = openDialog("Load", body, {
     buttons: [button("Load", loadPasted, { kind: "primary" })],
   });
 
   /** @param {File[]} files */
   const loadFiles = async (files) =>
-    files.length && load({ ...(await sourceOf(files)), encoding: encoding.value }, current, close);
+    files.length &&
+    open({ ...(await sourceOf(files, limits.upload_bytes)), encoding: encoding.value });
   chooser.addEventListener("change", () => {
     loadFiles([...(chooser.files ?? [])]).catch(complain);
     chooser.value = "";
@@ -64,16 +79,25 @@ export function openLoad(current) {
 }
 
 /**
+ * @param {number} bytes
+ * @param {number} most
+ */
+function checkSize(bytes, most) {
+  if (bytes > most) throw new UserError(`that is too large; the limit is ${most / 1e6} MB`);
+}
+
+/**
  * @param {File[]} files
+ * @param {number} mostBytes
  * @returns {Promise<Source>}
  */
-async function sourceOf(files) {
-  const most = (await catalog()).limits.upload_bytes;
-  if (files.reduce((sum, file) => sum + file.size, 0) > most) {
-    throw new Error(`that is too large; the limit is ${most / 1e6} MB`);
-  }
+async function sourceOf(files, mostBytes) {
+  checkSize(
+    files.reduce((sum, file) => sum + file.size, 0),
+    mostBytes,
+  );
   const [main, ...others] = files.filter((file) => !NAME_FILES.test(file.name));
-  if (!main || others.length) throw new Error("choose one file of games");
+  if (!main || others.length) throw new UserError("choose one file of games");
   const beside = files.filter((file) => file !== main);
   const names = await Promise.all(beside.map(async (file) => [file.name, await base64(file)]));
   return { name: main.name, data: await base64(main), beside: Object.fromEntries(names) };
@@ -87,7 +111,7 @@ function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
+    reader.onerror = () => reject(new UserError(`${file.name} cannot be read`));
     reader.readAsDataURL(file);
   });
 }
@@ -98,9 +122,9 @@ function base64(file) {
  * @param {() => void} closeDialog
  */
 async function load(source, current, closeDialog) {
-  const found = await request("POST", "api/files", { ...source, game: current?.game });
+  const found = await request("POST", "api/files", source);
   if (found.record)
-    await startGame({ record: found.record, seats: await seatsFor(found, current) });
+    await startGame({ record: found.record, ...(await seating(found.record, current)) });
   closeDialog();
   if (!found.record) {
     openList(found.games, found.problems, (pick, close) =>
@@ -110,15 +134,19 @@ async function load(source, current, closeDialog) {
 }
 
 /**
- * A finished game is for study, under its own players' names.
- * @param {{games: {game: string, result: string?}[]}} found
+ * A finished game is for study. Another goes on with the players of the game on the page, or else
+ * with those that its file names.
+ * @param {{game: string, result?: number, players?: string[]}} record
  * @param {Game} [current]
  */
-async function seatsFor({ games: [{ game, result }] }, current) {
-  if (current?.game !== game || result !== null) {
-    return Array((await detailsOf(game)).players).fill("human");
+async function seating({ game, result, players }, current) {
+  const isUnfinished = result === undefined;
+  if (isUnfinished && current?.game === game) {
+    return { seats: current.seats.map((seat) => (seat.human ? "human" : seat.player)) };
   }
-  return current.seats.map((seat) => (seat.human ? "human" : seat.player));
+  const sides = (await detailsOf(game)).players;
+  if (isUnfinished && players?.length === sides) return { paused: false };
+  return { seats: Array(sides).fill("human") };
 }
 
 /**
@@ -141,7 +169,7 @@ function openList(games, problems, onPick) {
   const row = ({ number, title, plies, result }) =>
     h(
       "button",
-      { onclick: () => onPick(number, close) },
+      { onclick: once(() => onPick(number, close)) },
       h("span", { class: "faint" }, number),
       h("span", { class: "grow" }, title || `Game ${number}`),
       h("span", { class: "faint" }, result ?? counted(plies, "move")),

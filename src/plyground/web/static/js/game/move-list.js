@@ -1,10 +1,13 @@
-/** The main line in two columns, with its comments, the other lines, and a box to type a move. */
+/** The line in play in two columns, with its comments, the other lines, and a box to type a move. */
 
+import { once } from "../ui/controls.js";
 import { fill, h, refill, set } from "../ui/dom.js";
 import { marked } from "../ui/wording.js";
 
 /** @import { Game } from "../shapes.js" */
 /** @import { Table } from "./table.js" */
+
+const LONGEST_MOVE = 200;
 
 /** @param {Table} table */
 export function moveList(table) {
@@ -13,8 +16,9 @@ export function moveList(table) {
   let revealed = "";
 
   table.onChange(() => {
-    const { moves, variations, comments, tags } = table.game;
-    refill(list, [moves, variations, comments, tags, [...table.verdicts]], () => entries(table));
+    const { moves, variations, comments, tags, result } = table.game;
+    const facts = [moves, variations, comments, tags, result, table.isSealed, [...table.verdicts]];
+    refill(list, facts, () => entries(table));
     const hadFocus = list.querySelector("[data-ply]:focus");
     const buttons = /** @type {HTMLElement[]} */ ([...list.querySelectorAll("[data-ply]")]);
     const current = buttons[Math.max(0, table.ply - 1)];
@@ -34,10 +38,11 @@ export function moveList(table) {
 
 /** @param {Table} table */
 function entries(table) {
-  const { moves, variations, comments, tags } = table.game;
+  const { moves, variations, comments, tags, result } = table.game;
   /** @param {number} ply */
   const after = (ply) => [
     comments[ply] && h("p", { class: "comment" }, comments[ply]),
+    result?.line === null && result.ply === ply && h("p", { class: "comment result" }, result.text),
     ...variations.flatMap((line, index) =>
       Math.min(line.ply + 1, moves.length) === ply ? [variation(table, line, index)] : [],
     ),
@@ -73,13 +78,16 @@ function moveButton(table, ply) {
  * @param {number} line
  */
 function variation(table, { ply, moves }, line) {
-  const text = `${ply + 1}. ${moves.join(" ")}`;
+  const { result, can_control } = table.game;
+  const ending = result?.line === line && `As it ended (${result.text.replace(/\.$/, "")})`;
+  const played = moves.length > 0 && `${ply + 1}. ${moves.join(" ")}`;
+  const text = [ending, played].filter(Boolean).join(": ");
   const props = {
     class: "variation clipped",
     title: "Go back to this line",
     "aria-label": `Other line: ${text}`,
-    disabled: !table.game.can_control,
-    onclick: () => table.act("goto", { line, ply: ply + moves.length }),
+    disabled: !can_control || table.isSealed,
+    onclick: once(() => table.act("goto", { line, ply: ply + moves.length })),
   };
   return h("button", props, text);
 }
@@ -90,6 +98,7 @@ function moveBox(table) {
     type: "text",
     placeholder: "Type a move",
     "aria-label": "Type a move",
+    maxlength: LONGEST_MOVE,
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",

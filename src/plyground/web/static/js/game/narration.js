@@ -11,7 +11,9 @@ export function narrate(table) {
   let [toldPly, toldLine, toldStanding] = [table.frame.ply, table.shownLine, ""];
   table.onChange(() => {
     const now = standing(table);
-    document.title = `${now} · ${table.game.title} · Plyground`;
+    const { takeback, draw, can_control } = table.game;
+    const isAsked = can_control && (takeback ?? draw)?.mine === false;
+    document.title = `${isAsked ? "A request waits" : now} · ${table.game.title} · Plyground`;
     if (table.shownLine === toldLine && now === toldStanding) return;
     const news = table.shownLine === toldLine ? [] : movesSince(table, toldPly);
     announce([...news, now].join(". "));

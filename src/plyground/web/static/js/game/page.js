@@ -14,6 +14,7 @@ import { recall } from "../ui/preferences.js";
 import { actionBar } from "./actions.js";
 import { moveList } from "./move-list.js";
 import { narrate } from "./narration.js";
+import { proposalBar } from "./proposal.js";
 import { scoreboard } from "./scoreboard.js";
 import { settings } from "./settings.js";
 import { stage } from "./stage.js";
@@ -56,6 +57,7 @@ export async function mount(root, { signal, parts: [id = ""], query }) {
       "section",
       { class: "play-panel card", "aria-label": "Play" },
       scoreboard(table),
+      proposalBar(table),
       status,
       actions,
       timeline(table),

@@ -2,16 +2,18 @@
 
 import { token } from "../boards/drawing.js";
 import { h, refill } from "../ui/dom.js";
+import { clockFace } from "./clocks.js";
 
 /** @import { Table } from "./table.js" */
 
 /** @param {Table} table */
 export function scoreboard(table) {
   const element = h("div", { class: "scoreboard" });
+  const clocks = table.game.seats.map((_, side) => clockFace(table, side));
   table.onChange(() => {
     const { turn, score, hands, outcome } = table.frame;
     refill(element, [table.game.seats, turn, score, hands, outcome], () =>
-      table.game.seats.map((_, side) => player(table, side)),
+      table.game.seats.map((_, side) => player(table, side, clocks[side])),
     );
   });
   return element;
@@ -20,8 +22,9 @@ export function scoreboard(table) {
 /**
  * @param {Table} table
  * @param {number} side
+ * @param {HTMLElement} clock
  */
-function player({ game, frame }, side) {
+function player({ game, frame }, side, clock) {
   const { name } = game.seats[side];
   const isLit = frame.outcome ? frame.outcome.winner === side : frame.turn === side;
   const hand = frame.hands?.[side];
@@ -36,6 +39,7 @@ function player({ game, frame }, side) {
       h("div", { class: "name clipped", title: name }, name),
       h("div", { class: "faint clipped" }, facts.filter(Boolean).join(" · ")),
     ),
+    clock,
     frame.score && h("strong", { class: "points" }, frame.score[side]),
   );
 }

@@ -1,6 +1,6 @@
 /** What can be changed while a game goes on: the AI's think time and pace, and who it is. */
 
-import { strengthChooser } from "../home/strength.js";
+import { HUMAN, strengthChooser } from "../home/strength.js";
 import { button, field, slider } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, refill } from "../ui/dom.js";
@@ -54,7 +54,7 @@ export function settings(table) {
       names,
       () =>
         names.length > 0 && [
-          h("p", { class: "faint" }, `${names.join(" and ")} ${verb} the clock.`),
+          h("p", { class: "faint" }, `${names.join(" and ")} ${verb} the think time.`),
           button("Use the full engine", () => useFullEngine(table)),
         ],
     );
@@ -87,22 +87,27 @@ export function changeName(table) {
 }
 
 /**
- * Offers another player for each seat that an AI holds.
+ * Offers another player for each seat: the person at this screen, or any AI.
  * @param {Table} table
  */
 export function changePlayers(table) {
   const { seats, sides } = table.game;
   const hasPerson = seats.some((seat) => seat.human);
   const choosers = seats.map((seat, side) =>
-    seat.human ? null : strengthChooser(sides[side], table.details, seat.player, hasPerson),
+    strengthChooser(sides[side], table.details, seat.player, { hasPerson, canBePerson: true }),
   );
   const apply = async () => {
-    await table.configure({ seats: choosers.map((chooser) => chooser?.player() ?? null) });
+    const players = choosers.map((chooser) => chooser.player());
+    // A person who seats an AI wants its answer.
+    await table.configure({
+      seats: players,
+      paused: table.game.paused && !players.includes(HUMAN),
+    });
     close();
   };
   const { close } = openDialog(
-    "Change the strength",
-    choosers.map((chooser, side) => chooser && field(sides[side], chooser)),
+    "Players",
+    choosers.map((chooser, side) => field(sides[side], chooser)),
     { buttons: [button("Change", apply, { kind: "primary" })] },
   );
 }

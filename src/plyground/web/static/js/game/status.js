@@ -11,7 +11,7 @@ import { openRules } from "./tools.js";
 /** @import { Game } from "../shapes.js" */
 /** @import { Table } from "./table.js" */
 
-const UNSTRESSED = ["Withdraw", "How to play"];
+const UNSTRESSED = ["How to play", "Back to the result"];
 
 /**
  * @param {Table} table
@@ -31,26 +31,28 @@ export function statusLine(table, showReview) {
     "Go to the rematch": () => rematch(table),
     Review: showReview,
     "How to play": () => openRules(table),
-    Allow: () => answer(table, true),
-    Decline: () => answer(table, false),
-    Withdraw: () => answer(table, false),
+    "Back to the result": () => {
+      const { line, ply } = table.game.result ?? {};
+      return table.act("goto", { line, ply });
+    },
   };
 
   /** @returns {(keyof typeof BUTTONS)[]} */
   function offered() {
     const { game, frame } = table;
     if (!table.isLive) {
-      const canBranch = game.can_control && !frame.outcome;
+      const canBranch = game.can_control && !frame.outcome && !table.isSealed;
       return canBranch ? ["Play from here", "Back to the game"] : ["Back to the game"];
     }
-    if (game.takeback && game.can_control) {
-      return game.takeback.mine ? ["Withdraw"] : ["Allow", "Decline"];
+    const waitsForAi = game.paused && frame.turn !== null && !game.seats[frame.turn].human;
+    const isSeated = game.seats.some((seat) => seat.human && seat.mine);
+    if (isPastResult(game) && game.can_control && !(isSeated && waitsForAi)) {
+      return table.isSealed ? [] : ["Back to the result"];
     }
     if (game.invite) return ["Copy the invitation"];
     if (frame.outcome && game.rematch) return ["Go to the rematch", "Review"];
     if (frame.outcome) return game.can_control ? ["Rematch", "Review"] : ["Review"];
-    const waitsForAi = game.paused && frame.turn !== null && !game.seats[frame.turn].human;
-    if (!game.seats.some((seat) => seat.human && seat.mine)) return [];
+    if (!isSeated) return [];
     if (waitsForAi) return ["Resume"];
     const hasPlayed = game.moves.some(
       ({ side }) => side !== null && game.seats[side].human && game.seats[side].mine,
@@ -60,7 +62,7 @@ export function statusLine(table, showReview) {
 
   function show() {
     const [text, note] = [prompt || standing(table), aside(table)];
-    const isBusy = table.isLive && table.game.thinking && !table.game.paused;
+    const isBusy = table.isLive && table.game.thinking;
     refill(words, [text, note, isBusy], () => [
       h("p", { id: "status", class: isBusy ? "busy" : null }, text),
       note && h("p", { class: note === table.game.preparing ? "faint late" : "faint" }, note),
@@ -93,47 +95,59 @@ export function statusLine(table, showReview) {
  * @param {Table} table
  */
 export function standing({ game, frame, isLive }) {
-  if (isLive && game.takeback && game.can_control) return takeback(game, game.takeback);
   if (frame.outcome) return frame.outcome.text;
   if (frame.turn === null) return "Chance moves";
   const [seat, side] = [game.seats[frame.turn], game.sides[frame.turn]];
   if (!isLive) return `${side} to move`;
   if (seat.open) return "Waiting for a friend";
-  if (!seat.human) return game.paused ? `Paused, with ${side} to move` : `${side} is thinking`;
+  if (!seat.human) return game.thinking ? `${side} is thinking` : `Paused, with ${side} to move`;
   const isOnlyMine = seat.mine && game.seats.filter((each) => each.human && each.mine).length === 1;
   return isOnlyMine ? "Your turn" : `${side} to move`;
 }
 
 /**
+ * Whether play has gone back into a game that has its result.
  * @param {Game} game
- * @param {NonNullable<Game["takeback"]>} asked
  */
-function takeback({ seats }, { ply, side, mine }) {
-  const wish = ply === 0 ? "start again" : `play on from move ${ply}`;
-  return `${mine ? "You asked" : `${seats[side].name} asks`} to ${wish}`;
-}
-
-/**
- * @param {Table} table
- * @param {boolean} accept
- */
-function answer(table, accept) {
-  return table.act("takeback", { accept, ply: table.game.takeback?.ply });
+function isPastResult({ result, ply }) {
+  return result !== null && (result.line !== null || result.ply !== ply);
 }
 
 /** @param {Table} table */
 function aside({ game, frame, isLive, hint }) {
-  const { last, outcome } = frame;
   if (hint) return `Hint: ${hint}`;
-  if (isLive && game.problem) return game.problem;
-  if (isLive && outcome && game.rating) {
+  if (game.problem && (isLive || !game.can_control)) return game.problem;
+  const passed = frame.outcome ? "" : passing(game, frame.ply);
+  if (passed) return passed;
+  if (isLive && isPastResult(game)) return `The result stands: ${game.result?.text}`;
+  if (isLive && frame.outcome && game.rating) {
     const [before, after] = [game.rating.before, game.rating.after].map(Math.round);
-    return `Your rating: ${after} (${signed(after - before)})`;
+    const change = after === 0 && before === 0 ? "the lowest" : signed(after - before);
+    return `Your rating: ${after} (${change})`;
   }
-  if (last?.pass && last.side !== null) return `${game.sides[last.side]} had no move, and passed`;
-  if (isLive && game.preparing && !outcome) return game.preparing;
+  if (isLive && game.preparing && !frame.outcome) return game.preparing;
   if (game.invite) return "The other seat is open";
+  const gone = game.seats.find((seat) => seat.left && !seat.mine);
+  if (gone && game.can_control) return `${gone.name} has left this game`;
   return game.can_control ? "" : "You are watching";
+}
+
+/**
+ * Tells of a pass that has just been played. My own is still told after the AI's next move.
+ * @param {Game} game
+ * @param {number} ply
+ */
+function passing({ moves, seats, sides }, ply) {
+  const [before, last] = [moves[ply - 2], moves[ply - 1]];
+  const mine = seats.flatMap((seat, side) => (seat.human && seat.mine ? [side] : []));
+  /** @param {Game["moves"][number] | undefined} played */
+  const isMine = (played) => mine.length === 1 && played?.side === mine[0];
+  if ([before, last].some((played) => played?.move === "pass" && isMine(played))) {
+    return "You had no move, and passed";
+  }
+  return last?.move === "pass" && last.side !== null
+    ? `${sides[last.side]} had no move, and passed`
+    : "";
 }
 
 /** @param {Table} table */

@@ -9,6 +9,12 @@ import { ApiError, STALE } from "../errors.js";
 // An AI can answer at once, which would hide what my own move did.
 const OWN_MOVE_MS = 550;
 
+/** Notes when a game first reached the page, for its clock. @param {Game} game */
+function stamped(game) {
+  game.receivedAt ??= performance.now();
+  return game;
+}
+
 export class Table {
   /** The ply that the timeline points at. `frame` follows as soon as it has been fetched. */
   ply;
@@ -31,6 +37,8 @@ export class Table {
   #shownLine;
   /** @type {{news: Game?}?} while my own move is being shown, the update that has to wait */
   #hold = null;
+  /** @type {Promise<unknown>} settles when all changes that were asked for have been answered */
+  #acts = Promise.resolve();
 
   /**
    * @param {Game} game
@@ -39,7 +47,7 @@ export class Table {
    * @param {AbortSignal} signal aborts when the page is left
    */
   constructor(game, details, limits, signal) {
-    this.game = game;
+    this.game = stamped(game);
     this.details = details;
     this.limits = limits;
     this.signal = signal;
@@ -56,6 +64,11 @@ export class Table {
   /** Whether the other seat is a person's in another browser. */
   get isShared() {
     return this.game.can_control && this.game.seats.some((seat) => seat.human && !seat.mine);
+  }
+
+  /** Whether the other person has removed a finished game, which then cannot change. */
+  get isSealed() {
+    return this.game.result !== null && this.game.seats.some((seat) => seat.left && !seat.mine);
   }
 
   /** A slip of the finger while looking back must not rewind another person's game. */
@@ -94,6 +107,7 @@ export class Table {
   follow() {
     /** @param {Game} game */
     const onNews = (game) => {
+      stamped(game);
       if (this.#hold) this.#hold.news = game;
       else this.#receive(game, false);
     };
@@ -101,13 +115,18 @@ export class Table {
   }
 
   /**
-   * Changes the game, and shows the position that is then in play.
+   * Changes the game, and shows the position that is then in play. Each change waits for the last.
    * @param {string} verb
    * @param {Record<string, unknown>} [params]
+   * @param {() => unknown} [isPossible] asked when its turn comes
    */
-  act(verb, params = {}) {
-    this.#release();
-    return this.#post(verb, params);
+  act(verb, params = {}, isPossible = () => true) {
+    const done = this.#acts.then(() => {
+      this.#release();
+      return isPossible() ? this.#post(verb, params) : undefined;
+    });
+    this.#acts = done.catch(() => {});
+    return done;
   }
 
   /**
@@ -144,7 +163,9 @@ export class Table {
     [this.isMoving, this.#hold] = [true, hold];
     this.changed();
     try {
-      await this.#post("move", params);
+      const done = this.#post("move", params);
+      this.#acts = done.catch(() => {});
+      await done;
     } finally {
       this.isMoving = false;
       this.changed();
@@ -159,7 +180,7 @@ export class Table {
   }
 
   /**
-   * Shows another position of the main line, and leaves the game as it is.
+   * Shows another position of the line in play, and leaves the game as it is.
    * @param {number} ply
    */
   async look(ply) {
@@ -193,7 +214,11 @@ export class Table {
    */
   #receive(game, isMyDoing) {
     const follows = isMyDoing || this.ply === this.game.ply;
-    if (game.version >= this.game.version) this.game = game;
+    if (game.version >= this.game.version) {
+      // The frame in which a game ends carries its result.
+      if (game.result?.text !== this.game.result?.text) this.#frames.clear();
+      this.game = stamped(game);
+    }
     this.look(follows ? this.game.ply : this.ply);
   }
 

@@ -16,10 +16,10 @@ export function timeline(table) {
   };
   const backward = [
     iconButton("first", "First position", steps.Home),
-    iconButton("back", "Previous move", steps.ArrowLeft),
+    iconButton("back", "Previous move", steps.ArrowLeft, { repeats: true }),
   ];
   const forward = [
-    iconButton("next", "Next move", steps.ArrowRight),
+    iconButton("next", "Next move", steps.ArrowRight, { repeats: true }),
     iconButton("last", "Last position", steps.End),
   ];
   const slider = h("input", { type: "range", min: 0, "aria-label": "Timeline" });

@@ -41,11 +41,11 @@ export function toolbox(table, rotate) {
    */
   const tool = (icon, label, action) => button(label, action, { icon, kind: "quiet" });
   const transcript = tool("copy", "Copy moves", () => copyMoves(table));
-  const strength = tool("sliders", "Strength", () => changePlayers(table));
+  const players = tool("sliders", "Players", () => changePlayers(table));
   const search = tool("tree", "Search view", () => openSearchView(table));
   table.onChange(() => {
-    const { seats, can_control, moves } = table.game;
-    strength.hidden = !can_control || seats.every((seat) => seat.human);
+    const { seats, can_control, moves, clock } = table.game;
+    players.hidden = !can_control || table.isShared || clock !== null || seats.length < 2;
     enable(transcript, moves.length > 0);
     enable(search, table.frame.legal.length > 0);
   });
@@ -54,7 +54,7 @@ export function toolbox(table, rotate) {
     "div",
     { class: "tools" },
     tool("plus", "New game", () => openNewGame({ game: details.name })),
-    strength,
+    players,
     table.isShared && tool("person", "Your name", () => changeName(table)),
     tool("save", "Save", () => openSave(table)),
     tool("load", "Load", () => openLoad(table.game)),

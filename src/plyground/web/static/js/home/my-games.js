@@ -1,9 +1,9 @@
 /** The games that this browser has played. */
 
 import { request } from "../api.js";
-import { iconButton } from "../ui/controls.js";
+import { button, iconButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { h, refill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { ago, counted } from "../ui/wording.js";
 import { forgetUnfinished } from "./unfinished.js";
@@ -19,17 +19,29 @@ export async function mount(root, { signal }) {
   document.title = "My games · Plyground";
   root.className = "home";
 
+  /** @type {Summary[]} */
+  let games = [];
+  let total = 0;
+
   /** @param {Summary} game */
   async function remove({ id, title }) {
     const consequence = `This game of ${title} leaves your list for good.`;
     if (!(await confirmed("Remove the game?", consequence, "Remove"))) return;
     await request("DELETE", `api/games/${id}`);
     forgetUnfinished(id);
-    await show();
+    [games, total] = [games.filter((game) => game.id !== id), total - 1];
+    show();
   }
 
-  async function show() {
-    const { games } = await request("GET", "api/games", {}, signal);
+  async function fetchMore() {
+    const page = await request("GET", "api/games", { offset: games.length }, signal);
+    // A game that was played meanwhile has moved up, and pushed one that is shown onto this page.
+    games = [...new Map([...games, ...page.games].map((game) => [game.id, game])).values()];
+    total = page.total;
+    show();
+  }
+
+  function show() {
     const none = h(
       "div",
       { class: "empty card" },
@@ -37,11 +49,13 @@ export async function mount(root, { signal }) {
       h("p", {}, "The games that you play are kept here."),
       h("a", { class: "button primary", href: "#/" }, "Choose a game"),
     );
+    const rest = total - games.length;
     const heading = h("div", { class: "welcome" }, h("h1", {}, "My games"));
-    fill(root, heading, games.length ? gameList(games, remove) : none);
+    const more = rest > 0 && button(`Show older games (${rest.toLocaleString("en")})`, fetchMore);
+    refill(root, [games, total], () => [heading, total ? gameList(games, remove) : none, more]);
   }
 
-  await show();
+  await fetchMore();
 }
 
 /**
@@ -54,9 +68,9 @@ export function gameList(games, onRemove) {
     const link = h(
       "a",
       { href: `#/game/${game.id}` },
-      h("strong", { class: "clipped" }, game.title),
-      h("span", { class: game.my_turn ? "standing mine" : "standing clipped" }, standing),
-      h("span", { class: "faint clipped" }, game.names.join(" v ")),
+      h("strong", {}, game.title),
+      h("span", { class: game.my_turn ? "standing mine" : "standing" }, standing),
+      h("span", { class: "faint names" }, game.names.join(" v ")),
       h("span", { class: "faint when" }, `${counted(game.plies, "move")} · ${ago(game.updated)}`),
     );
     const label = `Remove this game of ${game.title}`;

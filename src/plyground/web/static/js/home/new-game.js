@@ -3,15 +3,16 @@
 import { capabilities } from "../api.js";
 import { token } from "../boards/drawing.js";
 import { catalog, detailsOf, startGame } from "../catalog.js";
-import { button, field, segmented, select } from "../ui/controls.js";
+import { button, field, numberIn, segmented, select, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
 import { ADAPTIVE, strengthChooser } from "./strength.js";
 
 /** @import { Details, Entry, Limits } from "../shapes.js" */
+/** @import { Choice } from "../ui/controls.js" */
 /** @typedef {"computer" | "friend" | "together" | "watch"} Mode */
-/** @typedef {{fields: HTMLElement[], seats: () => string[]}} Seating */
+/** @typedef {{fields: HTMLElement[], seats: () => string[], clock?: () => object}} Seating */
 
 /** @type {{value: Mode, label: string}[]} */
 const MODES = [
@@ -23,6 +24,8 @@ const MODES = [
 const OTHER_SIZE = "other size";
 const SIZE_PARTS = { Columns: 7, Rows: 7, "In a row": 4 };
 const RANDOM = "random";
+const MOST_MINUTES = 1440;
+const MOST_INCREMENT = 3600;
 
 /** @param {{game?: string, mode?: Mode}} [wishes] */
 export async function openNewGame({ game, mode = "computer" } = {}) {
@@ -55,9 +58,9 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
   }
 
   show();
-  const start = button("Start", () => startGame({ game: chooser.game(), seats: seating.seats() }), {
-    kind: "primary",
-  });
+  const begin = () =>
+    startGame({ game: chooser.game(), seats: seating.seats(), ...seating.clock?.() });
+  const start = button("Start", begin, { kind: "primary" });
   openDialog("New game", [chooser, modeField, place], { buttons: [start] });
 }
 
@@ -65,11 +68,14 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
  * @param {Entry[]} boards
  * @param {string} first
  * @param {() => unknown} onChange
+ * @param {Choice[]} [others] choices that are not games, which come first
  */
-function gameChooser(boards, first, onChange) {
+export function gameChooser(boards, first, onChange, others = []) {
   const sizable = boards.find((entry) => entry.sizes);
   const { prefix = "", most = 0 } = sizable?.sizes ?? {};
-  const isListed = boards.some(({ name }) => name === first);
+  const isListed = [...boards.map(({ name }) => name), ...others.map((it) => it.value)].includes(
+    first,
+  );
   const given = isListed ? [] : first.slice(prefix.length).split(",");
   const inputs = Object.values(SIZE_PARTS).map((usual, index) =>
     h("input", { type: "number", min: 1, max: most, value: given[index] ?? usual }),
@@ -85,11 +91,11 @@ function gameChooser(boards, first, onChange) {
     const place = boards.findLastIndex(({ family }) => family === sizable.family) + 1;
     choices.splice(place, 0, { value: OTHER_SIZE, label: `${sizable.title} of any size…` });
   }
-  const list = select(choices, isListed ? first : OTHER_SIZE, () => {
+  const list = select([...others, ...choices], isListed ? first : OTHER_SIZE, () => {
     sizes.hidden = list.value !== OTHER_SIZE;
     return onChange();
   });
-  const game = () => (sizes.hidden ? list.value : prefix + inputs.map((it) => it.value).join(","));
+  const game = () => (sizes.hidden ? list.value : prefix + inputs.map(numberIn).join(","));
   return Object.assign(h("div", { class: "stack" }, field("Game", list), sizes), { game });
 }
 
@@ -103,10 +109,14 @@ function seatingFor(mode, details, limits) {
   if (mode === "together") {
     const seats = () => Array(details.players).fill("human");
     const words = details.players > 1 ? "Two people take turns on this device." : details.rules;
-    return { fields: [h("p", { class: "faint" }, words)], seats };
+    const clock = details.players > 1 ? clockChooser() : undefined;
+    const fields = [h("p", { class: "faint" }, words), ...(clock ? [clock] : [])];
+    return { fields, seats, clock: clock?.terms };
   }
   if (mode === "watch") {
-    const choosers = details.sides.map((side) => strengthChooser(side, details, "", false));
+    const choosers = details.sides.map((side) =>
+      strengthChooser(side, details, "", { hasPerson: false }),
+    );
     const fields = choosers.map((chooser, side) => field(details.sides[side], chooser));
     return { fields, seats: () => choosers.map((chooser) => chooser.player()) };
   }
@@ -118,17 +128,40 @@ function seatingFor(mode, details, limits) {
       value: recall("name", ""),
     });
     name.addEventListener("input", () => remember("name", name.value.trim()));
+    const clock = clockChooser();
     return {
-      fields: [field("Your name (optional)", name), sides],
+      fields: [field("Your name (optional)", name), sides, clock],
       seats: () => sides.seats("invite"),
+      clock: clock.terms,
     };
   }
-  const opponent = strengthChooser("Opponent", details, recall("opponent", ADAPTIVE), true);
+  const opponent = strengthChooser("Opponent", details, recall("opponent", ADAPTIVE), {
+    hasPerson: true,
+  });
   const seats = () => {
     remember("opponent", opponent.player());
     return sides.seats(opponent.player());
   };
   return { fields: [field("Opponent", opponent), sides], seats };
+}
+
+function clockChooser() {
+  const minutes = h("input", { type: "number", min: 1, max: MOST_MINUTES, value: 10 });
+  const increment = h("input", { type: "number", min: 0, max: MOST_INCREMENT, value: 5 });
+  const numbers = h(
+    "div",
+    { class: "row sizes", hidden: true },
+    field("Minutes each", minutes),
+    field("Seconds added a move", increment),
+  );
+  const switcher = toggle("Play with a clock", false, (isOn) => {
+    numbers.hidden = !isOn;
+  });
+  const terms = () =>
+    numbers.hidden
+      ? {}
+      : { clock_seconds: 60 * numberIn(minutes), increment_seconds: numberIn(increment) };
+  return Object.assign(h("div", { class: "stack" }, switcher, numbers), { terms });
 }
 
 /** @param {Details} details */

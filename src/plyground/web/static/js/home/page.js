@@ -8,7 +8,7 @@ import { fill, h } from "../ui/dom.js";
 import { cover, hasCover } from "./covers.js";
 import { gameList } from "./my-games.js";
 import { openNewGame } from "./new-game.js";
-import { wayBack } from "./unfinished.js";
+import { wayBack, wayBackToTetris } from "./unfinished.js";
 
 /** @import { Visit } from "../main.js" */
 /** @import { Entry } from "../shapes.js" */
@@ -31,7 +31,12 @@ export async function mount(root, { signal }) {
   root.className = "home";
   fill(
     root,
-    back,
+    h(
+      "div",
+      { class: "ways-back" },
+      back,
+      games.some(({ page }) => page === "tetris") && wayBackToTetris(),
+    ),
     h(
       "div",
       { class: "welcome" },

@@ -10,19 +10,15 @@ import { ADAPTIVE } from "./strength.js";
 // An engine that is still loading makes the game wait, so the board is drawn ahead of it.
 const PATIENCE_MS = 300;
 
+/** Unlike `decodeURIComponent`, this takes a mistyped address too. @param {string} text */
+const decoded = (text) => new URLSearchParams(`text=${text}`).get("text") ?? "";
+
 /**
  * @param {HTMLElement} root
  * @param {Visit} visit
  */
 export async function mount(root, { signal, parts: [name = ""] }) {
-  const {
-    name: game,
-    title,
-    layout,
-    sides,
-    frame,
-    players,
-  } = await detailsOf(decodeURIComponent(name));
+  const { name: game, title, layout, sides, frame, players } = await detailsOf(decoded(name));
   const timer = setTimeout(() => {
     const board = boardFor(layout, sides, { onMove() {}, onPrompt() {} });
     board.show({ frame, canMove: false, scores: [], advice: null });

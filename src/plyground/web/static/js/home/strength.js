@@ -6,6 +6,7 @@ import { fill, h, set } from "../ui/dom.js";
 /** @import { Details } from "../shapes.js" */
 
 export const ADAPTIVE = "adaptive";
+export const HUMAN = "human";
 
 const RATING = "rating:";
 const RATING_STEP = 25;
@@ -15,9 +16,10 @@ const USUAL_LEVEL = 2;
  * @param {string} label
  * @param {Details} details
  * @param {string} first the player that is chosen at first, if this game has it
- * @param {boolean} facesPerson only then is there anyone to adapt to
+ * @param {{hasPerson: boolean, canBePerson?: boolean}} game only a person can be adapted to
  */
-export function strengthChooser(label, { levels, more, top_rating, adaptive }, first, facesPerson) {
+export function strengthChooser(label, details, first, { hasPerson, canBePerson = false }) {
+  const { levels, more, top_rating, adaptive } = details;
   const stops = Array.from({ length: top_rating / RATING_STEP + 1 }, (_, it) => it * RATING_STEP);
   /** @param {{player: string}[]} players */
   const among = (players) => players.find(({ player }) => player === first)?.player;
@@ -44,6 +46,7 @@ export function strengthChooser(label, { levels, more, top_rating, adaptive }, f
 
   /** @type {Record<string, {control: HTMLElement, player: () => string}>} */
   const kinds = {
+    Person: { control: h("p", { class: "faint" }, "Moves on this device."), player: () => HUMAN },
     Adaptive: {
       control: h(
         "p",
@@ -56,10 +59,16 @@ export function strengthChooser(label, { levels, more, top_rating, adaptive }, f
     Rating: { control: rating, player: () => RATING + stops[rating.input.valueAsNumber] },
     More: { control: set(house, { "aria-label": `${label}: player` }), player: () => house.value },
   };
-  if (!facesPerson) delete kinds.Adaptive;
+  if (!canBePerson) delete kinds.Person;
+  if (!hasPerson) delete kinds.Adaptive;
   if (more.length === 0) delete kinds.More;
 
-  const holding = { Level: among(levels), More: among(more), Rating: asked !== undefined };
+  const holding = {
+    Adaptive: hasPerson && first === ADAPTIVE,
+    Level: among(levels),
+    More: among(more),
+    Rating: asked !== undefined,
+  };
   let kind = Object.entries(holding).find(([, holds]) => holds)?.[0] ?? Object.keys(kinds)[0];
   const place = h("div", { class: "choice" }, kinds[kind].control);
   const choices = Object.keys(kinds).map((value) => ({ value, label: value }));

@@ -1,5 +1,6 @@
 /** The game that was left in the middle. It is noted here so that it shows before any engine runs. */
 
+import { unfinished as unfinishedTetris } from "../tetris/keeping.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { recall, remember } from "../ui/preferences.js";
@@ -14,9 +15,9 @@ const KEY = `unfinished ${new URL(".", location.href).pathname}`;
 const noted = () => recall(KEY, /** @type {Unfinished?} */ (null));
 
 /** @param {Game} game */
-export function noteIfUnfinished({ id, title, ply, frame, seats }) {
+export function noteIfUnfinished({ id, title, ply, result, seats }) {
   const isMine = seats.some((seat) => seat.human && seat.mine);
-  if (isMine && ply > 0 && !frame.outcome) remember(KEY, { id, title, plies: ply });
+  if (isMine && ply > 0 && !result) remember(KEY, { id, title, plies: ply });
   else forgetUnfinished(id);
 }
 
@@ -25,17 +26,32 @@ export function forgetUnfinished(id) {
   if (noted()?.id === id) remember(KEY, null);
 }
 
+/**
+ * @param {string} href
+ * @param {string} title
+ * @param {string} progress
+ */
+function continueLink(href, title, progress) {
+  return h(
+    "a",
+    { class: "button primary way-back", href },
+    icon("play"),
+    h("span", { class: "clipped" }, `Continue ${title}`),
+    h("small", {}, progress),
+  );
+}
+
+/** A link to the game of Tetris that was left in the middle, if there is one. */
+export function wayBackToTetris() {
+  const pieces = unfinishedTetris()?.seats[0].standing.pieces;
+  return pieces ? continueLink("#/tetris/play", "Tetris", counted(pieces, "piece")) : null;
+}
+
 /** A link to the game, if there is one. `check` removes it if the game has ended or gone. */
 export function wayBack() {
   const game = noted();
   if (!game) return null;
-  const link = h(
-    "a",
-    { class: "button primary way-back", href: `#/game/${game.id}` },
-    icon("play"),
-    h("span", { class: "clipped" }, `Continue ${game.title}`),
-    h("small", {}, counted(game.plies, "move")),
-  );
+  const link = continueLink(`#/game/${game.id}`, game.title, counted(game.plies, "move"));
   /** @param {Summary[]} games */
   const check = (games) => {
     if (games.some(({ id, outcome }) => id === game.id && !outcome)) return;

@@ -3,7 +3,7 @@
 import { watch } from "../api.js";
 import { paintOf, token } from "../boards/drawing.js";
 import { fill, h, refill } from "../ui/dom.js";
-import { sentence } from "../ui/notices.js";
+import { explain } from "../ui/notices.js";
 import { compact } from "../ui/wording.js";
 
 /** @import { Table } from "../game/table.js" */
@@ -34,6 +34,8 @@ export function analysisPanel(table) {
     fill(summary, headline(table, found));
     refill(list, found.moves, () => found.moves.slice(0, MOST_LISTED).map((it) => row(table, it)));
     table.scores = found.moves;
+    // A hint must not name a move that the analysis beside it has since found to be worse.
+    table.hint &&= found.moves[0].move;
     table.changed();
   }
 
@@ -44,7 +46,7 @@ export function analysisPanel(table) {
     say("Analysing…");
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     await watch(table.path("analysis"), { ply }, receive, signal).catch((error) => {
-      if (!signal.aborted) say(sentence(error.message));
+      if (!signal.aborted) say(explain(error));
     });
   }
 

@@ -60,7 +60,7 @@ export function reviewPanel(table) {
   return Object.assign(element, { start });
 }
 
-/** A finished review. It outlives its line, which becomes a variation when a move is tried again. */
+/** A finished review. It stays while a move is tried again, and another line is in play. */
 class Report {
   #table;
   #review;
@@ -73,7 +73,7 @@ class Report {
    * @param {Table} table
    * @param {Review} review
    * @param {string[]} line the moves that were reviewed
-   * @param {() => unknown} start reviews the main line
+   * @param {() => unknown} start reviews the line in play
    */
   constructor(table, review, line, start) {
     this.#table = table;
@@ -112,7 +112,7 @@ class Report {
     return JSON.stringify(line) === JSON.stringify(this.#line);
   }
 
-  /** How many plies the main line still has in common with the reviewed one. */
+  /** How many plies the line in play still has in common with the reviewed one. */
   get #shared() {
     const { moves } = this.#table.game;
     const differing = this.#line.findIndex((move, index) => moves[index]?.move !== move);
@@ -183,8 +183,13 @@ class Report {
     const praise = note.forced ? "The only move." : "A best move.";
     const better = `Best was ${note.best} (${signed(note.best_value)}).`;
     const { can_control, seats } = this.#table.game;
-    const canRetry = !isBest && can_control && seats[note.side].human && seats[note.side].mine;
-    const retry = () => this.#table.act("goto", { ply: note.ply - 1 });
+    const { human, mine } = seats[note.side];
+    const canRetry = !isBest && can_control && human && mine && !this.#table.isSealed;
+    const retry = async () => {
+      await this.#table.act("goto", { ply: note.ply - 1 });
+      // On a phone the review is far below the board.
+      document.querySelector(".game > .stage")?.scrollIntoView({ block: "nearest" });
+    };
     return [
       h(
         "p",
@@ -210,7 +215,7 @@ class Report {
     return [h("p", { class: tried === note.best ? "found-it" : null }, text), back];
   }
 
-  /** @param {number} ply of the reviewed line, which becomes the main one again if it must */
+  /** @param {number} ply of the reviewed line, which comes into play again if it must */
   async #visit(ply) {
     const { moves, variations } = this.#table.game;
     if (ply > this.#shared) {

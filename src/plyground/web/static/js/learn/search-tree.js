@@ -1,7 +1,6 @@
 /** Draws a search tree at one step. A large tree is unfolded only along the search's path. */
 
 import { s } from "../ui/dom.js";
-import { rounded } from "../ui/wording.js";
 
 /** @import { TreeNode } from "../shapes.js" */
 /** @import { Knowledge } from "./search-steps.js" */
@@ -12,6 +11,9 @@ const WINDOW = { character: 7.5, height: 20 };
 const GAP = { across: 57, down: 112 };
 const MARGIN = { side: 90, top: 34, bottom: 40 };
 const MOST_LEAVES_UNFOLDED = 16;
+// A longer value is squeezed into its box, since to round it could hide why there is no cut.
+const MOST_CHARACTERS = 7;
+const SQUEEZE = "spacingAndGlyphs";
 
 /**
  * @param {TreeNode} node
@@ -115,20 +117,21 @@ function box({ node, x, y }, state, { value, window }) {
   const { width, height } = NODE;
   const rx = node.kind === "MIN" ? height / 2 : 5;
   const waiting = node.kind === "LEAF" ? "" : node.kind.replace("CHANCE", "?");
-  const text = state === "cut" ? "cut" : rounded(value ?? waiting);
+  const text = state === "cut" ? "cut" : (value ?? waiting);
+  const fit = text.length > MOST_CHARACTERS && { textLength: width - 4, lengthAdjust: SQUEEZE };
   return s(
     "g",
     { class: `node ${node.kind} ${state}`, transform: `translate(${x} ${y})` },
     s("text", { class: "move", y: -height + 5 }, node.move),
     s("rect", { x: -width / 2, y: -height / 2, width, height, rx }),
-    s("text", { class: value && text.length < 7 ? "value" : "value small" }, text),
+    s("text", { class: value && text.length < 7 ? "value" : "value small", ...fit }, text),
     window && state.startsWith("open") && bounds(window),
   );
 }
 
 /** @param {string[]} window */
 function bounds([alpha, beta]) {
-  const text = rounded(`α ${alpha}   β ${beta}`);
+  const text = `α ${alpha}   β ${beta}`;
   const [width, height] = [text.length * WINDOW.character, WINDOW.height];
   return s(
     "g",

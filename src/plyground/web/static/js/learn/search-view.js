@@ -5,8 +5,8 @@ import { button, enable, iconButton, relabel, segmented } from "../ui/controls.j
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
-import { sentence } from "../ui/notices.js";
-import { counted, rounded } from "../ui/wording.js";
+import { explain } from "../ui/notices.js";
+import { counted } from "../ui/wording.js";
 import { knowledgeAfter, stepsOf } from "./search-steps.js";
 import { drawTree } from "./search-tree.js";
 
@@ -46,7 +46,7 @@ class SearchView {
   #tally = h("p", { class: "faint" });
   #slider = h("input", { type: "range", min: 0, class: "grow", "aria-label": "Step" });
   #player = button("Play", () => this.#play(!this.#timer), { icon: "play", kind: "primary" });
-  #toCut = button("Next cut", () => this.#jump(this.#nextCut()));
+  #toCut = button("Next cut", () => this.#jump(this.#nextCut()), { repeats: true });
 
   /** @param {Table} table */
   constructor(table) {
@@ -59,9 +59,9 @@ class SearchView {
     };
     this.#slider.addEventListener("input", () => this.#jump(this.#slider.valueAsNumber));
     const buttons = [
-      iconButton("back", "Previous step", keys.ArrowLeft),
+      iconButton("back", "Previous step", keys.ArrowLeft, { repeats: true }),
       this.#slider,
-      iconButton("next", "Next step", keys.ArrowRight),
+      iconButton("next", "Next step", keys.ArrowRight, { repeats: true }),
       this.#toCut,
       this.#player,
     ];
@@ -105,8 +105,7 @@ class SearchView {
       this.#tree = await watch(this.#table.path("tree"), params, () => {}, signal);
       this.#restart();
     } catch (error) {
-      if (!signal.aborted && error instanceof Error)
-        this.#words.textContent = sentence(error.message);
+      if (!signal.aborted) this.#words.textContent = explain(error);
     }
   }
 
@@ -152,7 +151,7 @@ class SearchView {
     const known = knowledgeAfter(this.#steps.slice(0, this.#at + 1));
     fill(this.#canvas, drawTree(path, known, this.#depth));
     this.#canvas.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "center" });
-    this.#words.textContent = rounded(this.#at === last ? summary : text);
+    this.#words.textContent = this.#at === last ? summary : text;
     const totals = `In all, minimax visits ${minimax.nodes} and alpha-beta ${alphabeta.nodes}.`;
     this.#tally.textContent = `${counted(visited, "position")} so far. ${totals}`;
   }

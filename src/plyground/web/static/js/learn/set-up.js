@@ -5,7 +5,7 @@ import { token } from "../boards/drawing.js";
 import { Grid } from "../boards/grid.js";
 import { EMPTY } from "../boards/pieces.js";
 import { startGame } from "../catalog.js";
-import { button, field, segmented } from "../ui/controls.js";
+import { button, field, numberIn, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -17,7 +17,9 @@ export function openSetUp({ game, frame, details }) {
   const { layout, sides } = game;
   const owners = [...frame.owners];
   let [brush, turn] = ["0", String(frame.turn ?? 0)];
-  const hands = frame.hands?.map((value) => h("input", { type: "number", min: 0, value }));
+  const hands = frame.hands?.map((value) =>
+    h("input", { type: "number", min: 0, max: layout.squares.length, value }),
+  );
 
   const grid = new Grid(layout, (name) => {
     const index = grid.indexOf(name);
@@ -44,7 +46,7 @@ export function openSetUp({ game, frame, details }) {
 
   async function play() {
     const setting = { owners: owners.join(""), turn: Number(turn) };
-    const counts = hands?.map((input) => Number(input.value));
+    const counts = hands?.map(numberIn);
     const { position } = await request("POST", "api/setup", {
       game: game.game,
       ...setting,
@@ -77,7 +79,11 @@ export function openSetUp({ game, frame, details }) {
   );
   const buttons = [
     button("Clear", () => lay(EMPTY.repeat(owners.length))),
-    button("Usual start", () => lay(details.frame.owners)),
+    button("Usual start", () => {
+      lay(details.frame.owners);
+      turn = String(details.frame.turn ?? 0);
+      turns.querySelectorAll("input")[Number(turn)].checked = true;
+    }),
     button("Play", play, { kind: "primary" }),
   ];
   draw();

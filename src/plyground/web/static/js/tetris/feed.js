@@ -8,7 +8,8 @@ import { askDrops } from "./requests.js";
 export class Feed {
   /** @type {Drop[]} */
   drops = [];
-  #isAsking = false;
+  /** @type {Promise<void>?} */
+  #asking = null;
   #life = new AbortController();
   /** @type {Standing | null} where the last drop that has come leads */
   #end;
@@ -29,16 +30,23 @@ export class Feed {
     this.#signal = AbortSignal.any([signal, this.#life.signal]);
   }
 
-  /** @param {number} batch asked for whenever fewer than so many are in hand */
-  async keepAhead(batch) {
-    if (this.#isAsking || this.#end?.over || this.drops.length >= batch) return;
-    this.#isAsking = true;
+  /**
+   * @param {number} batch asked for whenever fewer than so many are in hand
+   * @returns {Promise<void>?} the request that is under way, if there is one
+   */
+  keepAhead(batch) {
+    if (!this.#end?.over && this.drops.length < batch) this.#asking ??= this.#ask(batch);
+    return this.#asking;
+  }
+
+  /** @param {number} batch */
+  async #ask(batch) {
     try {
       const { before, drops } = await askDrops(this.#terms, this.#end, batch, this.#signal);
       this.drops.push(...drops);
       this.#end = drops.at(-1)?.after ?? before;
       // After a refusal it stays set, since to ask again would only repeat the message.
-      this.#isAsking = false;
+      this.#asking = null;
       this.#onArrival(before);
     } catch (error) {
       complain(error);

@@ -11,11 +11,12 @@ import { recall, remember } from "../ui/preferences.js";
 const UNFINISHED = "tetris.unfinished.1";
 
 /** @param {Terms} terms @returns {Deal} */
-const dealOf = ({ game, dealer, seed }) => ({ game, dealer, seed });
+export const dealOf = ({ game, dealer, seed }) => ({ game, dealer, seed });
 
 export const unfinished = () => recall(UNFINISHED, /** @type {Kept | null} */ (null));
 
 /**
+ * Notes where the game stands. Its lines count for the best result even if it is never finished.
  * @param {Terms} terms
  * @param {Seat[]} seats the person's first
  */
@@ -23,6 +24,11 @@ export function keep(terms, seats) {
   const isUnderWay = seats[0].standing?.pieces && !seats[0].standing.over;
   const kept = seats.map(({ standing, well }) => ({ standing, contents: well.contents }));
   remember(UNFINISHED, isUnderWay ? { deal: dealOf(terms), seats: kept } : null);
+  remember(bestKey(terms), Math.max(best(terms), seats[0].standing?.lines ?? 0));
+}
+
+export function abandon() {
+  remember(UNFINISHED, null);
 }
 
 /**
@@ -39,14 +45,13 @@ export function resume(terms, seats) {
   });
 }
 
+/** @param {Terms} terms */
+const bestKey = ({ game, dealer }) => `tetris.best ${game} ${dealer}`;
+
 /**
- * The most lines on this board and against this dealer, now that a game has ended with so many.
+ * The most lines on this board and against this dealer.
  * @param {Terms} terms
- * @param {number} lines
  */
-export function bestWith({ game, dealer }, lines) {
-  const name = `tetris.best ${game} ${dealer}`;
-  const best = Math.max(lines, recall(name, 0));
-  remember(name, best);
-  return best;
+export function best(terms) {
+  return recall(bestKey(terms), 0);
 }

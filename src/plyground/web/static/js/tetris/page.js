@@ -2,13 +2,14 @@
 
 import { catalog } from "../catalog.js";
 import { button, iconButton, segmented } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
 import { fill, h, set, stylesheet } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
-import { unfinished } from "./keeping.js";
+import { counted } from "../ui/wording.js";
+import { abandon, unfinished } from "./keeping.js";
 import { Playing } from "./playing.js";
 import { Reasons } from "./reasons.js";
-import { askOptions } from "./requests.js";
+import { askOptions, outages } from "./requests.js";
 import { freshSeed, lastTerms, settings } from "./settings.js";
 import { Watching } from "./watching.js";
 
@@ -29,6 +30,8 @@ const MODES = [
   { value: "watch", label: "Watch" },
   { value: "play", label: "Play" },
 ];
+const PREPARING = "Preparing the AI. The first time, that takes some seconds.";
+const OUT_OF_REACH = "The server cannot be reached. Trying again…";
 const GESTURES = "On your well, drag to shift the piece, tap to turn it and flick down to drop it.";
 
 /**
@@ -42,19 +45,14 @@ export async function mount(root, { signal, parts }) {
   ]);
   signal.throwIfAborted();
   document.title = "Tetris · Plyground";
-  const kept = unfinished();
-  const [terms, reasons] = [{ ...lastTerms(options), ...kept?.deal }, new Reasons()];
+  const [terms, reasons] = [lastTerms(options), new Reasons()];
   const stage = h("div", { class: "arena", tabindex: -1 });
   const [controls, keys] = [
     h("div", { class: "card console" }),
     h("dl", { class: "keys faint for-keyboards" }),
   ];
-  const notice = h(
-    "p",
-    { class: "waiting" },
-    "Preparing the AI. The first time, that takes some seconds.",
-  );
-  let mode = parts[0] === "play" || kept ? "play" : "watch";
+  const notice = h("p", { class: "waiting" });
+  let mode = parts[0] === "play" || unfinished() ? "play" : "watch";
   let life = new AbortController();
   /** @type {Watching | Playing} */
   let game;
@@ -62,6 +60,7 @@ export async function mount(root, { signal, parts }) {
 
   /** @type {Scene["wait"]} */
   const wait = async (work) => {
+    if (!waits) notice.textContent = PREPARING;
     set(stage, { "aria-busy": ++waits > 0 });
     try {
       return await work;
@@ -72,6 +71,9 @@ export async function mount(root, { signal, parts }) {
   const begin = () => {
     life.abort();
     life = new AbortController();
+    // Whatever was chosen for watching, Play goes on with the person's own game.
+    if (mode === "play") Object.assign(terms, unfinished()?.deal);
+    panel.show();
     const size = options.sizes.find((each) => each.game === terms.game) ?? options.sizes[0];
     const scene = {
       options,
@@ -91,12 +93,26 @@ export async function mount(root, { signal, parts }) {
       legend.flatMap(([names, meaning]) => [h("dt", {}, keycaps(names)), h("dd", {}, meaning)]),
     );
   };
-  const panel = settings(options, terms, { onPlayer: () => game.changePlayer(), onGame: begin });
-  const newGame = () => {
+  const mayLeave = async () => {
+    const pieces = mode === "play" && unfinished()?.seats[0].standing.pieces;
+    if (!pieces) return true;
+    const consequence = `Your game of ${counted(pieces, "piece")} ends here.`;
+    const agrees = await confirmed("Start another game?", consequence, "Start another");
+    if (agrees) abandon();
+    return agrees;
+  };
+  const onPlayer = () => game.changePlayer();
+  const panel = settings(options, terms, { onPlayer, onGame: begin, mayLeave });
+  const newGame = async () => {
+    if (!(await mayLeave())) return;
     terms.seed = freshSeed();
-    panel.show();
     begin();
   };
+  const onOutage = () => {
+    notice.textContent = OUT_OF_REACH;
+    game.forgetOrders();
+  };
+  outages.addEventListener("outage", onOutage, { signal });
   const modes = segmented("Mode", MODES, mode, (value) => {
     mode = value;
     history.replaceState(null, "", mode === "play" ? "#/tetris/play" : "#/tetris");

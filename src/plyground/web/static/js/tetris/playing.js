@@ -6,7 +6,7 @@ import { shortcuts } from "../ui/keys.js";
 import { announce, complain } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 import { listenForGestures } from "./gestures.js";
-import { bestWith, keep, resume } from "./keeping.js";
+import { best, keep, resume } from "./keeping.js";
 import { askPlace, askWhy } from "./requests.js";
 import { playerName } from "./settings.js";
 import { narration, Seat, Table, whereabouts } from "./table.js";
@@ -19,6 +19,8 @@ import { narration, Seat, Table, whereabouts } from "./table.js";
 const DROP_MS = 360;
 // Orders wait while a drop is under way, but a key that is held down must not lose the game.
 const MOST_WAITING = 12;
+// Orders that were given while a reply took longer than this were given blind.
+const BLIND_MS = 1000;
 const NO_HINT = "Ask for a hint to see where the AI would put your piece, and why.";
 
 /** @type {[Order, string, IconName, string][]} */
@@ -53,7 +55,7 @@ export class Playing {
     const give = (order) => () => this.#queue(() => this.#obey(order));
     this.#buttons = BUTTONS.map(([order, label, icon, key]) => {
       const kind = order === "drop" ? "primary" : "";
-      return button(label, give(order), { icon, kind, "aria-keyshortcuts": key });
+      return button(label, give(order), { icon, kind, repeats: true, "aria-keyshortcuts": key });
     });
     this.controls = [h("div", { class: "row pad" }, this.#buttons)];
     this.keys = { "← →": "Shift", "↑": "Turn", Space: "Drop", H: "Hint" };
@@ -72,11 +74,20 @@ export class Playing {
     if (!this.#mine.standing?.over) this.#scene.reasons.say(NO_HINT);
   }
 
+  /** Drops the orders that wait behind the one under way. */
+  forgetOrders() {
+    this.#waiting.splice(1);
+  }
+
   /** @param {() => unknown} work */
   async #queue(work) {
     if (this.#waiting.length >= MOST_WAITING || this.#waiting.push(work) > 1) return;
     try {
-      for (; this.#waiting.length; this.#waiting.shift()) await this.#waiting[0]();
+      for (; this.#waiting.length; this.#waiting.shift()) {
+        const started = performance.now();
+        await this.#waiting[0]();
+        if (performance.now() - started > BLIND_MS) this.forgetOrders();
+      }
     } catch (error) {
       this.#waiting = [];
       complain(error);
@@ -123,16 +134,16 @@ export class Playing {
     this.#hand = reply.hand;
     if (reply.hand) this.#hold(reply.hand.first);
     for (const each of this.#buttons) enable(each, reply.hand);
+    keep(terms, [mine, rival]);
     reasons.say(reply.hand ? NO_HINT : this.#result());
     this.table.describe();
-    keep(terms, [mine, rival]);
   }
 
   #result() {
     const [mine, theirs] = [this.#mine, this.#rival].map((seat) => seat.standing?.lines ?? 0);
     const rival = this.#rival.name.textContent;
-    const best = `Your best is ${bestWith(this.#scene.terms, mine)}.`;
-    return `You cleared ${counted(mine, "line")}. ${best} With the same pieces, ${rival} cleared ${theirs}.`;
+    const record = `Your best is ${best(this.#scene.terms)}.`;
+    return `You cleared ${counted(mine, "line")}. ${record} With the same pieces, ${rival} cleared ${theirs}.`;
   }
 
   async #hint() {

@@ -9,10 +9,10 @@ import { whereabouts } from "./table.js";
 const PICTURE_ROWS = 4;
 const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const POINTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-const ODDS = new Intl.NumberFormat("en", {
-  notation: "compact",
-  maximumSignificantDigits: 3,
-});
+const ODDS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+// Longer odds are given as a power of ten.
+const LONGEST_ODDS = 1e6;
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 // A line that is sure to lose has a risk this near to 1.
 const CERTAIN = 0.9999;
 
@@ -82,7 +82,17 @@ function picture({ cells }, piece, width) {
 function worth({ score, risk }) {
   if (score !== null) return signed(POINTS, score);
   if (risk === null || risk > CERTAIN) return "loses";
-  return risk ? `1 in ${ODDS.format(1 / risk)}` : "safe";
+  return risk ? `1 in ${odds(1 / risk)}` : "safe";
+}
+
+/**
+ * Such as "12,300" or "2.6 × 10¹⁵".
+ * @param {number} number
+ */
+function odds(number) {
+  if (number < LONGEST_ODDS) return ODDS.format(number);
+  const [digits, power] = number.toExponential(1).split("e+");
+  return `${digits} × 10${[...power].map((digit) => SUPERSCRIPTS[Number(digit)]).join("")}`;
 }
 
 /**

@@ -47,6 +47,9 @@ import { ApiError, UNAVAILABLE } from "../errors.js";
 const TOO_MANY_REQUESTS = 429;
 const RETRY_MS = 1000;
 
+/** Fires "outage" at each try that fails. */
+export const outages = new EventTarget();
+
 /**
  * Goes on asking while the server is away or busy.
  * @param {string} path
@@ -61,6 +64,7 @@ async function ask(path, fields, signal) {
       const passes = [UNAVAILABLE, TOO_MANY_REQUESTS];
       if (!(error instanceof ApiError && passes.includes(error.status))) throw error;
     }
+    outages.dispatchEvent(new Event("outage"));
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     signal.throwIfAborted();
   }
@@ -98,7 +102,11 @@ export function askDrops(terms, standing, count, signal) {
  * @returns {Promise<{before: Standing, drop: Drop | null, rival: Drop | null, hand: Hand | null}>}
  */
 export function askPlace(terms, standing, turn, signal) {
-  return ask("place", { ...terms, ...place(standing), ...turn }, signal);
+  const fields = { ...terms, ...place(standing), ...turn };
+  // A drop that fails is not played later, when the person may no longer mean it.
+  return turn.move
+    ? request("POST", "api/solo/place", fields, signal)
+    : ask("place", fields, signal);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** The choice of algorithm, dealer, board and seed. */
 
-import { field, select, toggle } from "../ui/controls.js";
+import { field, numberIn, select, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
 
@@ -53,18 +53,20 @@ export function lastTerms({ sizes, players, dealers }) {
 }
 
 /**
- * The controls, which change `terms` in place.
+ * The controls, which change `terms` in place. A change of the deal starts another game.
  * @param {Options} options
  * @param {Terms} terms
- * @param {{onPlayer: () => void, onGame: () => void}} listeners
+ * @param {{onPlayer: () => void, onGame: () => void, mayLeave: () => Promise<boolean>}} listeners
  */
-export function settings(options, terms, { onPlayer, onGame }) {
+export function settings(options, terms, { onPlayer, onGame, mayLeave }) {
   /** @type {(changes: Partial<Terms>, listener: () => void) => void} */
   const change = (changes, listener) => {
     remember("tetris.terms", Object.assign(terms, changes));
     show();
     listener();
   };
+  /** @param {Partial<Terms>} changes */
+  const changeDeal = async (changes) => ((await mayLeave()) ? change(changes, onGame) : show());
   const about = h("p", { class: "faint" });
   const players = options.players.map(({ name }) => ({ value: name, label: playerName(name) }));
   const player = select(players, terms.player, (name) => {
@@ -78,21 +80,21 @@ export function settings(options, terms, { onPlayer, onGame }) {
     change({ lookahead: value }, onPlayer),
   );
   const dealers = options.dealers.map((value) => ({ value, label: DEALERS[value] ?? value }));
-  const dealer = select(dealers, terms.dealer, (value) => change({ dealer: value }, onGame));
+  const dealer = select(dealers, terms.dealer, (value) => changeDeal({ dealer: value }));
   const sizes = options.sizes.map(({ game, width, height }) => ({
     value: game,
     label: `${width} × ${height}`,
   }));
-  const size = select(sizes, terms.game, (game) => change({ game }, onGame));
+  const size = select(sizes, terms.game, (game) => changeDeal({ game }));
   const seed = h("input", { type: "number", min: 0, max: SEEDS - 1, required: true });
-  seed.addEventListener("change", () => {
-    if (seed.reportValidity()) change({ seed: seed.valueAsNumber }, onGame);
+  seed.addEventListener("change", async () => {
+    await changeDeal({ seed: numberIn(seed) });
   });
   const show = () => {
     about.textContent = PLAYERS[terms.player]?.[1] ?? "";
     preview.input.checked = terms.preview > 0;
     lookahead.value = terms.lookahead;
-    seed.valueAsNumber = terms.seed;
+    [dealer.value, size.value, seed.valueAsNumber] = [terms.dealer, terms.game, terms.seed];
   };
   show();
   const fields = [

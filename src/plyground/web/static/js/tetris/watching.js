@@ -37,7 +37,11 @@ export class Watching {
   #mark = { time: 0, pieces: 0 };
   #meter = new Figure("Pieces/s");
   #explaining = new AbortController();
-  #dropButton = button("Drop", () => this.#drop(), { icon: "step", "aria-keyshortcuts": "Space" });
+  #dropButton = button("Drop", () => this.#drop(), {
+    icon: "step",
+    repeats: true,
+    "aria-keyshortcuts": "Space",
+  });
   #autoButton = button("Auto", () => this.#switch(!this.#isAutomatic), {
     icon: "play",
     kind: "primary",
@@ -81,6 +85,11 @@ export class Watching {
     this.#seat.well.hold();
   }
 
+  /** Drops that were asked for and could not be shown are not played later. */
+  forgetOrders() {
+    this.#owed = 0;
+  }
+
   #newFeed() {
     const { terms, signal, wait } = this.#scene;
     this.#seat.name.textContent = playerName(terms.player);
@@ -94,7 +103,7 @@ export class Watching {
       this.#wake();
     };
     const feed = new Feed(terms, this.#seat.standing, onArrival, signal);
-    wait(feed.keepAhead(LEAST_BATCH));
+    wait(feed.keepAhead(LEAST_BATCH) ?? Promise.resolve());
     return feed;
   }
 
@@ -152,7 +161,9 @@ export class Watching {
       this.#restartMeter(now);
     }
     const batch = Math.max(LEAST_BATCH, Math.ceil(speed * BATCH_SECONDS));
-    this.#feed.keepAhead(Math.min(batch, this.#scene.options.most_drops));
+    const asking = this.#feed.keepAhead(Math.min(batch, this.#scene.options.most_drops));
+    // With no drop in hand, the page has to say why nothing falls.
+    if (asking && !this.#feed.drops.length) this.#scene.wait(asking);
     this.#frame = this.#isAutomatic ? requestAnimationFrame(() => this.#tick()) : 0;
   }
 

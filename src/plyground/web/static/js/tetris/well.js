@@ -50,10 +50,10 @@ export class Well {
     this.canvas = this.#blocks.canvas;
   }
 
-  /** The height of each column. */
+  /** The height of each column, once the piece that is falling has landed. */
   get heights() {
-    const { width } = this;
-    return Array.from({ length: width }, (_, x) => this.#rows.findLastIndex((row) => row[x]) + 1);
+    const rows = this.#flight ? this.#rowsAfter(this.#flight.drop) : this.#rows;
+    return Array.from({ length: this.width }, (_, x) => rows.findLastIndex((row) => row[x]) + 1);
   }
 
   /**
@@ -93,16 +93,19 @@ export class Well {
     return Array(this.width).fill("");
   }
 
+  /** @param {Drop} drop */
+  #rowsAfter({ piece, cells, cleared, after }) {
+    const rows = this.#rows.map((row) => [...row]);
+    if (!after.over) for (const [x, y] of cells) rows[y][x] = piece;
+    const kept = rows.filter((_, y) => !cleared.includes(y));
+    return [...kept, ...cleared.map(() => this.#emptyRow())];
+  }
+
   #settle() {
     if (!this.#flight) return;
-    const { piece, cells, cleared, after } = this.#flight.drop;
-    this.#flight = null;
-    if (after.over) this.#fatal = cells;
-    else for (const [x, y] of cells) this.#rows[y][x] = piece;
-    for (const row of cleared.toReversed()) {
-      this.#rows.splice(row, 1);
-      this.#rows.push(this.#emptyRow());
-    }
+    const { drop } = this.#flight;
+    [this.#flight, this.#rows] = [null, this.#rowsAfter(drop)];
+    if (drop.after.over) this.#fatal = drop.cells;
   }
 
   #repaint() {

@@ -1,5 +1,6 @@
 /** The controls that every page shares. Each is a native element, for keyboards and readers. */
 
+import { UserError } from "../errors.js";
 import { fill, freshId, h, set } from "./dom.js";
 import { icon } from "./icons.js";
 import { complain } from "./notices.js";
@@ -8,22 +9,68 @@ import { complain } from "./notices.js";
 /** @import { IconName } from "./icons.js" */
 /** @typedef {{value: string, label: string, picture?: Node}} Choice */
 
+/** Whether the last single click was on a control that acts once. */
+let wasOnce = false;
+
+// The rest of a double click must not act again, nor land on whatever has taken the control's place.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2) wasOnce = false;
+    else if (wasOnce) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
 /**
- * A button. If its action fails, the reason is shown.
+ * A listener that acts once for a double click, and not while it is still at work.
+ * @param {() => unknown} action
+ */
+export function once(action) {
+  let isAtWork = false;
+  return async () => {
+    wasOnce = true;
+    if (isAtWork) return;
+    isAtWork = true;
+    try {
+      await action();
+    } finally {
+      isAtWork = false;
+    }
+  };
+}
+
+/**
+ * A button. If its action fails, the reason is shown. It acts `once`, unless it `repeats`.
  * @param {Child | Child[]} label
  * @param {() => unknown} action
- * @param {Props & {icon?: IconName, kind?: string}} [options] kinds: primary, quiet, danger
+ * @param {Props & {icon?: IconName, kind?: string, repeats?: boolean}} [options] kinds: primary,
+ *   quiet, danger
  */
-export function button(label, action, { icon: name, kind = "", ...props } = {}) {
+export function button(label, action, { icon: name, kind = "", repeats = false, ...props } = {}) {
   const made = h("button", { type: "button", class: `button ${kind}`, ...props });
+  const act = repeats ? action : once(action);
   made.addEventListener("click", async () => {
     try {
-      if (made.ariaDisabled !== "true") await action();
+      if (made.ariaDisabled !== "true") await act();
     } catch (error) {
       complain(error);
     }
   });
   return relabel(made, label, name);
+}
+
+/**
+ * The whole number in a box, which has to be within the box's `min` and `max`.
+ * @param {HTMLInputElement} input one that `field` has labelled
+ */
+export function numberIn(input) {
+  if (input.value && input.validity.valid) return input.valueAsNumber;
+  const label = input.labels?.[0]?.textContent;
+  throw new UserError(`${label} must be a whole number from ${input.min} to ${input.max}`);
 }
 
 /**

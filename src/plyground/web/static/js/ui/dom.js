@@ -65,14 +65,38 @@ export function fill(element, ...children) {
 
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
+/** @type {Node?} what a mouse button or a finger is down on */
+let pressedNode = null;
+/** @type {Map<Element, () => void>} the refills that wait for it to be let go */
+const postponed = new Map();
+
+addEventListener("pointerdown", ({ target }) => {
+  pressedNode = target instanceof Node ? target : null;
+});
+for (const type of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+  // The click comes after the release, and has to find what was pressed.
+  addEventListener(type, () =>
+    setTimeout(() => {
+      const refills = [...postponed.values()];
+      pressedNode = null;
+      postponed.clear();
+      for (const run of refills) run();
+    }),
+  );
+}
 
 /**
  * Fills an element again only if what it shows has changed, and keeps the keyboard's place in it.
+ * It waits while something in it is pressed, since a click on what has been replaced is lost.
  * @param {Element} element
  * @param {unknown} facts all that `build` depends on
  * @param {() => Child | Child[]} build
  */
 export function refill(element, facts, build) {
+  if (element.contains(pressedNode)) {
+    postponed.set(element, () => refill(element, facts, build));
+    return;
+  }
   const key = JSON.stringify(facts);
   if (drawnFrom.get(element) === key) return;
   drawnFrom.set(element, key);

@@ -18,6 +18,7 @@ const PATHS = {
   rotate: "M4 11h9v9H4zM11 5h3a6 6 0 0 1 6 6v2M13.5 2.5 11 5l2.5 2.5",
   hint: "M10 21h4M9 17v-1.5c0-2-3-3-3-6.5a6 6 0 0 1 12 0c0 3.5-3 4.5-3 6.5V17z",
   flag: "M5 21V4M5 4.5c5-3 8 3 14 0v10c-6 3-9-3-14 0",
+  equal: "M5 9h14M5 15h14",
   save: "M12 3v12M7 10.5l5 5 5-5M4 17v3h16v-3",
   load: "M3 19V5h6l2 2.5h8V11M3 19l3-8h16l-3 8z",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",

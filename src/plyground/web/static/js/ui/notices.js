@@ -1,11 +1,13 @@
 /** Short messages: shown for a moment, or only spoken. */
 
+import { UserError } from "../errors.js";
 import { byId, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const NOTICE_MS = 3000;
 const COMPLAINT_MS = 8000;
 const SPOKEN_KEPT = 8;
+const PAGE_FAULT = "Something went wrong on this page. Reload it to go on.";
 
 /**
  * @param {string} text
@@ -30,7 +32,17 @@ export function notify(text) {
  */
 export function complain(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
-  toast(sentence(error instanceof Error ? error.message : String(error)), "warning", COMPLAINT_MS);
+  toast(explain(error), "warning", COMPLAINT_MS);
+}
+
+/**
+ * A failure in words for the user. The browser's own words go to the console.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (error instanceof UserError) return sentence(error.message);
+  console.error(error);
+  return PAGE_FAULT;
 }
 
 /**
@@ -47,6 +59,6 @@ export function announce(text) {
  * With a capital and a full stop. A move such as "f5" keeps its case.
  * @param {string} text
  */
-export function sentence(text) {
+function sentence(text) {
   return text.replace(/^[a-z](?!\d)/, (first) => first.toUpperCase()).replace(/[^.!?…]$/, "$&.");
 }

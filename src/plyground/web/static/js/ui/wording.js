@@ -49,14 +49,3 @@ export function ago(moment) {
   if (!unit || !size) return "just now";
   return new Intl.RelativeTimeFormat("en").format(-Math.floor(passed / size), unit);
 }
-
-/**
- * The text with its long decimals cut down: 0.384799 to 0.38, and 10.884295 to 10.9.
- * @param {string} text
- */
-export function rounded(text) {
-  return text.replace(/\d+\.\d+/g, (digits) => {
-    const value = Number(digits);
-    return String(Number(value < 1 ? value.toPrecision(2) : value.toFixed(value < 10 ? 2 : 1)));
-  });
-}
