@@ -19,7 +19,13 @@ from websockets.sync.client import connect
 from tests.web.browsing import PATIENCE, eventually
 
 HOST = "127.0.0.1"
-WIDTH, HEIGHT = 1366, 800
+WIDTH, HEIGHT = 1100, 700
+# With no names to look up, Firefox cannot call home. Without animation, no move is waited for.
+FIREFOX_SETTINGS = """
+user_pref("network.dns.disabled", true);
+user_pref("ui.prefersReducedMotion", 1);
+"""
+GTK_SETTINGS = "[Settings]\ngtk-enable-animations = false\n"
 
 
 def _program(name):
@@ -115,8 +121,7 @@ class WebKit:
 @contextlib.contextmanager
 def firefox(folder):
     port = _free_port()
-    # With no names to look up, it cannot call home.
-    (folder / "user.js").write_text('user_pref("network.dns.disabled", true);\n')
+    (folder / "user.js").write_text(FIREFOX_SETTINGS)
     options = ["--headless", "--profile", folder, "--remote-debugging-port", str(port)]
     with (
         _running([_program("firefox-esr"), *options], folder, port),
@@ -128,6 +133,8 @@ def firefox(folder):
 @contextlib.contextmanager
 def webkit(folder):
     port = _free_port()
+    (settings := folder / ".config" / "gtk-3.0").mkdir(parents=True)
+    (settings / "settings.ini").write_text(GTK_SETTINGS)
     screen = [_program("xvfb-run"), "-a", "-s", f"-screen 0 {WIDTH}x{HEIGHT}x24"]
     with _running([*screen, _program("WebKitWebDriver"), f"--port={port}"], folder, port):
         yield WebKit(port)

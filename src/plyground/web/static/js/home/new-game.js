@@ -152,7 +152,7 @@ function clockChooser() {
     "div",
     { class: "row sizes", hidden: true },
     field("Minutes each", minutes),
-    field("Seconds added a move", increment),
+    field("Seconds a move", increment),
   );
   const switcher = toggle("Play with a clock", false, (isOn) => {
     numbers.hidden = !isOn;
