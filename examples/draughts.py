@@ -1,0 +1,107 @@
+"""English draughts. Squares count from 0 at the top left, where Black begins."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from plyground import game
+
+EMPTY, MAN, KING = 0, 1, 2  # Black's pieces are positive, and White's negative
+START = tuple(
+    (MAN if row < 3 else -MAN if row > 4 else EMPTY) * ((row + column) % 2)
+    for row in range(8)
+    for column in range(8)
+)
+# A move is the path of its piece. Moves compile if they have one length, so -1 fills it up.
+NO_PATH = (-1,) * 10
+
+
+def replaced(items, index, item):
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
+
+
+def reach(square, piece, distance):
+    """The squares at that distance, on the diagonals along which the piece may go."""
+    row, column = divmod(square, 8)
+    return [
+        square + down * 8 + right
+        for down in (-distance, distance)
+        for right in (-distance, distance)
+        if (abs(piece) == KING or down * piece > 0)
+        and 0 <= row + down < 8
+        and 0 <= column + right < 8
+    ]
+
+
+def jumps(cells, piece, path, length):
+    """Every way to finish a capture that has begun with this path."""
+    here, found = path[length - 1], []
+    for there in reach(here, piece, 2):
+        over = (here + there) // 2
+        if cells[over] * piece < 0 and (cells[there] == EMPTY or there == path[0]):
+            taken = replaced(cells, over, EMPTY)
+            found += jumps(taken, piece, replaced(path, length, there), length + 1)
+    if length > 1 and not found:
+        found.append(path)
+    return found
+
+
+def is_jump(start, end):
+    return end >= 0 and abs(start // 8 - end // 8) == 2
+
+
+@game(repetitions=3, quiet_plies=80)
+class Draughts(NamedTuple):
+    """Take all of the other side's pieces, or leave them no move. Captures are forced."""
+
+    cells: tuple = START
+    turn: int = 0
+
+    def player(self):
+        return self.turn
+
+    def actions(self):
+        captures, steps = [], []
+        for square, piece in enumerate(self.cells):
+            if piece * (1 - 2 * self.turn) > 0:
+                path = replaced(NO_PATH, 0, square)
+                captures += jumps(self.cells, piece, path, 1)
+                for there in reach(square, piece, 1):
+                    if self.cells[there] == EMPTY:
+                        steps.append(replaced(path, 1, there))
+        return captures if captures else steps
+
+    def result(self, path):
+        cells = list(self.cells)
+        for start, end in pairwise(path):
+            if end >= 0:
+                piece = cells[start]
+                cells[start] = EMPTY
+                cells[end] = piece * KING if abs(piece) == MAN and end // 8 in (0, 7) else piece
+            if is_jump(start, end):
+                cells[(start + end) // 2] = EMPTY
+        return Draughts(tuple(cells), 1 - self.turn)
+
+    def terminal(self):
+        return len(self.actions()) == 0
+
+    def utility(self, player):
+        return -1 if player == self.turn else 1
+
+    def resets_clock(self, path):
+        return abs(self.cells[path[0]]) == MAN or is_jump(path[0], path[1])
+
+    def evaluate(self, player):
+        return sum(self.cells) * (1 - 2 * player)
+
+    def player_name(self, player):
+        return ("Black", "White")[player]
+
+    def action_name(self, path):
+        numbers = [str(square // 2 + 1) for square in path if square >= 0]
+        return ("x" if is_jump(path[0], path[1]) else "-").join(numbers)
+
+    def __str__(self):
+        marks = [".bBWw"[piece] for piece in self.cells]
+        return "\n".join(" ".join(marks[row * 8 : row * 8 + 8]) for row in range(8))
