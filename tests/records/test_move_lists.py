@@ -198,6 +198,14 @@ def test_a_line_with_a_square_is_not_skipped_in_silence(caplog):
     assert "Line 1 is taken for a title" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["player1 v player2: f5d6c3", "1. f5 {a long\nremark} d6 2. c3", "No,Moves\n1,f5 d6\n2,c3"],
+)
+def test_no_move_is_lost_among_words(text):
+    assert spelled(text) == ["f5 d6 c3"]
+
+
 def test_a_damaged_game_of_reversi_is_not_taken_for_gomoku():
     assert "move 3: 'i3'" in entries("f5d6i3d3c4")[0]
     assert read("q3o5o7")[0].game == "gomoku:20"

@@ -17,7 +17,8 @@ from plyground.records import Format, Record, RecordError, Source
 from plyground.records.foreign import name_of_foreign
 from plyground.records.format import UTF_8 as UTF_8
 from plyground.records.format import LineError, Wanted
-from plyground.records.move_lists import MOVES
+from plyground.records.list_format import MOVES
+from plyground.records.list_lines import AFTER_POSITION
 from plyground.records.native_format import NATIVE
 from plyground.records.pgn import MOVETEXT, PGN
 from plyground.records.sgf import sgf_format
@@ -237,6 +238,14 @@ def _placed(error: InputError, name: str, number: int, wanted: Wanted) -> str:
     if wanted == "games":
         return f"{name}, game {number}: {error} ({error.lines})"
     return f"{name} {error.lines}: {error}"
+
+
+def position_file(game: str, board: Board) -> str:
+    """The position, under its game's name where it would be taken for another built-in game's."""
+    text = f"{board.position()}\n"
+    found = next(read_entries(io.BytesIO(text.encode()), game))
+    is_plain = _shipped(game) is None or (isinstance(found, Entry) and found.record.game == game)
+    return text if is_plain else f"# game: {game}\n{board.position()} {AFTER_POSITION}\n"
 
 
 def _folded(name: str) -> str:

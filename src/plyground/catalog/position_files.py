@@ -28,7 +28,7 @@ def read_openings(start: Board, source: OpeningSource, plies: int | None = None)
 
     Move lists go on from `start`.
     """
-    boards = []
+    boards: list[Board] = []
     for place, board in _openings(start, source, plies):
         if type(board.state) is not type(start.state) or start_of(board) != start_of(start):
             raise InputError(f"{place}: this is a position of another game")

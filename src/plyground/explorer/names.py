@@ -3,14 +3,14 @@
 import functools
 import re
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple, cast
 
 from plyground.explorer.keys import key_of
 from plyground.game import Board, InputError, State
 from plyground.game.errors import listed, quoted
 
 # No opening with a name is longer.
-_MOST_PLIES: Final = 24
+_MOST_PLIES: Final = 20
 
 
 class NamedOpenings(NamedTuple):
@@ -31,9 +31,14 @@ _names_by_key: dict[type, dict[int, str]] = {}
 
 def name_of(state: State) -> str | None:
     """What this very position is called, however it was reached and whichever way it is turned."""
-    if (known := named_openings(state)) is None or state == known.start:
-        return None
-    if type(state) not in _names_by_key:
+    known = named_openings(state)
+    return None if known is None or state == known.start else _looked_up(cast(Any, state))
+
+
+# The app asks about the same positions after every move.
+@functools.lru_cache(maxsize=1 << 14)
+def _looked_up(state: Any) -> str | None:
+    if type(state) not in _names_by_key and (known := named_openings(state)):
         ends = {name: Board(known.start, line).state for name, line in known.lines.items()}
         _names_by_key[type(state)] = {key_of(end): name for name, end in ends.items()}
     return _names_by_key[type(state)].get(key_of(state))
@@ -41,6 +46,8 @@ def name_of(state: State) -> str | None:
 
 def opening_name(board: Board) -> str | None:
     """The name of the last position of the game that has one."""
+    if named_openings(board.state) is None:
+        return None
     return next(filter(None, map(name_of, reversed(board.states[: _MOST_PLIES + 1]))), None)
 
 

@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Final
 
+from plyground.explorer.keys import keys_along
 from plyground.export.archives import Files
 from plyground.export.contents import Contents
 from plyground.game import CHANCE, Board, InputError
@@ -29,7 +30,7 @@ from plyground.play.app import (
 from plyground.play.model.registry import GameType
 from plyground.play.model.seats import ENGINE, house_players
 from plyground.play.tetris import routes as tetris_routes
-from plyground.records.quick_replay import play_out
+from plyground.records.quick_replay import play_out, warm_up
 from plyground.search.crew import available_cores
 from plyground.search.evaluator import best_evaluator
 
@@ -139,6 +140,8 @@ def _use_sidebar(app: App, game_type: GameType) -> None:
     # A reader turns to compiled code only once a file proves long.
     ask("GET", f"api/catalog/{game_type.name}")
     play_out(game_type.start, [game["frame"]["legal"][0]["move"]])
+    warm_up(game_type.start)
+    keys_along(game_type.start, [])
 
 
 def _ask(app: App, method: str, path: str, **params: object) -> Any:

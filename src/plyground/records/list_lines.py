@@ -14,8 +14,8 @@ AFTER_POSITION: Final = "|"
 
 _PLAIN: Final = re.compile(r"(?:[a-zA-Z]\d++ ?+|pass )++")
 _WORD: Final = re.compile(r"(?<![a-z])(?!pass|[xo]+\b)(?:[a-z]{3}|[^\W\d_a-z]|(?:\w\.){2})", re.I)
-_NAME: Final = re.compile(rf"(?!.*[a-z]\d).*?{_WORD.pattern}", re.IGNORECASE)
-_LABEL: Final = re.compile(r"(?i)\A((moves?|transcript|game|line|position|black|white)\b[\w ]*:)")
+_NAME: Final = re.compile(rf"(?!.*(?:[a-z]\d|{{)).*?{_WORD.pattern}", re.IGNORECASE)
+_LABEL: Final = re.compile(r"(?i)\A(moves?|transcript|game|line|position|black|white|x|o)\b[\w ]*:")
 _REMARK: Final = re.compile(r"\s(?:#(?![#.])|%|//(?!\d+/)).*")
 _RESULT: Final = re.compile(r"(?:\A|[\s,;])\(?(\d\d?[-:]\d\d?|1/2-1/2|[-+]\d\d?|\*)\)?\Z")
 _MOVE_NUMBER: Final = re.compile(r"\([^()]*\)|(?<![\w.])(\d{1,9})(?:\.+|\))(?=\s|[^\W\d]|\Z)")
@@ -88,9 +88,10 @@ def parse_moves(start: State, text: str) -> ListLine:
     text = _DECORATION.sub(" ", text) if has_squares else text
     marks = list(SQUARE.finditer(text) if has_squares else re.finditer(r"\d\S*", text))
     head, tail = (text[: marks[0].start()], text[marks[-1].end() :]) if marks else (text, "")
-    if has_squares and len(marks) > 1 and _NAME.match(head) and "startpos" not in head:
+    has_moves = has_squares and len(marks) > 1
+    if has_moves and _WORD.search(head) and not head[-1].isdigit() and "startpos" not in head:
         text, name = text[len(head) :], head
-    may_be_title = not name and (bool(_WORD.search(head)) or not any(map(str.isalnum, text)))
+    may_be_title = not has_moves and (bool(_WORD.search(head)) or not any(map(str.isalnum, text)))
     if not may_be_title and _NAME.match(tail) and (has_squares or _is_no_move(start, text, tail)):
         text, name, result = text[: -len(tail)], tail, result or END
     text = text.strip(_PADDING)

@@ -1,10 +1,11 @@
 """Move lists for any game: where one game ends and the next begins."""
 
+import contextlib
 import functools
 import itertools
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from plyground.game import InputError, Move, State, traits
@@ -12,7 +13,6 @@ from plyground.game.errors import quoted
 from plyground.game.notation import position_text, read_position
 from plyground.records.format import (
     COMMENT,
-    Format,
     LineError,
     Reading,
     Source,
@@ -21,16 +21,15 @@ from plyground.records.format import (
     plain_spelling,
 )
 from plyground.records.guessing import ENOUGH_MOVES, SQUARE, legal_prefix, likeliest_game
-from plyground.records.list_lines import AFTER_POSITION, END, ListLine, parse_line
+from plyground.records.list_lines import END, ListLine, parse_line
 from plyground.records.record import OPENING, Record
-from plyground.records.replay import checked_record, replay
+from plyground.records.replay import checked_record
 from plyground.records.results import read_result
 
 _GAME_LINE: Final = re.compile(r"#\s*game:\s*(\S+)\s*$", re.IGNORECASE)
 # This many lines tell which game a file is of, and hold any board that is drawn row by row.
-_SAMPLE_LINES: Final = 50
-_PAIR: Final = 2
-_EITHER: Final = "this may be"
+_SAMPLE_LINES, _SAMPLE_WIDTH = 50, 2000
+PAIR: Final = 2
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +92,7 @@ class _Reader:
             return LineError(str(record), rows[0].number, rows[-1].number)
         if record.result is None:
             record.result = read_result(last.result, start)
-        if name := last.name or first.name:
+        if record.result is None and (name := last.name or first.name):
             record.tags[OPENING] = name
         return record
 
@@ -123,20 +122,20 @@ class _Reader:
             self._is_one_a_line = bool(stop) and first.line.position is None
             yield from (self._record([row]) for row in lines)
         else:
-            choice = (
-                f"one game of {len(board.moves)} moves, or {len(lines)} games, one on each line"
+            message = (
+                f"this may be one game of {len(board.moves)} moves, or {len(lines)} games, "
+                f"one on each line; put {END} after each game to say which"
             )
-            message = f"{_EITHER} {choice}; put {END} after each game to say which"
             yield LineError(message, first.number, rows[-1].number)
 
     def _is_a_slip(self, rows: list[_Row], stop: _Row, are_apart: bool) -> bool:
         """Whether a line that cannot go on with the game above it is meant to."""
         moves, start = stop.line.moves, rows[0].line.position
         if (anew := legal_prefix(self._usual, moves)) == len(moves):
-            return self._wanted == "games" and len(rows) > _PAIR and _is_score_sheet([*rows, stop])
+            return self._wanted == "games" and len(rows) > PAIR and _is_score_sheet([*rows, stop])
         above = [move for row in rows for move in row.line.moves]
         onward = legal_prefix(self._usual if start is None else start, above + moves) - len(above)
-        return onward > anew or (onward == anew and not (are_apart and len(moves) > _PAIR))
+        return onward > anew or (onward == anew and not (are_apart and len(moves) > PAIR))
 
     def _is_one_game(self, lines: list[_Row], last: _Row, end: State) -> bool:
         """Asked of lines that are legal both as one game and each by itself."""
@@ -149,8 +148,8 @@ class _Reader:
     def _with_the_rest(self, rows: list[_Row]) -> Record | InputError:
         """The error of a bad game, which takes the lines below it up to one that opens a game."""
         while self._may_go_on(rows[-1]) and (row := self._next) and not row.line.may_be_title:
-            legal = legal_prefix(self._usual, row.line.moves[: _PAIR + 1])
-            if legal > _PAIR or (len(rows) == 1 and legal == len(row.line.moves)):
+            legal = legal_prefix(self._usual, row.line.moves[: PAIR + 1])
+            if legal > PAIR or (len(rows) == 1 and legal == len(row.line.moves)):
                 break
             rows.append(self._take())
         return self._record(rows)
@@ -167,7 +166,7 @@ def _looks_whole(row: _Row) -> bool:
 
 def _is_score_sheet(rows: list[_Row]) -> bool:
     """Whether each line is one move, or has a number for each pair of moves."""
-    return all(len(row.line.moves) <= max(1, _PAIR * len(row.line.numbers)) for row in rows)
+    return all(len(row.line.moves) <= max(1, PAIR * len(row.line.numbers)) for row in rows)
 
 
 def _rows(start: State, texts: Iterable[tuple[int, str]], wanted: Wanted) -> Iterator[_Row]:
@@ -183,14 +182,10 @@ def _rows(start: State, texts: Iterable[tuple[int, str]], wanted: Wanted) -> Ite
 
 def _joined_board(start: State, sample: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """A text that is one board, drawn row by row, as one line."""
-    try:
-        read_position(start, sample[0][1])
-    except InputError:
-        try:
-            state = read_position(start, "\n".join(text for _, text in sample))
-        except InputError:
-            return sample
-        return [(sample[0][0], f"{position_text(state)} {AFTER_POSITION}")]
+    for count in (1, len(sample)):
+        with contextlib.suppress(InputError):
+            state = read_position(start, "\n".join(text for _, text in sample[:count]))
+            return sample if count == 1 else [(sample[0][0], f"{position_text(state)} |")]
     return sample
 
 
@@ -227,43 +222,12 @@ def read_lists(source: Source, texts: Iterable[tuple[int, str]] | None = None) -
     lines = without_comments(enumerate(source.lines(), 1) if texts is None else texts)
     for (_, name), group in itertools.groupby(lines, lambda _: heading):
         sample = list(itertools.islice(group, _SAMPLE_LINES))
-        fit = functools.partial(_moves_read, sample)
+        fit = functools.partial(_moves_read, [(n, text[:_SAMPLE_WIDTH]) for n, text in sample])
         game, start = source.game_named(name) if name else likeliest_game(source, fit)
         is_a_guess = name is None and len(source.candidates) > 1
         rest = itertools.chain(_joined_board(start, sample), group)  # noqa: B031 - it goes on
         for found in _Reader(game, start, rest, source.wanted):
-            if is_a_guess and isinstance(found, LineError) and _EITHER not in str(found):
+            if is_a_guess and isinstance(found, LineError) and str(found).startswith("move "):
                 found.args = (f"{found} (if it is not {game}, say which game it is)",)
             is_a_guess = False
             yield found
-
-
-def write_lists(
-    records: Iterable[Record], spell: Callable[[Record], str], understood: str | None = None
-) -> Iterator[str]:
-    """A line for each game, under the game's name unless that is `understood`."""
-    for record, following in itertools.pairwise(itertools.chain(records, [None])):
-        assert record is not None
-        if record.game != understood:
-            yield f"# game: {record.game}\n"
-            understood = record.game
-        position = f"{record.position} {AFTER_POSITION}" if record.position else ""
-        needs_end = not record.moves or (following and _could_go_on(record, following))
-        yield " ".join(filter(None, (position, spell(record), END if needs_end else ""))) + "\n"
-
-
-def _could_go_on(record: Record, following: Record) -> bool:
-    """Whether a reader could take the next line for more of this game."""
-    if following.position or replay(record.start, record.moves)[1]:
-        return False
-    both = record.moves + following.moves[:1]
-    return len(following.moves) <= _PAIR or legal_prefix(record.start, both) == len(both)
-
-
-MOVES: Final = Format(
-    "moves",
-    (".txt",),
-    lambda *_: True,
-    read_lists,
-    lambda records: write_lists(records, lambda record: " ".join(map(str, record.moves))),
-)

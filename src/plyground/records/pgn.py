@@ -22,9 +22,10 @@ _TAG_LINE: Final = re.compile(r'^[ \t]*\[\s*\w+\s+["“]', re.MULTILINE)
 # A bare quotation mark within a value is common enough to allow.
 _TAG: Final = re.compile(r'\s*\[\s*(\w+)\s+["“]((?:\\.|[^\\])*?)["”]\s*\]')
 _ESCAPED: Final = re.compile(r'\\(["”\\])')
-# Moves with no tags are a move list, unless they have a variation or PlayOK's numbers for points.
+# Moves with no tags are a move list, but for a variation, a long comment or PlayOK's points.
 _MOVETEXT: Final = re.compile(
-    r"\s*(?:\{[^}]*\}\s*)?1\.(?:[^\[]*?\(\s*\d+\.|\s+\d\d?\s+\d\d?\s+2\.[-\d\sx./*]*\Z)"
+    r"\s*(?:\{[^}]*\}\s*)?1\."
+    r"(?:[^\[]*?(?:\(\s*\d+\.|\{[^{}\n]*\n)|\s+\d\d?\s+\d\d?\s+2\.[-\d\sx./*]*\Z)"
 )
 # What follows a game's result with no move or bracket in it is a footer, or the next one's title.
 _ENDED: Final = re.compile(r"(?<!\S)(\d\d?-\d\d?|1/2-1/2|½-½|\*)\s*\Z")

@@ -57,6 +57,9 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
         names = [re.sub(r"[\W_]", "", plain_spelling(cell).lower()) for cell in cells]
         lists = [index for index, cell in enumerate(cells) if _TRANSCRIPT.fullmatch(cell)]
+        # Numbered moves are a move list, in which a game may take many rows.
+        if len(cells) == 2 and "".join(lines[number + 1 : number + 2])[:1].isdigit():
+            return None
         if any(map(_MOVES.fullmatch, names)) and not lists:
             names = ["moves" if _MOVES.fullmatch(name) else name for name in names]
             return _Layout(number + 1, delimiter, names)

@@ -362,3 +362,11 @@ def test_a_match_starts_an_engine_once_and_ends_it(tmp_path, workers):
     (pid,) = (tmp_path / "ids").read_text().split()
     assert result.forfeits == (0, 0)
     wait_until(lambda: not is_running(pid))
+
+
+def test_nboards_analysis_is_for_black_whoever_is_to_move():
+    # Black takes every disc, and White is then to move.
+    board = new_game("reversi", moves="d3c3b3d2e1d6d7e3f4")
+    game = f"set game {write_game(plyground.record_of(board, 'reversi'))}"
+    rows = starting("analysis", converse("nboard", "set depth 2", game, "analyze"))
+    assert [row[1:] for row in rows[:2]] == [["9", "64.00"], ["8", "64.00"]]

@@ -1,6 +1,6 @@
 """Tic-tac-toe as m,n,k: the first to put k stones in a line on m columns and n rows wins.
 
-The size is part of the state, so the rules compile once for each of three widths of bitboard.
+The size is part of the state, so the rules compile once for each of four widths of bitboard.
 """
 
 from collections.abc import Iterator

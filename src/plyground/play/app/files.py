@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 
 from plyground.catalog import game_files
 from plyground.catalog.game_files import Entry
+from plyground.catalog.games import board_of
 from plyground.game import Board, InputError, InvalidPositionError
 from plyground.game.errors import quoted
 from plyground.game.notation import player_name, read_position
@@ -45,7 +46,9 @@ _ENCODINGS: Final = {
 }
 
 
-class _Upload(NamedTuple):
+class Upload(NamedTuple):
+    """A file that a page has sent."""
+
     content: bytes
     name: str
     encoding: str
@@ -62,7 +65,10 @@ def save(call: Call) -> Json:
     stem = re.sub(r"\W+", "-", f"{game.type.name}-{game.id[:_ID_IN_NAME]}")
     if name == _POSITION:
         board = game.tree.board_at(game.tree.line[: call.ply_in(game)])
-        return {"name": f"{stem}.txt", "text": board.position() + "\n"}
+        return {
+            "name": f"{stem}.txt",
+            "text": game_files.position_file(game.type.recorded_as, board),
+        }
     kind, record = game_files.writable_format(name), game.record_to_save()
     game_files.check_fit(kind, record)
     assert kind.write is not None
@@ -104,7 +110,8 @@ def _bytes_of(encoded: object, name: str) -> bytes:
         raise InputError(f'"{name}" must be in base64, not {quoted(encoded)}') from None
 
 
-def load(call: Call) -> Task:
+def upload_in(call: Call) -> Upload:
+    """The file of a request, as `text` or as `data`."""
     if call.has("data"):
         content = _bytes_of(call.params["data"], "data")
     else:
@@ -117,23 +124,26 @@ def load(call: Call) -> Task:
             f"That is over {limits.UPLOAD_BYTES:,} bytes. The command line reads any size.",
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         )
-    registry = call.app.registry
     name = printable(call.text("name", "", most=_NAME_CHARACTERS)) or "the text"
+    encoding = one_of('"encoding"', call.text("encoding", "utf-8").lower(), _ENCODINGS)
+    return Upload(content, name, _ENCODINGS[encoding], beside)
+
+
+def load(call: Call) -> Task:
+    registry, upload = call.app.registry, upload_in(call)
     pick = str(call.whole("pick", 1, _MOST_GAMES)) if call.has("pick") else None
     likely = [registry.game(call.text("game")).reference] if call.has("game") else []
-    if saved_as := _game_in_file_name(name, registry):
+    if saved_as := _game_in_file_name(upload.name, registry):
         likely.insert(0, saved_as)
     games = list(dict.fromkeys([*likely, None, *(own.reference for own in registry.own.values())]))
     boards = {t.reference: t.look.title for t in registry.listed() if t.look.page == "board"}
-    length = Length.LASTING if len(content) > limits.RECORD_CHARACTERS else Length.BRIEF
-    encoding = one_of('"encoding"', call.text("encoding", "utf-8").lower(), _ENCODINGS)
-    upload = _Upload(content, name, _ENCODINGS[encoding], beside)
+    length = Length.LASTING if len(upload.content) > limits.RECORD_CHARACTERS else Length.BRIEF
     return Task(_read, (upload, games, boards, pick), length)
 
 
 def _read(
     control: Control,
-    upload: _Upload,
+    upload: Upload,
     games: list[str | None],
     boards: dict[str, str],
     pick: str | None,
@@ -180,7 +190,7 @@ def _read(
     yield _listing([entry for entry in chosen if isinstance(entry, Entry)], [])
 
 
-def _positions_of_any(upload: _Upload, boards: dict[str, str]) -> list[Entry]:
+def _positions_of_any(upload: Upload, boards: dict[str, str]) -> list[Entry]:
     """Where the position fits several games, each is listed under its title."""
     records = {}
     for game, title in boards.items():
@@ -192,7 +202,7 @@ def _positions_of_any(upload: _Upload, boards: dict[str, str]) -> list[Entry]:
     return [Entry(number, record) for number, record in enumerate(records.values(), 1)]
 
 
-def _lone_position(upload: _Upload, game: str | None) -> Record | None:
+def _lone_position(upload: Upload, game: str | None) -> Record | None:
     if game is None or len(upload.content) > limits.TEXT_CHARACTERS:
         return None
     text = upload.content.decode(upload.encoding, "replace").strip()
@@ -200,7 +210,7 @@ def _lone_position(upload: _Upload, game: str | None) -> Record | None:
     # What follows a semicolon is a comment to a position, but here it may be more positions.
     if "\n" in text.partition(";")[2]:
         return None
-    return Record.of(Board(read_position(start, text)), name, start)
+    return Record.of(board_of(start, text, ()), name, start)
 
 
 def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:

@@ -2,8 +2,9 @@
 
 from typing import Final
 
+from plyground.catalog.games import board_of
+from plyground.explorer.names import named_openings
 from plyground.game import Board, InputError
-from plyground.game.notation import read_position
 from plyground.play.app import files, limits
 from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.views import summary_of
@@ -35,6 +36,7 @@ def details(call: Call) -> Json:
             {"name": kind.name, "suffix": kind.suffixes[0]} for kind in files.formats_for(game_type)
         ],
         "can_set_up": game_type.look.can_set_up,
+        "openings": sorted(known.lines) if (known := named_openings(game_type.start)) else [],
     }
     if len(game_type.sides) == 1:
         return found | {"levels": [], "top_rating": None, "adaptive": None, "more": []}
@@ -76,12 +78,11 @@ def _first_position(call: Call) -> tuple[GameType, GameTree]:
         check_size(record)
         return registry.game(record.game), GameTree(record)
     game_type = registry.game(call.text("game")) if call.has("game") else registry.listed()[0]
-    position = call.text("position", "")
-    start = read_position(game_type.start, position) if position else game_type.start
     moves = call.params.get("moves")
     if isinstance(moves, list):
-        check_size(Record(game_type.name, start, moves))
-    board = Board(start, moves if isinstance(moves, list) else call.text("moves", ""))
+        check_size(Record(game_type.name, game_type.start, moves))
+    moves = moves if isinstance(moves, list) else call.text("moves", "")
+    board = board_of(game_type.start, call.text("position", "") or None, moves)
     return game_type, GameTree(Record.of(board, game_type.recorded_as, game_type.start), board)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from plyground.explorer.names import opening_name
 from plyground.game import InputError
 from plyground.play.model.frames import frame_of, side_of
 from plyground.play.model.game import Game
@@ -19,6 +20,7 @@ def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json
     names = _names(game_type, game.seats, tree.record.players, visitor)
     can_control = game.is_controlled_by(visitor) and not game.outdated_record
     proposal, clock = game.proposal, game.clock
+    board = tree.board_at(line)
     is_draw = proposal is not None and proposal.kind is Kind.DRAW
     return {
         "id": game.id,
@@ -44,7 +46,7 @@ def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json
         "can_control": can_control,
         "moves": [
             {"move": str(move), "side": side_of(state.player())}
-            for move, state in zip(line, tree.board_at(line).states, strict=False)
+            for move, state in zip(line, board.states, strict=False)
         ],
         "ply": tree.ply,
         "frame": game.frame,
@@ -55,6 +57,7 @@ def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json
             for path, text in tree.record.comments.items()
             if line[: len(path)] == path
         },
+        "opening": opening_name(board),
         "tags": dict(tree.record.tags),
         "think_seconds": game.think_seconds,
         "pace_seconds": game.pace_seconds,

@@ -69,6 +69,7 @@
  * @property {Frame} frame
  * @property {{ply: number, moves: string[]}[]} variations
  * @property {Record<string, string>} comments
+ * @property {string?} opening its name
  * @property {Record<string, string>} tags
  * @property {number} think_seconds
  * @property {number} pace_seconds
@@ -116,6 +117,7 @@
  * @property {{player: string, name: string}[]} more
  * @property {{name: string, suffix: string}[]} formats
  * @property {boolean} can_set_up
+ * @property {string[]} openings
  * @typedef {Entry & Extras} Details
  *
  * @typedef {object} Limits

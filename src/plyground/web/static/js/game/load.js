@@ -44,7 +44,7 @@ export async function openLoad(current) {
     chooser,
     icon("load"),
     h("strong", {}, "Choose a file"),
-    h("span", { class: "faint" }, "or drop it here: Plyground, PGN, GGF, WTHOR, OBF or moves"),
+    h("span", { class: "faint" }, "or drop it here: PGN, SGF, GGF, WTHOR, CSV, moves and more"),
   );
   const loadPasted = () => {
     checkSize(new Blob([pasted.value]).size, limits.upload_bytes);
@@ -91,7 +91,7 @@ function checkSize(bytes, most) {
  * @param {number} mostBytes
  * @returns {Promise<Source>}
  */
-async function sourceOf(files, mostBytes) {
+export async function sourceOf(files, mostBytes) {
   checkSize(
     files.reduce((sum, file) => sum + file.size, 0),
     mostBytes,

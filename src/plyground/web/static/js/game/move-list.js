@@ -47,7 +47,9 @@ function entries(table) {
       Math.min(line.ply + 1, moves.length) === ply ? [variation(table, line, index)] : [],
     ),
   ];
-  const heading = [tags.Event, tags.Date].filter(Boolean).join(", ");
+  const heading = [tags.Event, tags.Date, table.game.opening && `Opening: ${table.game.opening}`]
+    .filter(Boolean)
+    .join(", ");
   return [
     heading && h("p", { class: "comment" }, heading),
     moves.length === 0 && h("p", { class: "comment" }, "No moves yet."),

@@ -5,6 +5,7 @@ import { catalog, detailsOf } from "../catalog.js";
 import { ApiError } from "../errors.js";
 import { noteIfUnfinished } from "../home/unfinished.js";
 import { analysisPanel } from "../learn/analysis.js";
+import { explorerPanel } from "../learn/explorer.js";
 import { reviewPanel } from "../learn/review.js";
 import { tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -37,7 +38,12 @@ export async function mount(root, { signal, parts: [id = ""], query }) {
   const table = new Table(game, details, limits, signal);
 
   const [analysis, review] = [analysisPanel(table), reviewPanel(table)];
-  const panels = { Moves: moveList(table), Analysis: analysis, Review: review };
+  const panels = {
+    Moves: moveList(table),
+    Analysis: analysis,
+    Review: review,
+    Explore: explorerPanel(table),
+  };
   const study = tabs("Study", panels, () => table.changed());
   study.open("Moves");
   const showReview = () => {

@@ -7,6 +7,7 @@ import { button, field, numberIn, segmented, select, toggle } from "../ui/contro
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
+import { openingChooser } from "./opening.js";
 import { ADAPTIVE, strengthChooser } from "./strength.js";
 
 /** @import { Details, Entry, Limits } from "../shapes.js" */
@@ -35,6 +36,7 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
   let details = await detailsOf(chooser.game());
   /** @type {Seating} */
   let seating;
+  let opening = openingChooser(details);
   const place = h("div", { class: "stack seating" });
   const modes = MODES.filter(({ value }) => value !== "friend" || capabilities.sharing);
   const switcher = segmented("Players", modes, mode, (value) => {
@@ -46,7 +48,7 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
   function show() {
     modeField.hidden = details.players < 2;
     seating = seatingFor(details.players < 2 ? "together" : mode, details, limits);
-    fill(place, seating.fields).dataset.game = details.name;
+    fill(place, seating.fields, opening).dataset.game = details.name;
   }
 
   async function refresh() {
@@ -54,12 +56,18 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
     const found = await detailsOf(name);
     if (name !== chooser.game()) return;
     details = found;
+    opening = openingChooser(details);
     show();
   }
 
   show();
-  const begin = () =>
-    startGame({ game: chooser.game(), seats: seating.seats(), ...seating.clock?.() });
+  const begin = async () =>
+    startGame({
+      game: chooser.game(),
+      seats: seating.seats(),
+      ...seating.clock?.(),
+      ...(await opening.terms()),
+    });
   const start = button("Start", begin, { kind: "primary" });
   openDialog("New game", [chooser, modeField, place], { buttons: [start] });
 }
