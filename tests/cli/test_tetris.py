@@ -105,6 +105,17 @@ def test_a_person_steers_and_takes_a_hint():
     on_screen(script, lambda board: "I0a", plays=True)
 
 
+def test_a_persons_game_ends_only_at_the_second_n():
+    async def script(pilot, session, until):
+        await pilot.press("space", "n", "space", "n")
+        well = pilot.app.query_one("#well")
+        await until(lambda: session.game.pieces == 2 and "N again" in well.border_title)
+        await pilot.press("n")
+        await until(lambda: session.game.pieces == 0)
+
+    on_screen(script, plays=True)
+
+
 def test_a_players_error_closes_the_screen_and_is_kept():
     async def script(pilot, session, until):
         await pilot.press("h")

@@ -197,6 +197,15 @@ def test_after_a_persons_pass_the_ai_waits_to_be_seen(ann):
     assert ann.app.due(game["id"]).delay == service.PASS_SECONDS
 
 
+def test_a_game_of_a_newer_format_is_listed_and_removed_but_not_opened(ann):
+    game = ann.start()
+    ann.app.store.rows[game["id"]][0]["format"] += 1
+    ann = Visitor(App(restarted(ann.app.store)))
+    refused(410, "newer Plyground", ann.get, game)
+    assert list(ann.listed()) == [game["id"]]
+    assert ann.ask("DELETE", f"games/{game['id']}") == {}
+
+
 def test_a_game_whose_rules_have_changed_is_opened_saved_and_removed(tmp_path):
     def host(store, name, takes):
         (rules := tmp_path / name).write_text(f"TAKES = {takes}\n{NIM}")

@@ -81,11 +81,13 @@ class GameTree:
 
     def board_at(self, path: Sequence[Move]) -> Board:
         """A new board with these moves on it. Only those that no board in memory has are played."""
-        if shared_plies(self._furthest[0], path) == len(path):
+        if (path := tuple(path)) == self.path:
+            return self.board.copy()
+        if _starts_with(self._furthest[0], path):
             return _moved(*self._furthest, path)
         known = (self._furthest, (self.path, self.board))
         board = _moved(*max(known, key=lambda near: shared_plies(near[0], path)), path)
-        self._furthest = tuple(path), board.copy()
+        self._furthest = path, board.copy()
         return board
 
     def record_of_line(self) -> Record:
@@ -114,7 +116,8 @@ class GameTree:
 
     def go_to(self, line: Line, ply: int) -> None:
         """Put the position after so many moves of a line in play. No line is lost."""
-        self.board_at(line)  # so that the rest of the line is checked, and stays in memory
+        # This checks the rest of the line, and keeps it in memory.
+        self._furthest = line, self.board_at(line)
         self.board = self.board_at(line[:ply])
         self._enter(line, ply)
         self._note_outcome()

@@ -132,8 +132,9 @@ class Session:
     def play(self, move: Move, analysis: Analysis | None = None) -> Turn:
         """Play a move for the seat that is to move. A line that it leaves becomes a variation."""
         seat = self.seat
-        self.board.action_of(move)  # a slip must not bring the position into play
-        self._play_from_here()
+        if self._earlier:
+            self._earlier.action_of(move)  # a slip must not bring the position into play
+            self._play_from_here()
         turn = Turn(seat, self.tree.play(move), analysis)
         self.is_paused = False
         if self._counts and self.tree.has_result:

@@ -116,7 +116,8 @@ class TetrisScreen(App[None]):
         session, state = self._session, self._session.game.state
         well = self.query_one("#well", Static)
         well.update(drawing.well(session))
-        well.border_title = "Game over" if state.over else "Tetris"
+        title = "N again ends it" if session.asks_to_restart else "Tetris"
+        well.border_title = "Game over" if state.over else title
         well.set_class(bool(state.over), "over")
         self.query_one("#piece", Static).update(drawing.piece(state.piece), layout=False)
         self.query_one("#next", Static).update(drawing.piece(state.upcoming), layout=False)

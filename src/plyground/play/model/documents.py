@@ -126,6 +126,8 @@ def _with_lines(
 def _legal_part(record: Record) -> GameTree:
     board = Board(record.start)
     with contextlib.suppress(InputError):
+        if record.position:
+            board = Board(read_position(record.start, record.position))
         for move in record.moves:
             board.push(move)
     return GameTree(Record(record.game, record.start, board.moves, players=record.players), board)

@@ -55,6 +55,7 @@ class TetrisSession:
         self.game = Game(self._board.state, self.dealer, self.seed, placed)
         self.painting = Painting(self.game.state)
         self.ending: Ended | None = None
+        self.asks_to_restart = False
         self._recorded: list[Move] = []
         self._marks: deque[tuple[float, int]] = deque()
         players.new_game(self._player, seed_for(self.seed, -1))
@@ -67,7 +68,14 @@ class TetrisSession:
         next(spare.events(self._player), None)
 
     def restart(self) -> None:
-        """Begin at the first position again, with the next seed."""
+        """Begin at the first position again, with the next seed.
+
+        A person's game that is under way ends only when this is asked twice with no drop between.
+        """
+        is_under_way = self.plays and self.game.pieces > 0 and not self.game.state.over
+        if is_under_way and not self.asks_to_restart:
+            self.asks_to_restart = True
+            return
         for _ in self._board.moves:
             self._board.pop()
         self.seed = (self.seed + 1) % MAX_SEED
@@ -161,6 +169,7 @@ class TetrisSession:
             if isinstance(event, Ended):
                 self.ending = event
         self._record(events)
+        self.asks_to_restart = False
         self.is_automatic &= not self.game.state.over
         self._take_piece()
         return events

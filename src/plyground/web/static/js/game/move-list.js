@@ -18,7 +18,16 @@ export function moveList(table) {
   table.onChange(() => {
     const { moves, variations, comments, tags, result } = table.game;
     const facts = [moves, variations, comments, tags, result, table.isSealed, [...table.verdicts]];
-    refill(list, facts, () => entries(table));
+    refill(list, facts, () => {
+      // A list that was pressed is filled later than this change.
+      queueMicrotask(markShown);
+      return entries(table);
+    });
+    markShown();
+  });
+
+  function markShown() {
+    const { moves } = table.game;
     const hadFocus = list.querySelector("[data-ply]:focus");
     const buttons = /** @type {HTMLElement[]} */ ([...list.querySelectorAll("[data-ply]")]);
     const current = buttons[Math.max(0, table.ply - 1)];
@@ -32,7 +41,7 @@ export function moveList(table) {
     const place = `${table.ply} of ${moves.length} in ${list.clientHeight}`;
     if (current && place !== revealed) list.scrollTop = current.offsetTop - list.clientHeight / 2;
     revealed = place;
-  });
+  }
   return element;
 }
 
