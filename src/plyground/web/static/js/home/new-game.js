@@ -160,7 +160,7 @@ function clockChooser() {
     "div",
     { class: "row sizes", hidden: true },
     field("Minutes each", minutes),
-    field("Seconds a move", increment),
+    field("Added seconds", increment),
   );
   const switcher = toggle("Play with a clock", false, (isOn) => {
     numbers.hidden = !isOn;

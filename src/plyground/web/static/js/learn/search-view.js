@@ -150,9 +150,9 @@ class SearchView {
     const { minimax, alphabeta, summary } = this.#tree;
     const known = knowledgeAfter(this.#steps.slice(0, this.#at + 1));
     fill(this.#canvas, drawTree(path, known, this.#depth));
-    this.#canvas.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "center" });
     this.#words.textContent = this.#at === last ? summary : text;
     const totals = `In all, minimax visits ${minimax.nodes} and alpha-beta ${alphabeta.nodes}.`;
     this.#tally.textContent = `${counted(visited, "position")} so far. ${totals}`;
+    this.#canvas.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "center" });
   }
 }
