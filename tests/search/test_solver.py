@@ -330,6 +330,23 @@ def test_a_game_with_cycles_that_does_not_fit_is_refused(monkeypatch):
         solve(Board(Wander()), memory=1)
 
 
+def test_where_paths_are_too_many_a_draw_without_repetition_stands(monkeypatch):
+    @game(repetitions=3)
+    class Either(Wander):
+        def __eq__(self, other):
+            return self.place == other.place
+
+        def result(self, step):
+            return Either((self.place + step) % 30, 1 - self.turn, self.goal)
+
+    monkeypatch.setattr(solver, "_BRIEF_NODES", 0)
+    monkeypatch.setattr(solver, "_LAST_NODES", 0)
+    with plain_python():
+        assert solve(Board(Either()), memory=0.1).value == 0
+        with pytest.raises(InputError, match="makes each way to a position count apart"):
+            solve(Board(Either()), memory=0.001)
+
+
 def test_the_graph_yields_to_the_clock_and_to_a_stop(monkeypatch, run):
     monkeypatch.setattr(solver, "_BRIEF_NODES", 0)
     stop = threading.Event()

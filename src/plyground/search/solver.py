@@ -15,7 +15,7 @@ from typing import Final, Literal
 from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
 from plyground.game.contract import State
 from plyground.native import defines, hash_fields
-from plyground.search import evaluator, promises, repetition, table
+from plyground.search import evaluator, repetition, table
 from plyground.search.crew import MAX_THREADS, Crew, available_cores
 from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
 from plyground.search.evaluator import Evaluator, MissingTableError
@@ -99,7 +99,7 @@ class Solver:
         with self._busy:
             judge, missing = self._judge_for(board.state)
             job = Job(board.copy(), judge, Budget(lambda: limit, stop), self._crew)
-            self._crew.hire(1)
+            self._crew.hire(self.threads)
             search = _Search(job, self.threads, margin)
             answer = search.last_try(missing) if missing else self._solve(job, search)
             action, value, plies = answer
@@ -124,7 +124,7 @@ class Solver:
 
     def _solve(self, job: Job, search: "_Search") -> Answer:
         rules, state = traits(job.board.state), job.board.state
-        has_cycles = functools.cache(lambda: _shows_a_cycle(state))
+        has_cycles = functools.cache(lambda: rules.repetitions > 0 or _shows_a_cycle(state))
 
         def has_had_its_turn(depth: int) -> bool:
             if depth >= _DEEPEST_FIRST_SEARCH or job.budget.elapsed > _PATIENT_SECONDS:
@@ -138,6 +138,9 @@ class Solver:
             return solve_graph(job, megabytes)
         except TooLargeError as error:
             size = f"over {error.positions:,} positions, more than fit in {megabytes:,.0f} MB"
+        if repetition.mode_for(job.board, for_proof=True) == repetition.BY_PATH:
+            cause = "with chance" if rules.chance else "where `==` may leave a field out"
+            size += f" ({cause}, `repetitions` makes each way to a position count apart)"
         advice = "`--memory` allows more, and `analyse` gives an estimate"
         tabled, distance = _by_the_table(job)
         if tabled:
@@ -222,15 +225,19 @@ def _usual_memory() -> float:
     return min(DEFAULT_MEMORY_MEGABYTES, math.ceil(psutil.virtual_memory().available / 2 / 2**20))
 
 
-def _shows_a_cycle(state: State) -> bool:
-    """Whether a position comes twice in one of a few random games."""
-    for seed in range(_SAMPLE_GAMES):
-        steps = promises.random_game(state, random.Random(seed), _SAMPLE_PLIES)
-        states = [step.state for step in steps]
-        if len(set(map(hash_fields, states))) < len(states):
-            return True
-        if traits(state).repetitions and any(states.count(each) > 1 for each in states):
-            return True
+def _shows_a_cycle(start: State) -> bool:
+    """Whether a position comes twice in one of a few random games that put off their end."""
+    dice = random.Random(0)
+    for _ in range(_SAMPLE_GAMES):
+        state: State | None = start
+        seen: set[int] = set()
+        while state is not None and len(seen) < _SAMPLE_PLIES:
+            if (key := hash_fields(state)) in seen:
+                return True
+            seen.add(key)
+            actions = list(state.actions())
+            children = map(state.result, dice.sample(actions, len(actions)))
+            state = next((child for child in children if not child.terminal()), None)
     return False
 
 
