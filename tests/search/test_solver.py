@@ -19,11 +19,13 @@ from plyground import (
     RulesError,
     analyse,
     game,
+    new_game,
     plain_python,
     player,
     solve,
 )
 from plyground.game import traits
+from plyground.review.tree import trace_search
 from plyground.search import solver
 from plyground.search.crew import Crew
 from plyground.search.evaluator import OwnEstimate
@@ -35,6 +37,7 @@ from tests import mazes
 from tests.mazes import after, played_out, sign_of
 
 RULES = Path(__file__).with_name("rules")
+PIG = Path(__file__).parents[2] / "examples" / "pig.py"
 WITH_HISTORY = [
     mazes.Twice,
     mazes.Clocked,
@@ -253,9 +256,14 @@ def test_the_engine_compares_states_as_the_board_does(run):
     assert "(draw)" in run("analyse", RULES / "shuffle.py", "--depth", 8, "--no-compile").out
 
 
+def test_a_drawn_search_tree_ends_at_a_repetition():
+    trace = trace_search(new_game(str(RULES / "shuffle.py")), 8)
+    assert [node.score for node in trace.root.walk()] == [0, 0, 0]
+
+
 @pytest.mark.extended
 def test_the_first_player_of_pig_wins_as_often_as_neller_and_presser_found(run):
-    (record,) = run("solve", RULES / "pig.py", "--json").records
+    (record,) = run("solve", PIG, "--json").records
     assert (round(50 + 50 * record["value"], 2), record["best"]) == (53.06, "roll")
 
 
@@ -353,7 +361,7 @@ def test_the_graph_yields_to_the_clock_and_to_a_stop(monkeypatch, run):
     threading.Timer(0.1, stop.set).start()
     with plain_python(), pytest.raises(SolverStoppedError):
         solve(Board(Wander()), stop=stop)
-    done = run("solve", RULES / "pig.py", "--time", 0.1, "--no-compile")
+    done = run("solve", PIG, "--time", 0.1, "--no-compile")
     assert (done.status, "not found in 0.1 s" in done.err) == (2, True)
 
 

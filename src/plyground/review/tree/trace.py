@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from types import FrameType, FunctionType
 from typing import Any, Final, NamedTuple
 
-from plyground.game import CHANCE, Board, InputError, RulesError, hooks
+from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
 from plyground.game.contract import State
 from plyground.game.notation import action_name
-from plyground.search import evaluator, textbook
+from plyground.search import evaluator, repetition, textbook
 from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator, Heuristic, textbook_evaluator
 from plyground.search.limits import whole
@@ -160,7 +160,7 @@ def trace_search(
     judge = Heuristic(evaluate) if evaluate else textbook_evaluator(board.state)
     maximiser = 0 if board.turn == CHANCE else board.turn
     depth = _usual_depth(board) if depth is None else whole("depth", depth, 1, MAX_DEPTH)
-    return watch(textbook.Tree, judge, board.state, maximiser, depth)
+    return watch(textbook.Tree, judge, board, maximiser, depth)
 
 
 def _usual_depth(board: Board) -> int:
@@ -173,10 +173,10 @@ def _usual_depth(board: Board) -> int:
 
 
 def watch(
-    kind: type[textbook.Tree], judge: Evaluator, state: State, maximiser: int, depth: int
+    kind: type[textbook.Tree], judge: Evaluator, board: Board, maximiser: int, depth: int
 ) -> Trace:
     """Run the two searches as plain Python, and note each call and each return."""
-    crew, judge = Crew(), evaluator.private_copy(judge)
+    crew, judge, state = Crew(), evaluator.private_copy(judge), board.state
     root = Node("", "")
     for search, window in ((textbook.minimax, ()), (textbook.alphabeta, (-INFINITY, INFINITY))):
         crew.hire(1)
@@ -184,6 +184,8 @@ def watch(
         settings = {ROOT_PLAYER: maximiser, DEPTH_LIMIT: depth, NODE_LIMIT: MAX_NODES}
         for word, value in (settings | {HALT_PLY: RUNNING}).items():
             crew.set(word, value)
+        if traits(state).has_history:
+            repetition.load(crew.workers[0].own, board)
         evaluator.reset(judge, state)
         _Watcher(search, root, maximiser)(kind(crew.workers[0], judge), state, 0, *window)
         if halted(crew.workers[0]):

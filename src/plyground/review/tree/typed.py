@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import Any, Final, NamedTuple
 
-from plyground.game import InputError, game
+from plyground.game import Board, InputError, game
 from plyground.game.contract import State
 from plyground.game.errors import quoted
 from plyground.review.tree.trace import MAX_DEPTH, MAX_NODES, Trace, watch
@@ -69,7 +69,7 @@ def trace_typed(text: str, *, min_first: bool = False) -> Trace:
     if not isinstance(tree, list | tuple):
         raise InputError(f"a tree is a list, {_EXAMPLE}")
     _check(tree, 0)
-    return watch(_PlainValues, OwnEstimate(), _Exercise(tree, int(min_first)), 0, MAX_DEPTH)
+    return watch(_PlainValues, OwnEstimate(), Board(_Exercise(tree, int(min_first))), 0, MAX_DEPTH)
 
 
 def _check(node: Any, depth: int) -> None:
