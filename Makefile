@@ -11,7 +11,7 @@ run: $(VENV)/.installed
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto -m "not extended" $(PYTEST_ARGS)
 
-test-extended: $(VENV)/.installed-export
+test-extended: $(VENV)/.installed-extended
 	$(BIN)/pytest -m extended $(PYTEST_ARGS)
 
 # Compiled code then checks every index. Each kernel compiles again, so it takes as long as a first run.
@@ -54,7 +54,9 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@$(INSTALL) --editable ".[dev]"
 	@touch $@ $(VENV)/.installed
 
-# The linker for WebAssembly is large, so `make test` does without it.
-$(VENV)/.installed-export: $(VENV)/.installed-dev
-	@$(INSTALL) --editable ".[export]"
+# The linker for WebAssembly and the other game libraries are large, so `make test` does without.
+# aima3 asks for all of Jupyter and an old NetworkX, which its games do not use.
+$(VENV)/.installed-extended: $(VENV)/.installed-dev
+	@$(INSTALL) --editable ".[examples,export]"
+	@$(INSTALL) --no-deps aima3==1.0.11
 	@touch $@

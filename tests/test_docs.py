@@ -16,10 +16,17 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.py)\n")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NEED_AN_EXTRA = {"other-libraries.md"}
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.extended] if page.name in NEED_AN_EXTRA else [])
+        for page in PAGES
+        if BLOCK.search(page.read_text("utf-8"))
+    ],
+    ids=lambda page: page.name,
 )
 def test_examples(page, tmp_path):
     command = [sys.executable, __file__, page]

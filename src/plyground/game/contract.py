@@ -48,6 +48,7 @@ _OPTIONAL: Final = {
     "closing_moves": (),
     "closing_utility": ("alpha", "beta"),
     "action_name": ("action",),
+    "all_actions": (),
     "position_text": (),
     "forced_pass": (),
     "player_name": ("player",),

@@ -22,6 +22,7 @@ _SUITES: Final = (
     "tictactoe",
     "morris",
     "connect-four",
+    "pettingzoo",
     "tetris",
     "arena",
     "adaptive",

@@ -1,5 +1,6 @@
 """Nine Men's Morris, Twelve Men's and Lasker's. A move includes its removal."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Final, NamedTuple, Self
 
@@ -9,6 +10,7 @@ from plyground.games.morris.bitboards import (
     BOARD,
     CORNERS,
     MIDPOINTS,
+    POINTS,
     closing_points,
     in_mills,
     neighbours,
@@ -139,6 +141,13 @@ class Morris(_Position):
                 while victims:
                     yield _action(source, target, lowest_bit(victims))
                     victims &= victims - 1
+
+    def all_actions(self) -> Iterator[int]:
+        """From the hand or a point to another point, with no victim or with a third point."""
+        places = (OFF_BOARD, *range(POINTS))
+        for victim, source, target in itertools.product(places, places, range(POINTS)):
+            if target not in (source, victim) and (victim != source or victim == OFF_BOARD):
+                yield _action(source, target, victim)
 
     def result(self, action: int) -> Self:
         source, target, victim = step_of(action)

@@ -74,6 +74,10 @@ class Reversi(_Position):
             if legal == 0:
                 return
 
+    def all_actions(self) -> list[int]:
+        """Every square of the board, and the pass."""
+        return [*(square for square in range(PASS) if self.BOARD >> square & 1), PASS]
+
     def result(self, action: int) -> Self:
         if action == PASS:
             return self.__class__(self.theirs, self.mine, self.turn ^ 1)

@@ -44,6 +44,10 @@ class Tetris(_Position):
             return range(0, PIECES)  # noqa: PIE808 - both ranges must compile to one type
         return range(self.GRID.FIRST_ACTION[self.piece], self.GRID.FIRST_ACTION[self.piece + 1])
 
+    def all_actions(self) -> range:
+        """Every placement of every piece."""
+        return range(self.GRID.FIRST_ACTION[0], self.GRID.FIRST_ACTION[PIECES])
+
     def result(self, action: int) -> Self:
         grid, (stack, piece, upcoming, lines, over, preview) = self.GRID, self
         if action >= PIECES:

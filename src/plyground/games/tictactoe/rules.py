@@ -161,6 +161,10 @@ class TicTacToe(_Position):
         boards = [split_words(each, like) for each in (mine.stones, theirs.stones, empty, *wins)]
         return cls._make([*boards, columns, rows, length, turn, is_lost])
 
+    def all_actions(self) -> Iterator[int]:
+        """Every cell."""
+        return self.first_state().actions()
+
     def first_state(self) -> Self:
         """The empty board of this size."""
         return self.with_stones(0, 0, self.columns, self.rows, self.length)
