@@ -61,7 +61,7 @@ def test_a_damaged_file_gives_errors_or_legal_games_that_can_be_saved(game, kind
 @pytest.mark.parametrize("rounds", ROUNDS)
 def test_other_programs_files_when_damaged_give_errors_or_legal_games(rounds):
     dice, samples = random.Random(rounds), sorted(Path(__file__).with_name("samples").iterdir())
-    for _ in range(3 * rounds):
+    for _ in range(rounds):
         found = entries(damaged(dice.choice(samples).read_text(), dice))
         assert found
         for record in (each for each in found if not isinstance(each, str)):

@@ -125,7 +125,7 @@ def test_a_game_that_was_not_played_out_has_a_flag_in_ggf(reason, result, flag):
 def test_ggf_has_nothing_that_nboard_refuses():
     record = random_record(1, plies=2)
     record.players = ("A [x]", "back\\")
-    record.tags = {"BlackElo": "-", "WhiteElo": "1500", "Clock": "5 min", "Komi": "1"}
+    record.tags = {"BlackElo": "-", "WhiteElo": "1500", "Clock": "5 min"}
     # NBoard ends a value at the first bracket, and knows only numbers and clocks in these.
     found = dict(re.findall(r"([A-Z]+)\[([^\]]*)\]", text := write("ggf", record)))
     assert found.keys() == {"GM", "PB", "PW", "RW", "TY", "RE", "BO", "B", "W"}

@@ -369,4 +369,4 @@ def test_nboards_analysis_is_for_black_whoever_is_to_move():
     board = new_game("reversi", moves="d3c3b3d2e1d6d7e3f4")
     game = f"set game {write_game(plyground.record_of(board, 'reversi'))}"
     rows = starting("analysis", converse("nboard", "set depth 2", game, "analyze"))
-    assert [row[1:] for row in rows[:2]] == [["9", "64.00"], ["8", "64.00"]]
+    assert rows[:2] == [["9", "64.00"], ["8", "64.00"]]

@@ -49,15 +49,13 @@ _TAGS: Final = {
     "KM": "Komi",
 }
 _NUMBER: Final = r"-?\d+(\.\d+)?"
-_BID: Final = re.compile(rf"\w+/({_NUMBER})")
 _CLOCK: Final = r"[\d:.]+(/[\d:.]*){0,2}"
 # NBoard refuses a whole game for one of these in another shape, so such a tag is left out.
 _SHAPES: Final = (
-    dict.fromkeys(("RB", "RW"), _NUMBER)
+    dict.fromkeys(("RB", "RW", "KM"), _NUMBER)
     | dict.fromkeys(("TI", "TB", "TW"), _CLOCK)
     | dict.fromkeys(("KB", "KW"), r"(?i:[a-h][1-8]|pa(ss)?)(/[-+\d.:]*){0,2}")
-    # It refuses any `KM`, which is the mean of the scores in `KB` and `KW`.
-    | {"TY": r"s?[468][kbw]?(r\d+)?", "KM": "(?!)"}
+    | {"TY": r"s?[468][kbw]?(r\d+)?"}
 )
 
 
@@ -102,9 +100,6 @@ def parse_game(text: str) -> Record:
     if facts.get("TY") == str(start.SIZE):
         del facts["TY"]
     record.tags = {tag: facts[name] for name, tag in _TAGS.items() if facts.get(name)}
-    bids = [_BID.match(facts.get(name, "")) for name in ("KB", "KW")]
-    if all(bids) and "KM" not in facts:
-        record.tags["Komi"] = f"{sum(float(bid[1]) for bid in bids if bid) / len(bids):.3f}"
     record.tags |= _moment(facts.get("DT", ""))
     # Edax writes -127 for an unfinished game, and otherwise the lead of whoever began.
     stated = _RESULT.fullmatch(facts.get("RE", "").strip().lower())
