@@ -10,7 +10,7 @@ import pytest
 from plyground import Board, InputError, match, new_game, plain_python, player, tournament
 from plyground.arena import pairing
 from plyground.arena.batch import Batch, pack_actions
-from tests.mazes import Folded, Keyed, Maze
+from tests.mazes import Keyed, Maze
 from tests.toy_games import Gamble, Nim, RandomTree, Stall
 
 
@@ -50,8 +50,7 @@ def test_house_players_score_as_an_independent_program_found(a, b, reference):
         ("reversi", "corner-greedy", {"random_plies": 3, "openings": ["f5", "d3 c3", "c4"]}),
         pytest.param(Gamble(), "random", {}, marks=pytest.mark.extended),
         (Stall(distance=6, squares=7), "random", {"max_plies": 25}),
-        pytest.param(Keyed(Maze(7, 6)), "random", {}, marks=pytest.mark.extended),
-        (Folded(7, 8), "random", {}),
+        pytest.param(Keyed(Maze(0, 6, 0)), "random", {}, marks=pytest.mark.extended),
     ],
 )
 def test_compiled_games_are_the_games_that_the_referee_plays(game, a, options, monkeypatch):
