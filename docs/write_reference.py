@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import plyground
+from plyground.game.diagram import Diagram
 
 _HEAD = "# Reference\n\n`make reference` writes this page from the docstrings of `plyground`."
 
@@ -21,7 +22,9 @@ def _members(cls: type) -> Iterator[str]:
     is_record = dataclasses.is_dataclass(cls) or issubclass(cls, tuple)
     if is_record and (fields := [name for name in cls.__annotations__ if name[0] != "_"]):
         yield f"- Fields: {', '.join(f'`{name}`' for name in fields)}"
-    ours = (base for base in reversed(cls.__mro__) if base.__module__.startswith("plyground"))
+    # boards.md describes what all kinds of board share.
+    bases = (base for base in reversed(cls.__mro__) if base is not Diagram)
+    ours = (base for base in bases if base.__module__.startswith("plyground"))
     for name, member in {key: value for base in ours for key, value in vars(base).items()}.items():
         is_method = inspect.isfunction(member)
         if name[0] != "_" and (is_method or isinstance(member, property)):

@@ -14,6 +14,7 @@ from plyground.game import (
     RulesError,
     game,
 )
+from plyground.game.diagram import Graph, Hexagons, Piece, Points, Squares, Wall
 from plyground.native import plain_python
 
 if TYPE_CHECKING:
@@ -76,12 +77,16 @@ __all__ = [
     "Engine",
     "Explorer",
     "GameRecord",
+    "Graph",
+    "Hexagons",
     "IllegalMoveError",
     "InputError",
     "InvalidMoveError",
     "InvalidPositionError",
     "Limit",
     "MatchResult",
+    "Piece",
+    "Points",
     "Record",
     "ResignationError",
     "RulesError",
@@ -90,7 +95,9 @@ __all__ = [
     "Solution",
     "Solver",
     "SolverStoppedError",
+    "Squares",
     "TournamentResult",
+    "Wall",
     "analyse",
     "analysis",
     "balance",

@@ -143,8 +143,10 @@ def test_a_page_of_morris_knows_its_lines_and_each_moves_points():
     page = "".join(write_page([Review(record, [note])], "Morris", look_of))
     data = json.loads(re.search(r'class="game">(.*?)</script>', page)[1])
     assert (len(data["layout"]["squares"]), len(data["layout"]["links"])) == (24, 32)
-    assert data["steps"] == {"f2xd5": [None, "f2", "d5"], "f2xd6": [None, "f2", "d6"]}
-    assert data["frames"][-1]["hands"] == [6, 7]
+    last = data["frames"][-1]
+    assert last["played"] == {"path": ["f2", "d5"], "source": None, "target": "f2", "victim": "d5"}
+    assert last["best"]["path"] == ["f2", "d6"]
+    assert last["hands"] == [6, 7]
 
 
 def test_no_first_move_is_worse_than_its_mirror_images():

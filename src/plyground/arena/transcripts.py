@@ -63,7 +63,7 @@ def _names(state: State, codes: list[int], known: dict[int, Move]) -> list[Move]
 def _names_need_the_state(rules: type) -> bool:
     """Replaying a game in Python takes many times as long as playing it did."""
     if (method := method_of(rules, "action_name")) is None:
-        return False
+        return method_of(rules, "diagram") is not None
     own = method.__code__.co_varnames[0]
     used = (step.argval for step in dis.get_instructions(method))
     return any(own in (each if isinstance(each, tuple) else (each,)) for each in used)

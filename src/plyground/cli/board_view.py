@@ -1,21 +1,31 @@
-"""A board in the terminal: in colour if the game gives a picture, or else as it prints."""
+"""A board in the terminal: in colour if the game declares one, or else as it prints."""
 
 import functools
 from typing import Final
 
 from rich.console import Console
 
-from plyground.game.picture import Picture, picture_of
+from plyground.catalog.games import look_of
+from plyground.game.diagram import Diagram
+from plyground.game.diagram.text import Ink, Symbols, draw
+from plyground.game.look import step_of
+from plyground.game.notation import action_name
 from plyground.play.session import Session
 
-_FELT: Final = "on #1f7a4d"
-_LAST_MOVE: Final = "on #b5872b"
-_DISC_STYLES: Final = ("bold #000000", "bold #ffffff")
-_LEGAL_STYLE: Final = "bold #ffe680"
-_EMPTY_STYLE: Final = "#5aa87f"
-_DISC, _LEGAL, _EMPTY = "●", "+", "·"
-_PLAIN_DISCS, _PLAIN_EMPTY = "XO", "-"
-_CELL_WIDTH: Final = 3
+_FELT, _WOOD, _SLATE = "#1f7a4d", "#9a6b3a", "#30343b"
+_GROUNDS: Final = {"rack": "#1d4fa8"} | dict.fromkeys(("chequered", "men", "stones"), _WOOD)
+_PAINTS: Final = {
+    "black": "#000000",
+    "white": "#ffffff",
+    "red": "#ff6b57",
+    "yellow": "#ffd23f",
+    "blue": "#66b1ff",
+    "green": "#6fe09a",
+}
+_INKS: Final = {"legal": "bold #ffe680", "piece": "bold #ffffff"}
+_FAINT: Final = "#b9c4bc"
+_LAST_MOVE: Final = "#b5872b"
+_DISC, _EMPTY = "●", "·"
 _NOTES_WIDTH: Final = 30
 
 
@@ -24,12 +34,15 @@ class BoardView:
 
     def __init__(self, console: Console, session: Session) -> None:
         self._console, self._session = console, session
-        self._has_colour = console.color_system is not None and not console.no_color
-        names = "".join(seat.side for seat in session.seats)
-        self._discs = 2 * _DISC if self._has_colour and names != _PLAIN_DISCS else _PLAIN_DISCS
+        self._look = look = look_of(session.board.states[0])
+        self._symbols = Symbols()
+        if console.color_system is not None and not console.no_color:
+            is_lettered = "".join(seat.side for seat in session.seats) == Symbols().sides
+            self._symbols = Symbols(Symbols().sides if is_lettered else 2 * _DISC, _EMPTY, "  ")
+        is_bright = "black" not in look.colours and look.style != "rack"
+        self._ground = _SLATE if is_bright else _GROUNDS.get(look.style, _FELT)
         # Rich takes longer over a board than a level does over its move, so each piece is kept.
         self._styled = functools.cache(self._style)
-        self._cell = functools.cache(self._draw_cell)
 
     def show(self) -> None:
         """Print it."""
@@ -37,54 +50,62 @@ class BoardView:
             return
         board = self._session.board
         legal = list(map(str, board.legal_moves))
-        if hasattr(board.state, "picture"):
-            picture = picture_of(board.state)
+        if diagram := self._look.diagram(board.state):
+            moves = zip(board.legal_actions, legal, strict=True)
+            steps = [step_of(diagram, board.state, *move) for move in moves]
+            marked = {step.path[0] for step in steps if step.path and not step.source}
             # Where any empty square will do, marking and listing them would only hide the stones.
-            if picture.points is None and set(legal) == _empty_squares(picture):
-                legal = []
-            lines = self._drawing(picture, set(legal))
+            if diagram.scores is None and set(legal) == _empty_places(diagram):
+                legal, marked = [], set()
+            lines = self._drawing(diagram, marked)
         else:
             lines = [str(board.state)]
         if legal and self._session.waits_for_a_person:
             lines.append(f"Legal moves: {' '.join(legal)}")
         print("\n".join(["", *lines]), file=self._console.file, flush=True)
 
-    def _drawing(self, picture: Picture, legal: set[str]) -> list[str]:
-        session, cell = self._session, self._cell
-        earlier = reversed(session.tree.line[: session.ply])
-        last = next((str(move) for move in earlier if move != "pass"), None)
-        margin = max(map(len, picture.row_labels))
-        columns = "".join(f"{label:^{_CELL_WIDTH}}" for label in picture.column_labels)
-        rows = [
-            self._styled(f"{label:>{margin}} ", "dim")
-            + "".join([cell(each.owner, each.name in legal, each.name == last) for each in row])
-            for label, row in zip(picture.row_labels, picture.rows, strict=True)
-        ]
-        heading, notes = " " * (margin + 1) + columns, self._notes(picture, last)
-        if len(notes) <= len(rows) and len(heading) + _NOTES_WIDTH <= self._console.width:
-            rows[: len(notes)] = map("  ".join, zip(rows, notes, strict=False))
-        else:
-            rows += notes
-        return [self._styled(heading, "dim"), *rows]
+    def _last_move(self) -> tuple[str | None, str | None]:
+        """The last move that was no pass, and the place where it ended."""
+        board = self._session.board
+        states, actions = board.states, board.actions
+        for state, action in zip(states[-2::-1], actions[::-1], strict=True):
+            if (move := str(action_name(state, action))) != "pass":
+                return move, step_of(self._look.diagram(state), state, action, move).target
+        return None, None
 
-    def _notes(self, picture: Picture, last: str | None) -> list[str]:
+    def _drawing(self, diagram: Diagram, marked: set[str]) -> list[str]:
+        last, place = self._last_move()
+        drawn = draw(diagram, self._symbols, marked, place)
+        lines = ["".join([self._inked(*run) for run in line]) for line in drawn]
+        notes, first = self._notes(diagram, last), int(bool(diagram.layout.columns))
+        width = sum(len(text) for text, _ in drawn[0])
+        if first + len(notes) > len(lines) or width + _NOTES_WIDTH > self._console.width:
+            return lines + notes
+        lines[first : first + len(notes)] = map("  ".join, zip(lines[first:], notes, strict=False))
+        return lines
+
+    def _notes(self, diagram: Diagram, last: str | None) -> list[str]:
         board, notes = self._session.board, []
         for side, seat in enumerate(self._session.seats):
-            points = "" if picture.points is None else f" {picture.points[side]:2}"
+            points = "" if diagram.scores is None else f" {diagram.scores[side]:2}"
+            hand = (
+                f", {diagram.hands[side]} in hand" if diagram.hands and diagram.hands[side] else ""
+            )
             to_move = board.legal_actions and side == board.turn
-            label = self._styled(f" {seat.side}{points}", "bold" if to_move else "none")
-            name = self._styled(f"  {seat.name}", "dim")
-            notes.append(self._cell(side, False, False) + label + name)
+            label = self._styled(f" {seat.side}{points}{hand}", "bold" if to_move else "none")
+            token = self._inked(f" {self._symbols.sides[side]} ", Ink("piece", side))
+            notes.append(token + label + self._styled(f"  {seat.name}", "dim"))
+        if diagram.dice:
+            notes.append("Dice: " + " ".join(f"[{pips or ' '}]" for pips in diagram.dice))
         return [*notes, self._styled(f"Last move: {last}", "dim")] if last else notes
 
-    def _draw_cell(self, owner: int | None, is_legal: bool, is_last: bool) -> str:
-        if owner is None:
-            empty = _EMPTY if self._has_colour else _PLAIN_EMPTY
-            symbol, style = (_LEGAL, _LEGAL_STYLE) if is_legal else (empty, _EMPTY_STYLE)
-        else:
-            symbol, style = self._discs[owner], _DISC_STYLES[owner]
-        text = f"({symbol})" if is_last and not self._has_colour else f" {symbol} "
-        return self._style(text, f"{style} {_LAST_MOVE if is_last else _FELT}")
+    def _inked(self, text: str, ink: Ink) -> str:
+        if ink.role in ("outside", "label"):
+            return self._styled(text, "dim")
+        style = _INKS.get(ink.role, _FAINT)
+        if ink.side is not None:
+            style = f"bold {_PAINTS[self._look.colours[ink.side]]}"
+        return self._styled(text, f"{style} on {_LAST_MOVE if ink.is_last else self._ground}")
 
     def _style(self, text: str, style: str) -> str:
         if self._console.color_system is None:
@@ -94,5 +115,6 @@ class BoardView:
         return captured.get()
 
 
-def _empty_squares(picture: Picture) -> set[str]:
-    return {square.name for row in picture.rows for square in row if square.owner is None}
+def _empty_places(diagram: Diagram) -> set[str]:
+    places = zip(diagram.layout.names, diagram.pieces, strict=True)
+    return {name for name, piece in places if piece is None}

@@ -7,8 +7,11 @@ from typing import Any, Final, NamedTuple, Self
 from plyground.game import history, hooks, notation
 from plyground.game.actions import UNHASHABLE, is_hashable, is_integer
 from plyground.game.contract import CHANCE, Action, State, is_game, traits
+from plyground.game.diagram import declared
+from plyground.game.diagram.text import plain_text
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
 from plyground.game.notation import Move as Move
+from plyground.native import defines
 
 _KEPT_PLIES: Final = 8
 
@@ -48,6 +51,11 @@ class Board:
     def moves(self) -> list[Move]:
         """The moves so far, passes included."""
         return list(map(notation.action_name, self._states, self._actions))
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """The moves so far, as the actions that the rules use."""
+        return tuple(self._actions)
 
     @property
     def turn(self) -> int:
@@ -175,7 +183,8 @@ class Board:
         return twin
 
     def __str__(self) -> str:
-        return str(self.state)
+        diagram = None if defines(self.state, "__str__") else declared(self.state)
+        return plain_text(diagram) if diagram else str(self.state)
 
     def __repr__(self) -> str:
         return f"<Board {self.position()}>"

@@ -1,53 +1,71 @@
-"""How a page shows a game. This one serves any game, and a game's folder may give a finer one."""
+"""How a game is presented: its title, its rules in words, and its board as a page is sent it."""
 
 import inspect
 import re
 from collections.abc import Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
-from plyground.game.contract import traits
+from plyground.game.contract import CHANCE, Action, traits
+from plyground.game.diagram import Diagram, Layout, Piece, Step, declared
+from plyground.game.diagram.declaration import COLOURS
+from plyground.game.diagram.notation import write_position
 from plyground.game.errors import InputError
-from plyground.game.notation import player_name
+from plyground.game.notation import Move, player_name, position_text
 from plyground.game.parameters import parameters_of, written
-from plyground.game.picture import picture_of
+from plyground.game.picture import as_diagram
+from plyground.native import defines
 
 EMPTY: Final = "."
+NOBODYS: Final = "*"
 
+_OWNERS: Final = {0: "0", 1: "1", None: NOBODYS}
 _WORD_START: Final = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
+_BRIGHT: Final = ("red", "blue")
+_USUAL_COLOURS: Final = {"rack": ("red", "yellow")} | dict.fromkeys(
+    ("hexagons", "marks", "pits", "table", "dots", "text"), _BRIGHT
+)
 
 
-class Layout(NamedTuple):
-    """What stays the same throughout a game."""
-
-    style: str  # discs, marks, stones, men, or text for a board that only draws itself
-    columns: Sequence[str] = ()
-    rows: Sequence[str] = ()  # from the top
-    squares: Sequence[tuple[str, int, int]] = ()  # a name, a column and a row
-    links: Sequence[tuple[str, str]] = ()
-    colours: Sequence[str] = ("black", "white")
+def diagram_of(state: Any, layout: Layout | None = None) -> Diagram | None:
+    """The state's `diagram`, or else its `picture`. Rules with neither have only their text."""
+    return declared(state) or (as_diagram(state, layout) if defines(state, "picture") else None)
 
 
-class Step(NamedTuple):
-    """The squares that enter a move, in the order in which they are chosen."""
+def colours_of(state: Any, diagram: Diagram | None) -> Sequence[str]:
+    """The declared colours, or those that the sides are named for, or the style's."""
+    if diagram and diagram.colours:
+        return diagram.colours
+    names = [str(player_name(state, side)).lower() for side in (0, 1)[: traits(state).players]]
+    if diagram and len(set(names).intersection(COLOURS)) == 2:
+        return names
+    return _USUAL_COLOURS.get(diagram.style if diagram else "text", COLOURS[:2])
 
-    source: str | None = None
-    target: str | None = None
-    victim: str | None = None
+
+def step_of(diagram: Diagram | None, state: Any, action: Action, move: Move) -> Step:
+    """The places of a move from the state. A throw of the dice has none."""
+    mover = state.player()
+    return diagram.step(action, str(move), mover) if diagram and mover != CHANCE else Step()
+
+
+def owners_of(diagram: Diagram | None) -> str:
+    """For each place: 0 or 1 for a side's piece, a star for nobody's, and a dot for none."""
+    pieces = diagram.pieces if diagram else ()
+    return "".join([_OWNERS[piece.side] if piece else EMPTY for piece in pieces])
 
 
 class Look:
-    """A grid if the rules have a `picture` whose squares all differ in name, and else text."""
+    """It serves any game, and a game's folder may give a finer one."""
 
     page = "board"
-    style = "stones"
-    can_set_up = False
     sizes: tuple[str, int] | None = None  # how a name for any size starts, and the largest size
 
     def __init__(self, start: Any) -> None:
         self.start = start
         self._parameters = written(parameters_of(start))
-        self.layout = self._lay_out()
-        self._names = {name for name, _, _ in self.layout.squares}
+        self._first = diagram_of(start)
+        self.layout = self._first.layout if self._first else Layout()
+        self.style = self._first.style if self._first else "text"
+        self.colours = colours_of(start, self._first)
 
     @property
     def title(self) -> str:
@@ -68,40 +86,69 @@ class Look:
         is_signature = text.startswith(f"{type(self.start).__name__}(")
         return "" if is_signature else " ".join(text.split())
 
-    def _lay_out(self) -> Layout:
-        if not hasattr(self.start, "picture"):
-            return Layout("text")
-        picture = picture_of(self.start)
-        squares = [
-            (square.name, x, y)
-            for y, row in enumerate(picture.rows)
-            for x, square in enumerate(row)
-        ]
-        if len({name for name, _, _ in squares}) < len(squares):
-            return Layout("text")
-        return Layout(self.style, picture.column_labels, picture.row_labels, squares)
+    @property
+    def can_set_up(self) -> bool:
+        """Whether a position can be set up by hand."""
+        return bool(self._first and self._first.can_set_up)
 
-    def owners(self, state: Any) -> str:
-        """0, 1 or a dot for each square of the layout."""
-        rows = state.picture().rows if self._names else ()
-        return "".join(EMPTY if owner is None else "01"[owner] for row in rows for _, owner in row)
+    def diagram(self, state: Any) -> Diagram | None:
+        """The board in a state of this game."""
+        return diagram_of(state, self.layout) if self._first else None
 
-    def score(self, state: Any) -> Sequence[int] | None:
-        """Each side's points so far, where the game counts any."""
-        return state.picture().points if hasattr(state, "picture") else None
+    def layout_json(self) -> dict[str, Any]:
+        """What stays the same throughout a game."""
+        layout, first = self.layout, self._first
+        names, usual = layout.names, {"width": 1, "height": 1, "between": None}
+        return {
+            "style": self.style,
+            "width": layout.width,
+            "height": layout.height,
+            "columns": layout.columns,
+            "rows": layout.rows,
+            "squares": [
+                {
+                    key: value
+                    for key, value in place._asdict().items()
+                    if usual.get(key, ()) != value
+                }
+                for place in layout.places
+            ],
+            "links": [(names[one], names[other]) for one, other in layout.links]
+            if self.style == "men"
+            else [],
+            "captions": [caption._asdict() for caption in layout.captions],
+            "colours": self.colours,
+            "blocks": first.blocks if first else 0,
+            "edges": first.edges if first else [],
+            "brushes": [{"side": each.side, "kind": each.kind} for each in first.brushes]
+            if first and self.can_set_up
+            else [],
+        }
 
-    def hands(self, state: Any) -> Sequence[int] | None:
-        """The pieces that each side has yet to place, where they are limited."""
-        return None
+    def position_json(self, state: Any, diagram: Diagram | None) -> dict[str, Any]:
+        """What stands on the board and beside it."""
+        placed = zip(self.layout.names, diagram.pieces, strict=True) if diagram else ()
+        rich = [(name, it) for name, it in placed if it and (it.kind or it.count is not None)]
+        claimed = diagram.claimed if diagram else ()
+        return {
+            "owners": owners_of(diagram),
+            "kinds": {name: piece.kind for name, piece in rich if piece.kind},
+            "counts": {name: piece.count for name, piece in rich if piece.count is not None},
+            "claimed": "".join(EMPTY if side is None else str(side) for side in claimed),
+            "text": None if diagram else str(state),
+            "score": diagram and diagram.scores,
+            "hands": diagram and diagram.hands,
+            "dice": diagram and diagram.dice,
+        }
 
-    def step(self, move: str) -> Step:
-        """The squares of a move. One that has none gets a button."""
-        return Step(target=move) if move in self._names else Step()
+    def lines(self, diagram: Diagram, last: Step) -> list[list[str]]:
+        """Rows of places to point out after a move."""
+        return diagram.lines
 
-    def lines(self, state: Any, last: Step) -> list[list[str]]:
-        """Rows of squares to point out, such as the one that has won."""
-        return []
-
-    def position(self, owners: str, turn: int, hands: Sequence[int]) -> str:
+    def position(self, pieces: Sequence[Piece | None], turn: int, hands: Sequence[int]) -> str:
         """The text of a position that was set up by hand, not yet checked against the rules."""
-        raise InputError(f"a position of {self.title} cannot be set up by hand")
+        if not (self._first and self.can_set_up):
+            raise InputError(f"a position of {self.title} cannot be set up by hand")
+        if hasattr(self.start, "from_text"):
+            return position_text(self._first.set_up(pieces, turn, hands))
+        return write_position(self.layout, pieces, turn, hands if self._first.hands else None)

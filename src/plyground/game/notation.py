@@ -3,10 +3,12 @@
 import numbers
 import re
 from collections.abc import Sequence
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, cast
 
 from plyground.game.actions import is_hashable, is_integer, split_tuples, usual_name, written_out
 from plyground.game.contract import CHANCE, Action, State
+from plyground.game.diagram import declared
+from plyground.game.diagram import notation as diagrams
 from plyground.game.errors import (
     IllegalMoveError,
     InvalidMoveError,
@@ -32,6 +34,16 @@ _last_meant: dict[tuple[type, str], Action] = {}
 @optional
 def action_name(state: State, action: Action) -> Move:
     """The move as people write it."""
+    if _is_named_by_places(state) and (name := diagrams.move_names(state).get(action)):
+        return name
+    return _plain_name(state, action)
+
+
+def _is_named_by_places(state: State) -> bool:
+    return defines(state, "diagram") and not state.terminal() and state.player() != CHANCE
+
+
+def _plain_name(state: State, action: Action) -> Move:
     move: Move = action if is_integer(action) else usual_name(state, action)
     return move
 
@@ -45,7 +57,7 @@ def as_move(state: State, code: int) -> Move | Action:
 @optional
 def position_text(state: State) -> str:
     """The position on one line, as `from_text` reads it."""
-    return repr(state)
+    return (not hasattr(state, "from_text") and diagrams.position_of(state)) or repr(state)
 
 
 @optional
@@ -85,6 +97,8 @@ def read_position(start: State, text: str) -> State:
     """The state that the text describes, in the game that has this first state."""
     rules = type(start)
     if not hasattr(start, "from_text"):
+        if (diagram := declared(start)) and diagram.can_set_up:
+            return cast(State, diagrams.read_position(diagram, text))
         raise InvalidPositionError(
             f"{rules.__name__} cannot read a position: give it the class method `from_text(text)`"
         )
@@ -123,13 +137,19 @@ def read_move(state: State, actions: Sequence[Action], move: object) -> Action:
     alike = (
         [action for action in actions if isinstance(action, str) and action == move]
         or [action for name, action in by_name.items() if name.casefold() == text.casefold()]
-        or ([] if defines(state, "action_name") else written_out(text, actions))
+        or ([] if defines(state, "action_name") else _spelled_out(state, text, actions))
     )
     if len(alike) == 1:
         return alike[0]
     if not (text and _may_be_a_name(state, actions, text)):
         raise InvalidMoveError(f"{quoted(move)} is not a move; {choices}")
     raise IllegalMoveError(f"{quoted(text)} is not legal here; {choices}")
+
+
+def _spelled_out(state: State, text: str, actions: Sequence[Action]) -> list[Action]:
+    """The actions that the text means without the names of places, as before a diagram."""
+    plain = [action for action in actions if str(_plain_name(state, action)) == text]
+    return plain or written_out(text, actions)
 
 
 def _is_number(move: object) -> bool:
@@ -157,6 +177,9 @@ def _same_actions(state: State, actions: Sequence[Action], move: object) -> list
 
 def _may_be_a_name(state: State, actions: Sequence[Action], text: str) -> bool:
     if defines(state, "action_name") or _NUMBER.fullmatch(text):
+        return True
+    diagram = declared(state)
+    if diagram and set(text.lower().split("-")) <= set(map(str.lower, diagram.layout.names)):
         return True
     if all(map(is_integer, actions)):
         return not actions and bool(_NUMBERS.fullmatch(text))

@@ -1,9 +1,10 @@
-"""What a board looks like, said in a way that any interface can draw."""
+"""A plain grid of two sides' pieces. It is drawn as a diagram is."""
 
 from typing import Any, NamedTuple
 
 from plyground.game.actions import is_integer
 from plyground.game.contract import Action
+from plyground.game.diagram import Diagram, Layout, Place
 from plyground.game.notation import action_name
 
 
@@ -37,13 +38,35 @@ class Picture(NamedTuple):
         return "\n".join([" ".join([" " * width, *self.column_labels]), *rows])
 
 
-def picture_of(state: Any) -> Picture:
-    """The state's `picture`, with the name of each square as text."""
-
-    def named(square: Square) -> Square:
-        if isinstance(name := square.name, str):
-            return square
-        return Square(str(name if is_integer(name) else action_name(state, name)), square.owner)
-
+def as_diagram(state: Any, layout: Layout | None = None) -> Diagram:
+    """The state's `picture`. `layout` is that of another state of its game."""
     picture: Picture = state.picture()
-    return picture._replace(rows=[list(map(named, row)) for row in picture.rows])
+    squares = [square for row in picture.rows for square in row]
+    names = [_name(state, square.name) for square in squares]
+
+    def touches(action: Action) -> int | None:
+        """Of several squares with the move's name, it is the one that the move changes."""
+        name = str(action_name(state, action))
+        named = [number for number, each in enumerate(names) if each == name]
+        if len(named) > 1:
+            after = [square for row in state.result(action).picture().rows for square in row]
+            named = [number for number in named if after[number].owner != squares[number].owner]
+        return named[0] if named else None
+
+    layout, owners = layout or _layout(picture, names), [square.owner for square in squares]
+    if picture.points is None:
+        return Diagram(layout, {"pieces": owners, "touches": touches})
+    return Diagram(layout, {"pieces": owners, "touches": touches, "scores": picture.points})
+
+
+def _name(state: Any, name: str | Action) -> str:
+    return str(name if isinstance(name, str) or is_integer(name) else action_name(state, name))
+
+
+def _layout(picture: Picture, names: list[str]) -> Layout:
+    cells = tuple((y, x) for y, row in enumerate(picture.rows) for x in range(len(row)))
+    if len(set(names)) < len(names):
+        names = [f"{x + 1}:{y + 1}" for y, x in cells]
+    places = tuple(Place(name, x, y) for name, (y, x) in zip(names, cells, strict=True))
+    labels = tuple(picture.column_labels), tuple(picture.row_labels)
+    return Layout(places, max(map(len, picture.rows)), len(picture.rows), (), *labels, (), cells)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from plyground.game import Board, InputError, traits
+from plyground.game.look import diagram_of
 from plyground.game.notation import player_name
 from plyground.play.game_tree import AGREEMENT, TIME_FORFEIT
 from plyground.play.session import Turn
@@ -40,8 +41,9 @@ def describe_outcome(board: Board, sides: Sequence[str] = ()) -> str:
         return f"A draw: {reason}."
     winner = outcome.winner
     verdict = "A draw" if winner is None else f"{(sides or _sides(board))[winner]} wins"
-    points = board.state.picture().points if hasattr(board.state, "picture") else None
-    if points is None:
+    diagram = diagram_of(board.state)
+    # Where there are hands, the scores count pieces, and the loser may have more.
+    if diagram is None or (points := diagram.scores) is None or diagram.hands:
         return f"{verdict}."
     return f"{verdict}, {points[winner or 0]}-{points[1 - (winner or 0)]}."
 

@@ -7,17 +7,17 @@ import { reviewGraph } from "../web/static/js/learn/graph.js";
 import { byId, fill, h, set } from "../web/static/js/ui/dom.js";
 import { counted, marked, numbered, signed } from "../web/static/js/ui/wording.js";
 
-/** @import { Layout, Note, Review } from "../web/static/js/shapes.js" */
+/** @import { Layout, Note, Position, Review } from "../web/static/js/shapes.js" */
 /**
- * @typedef {{text?: string, owners?: string, points?: number[], hands?: number[]}} Frame
+ * @typedef {{path: string[], source: string?, target: string?, victim: string?}} Step
+ * @typedef {Position & {played?: Step, best?: Step}} Frame
  *
  * @typedef {object} Facts
  * @property {string} title
  * @property {string | null} opening
  * @property {string[]} sides
  * @property {string[]} players
- * @property {Omit<Layout, "squares"> & {squares: [string, number, number][]}} layout
- * @property {Record<string, (string | null)[]>} steps each move's source, target and victim
+ * @property {Layout} layout
  * @property {Frame[]} frames
  * @property {Record<number, string>} comments
  */
@@ -40,14 +40,14 @@ const lastPly = () => game.frames.length - 1;
 const lossOf = (/** @type {Note} */ note) => String(Number(note.loss.toFixed(2)));
 
 /** @param {Frame} frame @param {Note} [note] */
-function drawBoard({ owners, text }, note) {
-  if (owners === undefined) {
-    fill(byId("board"), h("pre", { class: "card" }, text));
+function drawBoard(frame, note) {
+  if (frame.text !== null) {
+    fill(byId("board"), h("pre", { class: "card" }, frame.text));
     return;
   }
-  const played = note ? game.steps[note.move] : [];
-  const better = note && note.best !== note.move ? game.steps[note.best] : [];
-  grid.pieces.show(owners, false);
+  const played = [frame.played?.source, frame.played?.target, frame.played?.victim];
+  const better = (note?.best !== note?.move && frame.best?.path) || [];
+  grid.pieces.show(frame.owners, false);
   grid.layout.squares.forEach(({ name }, index) => {
     const marks = [STEP_MARKS[played.indexOf(name)], better.includes(name) && "advised"];
     set(grid.cells[index], { class: marks.filter(Boolean).join(" ") });
@@ -63,7 +63,7 @@ function judgement(note) {
 }
 
 /** @param {Frame} frame @param {Note} [note] */
-function describe({ points, hands }, note) {
+function describe({ score: points, hands }, note) {
   const rows = [];
   if (note) {
     const heading = `${ply}. ${game.sides[note.side]} ${marked(note)}  ${signed(note.value)}`;
@@ -132,12 +132,9 @@ function go(target) {
 /** @param {number} index */
 function show(index) {
   game = games[index];
-  const layout = {
-    ...game.layout,
-    squares: game.layout.squares.map(([name, x, y]) => ({ name, x, y })),
-  };
+  const { layout } = game;
   grid = new Grid(layout, () => {});
-  const style = { "aspect-ratio": `${layout.columns.length} / ${layout.rows.length}` };
+  const style = { "aspect-ratio": `${layout.width} / ${layout.height}` };
   fill(byId("board"), h("div", { role: "img", style }, set(grid.element, { inert: true })));
   graph = reviewGraph(game.moves, lastPly(), go);
   graph.classList.add(paintOf(layout, 0));

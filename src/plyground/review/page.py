@@ -10,26 +10,33 @@ from pathlib import Path
 from string import Template
 from typing import Any, Final
 
-from plyground.game.look import Look
+from plyground.game import Board
+from plyground.game.look import Look, step_of
 from plyground.review.report import Review
 
 _IMPORT: Final = re.compile(r'^@?import [^"]*"(.+)";\n', re.MULTILINE)
 
 
-def _frame(look: Look, state: Any) -> dict[str, object]:
-    if not look.layout.squares:
-        return {"text": str(state)}
-    return {"owners": look.owners(state), "points": look.score(state), "hands": look.hands(state)}
+def _frames(review: Review, look: Look) -> Iterator[dict[str, object]]:
+    """Each position, with the places of the move that led to it and of a better one."""
+    board, notes = review.record.board(), {note.ply: note for note in review.notes}
+    states, before = board.states, None
+    for ply, state in enumerate(states):
+        diagram, steps = look.diagram(state), {}
+        if note := notes.get(ply):
+            origin = Board(states[ply - 1])
+            for name, move in {"played": note.move, "best": note.best}.items():
+                steps[name] = step_of(before, origin.state, origin.action_of(move), move)._asdict()
+        yield look.position_json(state, diagram) | steps
+        before = diagram
 
 
 def _data(review: Review, look: Look) -> dict[str, object]:
     record = review.record
-    moves = {str(move) for note in review.notes for move in (note.move, note.best)}
     return review.to_json() | {
         "title": record.title or look.title,
-        "layout": look.layout._asdict(),
-        "steps": {move: look.step(move) for move in sorted(moves)},
-        "frames": [_frame(look, state) for state in record.board().states],
+        "layout": look.layout_json(),
+        "frames": list(_frames(review, look)),
         "comments": {
             len(path): text
             for path, text in record.comments.items()

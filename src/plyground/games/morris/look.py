@@ -1,10 +1,12 @@
 """Morris on a page."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import Final
 
-from plyground.game.look import EMPTY, Layout, Look, Step
+from plyground.game.diagram import Diagram, Graph, Piece, Step
+from plyground.game.look import Look
 from plyground.games.morris import notation
 from plyground.games.morris.bitboards import BOARD, POINTS, in_mills, neighbours
 from plyground.games.morris.notation import OFF_BOARD, POINT_NAMES, Setup, names_of
@@ -12,6 +14,7 @@ from plyground.games.morris.rules import Lasker, Morris, TwelveMens
 
 _COLUMNS: Final = "abcdefg"
 _ROWS: Final = "7654321"
+_PLACES: Final = {name: (_COLUMNS.index(name[0]), _ROWS.index(name[1])) for name in POINT_NAMES}
 _VARIANTS: Final = {
     Morris: ("Nine Men's Morris", ""),
     TwelveMens: (
@@ -22,20 +25,49 @@ _VARIANTS: Final = {
 }
 
 
-class MorrisLook(Look):
+def diagram(state: Morris) -> Diagram:
     """Men on the points where lines meet."""
+    men, hands, _ = state.setup
+    white, black = men
+
+    def touches(action: int) -> list[int]:
+        points = notation.read_move(state.action_name(action))
+        return [point for point in points if point != OFF_BOARD]
+
+    return Graph(
+        _PLACES,
+        _links(state.SPOKES),
+        labels=(_COLUMNS, _ROWS),
+        pieces=[0 if white >> at & 1 else 1 if black >> at & 1 else None for at in range(POINTS)],
+        touches=touches,
+        scores=[own.bit_count() + hand for own, hand in zip(men, hands, strict=True)],
+        hands=hands,
+        lines=_mills(state.theirs, state.SPOKES),
+        symmetries=("mirror", "quarter turn"),
+    )
+
+
+@functools.cache
+def _links(spokes: int) -> list[tuple[str, str]]:
+    return [
+        (name, other)
+        for point, name in enumerate(POINT_NAMES)
+        for other in names_of(neighbours(1 << point, spokes) & BOARD)
+    ]
+
+
+def _mills(men: int, spokes: int) -> list[list[str]]:
+    milled = in_mills(men, spokes)
+    triples = map(
+        sum, itertools.combinations([1 << at for at in range(POINTS) if milled >> at & 1], 3)
+    )
+    return [names_of(triple) for triple in triples if in_mills(triple, spokes)]
+
+
+class MorrisLook(Look):
+    """Its title, its rules and its set-up."""
 
     can_set_up = True
-
-    def _lay_out(self) -> Layout:
-        squares = [(name, _COLUMNS.index(name[0]), _ROWS.index(name[1])) for name in POINT_NAMES]
-        links = [
-            (name, other)
-            for point, name in enumerate(POINT_NAMES)
-            for other in names_of(neighbours(1 << point, self.start.SPOKES) & BOARD)
-            if name < other
-        ]
-        return Layout("men", list(_COLUMNS), list(_ROWS), squares, links, ("white", "black"))
 
     @property
     def title(self) -> str:
@@ -51,34 +83,10 @@ class MorrisLook(Look):
             f"removal, is a draw. White starts.{_VARIANTS[type(self.start)][1]}"
         )
 
-    def owners(self, state: Morris) -> str:
-        white, black = state.setup.men
-        return "".join(
-            "0" if white >> point & 1 else "1" if black >> point & 1 else EMPTY
-            for point in range(POINTS)
-        )
-
-    def score(self, state: Morris) -> Sequence[int]:
-        men, hands, _ = state.setup
-        return [board.bit_count() + hand for board, hand in zip(men, hands, strict=True)]
-
-    def hands(self, state: Morris) -> Sequence[int]:
-        return state.setup.hands
-
-    def step(self, move: str) -> Step:
-        points = notation.read_move(move)
-        return Step(*(None if point == OFF_BOARD else POINT_NAMES[point] for point in points))
-
-    def lines(self, state: Morris, last: Step) -> list[list[str]]:
+    def lines(self, diagram: Diagram, last: Step) -> list[list[str]]:
         """The mills that the last move closed."""
-        if last.target is None:
-            return []
-        target = 1 << POINT_NAMES.index(last.target)
-        others = in_mills(state.theirs, state.SPOKES) & ~target
-        men = [1 << point for point in range(POINTS) if others >> point & 1]
-        triples = (target | one | other for one, other in itertools.combinations(men, 2))
-        return [names_of(triple) for triple in triples if in_mills(triple, state.SPOKES)]
+        return [mill for mill in diagram.lines if last.target in mill]
 
-    def position(self, owners: str, turn: int, hands: Sequence[int]) -> str:
-        men = [sum(1 << at for at, owner in enumerate(owners) if owner == side) for side in "01"]
+    def position(self, pieces: Sequence[Piece | None], turn: int, hands: Sequence[int]) -> str:
+        men = [sum(1 << at for at, it in enumerate(pieces) if it == Piece(side)) for side in (0, 1)]
         return notation.write_position(Setup(men, hands, turn))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple, Self
 
 from plyground.game import IllegalMoveError, InvalidPositionError, game
+from plyground.game.diagram import Diagram
 from plyground.games.morris import notation
 from plyground.games.morris.bitboards import (
     BOARD,
@@ -243,6 +244,12 @@ class Morris(_Position):
 
     def player_name(self, player: int) -> str:
         return COLOURS[player]
+
+    def diagram(self) -> Diagram:
+        # Imported here, the drawing is no part of what is compiled.
+        from plyground.games.morris.look import diagram
+
+        return diagram(self)
 
     def __str__(self) -> str:
         men, hands, turn = setup = self.setup

@@ -3,17 +3,30 @@
 from collections.abc import Sequence
 from typing import Final
 
+from plyground.game.diagram import Diagram, Piece, Squares
 from plyground.game.look import Look
 from plyground.games.reversi.rules import Reversi
 
-_AS_OBF: Final = str.maketrans("01.", "XO-")
-_FROM_OBF: Final = str.maketrans("XO-", "01.")
+_SIDES: Final = {"X": 0, "O": 1, "-": None}
+
+
+def diagram(state: Reversi) -> Diagram:
+    """Discs on a grid, with row 1 on top."""
+    squares = state.position_text().partition(" ")[0]
+    return Squares(
+        state.SIZE,
+        state.SIZE,
+        pieces=squares,
+        legend=_SIDES,
+        scores=(squares.count("X"), squares.count("O")),
+        diagonals=True,
+        symmetries=("half turn", "diagonal"),
+    )
 
 
 class ReversiLook(Look):
-    """Discs on a grid."""
+    """Its title, its rules and its set-up."""
 
-    style = "discs"
     can_set_up = True
 
     @property
@@ -29,12 +42,6 @@ class ReversiLook(Look):
             "side can move, the one with more discs wins. Black starts."
         )
 
-    def owners(self, state: Reversi) -> str:
-        return state.position_text().partition(" ")[0].translate(_FROM_OBF)
-
-    def score(self, state: Reversi) -> Sequence[int]:
-        owners = self.owners(state)
-        return owners.count("0"), owners.count("1")
-
-    def position(self, owners: str, turn: int, hands: Sequence[int]) -> str:
-        return f"{owners} {turn}".translate(_AS_OBF)
+    def position(self, pieces: Sequence[Piece | None], turn: int, hands: Sequence[int]) -> str:
+        squares = "".join("XO"[piece.side or 0] if piece else "-" for piece in pieces)
+        return f"{squares} {'XO'[turn]}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import game
+from plyground.game.diagram import Diagram
 from plyground.game.hooks import NO_RANKING_SEARCH
 from plyground.game.picture import Picture
 from plyground.games.reversi import notation
@@ -176,6 +177,12 @@ class Reversi(_Position):
 
     def player_name(self, player: int) -> str:
         return notation.COLOURS[player]
+
+    def diagram(self) -> Diagram:
+        # Imported here, the drawing is no part of what is compiled.
+        from plyground.games.reversi.look import diagram
+
+        return diagram(self)
 
     def picture(self) -> Picture:
         return notation.picture(*self.discs, self.SIZE)

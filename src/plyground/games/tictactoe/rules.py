@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple, Self
 
 from plyground.game import InputError, InvalidPositionError, game
+from plyground.game.diagram import Diagram
 from plyground.game.picture import Picture
 from plyground.games.symmetry import least_image
 from plyground.games.tictactoe import lines, notation, threats
@@ -201,6 +202,12 @@ class TicTacToe(_Position):
 
     def player_name(self, player: int) -> str:
         return notation.SYMBOLS[player]
+
+    def diagram(self) -> Diagram:
+        # Imported here, the drawing is no part of what is compiled.
+        from plyground.games.tictactoe.look import diagram
+
+        return diagram(self)
 
     def picture(self) -> Picture:
         return self.grid.picture(*self.stones)

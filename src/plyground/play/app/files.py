@@ -14,7 +14,11 @@ from plyground.catalog import game_files
 from plyground.catalog.game_files import Entry
 from plyground.catalog.games import board_of
 from plyground.game import Board, InputError, InvalidPositionError
+from plyground.game.diagram import Piece
+from plyground.game.diagram.layout import MAX_PLACES
+from plyground.game.diagram.notation import MAX_COUNT
 from plyground.game.errors import quoted
+from plyground.game.look import EMPTY, NOBODYS, Look
 from plyground.game.notation import player_name, read_position
 from plyground.play.app import limits
 from plyground.play.app.errors import ApiError
@@ -34,6 +38,7 @@ _POSITION: Final = "position"
 _ROWS: Final = re.compile(rb"[^/{\[(]*(/[^/{\[(]*){2,}")
 _LISTED_PROBLEMS: Final = 10
 _MOST_GAMES: Final = 100_000
+_MOST_OWNERS: Final = 4 * MAX_PLACES  # with the walls between them
 _MOST_IN_HAND: Final = 999
 _NAME_CHARACTERS: Final = 255
 _ID_IN_NAME: Final = 6
@@ -246,15 +251,35 @@ def _result(record: Record) -> str | None:
     return f"{player_name(record.start, int(record.result < 0))} {margin}"
 
 
+def _pieces(call: Call, look: Look) -> list[Piece | None]:
+    names, owners = look.layout.names, call.text("owners", most=_MOST_OWNERS)
+    if len(owners) != len(names) or owners.strip(f"01{EMPTY}{NOBODYS}"):
+        raise InputError(f'"owners" must have 0, 1 or a dot for {len(names)} squares')
+    kinds, counts = (call.params.get(field) or {} for field in ("kinds", "counts"))
+    if not (isinstance(kinds, dict) and isinstance(counts, dict)):
+        raise InputError('"kinds" and "counts" must be objects, by the names of squares')
+
+    def piece(name: str, owner: str) -> Piece | None:
+        if owner == EMPTY:
+            return None
+        own = call._replace(params={"kinds": kinds.get(name, ""), "counts": counts.get(name)})
+        count = own.whole("counts", 0, MAX_COUNT) if name in counts else None
+        return Piece(None if owner == NOBODYS else int(owner), own.text("kinds", ""), count)
+
+    pieces = list(map(piece, names, owners))
+    if first := look.diagram(look.start):
+        first.check_pieces(pieces)
+    return pieces
+
+
 def set_up(call: Call) -> Json:
     game_type = call.app.registry.game(call.text("game"))
-    look, owners = game_type.look, call.text("owners")
-    if len(owners) != len(look.layout.squares) or owners.strip("01."):
-        raise InputError(f'"owners" must have 0, 1 or a dot for {len(look.layout.squares)} squares')
+    look = game_type.look
+    pieces = _pieces(call, look)
     counts = (call._replace(params={"hands": each}) for each in call.each_side("hands", [0, 0]))
     hands = [count.whole("hands", 0, _MOST_IN_HAND) for count in counts]
     turn = call.whole("turn", 0, 1, 0)
-    board = Board(read_position(game_type.start, look.position(owners, turn, hands)))
+    board = Board(read_position(game_type.start, look.position(pieces, turn, hands)))
     if not board.legal_actions:
         raise InputError("in this position the game is over, so there is nothing to play")
     if call.has("turn") and board.turn != turn:
@@ -272,5 +297,7 @@ ROUTES: Final = (
         "Read a file: text or data, name, game, pick, beside, encoding.",
         takes_a_file=True,
     ),
-    Route("POST", "api/setup", set_up, "Check a position: game, owners, turn, hands."),
+    Route(
+        "POST", "api/setup", set_up, "Check a position: game, owners, kinds, counts, turn, hands."
+    ),
 )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground.game import CHANCE, Board, Move
-from plyground.game.look import EMPTY, Look, Step
+from plyground.game.diagram import Diagram, Step
+from plyground.game.look import EMPTY, Look, owners_of, step_of
 from plyground.game.notation import forced_pass
 from plyground.play.model.store import Json
 from plyground.play.wording import describe_outcome
@@ -15,20 +16,17 @@ _REMEMBERED_MOVES: Final = 20_000
 
 def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
     """The board's position. `moves` starts with those that led to it."""
-    state, outcome, owners = board.state, board.outcome(), look.owners(board.state)
-    last, step = _last_move(look, board, moves, owners)
+    state, outcome, diagram = board.state, board.outcome(), look.diagram(board.state)
+    drawn = look.position_json(state, diagram)
+    last, step = _last_move(look, board, moves, drawn["owners"])
     is_open = outcome is None and board.turn != CHANCE
-    return {
+    return drawn | {
         "ply": len(board.states) - 1,
         "turn": board.turn if is_open else None,
-        "owners": owners,
-        "text": None if owners else str(state),
         "position": board.position(),
-        "score": look.score(state),
-        "hands": look.hands(state),
-        "legal": [_choice(look, str(move)) for move in board.legal_moves] if is_open else [],
+        "legal": _choices(diagram, board) if is_open else [],
         "last": last,
-        "lines": look.lines(state, step),
+        "lines": look.lines(diagram, step) if diagram else [],
         "outcome": outcome
         and {"winner": outcome.winner, "text": describe_outcome(board, look.sides)},
     }
@@ -40,13 +38,20 @@ def side_of(player: int) -> int | None:
 
 
 def _squares(step: Step) -> Json:
-    return {"from": step.source, "to": step.target, "takes": step.victim}
+    return {"path": list(step.path), "from": step.source, "to": step.target, "takes": step.victim}
+
+
+def _choices(diagram: Diagram | None, board: Board) -> list[Json]:
+    turn, names = board.turn, map(str, board.legal_moves)
+    return [
+        _choice(name, diagram.step(action, name, turn) if diagram else Step())
+        for action, name in zip(board.legal_actions, names, strict=True)
+    ]
 
 
 @functools.lru_cache(maxsize=_REMEMBERED_MOVES)
-def _choice(look: Look, move: str) -> Json:
-    step = look.step(move)
-    return {"move": move, "path": list(filter(None, step)), **_squares(step)}
+def _choice(move: str, step: Step) -> Json:
+    return {"move": move, **_squares(step)}
 
 
 def _last_move(
@@ -58,10 +63,11 @@ def _last_move(
     is_pass = forced_pass(states[ply]) is not None
     # A pass is played at once, so what a person needs to see is the move before it.
     shown = max(0, ply - is_pass)
-    step, before = look.step(str(moves[shown])), look.owners(states[shown])
+    before = look.diagram(states[shown])
+    step = step_of(before, states[shown], board.actions[shown], moves[shown])
     flips = [
         name
-        for (name, _, _), old, new in zip(look.layout.squares, before, owners, strict=True)
+        for name, old, new in zip(look.layout.names, owners_of(before), owners, strict=True)
         if old != new and EMPTY not in (old, new)
     ]
     played = {"move": str(moves[ply]), "side": side_of(states[ply].player()), "pass": is_pass}

@@ -28,9 +28,7 @@ class GameType:
         self.start = start
         self.look = look_of(start)
         self.sides = self.look.sides
-        layout = self.look.layout
-        squares = [{"name": name, "x": x, "y": y} for name, x, y in layout.squares]
-        self.layout = layout._asdict() | {"squares": squares}
+        self.layout = self.look.layout_json()
 
     @functools.cached_property
     def ladder(self) -> Ladder:

@@ -1,28 +1,50 @@
 /** The shapes of the API's replies, as docs/api.md describes them. Lists of two are by side. */
 
 /**
- * @typedef {{name: string, x: number, y: number}} Square
+ * @typedef {object} Square
+ * @property {string} name
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [width]
+ * @property {number} [height]
+ * @property {string[]} [between] for a wall's place, the squares on either side
  *
  * @typedef {object} Layout
- * @property {"discs" | "marks" | "stones" | "men" | "text"} style
+ * @property {string} style
+ * @property {number} width
+ * @property {number} height
  * @property {string[]} columns
  * @property {string[]} rows
  * @property {Square[]} squares
  * @property {string[][]} links
+ * @property {{text: string, x: number, y: number}[]} captions
  * @property {string[]} colours
+ * @property {number} blocks
+ * @property {(number | null)[]} edges
+ * @property {{side: number?, kind: string}[]} brushes
+ * @property {number} [quarters] the turns that the page has given it
  *
- * @typedef {{move: string, from: string?, to: string?, takes: string?}} Gesture
- * @typedef {Gesture & {path: string[]}} Legal
- * @typedef {Gesture & {side: number?, flips: string[], pass: boolean}} Played
+ * @typedef {{move: string, path: string[], from: string?, to: string?, takes: string?}} Legal
+ * @typedef {Legal & {side: number?, flips: string[], pass: boolean}} Played
  *
- * @typedef {object} Frame
- * @property {number} ply
- * @property {number?} turn
+ * @typedef {object} Placement
  * @property {string} owners
+ * @property {Record<string, string>} kinds
+ * @property {Record<string, number>} counts
+ *
+ * @typedef {object} Surroundings
+ * @property {string} claimed
  * @property {string?} text
- * @property {string} position
  * @property {number[]?} score
  * @property {number[]?} hands
+ * @property {number[]?} dice
+ * @typedef {Placement & Surroundings} Position
+ *
+ * @typedef {Position & Moment} Frame
+ * @typedef {object} Moment
+ * @property {number} ply
+ * @property {number?} turn
+ * @property {string} position
  * @property {Legal[]} legal
  * @property {Played?} last
  * @property {string[][]} lines

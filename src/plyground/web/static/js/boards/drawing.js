@@ -5,6 +5,7 @@ import "./paints.js";
 
 /** @import { Layout, Square } from "../shapes.js" */
 
+/** @type {Record<string, number>} */
 const RADII = { discs: 0.42, stones: 0.47, men: 0.36, marks: 0.26, text: 0.42 };
 const DOT_RADIUS = 0.1;
 // A goban has dots on the fourth line from each edge, once it is this wide.

@@ -69,7 +69,17 @@ function board(style) {
   const squares = marksOf(rows).filter(({ mark }) => mark !== " ");
   const colours = style === "men" ? ["white", "black"] : ["black", "white"];
   /** @type {Layout} */
-  const layout = { style, rows, columns: [...rows[0]], squares, links: MEN_LINKS, colours };
+  const layout = {
+    ...{ style, rows, columns: [...rows[0]], squares, links: MEN_LINKS, colours },
+    ...{
+      width: rows[0].length,
+      height: rows.length,
+      captions: [],
+      blocks: 0,
+      edges: [],
+      brushes: [],
+    },
+  };
   const picture = surface(layout);
   // Reversi's cloth runs to the card's edges, and the other boards stand whole in the middle.
   if (style === "discs") picture.setAttribute("preserveAspectRatio", "xMidYMid slice");
