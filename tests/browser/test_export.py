@@ -144,6 +144,13 @@ def test_a_saved_file_opens_on_the_desktop_and_back(offline, run, tmp_path):
     assert run("convert", file, "--json").records[0]["moves"] == ["f5", "d6", "c3"]
     text = run("convert", file, "--to", "ggf").out
     assert ask(offline, "POST", "api/files", text=text * 150)["count"] == 150
+    game, sgf = (
+        ask(offline, "POST", "api/games", game="reversi"),
+        run("convert", file, "--to", "sgf").out,
+    )
+    (row,) = ask(offline, "POST", f"api/games/{game['id']}/explore", text=sgf * 1200)["moves"]
+    assert (row["move"], row["games"]) == ("f5", 1200)
+    assert len(ask(offline, "GET", "api/catalog/reversi/opening", name="balanced")["moves"]) == 8
     steps.load_text(offline, text)
     expect_ply(offline, 3)
 
