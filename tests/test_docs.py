@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.py)\n")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NOTEBOOK = "notebooks.md"  # which runs in a kernel, in a test of its own
 NEED_AN_EXTRA = {"other-libraries.md"}
 
 
@@ -24,7 +25,7 @@ NEED_AN_EXTRA = {"other-libraries.md"}
     [
         pytest.param(page, marks=[pytest.mark.extended] if page.name in NEED_AN_EXTRA else [])
         for page in PAGES
-        if BLOCK.search(page.read_text("utf-8"))
+        if BLOCK.search(page.read_text("utf-8")) and page.name != NOTEBOOK
     ],
     ids=lambda page: page.name,
 )

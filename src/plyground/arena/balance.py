@@ -59,6 +59,11 @@ class Balance:
     forfeits: int
     seed: int
 
+    def _repr_html_(self) -> str:
+        from plyground.arena.balance_page import fragment
+
+        return fragment(self)
+
 
 class BalanceTally:
     """The running totals of one game's self-play."""

@@ -41,6 +41,11 @@ class TournamentResult:
         """One cell of the cross table, or None if the two did not meet."""
         return _record(self.matches, player, opponent)
 
+    def _repr_html_(self) -> str:
+        from plyground.arena.contest_report import tournament_html
+
+        return tournament_html(self)
+
     def __str__(self) -> str:
         return "\n".join(
             f"{round(each.elo):+6} ± {each.margin:<4.0f} {each.name}" for each in self.standings

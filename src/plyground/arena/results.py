@@ -78,6 +78,11 @@ class MatchResult:
     seconds: float
     evidence: Evidence = field(repr=False)
 
+    def _repr_html_(self) -> str:
+        from plyground.arena.contest_report import match_html
+
+        return match_html(self)
+
     def __str__(self) -> str:
         return (
             f"{self.players[0]} v {self.players[1]}: won {self.wins:,}, lost {self.losses:,}, "

@@ -186,6 +186,11 @@ class Board:
         diagram = None if defines(self.state, "__str__") else declared(self.state)
         return plain_text(diagram) if diagram else str(self.state)
 
+    def _repr_svg_(self) -> str:
+        from plyground.game.board_svg import board_svg
+
+        return str(board_svg(self))
+
     def __repr__(self) -> str:
         return f"<Board {self.position()}>"
 

@@ -8,18 +8,7 @@ from plyground.game.notation import player_name
 from plyground.play.game_tree import AGREEMENT, TIME_FORFEIT
 from plyground.play.session import Turn
 from plyground.records.record import RESIGNATION, TERMINATION, Record, printable
-from plyground.search.results import Analysis, ScoredMove
-
-
-def describe_score(result: Analysis | ScoredMove) -> str:
-    """Such as "+2.5", "draw", "loss by 6" or "win by 1 in 3 plies"."""
-    if result.cursed:
-        return f"table {result.cursed}?"
-    if result.proven is None:
-        return "draw" if result.exact else f"{round(result.score, 2) or 0:+g}"
-    bound = "" if result.exact else " or more"
-    distance = "" if result.plies is None else f" in {count(result.plies, 'ply', 'plies')}"
-    return f"{result.proven} by {abs(result.score):g}{bound}{distance}"
+from plyground.search.results import describe_score as describe_score
 
 
 def describe_turn(turn: Turn) -> str:

@@ -94,6 +94,11 @@ class Review:
             add_variation(record, [*played[:-1], *note.line])
         return record
 
+    def _repr_html_(self) -> str:
+        from plyground.review.notebook import review_html
+
+        return review_html(self)
+
     def to_json(self) -> dict[str, Any]:
         """The review as plain data."""
         record = self.record

@@ -1,9 +1,13 @@
 """What a search reports. Every score is for the side to move."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from plyground.game import Move
+
+# The lengths of the bars in a notebook.
+_PROVEN: Final[dict[str | None, float]] = {"win": 1, "loss": -1}
+_LONGEST_ESTIMATE: Final = 0.8
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,40 @@ class Analysis:
     seconds: float
     moves: tuple[ScoredMove, ...]  # from the best down: every legal move, if that was asked for
     cursed: Literal["win", "loss"] | None = None  # as in its `ScoredMove`
+
+    def _repr_html_(self) -> str:
+        from plyground.drawing import markup, plots
+
+        largest = max((abs(each.score) for each in self.moves if not each.proven), default=0)
+        rows = [
+            (
+                each.move,
+                describe_score(each),
+                # A proven result lies beyond every estimate, whatever their units.
+                plots.bar(
+                    _PROVEN.get(each.proven, each.score / (largest or 1) * _LONGEST_ESTIMATE)
+                ),
+                " ".join(map(str, each.line)),
+            )
+            for each in self.moves
+        ]
+        title = (
+            f"Best move: {self.best} ({describe_score(self)}), "
+            f"at depth {self.depth} after {self.nodes:,} nodes"
+        )
+        return markup.report(title, markup.table([("move", "score", "", "line"), *rows], "<><"))
+
+
+def describe_score(result: Analysis | ScoredMove) -> str:
+    """Such as "+2.5", "draw", "loss by 6" or "win by 1 in 3 plies"."""
+    if result.cursed:
+        return f"table {result.cursed}?"
+    if result.proven is None:
+        return "draw" if result.exact else f"{round(result.score, 2) or 0:+g}"
+    bound = "" if result.exact else " or more"
+    unit = "ply" if result.plies == 1 else "plies"
+    distance = "" if result.plies is None else f" in {result.plies:,} {unit}"
+    return f"{result.proven} by {abs(result.score):g}{bound}{distance}"
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,10 @@ def balance(
 
     Ctrl-C reports the games so far.
     """
-    from plyground.arena import balance_page, balance_report
+    from plyground.arena import balance_page, balance_report, contest_report
     from plyground.arena.contest import Venue
     from plyground.catalog.balancing import new_study, varied
-    from plyground.cli import contest_report, contest_run
+    from plyground.cli import contest_run
     from plyground.cli.progress import progress
     from plyground.records.writing import new_file
 

@@ -42,10 +42,10 @@ def calibrate(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Fit a game's levels by matches, so that they are evenly spaced."""
-    from plyground.arena import plots
+    from plyground.arena import contest_report, plots
     from plyground.catalog import ladders
     from plyground.catalog.calibrating import Calibration
-    from plyground.cli import contest_report, contest_run
+    from plyground.cli import contest_run
     from plyground.game import InputError
 
     contest_run.check_outputs([plot, out], job.journal, force)

@@ -39,8 +39,9 @@ def match(
 
     Sides swap after each game, and each pair of games shares its opening.
     """
+    from plyground.arena import contest_report
     from plyground.catalog.contests import new_match
-    from plyground.cli import contest_report, contest_run
+    from plyground.cli import contest_run
 
     def report() -> None:
         result = contest.results()[0]

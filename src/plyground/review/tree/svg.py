@@ -19,21 +19,24 @@ _GAP: Final = 8
 
 _MOVE_LABEL_AT: Final = 0.55  # of the way down a branch
 _CUT_MARK_AT: Final = 0.3
+# A notebook may set the drawing into its page, where a bare `text` would style all others too.
 _STYLE: Final = """
-text { font: 12px monospace; fill: #1c2430 }
-.middle { text-anchor: middle }
-.end { text-anchor: end }
-.value, .layer { font-weight: bold }
-.window { fill: #175cb0 }
-.move, .window, .value { stroke: #fff; stroke-width: 4px; paint-order: stroke }
-line, .shape { stroke: #1c2430; fill: #fff }
-line.best { stroke-width: 3 }
-.MAX { fill: #cfe3fb }
-.MIN { fill: #fbdcc3 }
-.CHANCE { fill: #d9efd4 }
-line.cut, .shape.cut { stroke: #7c8490; stroke-dasharray: 3 3; fill: #fff }
-text.cut { fill: #6b7380; font-weight: normal }
-.mark { stroke: #c4262e; stroke-width: 2.5 }
+.tree text { font: 12px monospace; fill: #1c2430 }
+.tree .middle { text-anchor: middle }
+.tree .end { text-anchor: end }
+.tree .value, .tree .layer { font-weight: bold }
+.tree .window { fill: #175cb0 }
+.tree .move, .tree .window, .tree .value {
+  stroke: #fff; stroke-width: 4px; paint-order: stroke
+}
+.tree line, .tree .shape { stroke: #1c2430; fill: #fff }
+.tree line.best { stroke-width: 3 }
+.tree .MAX { fill: #cfe3fb }
+.tree .MIN { fill: #fbdcc3 }
+.tree .CHANCE { fill: #d9efd4 }
+.tree line.cut, .tree .shape.cut { stroke: #7c8490; stroke-dasharray: 3 3; fill: #fff }
+.tree text.cut { fill: #6b7380; font-weight: normal }
+.tree .mark { stroke: #c4262e; stroke-width: 2.5 }
 """
 
 
@@ -73,7 +76,7 @@ class _Drawing:
         size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}
         self.svg = ElementTree.Element(
             "svg",
-            size | {"viewBox": "0 0 {width} {height}".format_map(size)},
+            size | {"viewBox": "0 0 {width} {height}".format_map(size), "class": "tree"},
             xmlns="http://www.w3.org/2000/svg",
             role="img",
         )

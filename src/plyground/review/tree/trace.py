@@ -103,6 +103,11 @@ class Trace(NamedTuple):
 
     root: Node
 
+    def _repr_svg_(self) -> str:
+        from plyground.review.tree.svg import as_svg
+
+        return as_svg(self)
+
     @property
     def best(self) -> str | None:
         """The first move that has the root's value, unless chance moves there."""

@@ -1,4 +1,4 @@
-"""The results of matches and tournaments, in words and for JSON."""
+"""The results of matches and tournaments, in words, for JSON and for a notebook."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from typing import Final
 
 from plyground.arena.ratings import TournamentResult
 from plyground.arena.results import MatchResult, Record, describe_elo
+from plyground.drawing import markup, plots
 
 _UNITS: Final = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
 # With fewer distinct games than this share, the wider interval needs a word.
@@ -26,18 +27,39 @@ def match_record(result: MatchResult) -> dict[str, object]:
 
 def match_lines(result: MatchResult) -> Iterator[str]:
     """A match for people."""
-    a, b = result.players
-    yield f"{a} v {b}: {result.games:,} games in {result.seconds:.1f} s, seed {result.seed}\n"
-    records = {f"as {side}": each for side, each in result.by_side.items() if each.games}
-    records["in total"] = Record(result.wins, result.losses, result.draws)
-    rows = [[_short(a), "won", "lost", "drawn", "score"]]
-    for label, each in records.items():
-        shares = (f"{count:,} ({count / each.games:.1%})" for count in each)
-        rows.append([label, *shares, f"{each.points / each.games:.1%}"])
-    yield from table(rows)
+    yield f"{_match_title(result)}\n"
+    yield from table(_match_rows(result))
     yield ""
     yield from table(list(map(list, _facts(result))), left=2)
     yield from (f"  {reason}" for reason in result.reasons)
+
+
+def match_html(result: MatchResult) -> markup.Markup:
+    """A match for a notebook."""
+    score = plots.Interval(
+        0, result.players[0], result.score, *result.evidence.interval(), result.games
+    )
+    return markup.report(
+        _match_title(result),
+        markup.table(_match_rows(result), "<>"),
+        markup.side_by_side([plots.intervals("The score", [score])], plots.WIDTH),
+        markup.table([*_facts(result), *(("", each) for each in result.reasons)], headed=False),
+    )
+
+
+def _match_title(result: MatchResult) -> str:
+    a, b = result.players
+    return f"{a} v {b}: {result.games:,} games in {result.seconds:.1f} s, seed {result.seed}"
+
+
+def _match_rows(result: MatchResult) -> list[list[str]]:
+    records = {f"as {side}": each for side, each in result.by_side.items() if each.games}
+    records["in total"] = Record(result.wins, result.losses, result.draws)
+    rows = [[_short(result.players[0]), "won", "lost", "drawn", "score"]]
+    for label, each in records.items():
+        shares = (f"{count:,} ({count / each.games:.1%})" for count in each)
+        rows.append([label, *shares, f"{each.points / each.games:.1%}"])
+    return rows
 
 
 def _facts(result: MatchResult) -> Iterator[tuple[str, str]]:
@@ -70,6 +92,18 @@ def _facts(result: MatchResult) -> Iterator[tuple[str, str]]:
 
 def tournament_lines(result: TournamentResult) -> Iterator[str]:
     """The cross table, with each player's share of the points against each other."""
+    yield from table(_cross_table(result), left=2)
+    yield ""
+    yield from _remarks(result)
+
+
+def tournament_html(result: TournamentResult) -> markup.Markup:
+    """The same for a notebook."""
+    remarks = (markup.element("p", each) for each in _remarks(result))
+    return markup.report("Tournament", markup.table(_cross_table(result), "<<>"), *remarks)
+
+
+def _cross_table(result: TournamentResult) -> list[list[str]]:
     names = [standing.name for standing in result.standings]
     ranks = [str(rank) for rank in range(1, len(names) + 1)]
     rows = [["", "player", "Elo", "±", "won", "lost", "drawn", *(f"v {rank}" for rank in ranks)]]
@@ -80,10 +114,13 @@ def tournament_lines(result: TournamentResult) -> Iterator[str]:
         rows.append(
             [rank, each.name, f"{round(each.elo):+}", f"{each.margin:.0f}", *counts, *cells]
         )
-    yield from table(rows, left=2)
+    return rows
+
+
+def _remarks(result: TournamentResult) -> Iterator[str]:
     zero = f"{result.anchor} is rated 0" if result.anchor else "Ratings average 0"
     games, first = sum(match.games for match in result.matches), result.matches[0]
-    yield f"\n{zero}, and ± is a 95% interval. {games:,} games, seed {first.seed}."
+    yield f"{zero}, and ± is a 95% interval. {games:,} games, seed {first.seed}."
     for match in result.matches:
         title = " v ".join(match.players)
         if match.openings_forced:
