@@ -1,3 +1,4 @@
+import random
 from typing import NamedTuple
 
 import numpy as np
@@ -70,3 +71,14 @@ def test_the_largest_utility_is_read_only_where_it_is_plain():
     assert largest_utility(Nim()) == 1
     assert largest_utility(RandomTree()) == 10**9
     assert largest_utility(new_game("reversi:6").state) == 36
+
+
+def test_the_quiet_states_follow_moves_that_are_taken_back():
+    board, rng = new_game("morris", position="a1,a4,d7,g7/g1,g4,d2,b2,f4/0/0/w"), random.Random(0)
+    for _ in range(600):
+        if board.moves and (rng.random() < 0.4 or not board.legal_actions):
+            board.pop()
+        else:
+            board.push(rng.choice(board.legal_actions))
+        removals = [ply for ply, move in enumerate(board.moves, 1) if "x" in move]
+        assert board.quiet_states == list(board.states[max(removals, default=0) :])

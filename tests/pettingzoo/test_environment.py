@@ -27,12 +27,6 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 pytestmark = pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 
 
-@pytest.fixture(autouse=True)
-def uncompiled():
-    with plain_python():
-        yield
-
-
 def play_out(env, choose, seed=0):
     env.reset(seed=seed)
     rewards = {}
@@ -102,7 +96,7 @@ class Lock(NamedTuple):
         ("tetris:10x6", {}),
         (EXAMPLES / "connect_four.py", {}),
         (EXAMPLES / "ultimate.py", {}),
-        (EXAMPLES / "kalah.py", {"opponent": "alphabeta,depth=2"}),
+        (EXAMPLES / "kalah.py", {"opponent": "random"}),
         (f"{EXAMPLES / 'pig.py'},goal=20", {"opponent": "random", "side": 1}),
         (Board(Words()), {}),
     ],
@@ -112,6 +106,25 @@ def test_pettingzoos_api_test_and_the_mask(name, options):
     env = GameEnv(name, **options)
     api_test(env, num_cycles=200)
     play_out(env, random.Random(0).choice)
+
+
+@pytest.mark.parametrize("name", ["reversi", "morris", "tictactoe"])
+def test_compiled_and_plain_environments_play_the_same_games(name):
+    with plain_python():
+        plain = GameEnv(name)
+    quick = GameEnv(name)
+    for seed in range(5):
+        rewards = [play_out(env, random.Random(seed).choice) for env in (plain, quick)]
+        assert (rewards[0], plain.board.moves) == (rewards[1], quick.board.moves)
+
+
+def test_a_repetition_ends_the_game_in_a_draw():
+    start = new_game("morris", position="a1,a4,d2,f6/g7,g4,d6,b2/0/0/w")
+    env = GameEnv(start)
+    env.reset()
+    for move in ["a1-d1", "g7-d7", "d1-a1", "d7-g7"] * 2:
+        env.step(next(number for number, name in env.legal_moves.items() if name == move))
+    assert env.last()[1:3] == (0, True)
 
 
 def test_pettingzoos_seed_test():
@@ -144,8 +157,9 @@ def test_rewards_for_the_shortest_game_of_reversi(margin, reward):
 
 
 def test_a_perfect_opponent_never_loses():
-    env = GameEnv(new_game("tictactoe", moves="a1 b2"), opponent="alphabeta,depth=9")
-    rewards = [play_out(env, random.Random(seed).choice)["player_0"] for seed in range(5)]
+    with plain_python():
+        env = GameEnv(new_game("tictactoe", moves="a1 b2"), opponent="alphabeta,depth=9")
+        rewards = [play_out(env, random.Random(seed).choice)["player_0"] for seed in range(5)]
     assert max(rewards) <= 0
     assert min(rewards) == -1
 

@@ -41,6 +41,6 @@ def _speed(env: Any) -> float:
             if terminated or truncated:
                 env.step(None)
             else:
-                env.step(rng.choice(observation["action_mask"].nonzero()[0]))
+                env.step(rng.choice((observation["action_mask"] == 1).nonzero()[0]))
                 steps += 1
     return steps / (time.process_time() - started)

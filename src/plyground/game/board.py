@@ -35,6 +35,7 @@ class Board:
         self._actions: list[Action] = []
         # For each state, once they are asked for. A search of one's own comes back to it by `pop`.
         self._legal: list[tuple[Action, ...] | None] = [None]
+        self._clock = 0, 0  # a ply, and the one from which all plies up to it were quiet
         self.push_all(moves)
 
     @property
@@ -65,9 +66,12 @@ class Board:
     @property
     def quiet_states(self) -> list[State]:
         """The positions since the last move that reset the clock, the current one included."""
-        start = len(self._actions)
-        while start and not hooks.resets_clock(self._states[start - 1], self._actions[start - 1]):
-            start -= 1
+        ply, start = self._clock
+        for index in reversed(range(ply, len(self._actions))):
+            if hooks.resets_clock(self._states[index], self._actions[index]):
+                start = index + 1
+                break
+        self._clock = len(self._actions), start
         return self._states[start:]
 
     @property
@@ -87,9 +91,11 @@ class Board:
     def legal_actions(self) -> tuple[Action, ...]:
         """The legal moves as the actions that the rules use. A finished game has none."""
         if (legal := self._legal[-1]) is None:
-            is_over = self.state.terminal() or self.draw_by_history
-            legal = self._legal[-1] = () if is_over else _actions_of(self.state)
+            legal = self._legal[-1] = self._list_actions()
         return legal
+
+    def _list_actions(self) -> tuple[Action, ...]:
+        return () if self.state.terminal() or self.draw_by_history else _actions_of(self.state)
 
     @property
     def legal_moves(self) -> list[Move]:
@@ -155,6 +161,8 @@ class Board:
             raise IndexError("there is no move to take back")
         self._states.pop()
         self._legal.pop()
+        if self._clock[0] == len(self._actions):
+            self._clock = 0, 0
         return self.name_of(self._actions.pop())
 
     def outcome(self) -> Outcome | None:

@@ -151,7 +151,7 @@ def _corners(points: Iterable[tuple[float, float]]) -> str:
     return " ".join(f"{x:.3f},{y:.3f}" for x, y in points)
 
 
-def _box(place: Place, scale: float = 1.0, rounding: float = 0.0, **paint: Any) -> Markup:
+def _box(place: Place, scale: float = 1.0, rounding: float = 0.0, **paint: object) -> Markup:
     """The place's rectangle, with `1 - scale` of a square taken off its sides."""
     width, height = place.width + scale - 1, place.height + scale - 1
     x, y = place.x - width / 2, place.y - height / 2
@@ -271,7 +271,7 @@ class _Drawing:
         for index, side in enumerate(self._diagram.claimed or [None] * (across * down)):
             y, x = (at * size + (size - 1) / 2 for at in divmod(index, across))
             fill = "none" if side is None else self._paint(side)
-            border = {"stroke": self._theme.label, "stroke_width": 0.07}
+            border: dict[str, Any] = {"stroke": self._theme.label, "stroke_width": 0.07}
             yield _box(Place("", x, y, size, size), fill=fill, fill_opacity=0.3, **border)
 
     def _wall(self, place: Place, piece: Piece) -> Markup:

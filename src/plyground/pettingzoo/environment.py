@@ -13,6 +13,7 @@ from plyground.arena.terms import DEFAULT_MAX_PLIES, MOST_PLIES
 from plyground.game import CHANCE, Board, IllegalMoveError, InputError, Move, traits
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import as_move
+from plyground.pettingzoo.compiled_board import quickest_copy
 from plyground.pettingzoo.numbering import ActionNumbering
 from plyground.pettingzoo.observation import Observe, default_observer
 from plyground.pettingzoo.sample import sample_games
@@ -42,7 +43,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._start = game.copy() if isinstance(game, Board) else catalog.new_game(game)
+        self._start = quickest_copy(game if isinstance(game, Board) else catalog.new_game(game))
         self.board = self._start.copy()
         first, sides = self.board.states[0], traits(self.board.state).players
         if not self.board.legal_actions:
@@ -133,7 +134,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         """The position, and a mask that has a 1 for each move that the agent may make now."""
         mask = np.zeros(self._numbering.size, np.int8)
         if agent == self.agent_selection:
-            mask[list(self._legal)] = 1
+            mask.put(list(self._legal), 1)
         observation = self._observe(self.board.state, _AGENTS.index(agent))
         return {"observation": np.asarray(observation, np.float32), "action_mask": mask}
 

@@ -38,7 +38,13 @@ class ActionNumbering:
 
     def legal(self, state: State, actions: Sequence[Action]) -> dict[int, int]:
         """These actions' codes, by number. An unknown one takes the highest that is free."""
-        codes, numbers = hooks.codes_of(state, actions), self._numbers
+        numbers = self._numbers
+        if type(actions[0]) is int:
+            try:  # most games' actions are their own codes
+                return {numbers[action]: action for action in actions}
+            except KeyError:
+                pass
+        codes = hooks.codes_of(state, actions)
         legal = {numbers[code]: code for code in codes if code in numbers}
         if len(legal) < len(codes):
             if len(codes) > self.size:

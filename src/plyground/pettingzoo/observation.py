@@ -67,7 +67,9 @@ class _Fields:
         for index in reversed(self._bitboards):
             del values[index]
         bits = np.unpackbits(np.frombuffer(b"".join(packed), np.uint8), bitorder="little")
-        return np.concatenate((bits, values + _SIDES[side]), dtype=np.float32)
+        vector = np.empty(len(bits) + len(values) + len(_SIDES), np.float32)
+        vector[: len(bits)], vector[len(bits) :] = bits, values + _SIDES[side]
+        return vector
 
 
 def _bytes(bitboard: int, bits: int) -> bytes:
