@@ -216,14 +216,13 @@ def test_a_first_load_that_is_cut_off_shows_a_board_and_recovers(new_page, host)
 
 def test_a_file_that_the_host_has_altered_or_lacks_is_named(new_page, host, tmp_path):
     host.app = shutil.copytree(host.app, tmp_path / "altered")
-    original = (page_file := host.app / "index.html").read_text()
-    page_file.write_text(original + "<!-- added by the host -->")
+    page_file = host.app / "index.html"
+    page_file.write_text(page_file.read_text() + "<!-- added by the host -->")
     page = new_page("phone")
     page.goto(host.url)
     expect(notice(page)).to_contain_text("The host has altered index.html")
-    (host.app / "licences.txt").unlink()
-    page_file.write_text(original)
-    expect(notice(page)).to_contain_text("The host does not give licences.txt")
+    page_file.unlink()
+    expect(notice(page)).to_contain_text("The host does not give index.html")
     page.errors.clear()
 
 
