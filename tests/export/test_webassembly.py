@@ -128,8 +128,7 @@ def test_lists_and_errors_survive_the_change_to_32_bit_pointers(app, tmp_path):
     subprocess.run([sys.executable, "-c", BUILD_IDIOMS, extra], check=True)
     wrong = "[case for case, agrees in agreed.items() if not agrees]"
     found = in_app(tmp_path, f"[bool(agreed), {wrong}, line, refused]", TRY_IDIOMS)
-    # A set needs Numba's runtime, which a browser lacks, so there it runs as plain Python.
-    assert found == [True, [], 2, ["sets"]]
+    assert found == [True, [], 2, []]
 
 
 def test_a_users_games_come_with_their_modules_and_play_compiled_or_not(tmp_path):

@@ -74,7 +74,6 @@ def summary(position):
     return digest(position.cells) + rows + 5 * position.turn + position.done
 
 
-@functools.cache
 def square(number):
     return number * number
 
@@ -183,7 +182,7 @@ def growing(position, n):
     for row, column in itertools.product(range(2), range(n % 4)):
         gathered += (at(row, column),)
         listed += [{0: 5, 1: 6}[row]]
-    flags = int(position.done is True) + 2 * bool(position.winner()) + n.bit_count()
+    flags = int(position.done) + 2 * bool(position.winner()) + n.bit_count()
     flags += digest(faces_or_moves(position, n))
     return digest(gathered) + digest(choices(position, n)) + sum(map(square, listed)) + flags
 
@@ -232,8 +231,8 @@ def kinds_of_number(position, n):
     side = Side(1 - position.turn)
     flags = [False] * 9
     flags[n] = position.done
-    tests = (side is Side.FIRST, Side(n % 2) is not side)
-    return digest(tests) + side.value + (7 & ~(n == 3)) + flags[n] + pow(n, 3)
+    tests = (side == Side.FIRST, Side(n % 2) != side)
+    return digest(tests) + Side.SECOND.value + (7 & ~(n == 3)) + flags[n] + pow(n, 3)
 
 
 def sets(position, n):

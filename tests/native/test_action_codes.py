@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from plyground.native import action_codes, compiled, new_words, wrap
 from plyground.native.action_codes import PACKED, PAYLOAD_BITS, encode, pack, unpack
 from plyground.search.table import HINT_MASK
+from tests.native.ours import as_ours
 
 EDGES = [sign * 2**bits + step for bits in range(63) for sign in (1, -1) for step in (-1, 0)]
 WORDS = st.integers(-9, 9) | st.sampled_from([*EDGES, 2**63 - 1, -(2**63)])
@@ -23,6 +24,7 @@ def test_a_tuple_is_packed_exactly_where_its_members_fit(members, salt):
         assert tuple(unpack(code, salt, index, count) for index in range(count)) == members
 
 
+@as_ours
 def _pack_and_unpack(members, found):
     code = pack(members, 12345)
     for index in range(len(members)):

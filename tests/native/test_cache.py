@@ -1,3 +1,4 @@
+import linecache
 import os
 import subprocess
 import sys
@@ -59,8 +60,15 @@ def empty_cache(tmp_path, monkeypatch):
 def load(text):
     rules = {"__name__": "rules", "other": ModuleType("other")}
     rules["other"].OFFSET = 3
-    exec(text, rules)
+    run_cell(text, rules)
     return rules
+
+
+def run_cell(text, namespace):
+    """As a notebook does, which keeps each cell's text."""
+    name = f"<cell {hash(text)}>"
+    linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+    exec(compile(text, name, "exec"), namespace)
 
 
 def answers(rules):
@@ -84,7 +92,7 @@ def test_a_redefinition_in_a_running_process_takes_effect():
         "def helper(number): return 1000",
         "State.value = lambda self: -1",
     ]:
-        exec(change, rules)
+        run_cell(change, rules)
         seen.append(answers(rules))
     assert all(machine == plain for machine, plain in seen)
     assert len(set(seen)) == len(seen)

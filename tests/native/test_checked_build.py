@@ -7,10 +7,12 @@ import numpy as np
 
 from plyground.native import compiled, constant_words, load_shared, new_words
 from plyground.native.vectors import load_row
+from tests.native.ours import as_ours
 
 TABLE = constant_words([5, 6, 7, 8])
 
 
+@as_ours
 def touch(words, rows, way, index):
     if way == 0:
         return words[index]

@@ -10,6 +10,7 @@ import pytest
 from plyground.native import NotCompilableError, compiled, hash_fields, new_words
 from plyground.native.equality import compares_every_field, equality_key
 from plyground.native.storage import load_value, store_value
+from tests.native.ours import as_ours
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def test_it_is_known_whether_equality_leaves_something_out():
     assert not any(compares_every_field(Pair(0, [each])) for each in (King(0), Modular(0)))
 
 
+@as_ours
 def key_after_storing(value, words):
     size = store_value(words, 1, value)
     store_value(words, 1 + size, value)

@@ -31,13 +31,13 @@ def test_an_idiom_means_the_same_compiled(function):
     agree()
 
 
+def once(position, n):
+    total = idioms.copies(position, n) + idioms.generators(position, n)
+    return total + len([0] * 9000 + list(range(n)))
+
+
 def many_times(position, times):
-    total = 0
-    for round_ in range(times):
-        n = round_ % 9
-        total += idioms.copies(position, n) + idioms.generators(position, n)
-        total += len([0] * 100 + list(range(n)))
-    return total
+    return sum(once(position, round_ % 9) for round_ in range(times))
 
 
 LEAK_PROBE = """
@@ -49,7 +49,7 @@ position = idioms.Position((1, 2, 0, 1, 0, 2, 1, 1, 0))
 kernel = compiled(many_times, position, 0)
 assert kernel(position, 100) == many_times(position, 100)
 before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-kernel(position, 500_000)
+kernel(position, 100_000)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / before)
 """
 
@@ -117,10 +117,13 @@ def a_large_sum(number):
     return sum((2**61,) * number + (2**61,)) % 1000
 
 
-@pytest.mark.parametrize(
-    "function", [half_a_point, a_count_among_flags, a_large_power, a_large_sum]
-)
-def test_where_numba_would_give_another_number_compiled_code_gives_up(function):
+@pytest.mark.parametrize("function", [half_a_point, a_count_among_flags])
+def test_a_list_takes_any_kind_of_number(function):
+    assert list(map(compiled(function, 0), range(5))) == list(map(function, range(5)))
+
+
+@pytest.mark.parametrize("function", [a_large_power, a_large_sum])
+def test_where_a_word_is_too_small_compiled_code_gives_up(function):
     kernel = compiled(function, 0)
     assert kernel(2) == function(2)
     with pytest.raises(NotCompilableError, match=r"test_idioms.py line \d+"):
@@ -147,7 +150,7 @@ SEEN = [0]
 
 
 def with_a_set(position):
-    return int(position.turn in set("XO"))
+    return int(position.turn in set(str(position)))
 
 
 def with_print(position):
@@ -161,19 +164,15 @@ def with_a_changed_global(position):
 
 
 def with_a_float_field(position):
-    return position._replace(turn=position.turn / 2).done
+    return position._replace(turn=position.turn / 2)
 
 
 def with_a_list_field(position):
-    return idioms.Position([0] * 9).turn
+    return idioms.Position([0] * 9)
 
 
 def with_a_longer_field(position):
-    return idioms.Position((*position.cells, 1)).turn
-
-
-def with_transposing(position):
-    return len(list(zip(*map(list, position.grid), strict=True)))
+    return idioms.Position((0, 1, 2))
 
 
 def through_a_helper(position):
@@ -183,14 +182,13 @@ def through_a_helper(position):
 @pytest.mark.parametrize(
     ("function", "line", "advice"),
     [
-        (with_a_set, '"XO"', "use a list"),
-        (through_a_helper, '"XO"', "use a list"),
+        (with_a_set, "str(", "use integers"),
+        (through_a_helper, "str(", "use integers"),
         (with_print, "print(", "remove it"),
         (with_a_changed_global, "SEEN[0] += 1", "in the state's fields"),
         (with_a_float_field, "_replace", "`turn` is given a float"),
         (with_a_list_field, "[0] * 9", "write tuple(...)"),
-        (with_a_longer_field, "*position.cells", "starts with 9 items and is given 10"),
-        (with_transposing, "zip(*", "two loops"),
+        (with_a_longer_field, "(0, 1, 2)", "starts with 9 items and is given a tuple of 3"),
     ],
 )
 def test_a_refusal_quotes_the_line_and_says_what_to_write(function, line, advice):

@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 from plyground import native
 from plyground.native import NotCompilableError, compiled, new_words, wide
+from tests.native.ours import as_ours
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
 TABLE = native.constant_words([5, -7, 2**63 - 1])
 
 
+@as_ours
 def bits(word, other, places, out):
     out[0] = native.popcount(word)
     out[1] = native.lowest_bit(word)
@@ -39,6 +41,7 @@ def test_bit_operations_equal_their_twins_and_a_string_of_digits(word, other, pl
     assert plain[2] == len(digits.lstrip("0")) - 1
 
 
+@as_ours
 def rehash(number):
     return native.hash_fields((native.shift_right(native.hash_fields((number, -1)), 1), number))
 
@@ -48,6 +51,7 @@ def test_a_product_wraps_though_its_factor_is_known_to_be_positive(number):
     assert compiled(rehash, 0)(number) == rehash(number)
 
 
+@as_ours
 def shared_memory(words, index, expected, value):
     native.prefetch(words, index)
     native.compare_and_swap(words, index, expected, value)
@@ -74,15 +78,18 @@ class Mixed(NamedTuple):
 
 
 @native.optional
+@as_ours
 def doubled(owner, value):
     return -1
 
 
 @native.optional
+@as_ours
 def tripled(owner, value):
     return -1
 
 
+@as_ours
 def generic(mixed, out):
     out[0], out[1] = doubled(mixed, 4), tripled(mixed, 4)
     out[2] = 2 * native.defines(mixed, "doubled") + native.defines(mixed, "number")
@@ -106,6 +113,7 @@ def test_small_states_do_not_collide():
     assert len(set(map(native.hash_fields, states))) == len(states)
 
 
+@as_ours
 def elapsed(since):
     return native.nanoseconds() - since
 
@@ -117,6 +125,7 @@ def test_the_compiled_clock_runs_forward():
     assert 10**7 <= kernel(first) < 10**12
 
 
+@as_ours
 def put(array, row, column):
     array[row, column] = 1
     return 0
@@ -138,6 +147,7 @@ def test_a_value_that_compiled_code_could_misread_is_refused(value):
         compiled(put, value, 0, 0)
 
 
+@as_ours
 def wide_operations(left_words, right_words, places, out):
     left, right = wide.join_words(left_words), wide.join_words(right_words)
     everything = wide.join_words((-1, -1, -1))

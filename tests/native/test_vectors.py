@@ -11,10 +11,12 @@ from plyground.native.vectors import (
     total,
     where_positive,
 )
+from tests.native.ours import as_ours
 
 LANES = 16
 
 
+@as_ours
 def mixture(small, halves, floats, lane):
     sums = converted(load_row(small, 1, LANES), np.int16) * 3 - load_row(halves, 0, LANES)
     sums += load_row(halves, 2, LANES) + 7

@@ -33,7 +33,7 @@ class DotsAndBoxes(NamedTuple):
     def result(self, edge):
         if self.drawn[edge]:
             raise ValueError(f"edge {edge} is drawn already")
-        drawn = self.drawn[:edge] + (True,) + self.drawn[edge + 1 :]  # noqa: RUF005
+        drawn = self.drawn[:edge] + (True,) + self.drawn[edge + 1 :]
         closed = sum(all(drawn[side] for side in box) for box in BOXES_BY_EDGE[edge])
         if closed == 0:
             return DotsAndBoxes(drawn, self.scores, turn=1 - self.turn)

@@ -62,7 +62,7 @@ def board_of(start: State, position: str | None, moves: str | Iterable[Move]) ->
     state, first = (start, "") if position is None else split_position(start, position)
     board = Board(state)
     for each in (first, moves):
-        is_text = isinstance(each, str) and names_squares(start)
+        is_text = isinstance(each, str) and each and names_squares(start)
         line = parse_moves(start, plain_spelling(str(each))) if is_text else None
         # Here a word is no opening's name, but a mistake.
         board.push_all(line.moves if line and not line.name else each)

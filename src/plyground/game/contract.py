@@ -135,6 +135,11 @@ def game(
     return mark if rules is None else mark(rules)
 
 
+def parameters_of(method: str) -> tuple[str, ...]:
+    """What a search passes to one of a game's methods, besides the state."""
+    return (_REQUIRED | _OPTIONAL)[method]
+
+
 def is_game(candidate: object) -> bool:
     """Whether this is a class that `@game` has accepted."""
     return isinstance(candidate, type) and isinstance(getattr(candidate, "_traits", 0), Traits)

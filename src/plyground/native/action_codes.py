@@ -20,6 +20,9 @@ from plyground.native.fields import field_values
 from plyground.native.generic import HASH_MULTIPLIER, method_of, mix, outlined
 
 Result = TypeVar("Result")
+ONE_KIND: Final = (
+    "actions compile only as integers, or as tuples of integers of one class and length"
+)
 
 # A code is a tag of four bits, and a payload. An integer action is seldom this far below 0.
 PAYLOAD_BITS: Final = 60

@@ -12,6 +12,7 @@ from plyground.native.errors import TOO_WIDE, NotCompilableError, at_place
 from plyground.native.fields import field_names, field_values, is_made_plainly, is_record
 from plyground.native.memory import CHECKS_BOUNDS, WORD_BYTES
 from plyground.native.source import Place, is_users, place_of_field
+from plyground.native.special_methods import is_integer
 
 INTEGER: Final = "integer"
 FLOAT: Final = "float"
@@ -25,7 +26,8 @@ _INSTEAD: Final[dict[type | UnionType, str]] = {
     list: "use a tuple, and in `result` change a copy made with `list(...)`",
     dict: "use a tuple, with an integer for each key as its index",
     set | frozenset: "use a tuple of 0s and 1s, or an integer with a bit for each item",
-    enum.Enum: "make it an `IntEnum`",
+    enum.Enum: "make it an `IntEnum` with no special methods",
+    float: "use a plain float that is not NaN",
     object: "use integers, floats, bools and tuples of them",
 }
 
@@ -52,17 +54,18 @@ class Record(NamedTuple):
 
 def flatten(value: object, words: list[int]) -> Hashable:
     """Append the value's words and return its shape. A function is all shape and no words."""
-    if isinstance(value, int):
+    if type(value) is int or is_integer(value):
         words.append(value)
         return INTEGER
     if isinstance(value, tuple):
-        return Record(type(value), tuple([flatten(field, words) for field in value]))
+        fields = [flatten(field, words) for field in tuple.__iter__(value)]
+        return Record(type(value), tuple(fields))
     if isinstance(value, memoryview) and value.contiguous and not value.readonly and value.nbytes:
         words.append(ctypes.addressof(ctypes.c_char.from_buffer(value)))
         if CHECKS_BOUNDS:
             words.append(value.nbytes // value.itemsize)
         return Pointer(value.format)
-    if isinstance(value, float):
+    if isinstance(value, float) and value == value and not is_users(type(value).__module__):
         words.append(ctypes.c_int64.from_buffer(ctypes.c_double(value)).value)
         return FLOAT
     if isinstance(value, FunctionType):

@@ -7,6 +7,11 @@ if TYPE_CHECKING:
     from plyground.native.source import Place
 
 TOO_WIDE: Final = "an integer does not fit in 63 bits and a sign; split it into a tuple of integers"
+FIELD_CHANGES: Final = "a field changes its type or its length; keep each as it starts"
+
+
+class HaltedError(BaseException):
+    """Raised inside a user's rules to end a search that is stuck there."""
 
 
 class NotCompilableError(Exception):

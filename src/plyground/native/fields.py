@@ -25,17 +25,10 @@ def field_values(record: Any) -> list[object]:
     return [getattr(record, name) for name in field_names(record.__class__)]
 
 
-def field_defaults(cls: Any) -> tuple[object, ...]:
-    """The defaults of the fields that have one. Those come last."""
-    if not dataclasses.is_dataclass(cls):
-        return tuple(cls._field_defaults.values())
-    defaults = (
-        field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-        for field in dataclasses.fields(cls)
-    )
-    return tuple(each for each in defaults if each is not dataclasses.MISSING)
-
-
 def is_made_plainly(cls: Any) -> bool:
     """Whether a call of the record's class does no more than fill in its fields, in order."""
-    return cls.__match_args__ == field_names(cls) and not hasattr(cls, "__post_init__")
+    has_init = not dataclasses.is_dataclass(cls) or cls.__dataclass_params__.init  # type: ignore[union-attr]
+    is_plain = (
+        has_init and type(cls).__call__ is type.__call__ and not hasattr(cls, "__post_init__")
+    )
+    return is_plain and cls.__match_args__ == field_names(cls)

@@ -103,12 +103,22 @@ def _class_parts(cls: type) -> Iterator[object]:
     yield cls.__qualname__
     if issubclass(cls, enum.Enum):
         yield [(name, member.value) for name, member in cls.__members__.items()]
+        yield sorted(
+            name for base in cls.__mro__ if not is_library(base.__module__) for name in vars(base)
+        )
         return
     for base in cls.__mro__:
         if not is_library(base.__module__) or hasattr(base, "_fields"):
-            yield [item for item in vars(base).items() if not item[0].startswith("__")]
+            yield [
+                (name, member)
+                for name, member in vars(base).items()
+                if not name.startswith("__") or callable(getattr(member, "__func__", member))
+            ]
     if dataclasses.is_dataclass(cls):
-        yield [(each.name, each.default, each.default_factory) for each in dataclasses.fields(cls)]
+        yield [repr(getattr(cls, "__dataclass_params__", None)), cls.__match_args__]  # type: ignore[attr-defined]
+        yield [
+            (it.name, it.default, it.default_factory, it.compare) for it in dataclasses.fields(cls)
+        ]
 
 
 def _object_parts(value: object) -> Iterator[object]:

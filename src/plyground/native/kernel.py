@@ -143,7 +143,9 @@ def toolchain() -> str:
     from plyground.native.machine import processor
 
     here = Path(__file__).parent
-    sources = sorted([*here.glob("*.py"), *here.glob("compiler/*.py")])
+    sources = sorted(
+        [*here.glob("*.py"), *here.glob("compiler/*.py"), *here.glob("subset/**/*.py")]
+    )
     for package, file in _VERSION_FILES.items():
         # Importing Numba to ask for its version would take longer than the rest of a warm start.
         spec = importlib.util.find_spec(package)

@@ -6,12 +6,12 @@ from typing import Any, Final, NamedTuple
 
 import llvmlite.binding as llvm
 
+from plyground.native import halting
 from plyground.native.arguments import pack
 from plyground.native.memory import WORD_BYTES
 from plyground.native.raising import RAISED, raise_error
 
 ENTRY: Final = "plyground_entry"
-PLACE_OF_ERROR: Final = "plyground_place"  # the text of the user's line that raised, or null
 
 # Numba's convention: status = function(&result, &error, arguments).
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -46,6 +46,8 @@ class LoadedCode:
     """Object code made callable. A call releases the interpreter's lock."""
 
     def __init__(self, code: ObjectCode) -> None:
+        for name, address in halting.symbols().items():
+            llvm.add_symbol(name, address)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
         self._engine.finalize_object()
@@ -56,11 +58,5 @@ class LoadedCode:
         block = pack([0, 0, *words])
         address = block.buffer_info()[0]
         if self._entry(address, address + WORD_BYTES, address + 2 * WORD_BYTES) == RAISED:
-            raise_error(block[1], self._take_place())
+            raise_error(block[1])
         return block[0]
-
-    def _take_place(self) -> bytes | None:
-        address = self._engine.get_global_value_address(PLACE_OF_ERROR)
-        slot = ctypes.c_char_p.from_address(address) if address else ctypes.c_char_p()
-        text, slot.value = slot.value, None
-        return text

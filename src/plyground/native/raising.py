@@ -14,12 +14,11 @@ class _RaisedError(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-def raise_error(address: int, place_text: bytes | None) -> NoReturn:
+def raise_error(address: int) -> NoReturn:
     """Raise the error that compiled code left at the address, naming the user's line if any."""
     raised = _RaisedError.from_address(address)
-    kind, arguments, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
-    file, _, line = (place_text or b"").decode().rpartition(" line ")
-    place = Place(file, int(line)) if place_text else None
+    kind, arguments, origin = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
+    place = origin if isinstance(origin, Place) else None
     if kind is NotCompilableError:
         raise NotCompilableError(at_place(place, *arguments))
     error = kind(*arguments or ())

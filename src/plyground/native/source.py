@@ -1,18 +1,19 @@
 """Whose code something is, and the syntax tree of a user's function or class."""
 
 import ast
-import copy
 import functools
 import linecache
 import sys
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from plyground.native.fingerprint import is_library
 
 _OURS: Final = "plyground."
+
+_definitions: dict[tuple[CodeType, str], Any] = {}
 
 
 class Place(NamedTuple):
@@ -41,17 +42,26 @@ def parse_file(file: str) -> ast.Module:
     return _parse("".join(linecache.getlines(file)), file)[0]
 
 
-def function_tree(code: CodeType) -> ast.FunctionDef | None:
-    """A copy of the function's definition, provided that the text still compiles to this code."""
-    linecache.checkcache(code.co_filename)
-    tree, codes = _parse("".join(linecache.getlines(code.co_filename)), code.co_filename)
-    if code in codes:
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-                if first == code.co_firstlineno:
-                    return copy.deepcopy(node)
-    return None
+def definition_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
+    """The function's tree, not to be changed, if the text still compiles to this code."""
+    if (key := (code, code.co_filename)) not in _definitions:
+        linecache.checkcache(code.co_filename)
+        tree, codes = _parse("".join(linecache.getlines(code.co_filename)), code.co_filename)
+        found = [
+            node for node in ast.walk(tree) if _title(node) == (code.co_name, code.co_firstlineno)
+        ]
+        if code not in codes or len(found) != 1:
+            return None
+        _definitions[key] = found[0]
+    definition: ast.FunctionDef | ast.Lambda = _definitions[key]
+    return definition
+
+
+def _title(node: ast.AST) -> tuple[str, int] | None:
+    """A function's name and first line, as its code has them."""
+    if isinstance(node, ast.FunctionDef):
+        return node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])
+    return ("<lambda>", node.lineno) if isinstance(node, ast.Lambda) else None
 
 
 def place_of_field(cls: type, field: str) -> Place | None:

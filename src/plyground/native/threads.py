@@ -9,12 +9,17 @@ from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Final, TypeAlias
 
+from plyground.native.halting import GRACE_SECONDS, Halter
+from plyground.native.recursion import DEEP_FRAMES, FRAME_BYTES
+
 IN_WEBASSEMBLY: Final = sys.platform == "emscripten"
 
 # How often the caller looks for a stop or a new limit, in seconds.
 _WATCH_INTERVAL: Final = 0.004
 # Starting a thread takes longer than a shallow search, so one waits this long for the next task.
 _LINGER_SECONDS: Final = 0.05
+
+_PYTHON_STACK_BYTES: Final = DEEP_FRAMES * FRAME_BYTES
 
 # A task, and what to tell of its end.
 _Errand: TypeAlias = tuple[Callable[[], None], Callable[[BaseException | None], None]]
@@ -33,7 +38,11 @@ def race(
     seconds_left: Callable[[], float],
     halt: Callable[[], None],
 ) -> None:
-    """Run the tasks side by side. When one ends or no time is left, `halt` must end them all."""
+    """Run the tasks side by side. When one ends or no time is left, `halt` should end them all.
+
+    One that is stuck in a user's rules is ended a moment later, by an error that goes no further.
+    """
+    halter = Halter()
     outcomes: list[BaseException | None] = []
     ended: SimpleQueue[None] = SimpleQueue()
 
@@ -45,7 +54,9 @@ def race(
     started = 0
     try:
         for task in tasks:
-            _hand_over((task, report), stack_bytes)
+            _hand_over(
+                (functools.partial(halter.run, task), report), stack_bytes + _PYTHON_STACK_BYTES
+            )
             started += 1
         while not outcomes and (left := seconds_left()) > 0:
             with contextlib.suppress(Empty):
@@ -53,7 +64,10 @@ def race(
     finally:
         halt()
         while len(outcomes) < started:
-            ended.get()
+            try:
+                ended.get(timeout=GRACE_SECONDS)
+            except Empty:
+                halter.halt()
     for failure in outcomes:
         if failure is not None:
             raise failure

@@ -15,14 +15,17 @@ from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import MAX_DEPTH, positive, whole
+from plyground.search.profile import Timing, time_methods
 from plyground.search.promises import NO_ACTION, Fault, Step, is_number, random_game
-from plyground.search.trial import Trial
+from plyground.search.trial import Trial, obstacles_in
 
 DEFAULT_GAMES: Final = 200
 DEFAULT_SECONDS: Final = 10.0
 _MAX_GAMES: Final = 10**9
 # A few positions may well be worth the same to both players, as the first often is.
 _TELLING_ESTIMATES: Final = 20
+_ADDRESS: Final = re.compile(r" at 0x\w+")
+_SAMPLES: Final = 2000
 _SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_actions")
 # What to write, by a pattern in the message of an error that newcomers often meet.
 _ADVICE: Final = {
@@ -53,6 +56,8 @@ class Report(NamedTuple):
     states: int
     findings: list[Finding]
     plain_because: str | None  # why the rules run as plain Python, if they do
+    obstacles: list[str]  # that reason, and all the others
+    timings: list[Timing]  # of the methods, with the slowest first
 
 
 def check_rules(
@@ -65,9 +70,11 @@ def check_rules(
     while played < games and not (played and time.monotonic() > deadline):
         checker.play(dice, deadline)
         played += 1
-    return Report(
-        played, checker.endings, checker.states, checker.findings(), checker.plain_because
-    )
+    findings = checker.findings()
+    is_compiled, samples = checker.plain_because is None, checker.samples
+    timings = time_methods(samples, is_compiled=is_compiled) if samples and not findings else []
+    counts = played, checker.endings, checker.states
+    return Report(*counts, findings, checker.plain_because, checker.obstacles(), timings)
 
 
 class _Checker:
@@ -75,6 +82,7 @@ class _Checker:
         self._board, self.states, self.endings = board, 0, 0
         self._found: dict[object, Finding] = {}
         self._steps: list[Step] = []
+        self.samples: list[Step] = []
         self._trial: Trial | None = None
         self.plain_because: str | None = "compiling is turned off"
         self._ran_long = False
@@ -104,6 +112,13 @@ class _Checker:
             found.append(Finding(place and str(place), problem, "", quoted(state), []))
         return found
 
+    def obstacles(self) -> list[str]:
+        """Why the rules do not compile."""
+        if self.plain_because is None or not compiling_is_on():
+            return []
+        action = next((step.action for step in self.samples if step.action is not NO_ACTION), 0)
+        return obstacles_in(self._board.state, action) or [self.plain_because]
+
     def play(self, dice: random.Random, deadline: float) -> None:
         """One game."""
         self._steps, state = [], self._board.state
@@ -113,6 +128,8 @@ class _Checker:
                 self._examine(step)
                 self._steps.append(step)
                 self.states += 1
+                if len(self.samples) < _SAMPLES:
+                    self.samples.append(step)
                 if step.action is not NO_ACTION:
                     state = state.result(step.action)
                 if time.monotonic() > deadline:
@@ -204,7 +221,7 @@ def _faults_of_move(step: Step) -> Iterator[Fault]:
         or hooks.encode(state, step.action) not in codes
     ):
         yield Fault("actions", f"`actions` varies for one state; {advice}")
-    if repr(state.result(step.action)) != repr(state.result(step.action)):
+    if len({_ADDRESS.sub("", repr(state.result(step.action))) for _ in range(2)}) > 1:
         yield Fault("result", f"`result` varies for one state and action; {advice}")
     if hooks.action_count(state) != len(actions) and defines(state, "action_count"):
         yield Fault("action_count", "`action_count` must return the number of `actions`")

@@ -2,11 +2,11 @@
 
 import functools
 import os
-import sys
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from plyground.native import Words, new_words
+from plyground.native.recursion import deep_recursion
 from plyground.native.threads import race
 from plyground.search import worker as layout
 from plyground.search.limits import Budget
@@ -19,7 +19,6 @@ _COMPILED_POLL_NODES: Final = 256
 # A ply's frames hold several copies of the state. The stack takes memory only as it is used.
 _STACK_BYTES_PER_PLY: Final = 4096
 _STACK_COPIES_OF_STATE: Final = 32
-_PLAIN_FRAMES_PER_PLY: Final = 6
 _BLANK: Final = new_words(layout.CLOCKS + 1)
 
 
@@ -68,7 +67,6 @@ class Crew:
         )
         self.set(layout.POLL_INTERVAL, _COMPILED_POLL_NODES if is_compiled else 1)
         if not is_compiled:
-            sys.setrecursionlimit(max(sys.getrecursionlimit(), _PLAIN_FRAMES_PER_PLY * MAX_PLIES))
             # Threads would only take turns at the interpreter's lock.
             del self.workers[1:]
 
@@ -91,7 +89,8 @@ class Crew:
                 finishes.append(Finish(score, worker))
 
         tasks = [functools.partial(work, worker) for worker in workers]
-        race(tasks, self._stack_bytes, lambda: budget.seconds_left, self._halt)
+        with deep_recursion:
+            race(tasks, self._stack_bytes, lambda: budget.seconds_left, self._halt)
         return finishes[0] if finishes else None
 
     def _reset(self, workers: list[Worker], max_nodes: int) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 import random
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Final
 
 from plyground.game import RulesError
@@ -17,6 +18,7 @@ from plyground.native import (
 )
 from plyground.native.fingerprint import fingerprint
 from plyground.native.source import is_users
+from plyground.native.threads import race
 from plyground.search import promises
 from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator
@@ -26,6 +28,8 @@ from plyground.search.worker import THREADS
 _TRIAL_GAMES: Final = 32
 _TRIAL_PLIES: Final = 400
 _TRIAL_SECONDS: Final = 0.05
+_LONGEST_TRIAL_SECONDS: Final = 0.3
+_TRIAL_STACK_BYTES: Final = 4 << 20
 
 log = logging.getLogger(__name__)
 _vetted: set[type] = set()
@@ -60,7 +64,7 @@ def prepare(
 
 
 class _WithFallback:
-    """A user's compiled code gives up where an integer outgrows a word. Python then takes over."""
+    """A user's compiled code gives up where it cannot be exact. Python then takes over."""
 
     def __init__(self, crew: Crew, function: Callable[..., int], kernel: Any) -> None:
         self._crew, self._function, self._kernel = crew, function, kernel
@@ -107,28 +111,44 @@ def _vet(state: State) -> None:
     """Rules that would make a search fail obscurely get a message with the user's line instead."""
     if type(state) in _vetted or not is_users(type(state).__module__):
         return
-    for _, step in _random_steps(state):
+
+    def examine(step: promises.Step, ply: int) -> None:
         for fault in step.faults:
             if fault.is_fatal:
                 raise RulesError(fault.describe(step.state))
             if fault.method == "utility" and (type(state), fault.problem) not in _noticed:
                 _noticed.add((type(state), fault.problem))
                 log.warning("%s", fault.describe(step.state))
+
+    _play_at_random(state, examine)
     _vetted.add(type(state))
 
 
 def _compare_with_plain(judge: Evaluator, state: State) -> None:
     trial = Trial(judge, state)
+
+    def compare(step: promises.Step, ply: int) -> None:
+        if step.action is not promises.NO_ACTION or step.state.terminal():
+            trial.compare(step, ply)
+
     if trial.code not in _trusted:
-        for ply, step in _random_steps(state):
-            if step.action is not promises.NO_ACTION or step.state.terminal():
-                trial.compare(step, ply)
+        _play_at_random(state, compare)
         _trusted.add(trial.code)
 
 
-def _random_steps(state: State) -> Iterator[tuple[int, promises.Step]]:
-    deadline = time.process_time() + _TRIAL_SECONDS
-    for seed in range(_TRIAL_GAMES):
-        yield from enumerate(promises.random_game(state, random.Random(seed), _TRIAL_PLIES))
-        if time.process_time() > deadline:
-            return
+def _play_at_random(state: State, visit: Callable[[promises.Step, int], None]) -> None:
+    """Visit the steps of a few games, on a thread, which is ended if the rules hang."""
+    enough, latest = time.process_time() + _TRIAL_SECONDS, time.monotonic() + _LONGEST_TRIAL_SECONDS
+    stop = threading.Event()
+
+    def play() -> None:
+        for seed in range(_TRIAL_GAMES):
+            steps = promises.random_game(state, random.Random(seed), _TRIAL_PLIES)
+            for ply, step in enumerate(steps):
+                visit(step, ply)
+                if stop.is_set():
+                    return
+            if time.process_time() > enough:
+                return
+
+    race([play], _TRIAL_STACK_BYTES, lambda: latest - time.monotonic(), stop.set)

@@ -12,6 +12,7 @@ from plyground.games.morris.weights import read_network
 from plyground.native import compiled
 from plyground.search.engine import Engine
 from plyground.search.evaluator import OwnEstimate
+from tests.native.ours import as_ours
 
 VARIANTS = ["morris", "morris:twelve", "morris:lasker"]
 
@@ -42,6 +43,7 @@ def test_symmetric_positions_pick_the_same_rows(variant):
         assert 0 <= min(rows) <= max(rows) < ROWS
 
 
+@as_ours
 def in_whole_numbers(weights, state):
     return round(network.estimate(weights, state) * network.MAN)
 

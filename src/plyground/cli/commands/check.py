@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from plyground.review.rules_check import Finding, Report
 
 _LONGEST_MOVES: Final = 400
+_MICROSECONDS: Final = 1e6
 
 
 def check(
@@ -38,7 +39,11 @@ def check(
         report = check_rules(board, games=games, seconds=time, seed=seed)
     if as_json:
         findings = [finding._asdict() for finding in report.findings]
-        options.print_json(report._asdict() | {"findings": findings})
+        timings = [
+            each._asdict() | {"helper": each.helper and each.helper._asdict()}
+            for each in report.timings
+        ]
+        options.print_json(report._asdict() | {"findings": findings, "timings": timings})
     else:
         for finding in report.findings:
             print(_described(finding), end="\n\n")
@@ -54,14 +59,30 @@ def check(
 
 
 def _remarks(report: "Report") -> Iterator[str]:
-    if report.plain_because:
+    if len(report.obstacles) > 1:
+        yield f"It runs as plain Python, which is much slower, for {len(report.obstacles)} reasons:"
+        yield from (f"  {obstacle}." for obstacle in report.obstacles)
+    elif report.plain_because:
         yield f"It runs as plain Python, which is much slower: {report.plain_because}."
     else:
         yield "It compiles, and compiled it agrees with plain Python."
+    yield from _timings(report)
     if report.ended:
         yield "No promise is broken."
     else:
         yield "No game reached its end, so `utility` is untested; try a longer --time."
+
+
+def _timings(report: "Report") -> Iterator[str]:
+    if report.timings:
+        yield "One call of each method takes:"
+    total = sum(timing.seconds for timing in report.timings)
+    width = max((len(timing.method) for timing in report.timings), default=0)
+    for method, seconds, helper in report.timings:
+        line = f"  {method:{width}} {seconds * _MICROSECONDS:10,.3f} µs {seconds / total:4.0%}"
+        if helper:
+            line += f", mostly in {helper.calls:,.0f} × `{helper.name}` ({helper.place})"  # noqa: RUF001
+        yield line
 
 
 def _described(finding: "Finding") -> str:

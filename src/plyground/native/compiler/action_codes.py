@@ -7,13 +7,10 @@ from numba.core import cgutils, types
 from numba.core.errors import TypingError
 
 from plyground.native import action_codes
+from plyground.native.action_codes import ONE_KIND
 from plyground.native.compiler.intrinsics import twin_of
 from plyground.native.compiler.twins import twin
 from plyground.native.source import is_users
-
-ONE_KIND: Final = (
-    "actions compile only as integers, or as tuples of integers of one class and length"
-)
 
 _INTEGER: Final = types.int64
 _WHOLE: Final = (types.Integer, types.Boolean, types.IntEnumMember)

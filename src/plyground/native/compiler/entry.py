@@ -1,93 +1,82 @@
-"""The function that Python calls: it rebuilds the arguments from their words."""
+"""Functions that take their arguments as words in memory: for Python, and for a user's code."""
 
-import collections
-import itertools
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from types import FunctionType
-from typing import Any
+from typing import Any, Final
 
-import numpy as np
-from numba import from_dtype
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
-from plyground.native.arguments import FLOAT, Array, Pointer, Record
-from plyground.native.compiler.blocks import Block
+from plyground.native.arguments import INTEGER
+from plyground.native.compiler import shapes
 from plyground.native.compiler.lowering import Lowered
-from plyground.native.compiler.records import record_type
-from plyground.native.compiler.twins import twin
-from plyground.native.memory import CHECKS_BOUNDS
-from plyground.native.source import is_users
+from plyground.native.compiler.records import shape_of_type
+from plyground.native.errors import NotCompilableError
+from plyground.native.subset.translation import MAX_ITEMS_OF_OURS, Routine
+
+_ADDRESS: Final = types.CPointer(types.int64)
 
 
-def lower_entry(function: Callable[..., int], shape: Hashable) -> Any:
+def lower_entry(function: Callable[..., int], shape: Hashable, twin: Callable[[Any], Any]) -> Any:
     """Numba's result for a function of one pointer, which calls `function` on what is there."""
-    kind, callee = _type_of(shape), twin(function)
-
-    @intrinsic
-    def unpack(typing: Any, block: Any) -> Any:
-        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            places = (cgutils.gep(builder, arguments[0], index) for index in itertools.count())
-            return _build(context, builder, kind, places)
-
-        return kind(block), generate
+    callee, load = twin(function), _loading(shapes.type_of(shape, twin))
 
     def entry(block: Any) -> Any:
-        return callee(*unpack(block))
+        return callee(*load(block))
 
-    assert isinstance(entry, FunctionType)
-    lowered, signature = Lowered(entry), types.int64(types.CPointer(types.int64))
-    lowered.compile(signature)
-    return lowered.overloads[signature.args]
+    return _lowered(entry, _ADDRESS)
 
 
-def users_records(shape: Hashable) -> dict[type, Any]:
-    """The type of each of a user's records in the shape, unless it has several there."""
-    found: dict[type, set[Hashable]] = collections.defaultdict(set)
-    records = [shape]
-    for record in records:
-        if isinstance(record, Record):
-            records += record.fields
-            if is_users(record.cls.__module__) and not any(map(callable, record.fields)):
-                found[record.cls].add(record)
-    return {cls: _type_of(shapes.pop()) for cls, shapes in found.items() if len(shapes) == 1}
+def lower_routine(
+    function: Any, shape: Hashable, twin: Callable[[Any], Any]
+) -> tuple[Routine, Any]:
+    """One of our functions for a user's code to call, and its library."""
+    kind, callee = shapes.type_of(shape, twin), twin(function)
+    load = _loading(kind)
+
+    def result(block: Any) -> Any:
+        return callee(*load(block))
+
+    def write_value(block: Any, output: Any) -> Any:
+        return _store(callee(*load(block)), output)
+
+    def write_items(block: Any, output: Any) -> Any:
+        count = 0
+        for item in callee(*load(block)):
+            if count == MAX_ITEMS_OF_OURS:
+                raise NotCompilableError("a generator gives too many items")
+            output[count] = item
+            count += 1
+        return count
+
+    typing = Lowered(result).get_call_template((_ADDRESS,), {})[0].cases[0]  # type: ignore[arg-type]
+    gives_items = isinstance(typing.return_type, types.Generator)
+    given = shape_of_type(typing.return_type.yield_type if gives_items else typing.return_type)
+    if gives_items and given != INTEGER:
+        raise NotCompilableError("a generator gives other items than integers")
+    lowered = _lowered(write_items if gives_items else write_value, _ADDRESS, _ADDRESS)
+    return Routine(lowered.fndesc.llvm_func_name, given, gives_items), lowered.library
 
 
-def _type_of(shape: Hashable) -> Any:
-    if isinstance(shape, Record):
-        return record_type(shape.cls, [_type_of(field) for field in shape.fields])
-    if isinstance(shape, Pointer):
-        return Block(from_dtype(np.dtype(shape.format)))
-    if isinstance(shape, Array):
-        return types.Array(from_dtype(np.dtype(shape.dtype)), shape.dimensions, "C")
-    if isinstance(shape, FunctionType):
-        return types.Dispatcher(twin(shape))
-    return types.float64 if shape == FLOAT else types.int64
+def _lowered(function: Callable[..., Any], *arguments: Any) -> Any:
+    assert isinstance(function, FunctionType)
+    (lowered := Lowered(function)).compile(types.int64(*arguments))
+    return lowered.overloads[arguments]
 
 
-def _build(context: Any, builder: Any, kind: Any, places: Iterator[Any]) -> Any:
-    """Emit a value of the type from the words at the next few places."""
-    if isinstance(kind, types.BaseTuple):
-        fields = [_build(context, builder, field, places) for field in kind]
-        return context.make_tuple(builder, kind, fields)
-    if isinstance(kind, types.Array):
-        return _build_array(context, builder, kind, map(builder.load, places))
-    if isinstance(kind, types.Dispatcher):
-        return context.get_dummy_value()
-    place, machine_type = next(places), context.get_value_type(kind)
-    if isinstance(kind, Block) and CHECKS_BOUNDS:
-        next(places)  # the length
-        return builder.bitcast(place, machine_type)
-    convert = builder.inttoptr if isinstance(kind, Block) else builder.bitcast
-    return convert(builder.load(place), machine_type)
+def _loading(kind: Any) -> Any:
+    @intrinsic
+    def load(typing: Any, block: Any) -> Any:
+        return kind(block), lambda context, builder, _, given: shapes.load(
+            context, builder, kind, *given
+        )
+
+    return load
 
 
-def _build_array(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
-    array = context.make_array(kind)(context, builder)
-    data = builder.inttoptr(next(words), array.data.type)
-    shape = [next(words) for _ in range(kind.ndim)]
-    item_size = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    strides = list(itertools.accumulate(reversed(shape[1:]), builder.mul, initial=item_size))
-    populate_array(array, data, shape, strides[::-1][: kind.ndim], item_size, meminfo=None)
-    return array._getvalue()
+@intrinsic
+def _store(typing: Any, value: Any, output: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        return context.get_constant(types.int64, shapes.store(context, builder, value, *given))
+
+    return types.int64(value, output), generate

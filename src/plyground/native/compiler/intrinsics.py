@@ -12,7 +12,9 @@ from numba.extending import intrinsic
 
 from plyground.native import bits, clock, generic, memory
 from plyground.native.compiler.blocks import Block, item_address
-from plyground.native.compiler.records import FIELD_CHANGES, convert, fits
+from plyground.native.compiler.records import convert, fits
+from plyground.native.compiler.users_calls import Call
+from plyground.native.errors import FIELD_CHANGES
 
 Emit = Callable[..., Any]
 
@@ -154,6 +156,10 @@ def _conform(typing: Any, value: Any, model: Any) -> Any:
 def _hash_fields(typing: Any, value: Any) -> Any:
     from plyground.native.compiler.twins import twin
 
+    if isinstance(value, Call):
+        return _INTEGER(value), lambda context, builder, _, given: value.digest(
+            context, builder, *given
+        )
     mix = types.Dispatcher(twin(generic.mix))
     mixing = mix.get_call_type(typing, (_INTEGER, _INTEGER), {})
 

@@ -4,19 +4,19 @@ Left alone, Numba optimises and assembles each function again in every caller. W
 program and do that once, which is several times quicker and makes recursion a direct call.
 """
 
+import contextlib
 import dis
+from collections.abc import Iterator
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.interpreter import Interpreter
 from numba.core.registry import CPUDispatcher
-from numba.core.typed_passes import NativeLowering
 from numba.cpython import numbers
-
-from plyground.native.compiler.users_lowering import UsersLowering
 
 
 class Unlinked(JITCodeLibrary):
@@ -49,19 +49,29 @@ class _Pipeline(Compiler):
         self.state.library = library
         return super().compile_extra(function)
 
-    def define_pipelines(self) -> Any:
-        (passes,) = super().define_pipelines()
-        if vars(self.state.func_id.func).get("is_users"):
-            passes.passes = [
-                (UsersLowering if step is NativeLowering else step, title)
-                for step, title in passes.passes
-            ]
-            passes.finalize()
-        return [passes]
+
+@contextlib.contextmanager
+def compiling_ours() -> Iterator[None]:
+    """Change Numba for a while. Its lock keeps anyone else from compiling meanwhile."""
+    with global_compiler_lock:
+        usual = numbers._int_arith_flags, Interpreter._remove_unused_temporaries
+        # Numba tells LLVM that signed arithmetic never overflows, which leaves `wrap` undefined.
+        numbers._int_arith_flags = _no_flags
+        Interpreter._remove_unused_temporaries = _merge_unless_copied
+        try:
+            yield
+        finally:
+            numbers._int_arith_flags, Interpreter._remove_unused_temporaries = usual
 
 
-# Numba tells LLVM that signed arithmetic never overflows, which would leave `wrap` undefined.
-numbers._int_arith_flags = lambda kind: []
+def is_compiling_ours() -> bool:
+    """Whether what we have taught Numba applies now."""
+    return numbers._int_arith_flags is _no_flags
+
+
+def _no_flags(kind: Any) -> list[str]:
+    return []
+
 
 _merge_temporaries = Interpreter._remove_unused_temporaries
 
@@ -73,9 +83,6 @@ def _merge_unless_copied(interpreter: Any) -> None:
         interpreter.has_walrus = "COPY STORE_" in " ".join(names)
     if not interpreter.has_walrus:
         _merge_temporaries(interpreter)
-
-
-Interpreter._remove_unused_temporaries = _merge_unless_copied
 
 
 class Lowered(CPUDispatcher):

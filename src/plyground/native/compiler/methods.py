@@ -7,22 +7,21 @@ from typing import Any, Final
 
 from numba.core import types
 from numba.core.datamodel import models
-from numba.core.imputils import impl_ret_borrowed, lower_getattr, lower_getattr_generic
+from numba.core.errors import TypingError
+from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
     infer_getattr,
-    infer_global,
 )
 from numba.core.typing.typeof import Purpose, typeof
 from numba.extending import intrinsic, register_model
 
-from plyground.native.compiler.records import MODELS, builder_of
-from plyground.native.compiler.twins import UsersClass, made_twin, twin
-from plyground.native.source import is_users
+from plyground.native.compiler.lowering import is_compiling_ours
+from plyground.native.compiler.records import convert, fits, record_type
+from plyground.native.compiler.twins import made_twin, twin
+from plyground.native.errors import FIELD_CHANGES
 
-# Numba asks the templates of a particular target before its generic ones.
-BEFORE_NUMBAS_OWN: Final = {"target": "cpu"}
 _MISSING: Final = object()
 
 
@@ -54,22 +53,22 @@ def _given_or(typing: Any, given: Any, old: Any) -> Any:
 
 
 @functools.cache
-def _replacing(owner: Any, model: Any) -> Any:
+def _replacing(owner: Any) -> Any:
+    @intrinsic
+    def build(typing: Any, fields: Any) -> Any:
+        given = record_type(owner.instance_class, [types.unliteral(kind) for kind in fields])
+        if not fits(given, owner):
+            raise TypingError(FIELD_CHANGES)
+
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            record = convert(context, builder, arguments[0], given, owner)
+            return impl_ret_borrowed(context, builder, owner, record)
+
+        return owner(types.BaseTuple.from_types(list(given))), generate
+
     fields = "".join(f"_given_or({name}, _old.{name}), " for name in owner.fields)
     text = f"lambda _old, {', '.join(owner.fields)}: _build(({fields}))"
-    build = builder_of(owner.instance_class)
     return made_twin(text, (...,) * len(owner), _build=build, _given_or=_given_or)
-
-
-@infer_global(type)
-class _TypeOf(AbstractTemplate):
-    metadata = BEFORE_NUMBAS_OWN
-
-    def generic(self, args: Any, kws: Any) -> Any:
-        match args:
-            case [types.BaseNamedTuple(instance_class=cls)] if is_users(cls.__module__):
-                return typeof(twin(cls))(*args)
-        return None
 
 
 def _getter(context: Any, member: property, owner: Any) -> tuple[Any, Any]:
@@ -82,9 +81,11 @@ class _Members(AttributeTemplate):
     key = types.BaseNamedTuple
 
     def generic_resolve(self, owner: Any, name: str) -> Any:
+        if not is_compiling_ours():
+            return None
         member = inspect.getattr_static(owner.instance_class, name, _MISSING)
         if name == "_replace":
-            return Method(_replacing(owner, MODELS.get(owner.instance_class)), owner)
+            return Method(_replacing(owner), owner)
         if member is _MISSING or name in owner.fields or name.startswith("__"):
             return None
         if isinstance(member, FunctionType):
@@ -94,34 +95,10 @@ class _Members(AttributeTemplate):
         return _type_of_constant(owner, name)
 
 
-@infer_getattr
-class _ClassMembers(AttributeTemplate):
-    key = UsersClass
-
-    def generic_resolve(self, owner: Any, name: str) -> Any:
-        member = inspect.getattr_static(owner.instance_class, name, _MISSING)
-        if isinstance(member, classmethod):
-            return Method(twin(member.__func__), owner)
-        return None if member is _MISSING else _type_of_constant(owner, name)
-
-
-@infer_getattr
-class _MemberOfIntEnum(AttributeTemplate):
-    """In a field it is compiled as an integer, which therefore has a `value`."""
-
-    key = types.Integer
-
-    def resolve_value(self, number: Any) -> Any:
-        return number
-
-
-lower_getattr(types.Integer, "value")(lambda context, builder, kind, number: number)
-
-
 def _constant(owner: Any, name: str) -> Any:
     member = inspect.getattr_static(owner.instance_class, name)
     value = member.__func__ if isinstance(member, staticmethod) else member
-    return twin(value, for_user=is_users(owner.instance_class.__module__))
+    return twin(value)
 
 
 def _type_of_constant(owner: Any, name: str) -> Any:
@@ -129,13 +106,6 @@ def _type_of_constant(owner: Any, name: str) -> Any:
         return typeof(_constant(owner, name), Purpose.constant)
     except ValueError:
         return None
-
-
-@lower_getattr_generic(UsersClass)
-def _get_constant(context: Any, builder: Any, owner: Any, value: Any, name: str) -> Any:
-    return context.get_constant_generic(
-        builder, _type_of_constant(owner, name), _constant(owner, name)
-    )
 
 
 @lower_getattr_generic(types.NamedTuple)
@@ -151,4 +121,6 @@ def _get_member(context: Any, builder: Any, owner: Any, value: Any, name: str) -
     if isinstance(member, property):
         getter, signature = _getter(context.typing_context, member, owner)
         return context.get_function(getter, signature)(builder, [value])
-    return _get_constant(context, builder, owner, value, name)
+    return context.get_constant_generic(
+        builder, _type_of_constant(owner, name), _constant(owner, name)
+    )

@@ -1,6 +1,7 @@
 """Links a function with all that it calls, optimises the whole, and assembles it."""
 
 import ctypes
+import re
 import warnings
 from collections.abc import Callable, Container, Hashable
 from typing import Any, Final
@@ -13,20 +14,26 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 import plyground.native.compiler.action_codes
-import plyground.native.compiler.sequences
+import plyground.native.compiler.methods
 import plyground.native.compiler.states
 import plyground.native.compiler.tuples
 import plyground.native.compiler.vectors
 import plyground.native.compiler.wide  # noqa: F401
-from plyground.native.arguments import code_in
+from plyground.native import halting
+from plyground.native.action_codes import ONE_KIND
 from plyground.native.compiler.allocator import allocator_for
-from plyground.native.compiler.diagnosis import blame_interpreter, explain, failures
-from plyground.native.compiler.entry import lower_entry, users_records
-from plyground.native.compiler.lowering import Unlinked
-from plyground.native.compiler.twins import forget_if_changed, users_functions
-from plyground.native.errors import NotCompilableError
-from plyground.native.machine import ENTRY, PLACE_OF_ERROR, ObjectCode, target_machine
+from plyground.native.compiler.entry import lower_entry
+from plyground.native.compiler.lowering import Unlinked, compiling_ours
+from plyground.native.compiler.twins import start_program, twin
+from plyground.native.equality import OWN_EQUALITY
+from plyground.native.errors import FIELD_CHANGES, NotCompilableError
+from plyground.native.machine import ENTRY, ObjectCode, target_machine
+from plyground.native.subset.runtime import GROW_BUFFER
 
+_COLOUR: Final = re.compile(r"\x1b\[[0-9;]*m")
+_PREAMBLE: Final = ("Failed in nopython", "- Resolution failure", "During:")
+_LONGEST_REASON: Final = 160
+_OWN_REASONS: Final = (FIELD_CHANGES, ONE_KIND, OWN_EQUALITY)
 # Numba gives this prefix to an address in the running process, which no cache can keep.
 _PROCESS_ADDRESS: Final = "numba.dynamic.globals"
 # Compiled code runs without the interpreter's lock, and must never call it.
@@ -37,23 +44,38 @@ def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCod
     """Object code for the function on arguments of one shape."""
     with global_compiler_lock:
         module, machine = link_program(function, shape), target_machine()
+        if any(each.name == halting.MUST_HALT for each in module.functions):
+            module.link_in(llvm.parse_assembly(halting.DEFINITION))
         optimise(module, machine)
-        uses_runtime = needs_runtime(module)
+        uses_runtime = needs_runtime(module, provided=halting.symbols())
         return ObjectCode(machine.emit_object(module), uses_runtime)
 
 
 def link_program(function: Callable[..., int], shape: Hashable) -> Any:
     """The function and all that it calls, as one LLVM module that is not yet optimised."""
-    with global_compiler_lock, warnings.catch_warnings():
+    with compiling_ours(), warnings.catch_warnings():
         warnings.simplefilter("ignore", NumbaWarning)
-        failures.clear()
         try:
-            forget_if_changed([function, *code_in(shape)], users_records(shape))
-            lowered = lower_entry(function, shape)
+            start_program(function, shape)
+            lowered = lower_entry(function, shape, twin)
+        except NotCompilableError:
+            raise
         # On code that it does not support, Numba raises errors of every kind.
         except Exception as error:
-            raise NotCompilableError(explain(error)) from error
+            raise NotCompilableError(_reason(error)) from error
         return _link(lowered.library, lowered.fndesc.llvm_func_name)
+
+
+def _reason(error: Exception) -> str:
+    """A user's function is in the subset by now, but its result may be of no use to the search."""
+    text = _COLOUR.sub("", str(error))
+    if ours := [reason for reason in _OWN_REASONS if reason in text]:
+        return ours[0]
+    lines = map(str.strip, text.splitlines())
+    reason = next((line for line in lines if line and not line.startswith(_PREAMBLE)), repr(error))
+    return (
+        f"the search does not compile with what these methods return ({reason[:_LONGEST_REASON]})"
+    )
 
 
 def start_runtime() -> None:
@@ -78,8 +100,6 @@ def _link(root: Any, entry_name: str) -> Any:
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name == entry_name:
             symbol.name, symbol.linkage = ENTRY, "external"
-        elif symbol.name == PLACE_OF_ERROR:
-            symbol.linkage = "external"
         elif not (symbol.is_declaration or symbol.name.startswith(_PROCESS_ADDRESS)):
             symbol.linkage = "internal"
     return module
@@ -91,7 +111,7 @@ def _weak_copy(library: Any) -> Any:
     for function in copy.functions:
         if not function.is_declaration and function.linkage != llvm.Linkage.internal:
             function.linkage = "weak_odr"
-            if isinstance(library, Unlinked):
+            if isinstance(library, Unlinked) and function.name != GROW_BUFFER:
                 function.add_function_attribute(
                     "noinline" if library.is_outlined else "alwaysinline"
                 )
@@ -127,7 +147,7 @@ def needs_runtime(module: Any, provided: Container[str] = ()) -> bool:
     """Whether the code calls more than the C library. LLVM would abort on a missing symbol."""
     process = ctypes.CDLL(None)
     if any(function.name.startswith(_INTERPRETER) for function in module.functions):
-        raise NotCompilableError(blame_interpreter(users_functions()))
+        raise NotCompilableError("the code needs the Python interpreter")
     outside = [
         symbol.name
         for symbol in (*module.functions, *module.global_variables)

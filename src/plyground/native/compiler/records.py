@@ -1,22 +1,15 @@
-"""Building a record with the field types that it has in the arguments, whatever it is given."""
+"""Numba's types for records and for shapes, and how values of them are built and converted."""
 
+from collections.abc import Hashable, Iterator
 from types import SimpleNamespace
-from typing import Any, Final
+from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.core.errors import TypingError
-from numba.core.imputils import impl_ret_borrowed
-from numba.extending import intrinsic, register_model
+from numba.extending import register_model
 
-from plyground.native.compiler.rows import Row, load_item, size_of
-from plyground.native.errors import NotCompilableError
+from plyground.native.arguments import FLOAT, INTEGER, Record
 from plyground.native.fields import field_names
-
-FIELD_CHANGES: Final = "a field changes its type or its length; keep each as it starts"
-
-# The one type that each of the user's records has in the program being compiled.
-MODELS: Final[dict[type, Any]] = {}
 
 
 class _OddRecord(types.NamedTuple):
@@ -43,16 +36,20 @@ def record_type(cls: type, fields: list[Any]) -> Any:
     return _OddRecord(fields, cls)
 
 
+def class_of(kind: Any) -> type:
+    """Python's class for a tuple or a record."""
+    cls: type = getattr(kind, "instance_class", tuple)
+    return cls
+
+
 def fits(source: Any, target: Any) -> bool:
     """Whether `convert` can turn the one type into the other."""
     if not isinstance(target, types.BaseTuple):
         whole = isinstance(source, types.Integer | types.Boolean | types.IntEnumMember)
         return source == target or (whole and isinstance(target, types.Number))
-    if isinstance(source, Row):
-        return _class_of(target) is None and all(fits(source.dtype, field) for field in target)
     return (
         isinstance(source, types.BaseTuple)
-        and _class_of(source) is _class_of(target)
+        and class_of(source) is class_of(target)
         and len(source) == len(target)
         and all(map(fits, source, target))
     )
@@ -60,50 +57,30 @@ def fits(source: Any, target: Any) -> bool:
 
 def convert(context: Any, builder: Any, value: Any, source: Any, target: Any) -> Any:
     """Emit the value as the target type, borrowed."""
-    if not isinstance(target, types.BaseTuple):
+    if source == target or not isinstance(target, types.BaseTuple):
         return context.cast(builder, value, source, target)
-    if isinstance(source, Row):
-        size = size_of(context, builder, source, value)
-        with builder.if_then(builder.icmp_signed("!=", size, size.type(len(target))), likely=False):
-            context.call_conv.return_user_exc(builder, NotCompilableError, (FIELD_CHANGES,))
-        indexes = map(size.type, range(len(target)))
-        fields = [(load_item(context, builder, source, value, at), source.dtype) for at in indexes]
-    else:
-        fields = list(zip(cgutils.unpack_tuple(builder, value, len(source)), source, strict=True))
-    pairs = zip(fields, target, strict=True)
-    converted = [convert(context, builder, *field, kind) for field, kind in pairs]
-    return context.make_tuple(builder, target, converted)
+    fields = zip(cgutils.unpack_tuple(builder, value, len(source)), source, target, strict=True)
+    return context.make_tuple(builder, target, [convert(context, builder, *it) for it in fields])
 
 
-def builder_of(cls: Any) -> Any:
-    """An intrinsic that makes an instance of the class from a plain tuple of its fields."""
-
-    @intrinsic
-    def build(typing: Any, fields: Any) -> Any:
-        given = record_type(cls, [types.unliteral(kind) for kind in fields])
-        model = MODELS.get(cls, given)
-        for name, source, target in zip(field_names(cls), given, model, strict=True):
-            if not fits(source, target):
-                raise TypingError(f"{FIELD_CHANGES}: `{name}` {_describe(source, target)}")
-
-        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            record = convert(context, builder, arguments[0], given, model)
-            return impl_ret_borrowed(context, builder, model, record)
-
-        return model(types.BaseTuple.from_types(list(given))), generate
-
-    return build
+def shape_of_type(kind: Any) -> Hashable:
+    """The shape of what `words_of` gives. A type that is not made of numbers stands for itself."""
+    if isinstance(kind, types.BaseTuple):
+        return Record(class_of(kind), tuple(map(shape_of_type, kind)))
+    if isinstance(kind, types.Integer | types.Boolean | types.IntEnumMember):
+        return INTEGER
+    if isinstance(kind, types.Dispatcher):
+        original: Hashable = kind.dispatcher.original
+        return original
+    return FLOAT if isinstance(kind, types.Float) else None if kind == types.none else str(kind)
 
 
-def _class_of(kind: Any) -> type | None:
-    return getattr(kind, "instance_class", None)
-
-
-def _describe(source: Any, target: Any) -> str:
-    if isinstance(source, types.List):
-        return "is given a list, so write tuple(...) around it"
-    if isinstance(source, types.Float):
-        return "is given a float, so write // for /, or start it as 0.0"
-    if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
-        return f"starts with {len(target)} items and is given {len(source)}"
-    return "is given another kind of value"
+def words_of(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
+    """Emit a word for each number in the value."""
+    if isinstance(kind, types.BaseTuple):
+        for field, part in zip(kind, cgutils.unpack_tuple(builder, value, len(kind)), strict=True):
+            yield from words_of(context, builder, field, part)
+    elif (shape := shape_of_type(kind)) == FLOAT:
+        yield builder.bitcast(context.cast(builder, value, kind, types.float64), cgutils.intp_t)
+    elif shape == INTEGER:
+        yield context.cast(builder, value, kind, types.int64)

@@ -1,7 +1,5 @@
 """The machine twins of the functions in `equality` and `storage`. They go by a value's type."""
 
-import itertools
-from collections.abc import Iterator
 from typing import Any, Final
 
 from llvmlite import ir
@@ -12,6 +10,8 @@ from plyground.native import equality, generic, storage
 from plyground.native.bits import WORD_BITS
 from plyground.native.compiler.blocks import Block, item_address
 from plyground.native.compiler.intrinsics import twin_of
+from plyground.native.compiler.records import words_of
+from plyground.native.compiler.shapes import load
 from plyground.native.compiler.twins import twin
 
 _WORD: Final = ir.IntType(WORD_BITS)
@@ -22,7 +22,7 @@ _WORDS: Final = Block(_INTEGER)
 @twin_of(storage.store_value)
 def _store_value(typing: Any, words: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        fields = list(_words_of(context, builder, value, arguments[2]))
+        fields = list(words_of(context, builder, value, arguments[2]))
         start = item_address(context, builder, arguments[0], arguments[1], len(fields))
         for offset, field in enumerate(fields):
             builder.store(field, builder.gep(start, [_WORD(offset)]))
@@ -34,9 +34,7 @@ def _store_value(typing: Any, words: Any, index: Any, value: Any) -> Any:
 @twin_of(storage.load_value)
 def _load_value(typing: Any, words: Any, index: Any, model: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        start = item_address(context, builder, *arguments[:2])
-        fields = (builder.load(builder.gep(start, [_WORD(at)])) for at in itertools.count())
-        return _built(context, builder, model, fields)
+        return load(context, builder, model, item_address(context, builder, *arguments[:2]))
 
     return model(_WORDS, _INTEGER, model), generate
 
@@ -94,22 +92,3 @@ def _number_word(context: Any, builder: Any, kind: Any, number: Any) -> Any:
     whole = builder.fptosi(builder.select(fits, number, number.type(0)), _WORD)
     is_whole = builder.fcmp_ordered("==", builder.sitofp(whole, number.type), number)
     return builder.select(is_whole, whole, builder.bitcast(number, _WORD))
-
-
-def _words_of(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
-    if isinstance(kind, types.BaseTuple):
-        for field, part in zip(kind, cgutils.unpack_tuple(builder, value, len(kind)), strict=True):
-            yield from _words_of(context, builder, field, part)
-    elif kind == types.float64:
-        yield builder.bitcast(value, _WORD)
-    else:
-        yield context.cast(builder, value, kind, _INTEGER)
-
-
-def _built(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
-    if isinstance(kind, types.BaseTuple):
-        fields = [_built(context, builder, field, words) for field in kind]
-        return context.make_tuple(builder, kind, fields)
-    if kind == types.float64:
-        return builder.bitcast(next(words), ir.DoubleType())
-    return context.cast(builder, next(words), _INTEGER, kind)

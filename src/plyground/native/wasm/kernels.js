@@ -7,8 +7,8 @@
 const TURN = 24;
 const MILLISECONDS = 1000;
 const STACK_ALIGNMENT = 16;
-/** Where in its block a call that ends writes a pointer, and what no pointer is. */
-const [PLACE_OFFSET, UNFINISHED] = [16, -1];
+/** Where in its block a call that ends writes 0, and what stands there before. */
+const [END_OFFSET, UNFINISHED] = [16, -1];
 
 /**
  * @typedef {object} Runtime What is used of Pyodide's Emscripten module.
@@ -17,7 +17,7 @@ const [PLACE_OFFSET, UNFINISHED] = [16, -1];
  * @property {(address: number) => void} _free
  * @property {(name: string) => {sym: any}} resolveGlobalSymbol
  * @property {(module: WebAssembly.Module) => Needs} getDylinkMetadata
- * @typedef {() => number} Look halts the call if it must end, and else gives its seconds left
+ * @typedef {() => number} Look halts a call that must end, and gives the seconds until it is overdue
  * @typedef {{memorySize: number, memoryAlign: number, tableSize: number}} Needs
  */
 
@@ -57,6 +57,7 @@ class Instance {
   /** @type {Look | undefined} */
   look;
   maySuspend = false;
+  isOverdue = false;
   stackPointer = new WebAssembly.Global({ value: "i32", mutable: true });
 
   /** @param {Runtime} runtime @param {WebAssembly.Module} module */
@@ -77,9 +78,12 @@ class Instance {
       }),
       plyground_must_wait: () => {
         if (!this.look || !isTurnOver()) return false;
-        startTurn(this.look());
+        const secondsLeft = this.look();
+        this.isOverdue = secondsLeft <= 0;
+        startTurn(secondsLeft);
         return this.maySuspend;
       },
+      plyground_is_overdue: () => this.isOverdue,
       plyground_wait: Suspending ? new Suspending(nextTurn) : nextTurn,
     };
     for (const { name } of WebAssembly.Module.imports(module)) {
@@ -119,7 +123,7 @@ export function kernelsFor({ _module: runtime }) {
      */
     runByTurns(address, stackBytes, look) {
       const { instance, release } = this.#prepare(stackBytes, look, true);
-      const lastWritten = () => new Int32Array(runtime.memory.buffer, address + PLACE_OFFSET, 1);
+      const lastWritten = () => new Int32Array(runtime.memory.buffer, address + END_OFFSET, 1);
       lastWritten()[0] = UNFINISHED;
       const call = instance.runByTurns(address);
       return lastWritten()[0] === UNFINISHED ? call.finally(release) : release();
@@ -130,7 +134,7 @@ export function kernelsFor({ _module: runtime }) {
       const instance = this.idle.pop() ?? new Instance(runtime, this.module);
       const { block, start } = allocate(runtime, stackBytes, STACK_ALIGNMENT);
       instance.stackPointer.value = start + stackBytes - (stackBytes % STACK_ALIGNMENT);
-      Object.assign(instance, { look, maySuspend });
+      Object.assign(instance, { look, maySuspend, isOverdue: false });
       const release = () => {
         runtime._free(block);
         this.idle.push(instance);

@@ -1,6 +1,5 @@
 """Finds and calls a kernel in Pyodide."""
 
-import ctypes
 import logging
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -41,9 +40,9 @@ class LoadedCode:
             self._run(address, stack_bytes, look)
         elif rest := self._run_by_turns(address, stack_bytes, look):
             run_sync(rest)
-        result, error, place = block[:3]
+        result, error = block[:2]
         if error:
-            raise_error(error, ctypes.string_at(place) if place else None)
+            raise_error(error)
         return result
 
 

@@ -17,7 +17,8 @@ from numba.core.cpu import CPUContext
 from plyground.native.compiler import program
 from plyground.native.compiler.intrinsics import twin_of
 from plyground.native.errors import NotCompilableError
-from plyground.native.machine import ENTRY, PLACE_OF_ERROR
+from plyground.native.halting import MUST_HALT
+from plyground.native.machine import ENTRY
 from plyground.native.raising import RAISED
 from plyground.native.threads import give_way
 from plyground.native.wasm.tuning import tuned
@@ -27,7 +28,7 @@ _FEATURES: Final = "+simd128,+bulk-memory,+nontrapping-fptoint"
 _LINKER: Final = (sys.executable, "-m", "ziglang", "wasm-ld")
 _LINKER_OPTIONS: Final = ("-shared", "--experimental-pic", "--allow-undefined", "--strip-all")
 _EXPORT: Final = "run"
-_HOST_FUNCTIONS: Final = ("plyground_must_wait", "plyground_wait")
+_HOST_FUNCTIONS: Final = ("plyground_must_wait", "plyground_wait", "plyground_is_overdue")
 # A look at the clock costs a call to JavaScript, so only one in so many chances is taken.
 _CHANCES_PER_LOOK: Final = 8
 
@@ -38,9 +39,8 @@ _WORD_ALIGNED: Final = re.compile(
     r"^(  (?:\S+ = load|store) (?!atomic).*, align )8\b", re.MULTILINE
 )
 
-# A call's block holds the result, the error or null, the user's line or null, and the arguments.
+# A call's block holds the result, the error or null, 0 once the call has ended, and the arguments.
 _GLUE: Final = f"""
-@{PLACE_OF_ERROR} = weak_odr global ptr null
 @chances = internal global i32 0
 
 declare i32 @{ENTRY}(ptr, ptr, ptr)
@@ -48,15 +48,14 @@ declare ptr @malloc(i32)
 declare i32 @clock_gettime(i32, ptr)
 declare i32 @plyground_must_wait()
 declare void @plyground_wait()
+declare i32 @plyground_is_overdue()
 
 define void @{_EXPORT}(ptr %block) {{
   %error = getelementptr i64, ptr %block, i32 1
-  %place = getelementptr i64, ptr %block, i32 2
+  %unfinished = getelementptr i64, ptr %block, i32 2
   %arguments = getelementptr i64, ptr %block, i32 3
-  store ptr null, ptr @{PLACE_OF_ERROR}
   %status = call i32 @{ENTRY}(ptr %block, ptr %error, ptr %arguments)
-  %line = load ptr, ptr @{PLACE_OF_ERROR}
-  store ptr %line, ptr %place
+  store i64 0, ptr %unfinished
   %raised = icmp eq i32 %status, {RAISED}
   br i1 %raised, label %done, label %clear
 clear:
@@ -82,6 +81,13 @@ wait:
   br label %done
 done:
   ret void
+}}
+
+define i1 @{MUST_HALT}() noinline {{
+  call void @plyground_give_way()
+  %answer = call i32 @plyground_is_overdue()
+  %is_overdue = icmp ne i32 %answer, 0
+  ret i1 %is_overdue
 }}
 
 define ptr @wide_malloc(i64 %wide) {{
@@ -124,7 +130,7 @@ def compile_function(function: Callable[..., int], shape: Hashable) -> bytes:
     module = _retargeted(program.link_program(function, shape), machine)
     program.optimise(module, machine)
     if program.needs_runtime(module, provided=_HOST_FUNCTIONS):
-        raise NotCompilableError("it needs Numba's runtime, as new arrays, sets and dicts do")
+        raise NotCompilableError("it needs Numba's runtime, as new arrays do")
     return _linked(machine.emit_object(_tuned(module, machine)))
 
 
