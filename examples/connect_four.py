@@ -1,7 +1,7 @@
 # connect_four.py
 from typing import NamedTuple
 
-from plyground import game
+from plyground import Squares, game
 
 COLUMNS, ROWS = 7, 6
 HEIGHT = ROWS + 1  # the spare bit above each column stops a line from wrapping round
@@ -55,11 +55,21 @@ class ConnectFour(NamedTuple):
     def action_name(self, column):
         return str(column + 1)
 
-    def __str__(self):
-        def mark(square):
-            if not self.taken & square:
-                return "."
-            return "XO"[self.turn if self.mine & square else 1 - self.turn]
+    def diagram(self):
+        def side(row, column):
+            if not self.taken & bit(column, row):
+                return None
+            return self.turn if self.mine & bit(column, row) else 1 - self.turn
 
-        rows = [[mark(bit(column, row)) for column in range(COLUMNS)] for row in range(ROWS)]
-        return "\n".join(" ".join(row) for row in [*reversed(rows), "1234567"])
+        def landing(column):
+            return sum(side(row, column) is not None for row in range(ROWS)), column
+
+        return Squares(
+            COLUMNS,
+            ROWS,
+            style="rack",
+            upward=True,
+            pieces=side,
+            touches=landing,
+            symmetries=["mirror"],
+        )

@@ -3,9 +3,11 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from plyground import game
+from plyground import Piece, Squares, game
 
 EMPTY, MAN, KING = 0, 1, 2  # Black's pieces are positive, and White's negative
+PIECES = {EMPTY: None, MAN: 0, -MAN: 1, KING: Piece(0, "king"), -KING: Piece(1, "king")}
+DARK = [square for square in range(64) if sum(divmod(square, 8)) % 2]
 START = tuple(
     (MAN if row < 3 else -MAN if row > 4 else EMPTY) * ((row + column) % 2)
     for row in range(8)
@@ -102,6 +104,17 @@ class Draughts(NamedTuple):
         numbers = [str(square // 2 + 1) for square in path if square >= 0]
         return ("x" if is_jump(path[0], path[1]) else "-").join(numbers)
 
-    def __str__(self):
-        marks = [".bBWw"[piece] for piece in self.cells]
-        return "\n".join(" ".join(marks[row * 8 : row * 8 + 8]) for row in range(8))
+    def diagram(self):
+        return Squares(
+            8,
+            8,
+            style="chequered",
+            without=[divmod(square, 8) for square in range(64) if square not in DARK],
+            names=range(1, 33),
+            pieces=[self.cells[square] for square in DARK],
+            legend=PIECES,
+            touches=lambda path: [square // 2 for square in path if square >= 0],
+            setup=lambda dark, turn: Draughts(
+                tuple(dark[at // 2] * (at in DARK) for at in range(64)), turn
+            ),
+        )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plyground import game
+from plyground import Graph, Piece, game
 
 STORES = (6, 13)
 
@@ -51,7 +51,13 @@ class Kalah(NamedTuple):
     def action_name(self, pit):
         return str(pit % 7 + 1)
 
-    def __str__(self):
-        north = " ".join(f"{seeds:2}" for seeds in reversed(self.pits[7:13]))
-        south = " ".join(f"{seeds:2}" for seeds in self.pits[:6])
-        return f"   {north}\n{self.pits[13]:2}{self.pits[6]:21}\n   {south}"
+    def diagram(self):
+        south = {f"S{pit}": (pit, 1.5, 1, 1.4) for pit in range(1, 7)}
+        north = {f"N{pit}": (7 - pit, 0, 1, 1.4) for pit in range(1, 7)}
+        return Graph(
+            {**south, "South": (7, 0.75, 1, 2.9), **north, "North": (0, 0.75, 1, 2.9)},
+            style="pits",
+            pieces=[Piece(count=seeds) for seeds in self.pits],
+            scores=[self.pits[store] for store in STORES],
+            setup=lambda pits, turn: Kalah(tuple(pit.count for pit in pits), turn),
+        )

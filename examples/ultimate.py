@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plyground import game
+from plyground import Squares, game
 
 OPEN, CROSS, NOUGHT, DRAWN = 0, 1, 2, 3
 ANYWHERE = -1
@@ -59,13 +59,15 @@ class Ultimate(NamedTuple):
     def player_name(self, player):
         return "XO"[player]
 
-    def action_name(self, move):
-        board, cell = move
-        return f"{'abcdefghi'[board % 3 * 3 + cell % 3]}{board // 3 * 3 + cell // 3 + 1}"
-
-    def __str__(self):
-        def line(boards, row):
-            return " | ".join(" ".join(".XO"[m] for m in marks[row : row + 3]) for marks in boards)
-
-        bands = [[line(self.boards[b : b + 3], row) for row in (0, 3, 6)] for b in (0, 3, 6)]
-        return "\n------+-------+------\n".join("\n".join(band) for band in bands)
+    def diagram(self):
+        sides = {CROSS: 0, NOUGHT: 1}
+        return Squares(
+            9,
+            9,
+            style="marks",
+            blocks=3,
+            pieces=lambda y, x: sides.get(self.boards[y // 3 * 3 + x // 3][y % 3 * 3 + x % 3]),
+            claimed=[sides.get(each) for each in self.outcomes],
+            touches=lambda move: (move[0] // 3 * 3 + move[1] // 3, move[0] % 3 * 3 + move[1] % 3),
+            symmetries=["mirror", "quarter turn"],
+        )

@@ -7,7 +7,9 @@ import itertools
 import logging
 import os
 import pkgutil
+import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Final
 
 import plyground.games
@@ -22,6 +24,7 @@ from plyground.records.format import plain_spelling
 from plyground.records.guessing import names_squares
 from plyground.records.list_lines import parse_moves, split_position
 
+_GAME_MARK: Final = re.compile(rb"^\s*@(?:\w+\.)?game\b", re.MULTILINE)
 _TRIED_ACTIONS: Final = 8
 
 log = logging.getLogger(__name__)
@@ -67,6 +70,26 @@ def board_of(start: State, position: str | None, moves: str | Iterable[Move]) ->
         # Here a word is no opening's name, but a mistake.
         board.push_all(line.moves if line and not line.name else each)
     return board
+
+
+def games_in(reference: str) -> list[str]:
+    """Every game in a folder's files, as it is named. Anything but a folder stands for itself."""
+    if not reference or not (folder := Path(reference).expanduser()).is_dir():
+        return [reference]
+    found = []
+    # Only files that say `@game` are run, since the others may be scripts.
+    for path in sorted(path for path in folder.glob("[!.]*.py") if _is_marked(path)):
+        module = user_files.load_module(path)
+        games = [key for key, value in vars(module).items() if is_game(value)]
+        own = [key for key in games if vars(module)[key].__module__ == module.__name__]
+        found += [str(path)] if len(own) == 1 else [f"{path}:{key}" for key in own]
+    if not found:
+        raise InputError(f"no file in the folder {folder} has a class marked @game")
+    return found
+
+
+def _is_marked(path: Path) -> bool:
+    return path.is_file() and bool(_GAME_MARK.search(path.read_bytes()))
 
 
 def _start(name: str) -> State:

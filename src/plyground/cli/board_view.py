@@ -8,7 +8,7 @@ from rich.console import Console
 from plyground.catalog.games import look_of
 from plyground.game.diagram import Diagram
 from plyground.game.diagram.text import Ink, Symbols, draw
-from plyground.game.look import step_of
+from plyground.game.look import last_throw, step_of
 from plyground.game.notation import action_name
 from plyground.play.session import Session
 
@@ -26,6 +26,7 @@ _INKS: Final = {"legal": "bold #ffe680", "piece": "bold #ffffff"}
 _FAINT: Final = "#b9c4bc"
 _LAST_MOVE: Final = "#b5872b"
 _DISC, _EMPTY = "●", "·"
+_WAYS: Final = ("top to bottom", "left to right")
 _NOTES_WIDTH: Final = 30
 
 
@@ -75,7 +76,9 @@ class BoardView:
 
     def _drawing(self, diagram: Diagram, marked: set[str]) -> list[str]:
         last, place = self._last_move()
-        drawn = draw(diagram, self._symbols, marked, place)
+        board = self._session.board
+        symbols = self._symbols._replace(throw=last_throw(board.states, board.actions))
+        drawn = draw(diagram, symbols, marked, place)
         lines = ["".join([self._inked(*run) for run in line]) for line in drawn]
         notes, first = self._notes(diagram, last), int(bool(diagram.layout.columns))
         width = sum(len(text) for text, _ in drawn[0])
@@ -95,8 +98,11 @@ class BoardView:
             label = self._styled(f" {seat.side}{points}{hand}", "bold" if to_move else "none")
             token = self._inked(f" {self._symbols.sides[side]} ", Ink("piece", side))
             notes.append(token + label + self._styled(f"  {seat.name}", "dim"))
+        for joins, way in zip(diagram.edges, _WAYS, strict=False):
+            if joins is not None:
+                notes.append(self._styled(f"{self._session.seats[joins].side} joins {way}", "dim"))
         if diagram.dice:
-            notes.append("Dice: " + " ".join(f"[{pips or ' '}]" for pips in diagram.dice))
+            notes.append("Dice: " + " ".join(f"[{pips or '?'}]" for pips in diagram.dice))
         return [*notes, self._styled(f"Last move: {last}", "dim")] if last else notes
 
     def _inked(self, text: str, ink: Ink) -> str:

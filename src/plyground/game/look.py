@@ -1,10 +1,12 @@
 """How a game is presented: its title, its rules in words, and its board as a page is sent it."""
 
 import inspect
+import operator
 import re
 from collections.abc import Sequence
 from typing import Any, Final
 
+from plyground.game.actions import is_integer
 from plyground.game.contract import CHANCE, Action, traits
 from plyground.game.diagram import Diagram, Layout, Piece, Step, declared
 from plyground.game.diagram.declaration import COLOURS
@@ -45,6 +47,15 @@ def step_of(diagram: Diagram | None, state: Any, action: Action, move: Move) -> 
     """The places of a move from the state. A throw of the dice has none."""
     mover = state.player()
     return diagram.step(action, str(move), mover) if diagram and mover != CHANCE else Step()
+
+
+def last_throw(states: Sequence[Any], actions: Sequence[Action]) -> int | None:
+    """What chance chose last on the way to the final state, for a die that has no count."""
+    if not traits(states[-1]).chance or states[-1].player() == CHANCE:
+        return None
+    earlier = zip(states[-2::-1], actions[::-1], strict=True)
+    throw = next((action for state, action in earlier if state.player() == CHANCE), None)
+    return operator.index(throw) if throw is not None and is_integer(throw) else None
 
 
 def owners_of(diagram: Diagram | None) -> str:
@@ -125,8 +136,10 @@ class Look:
             else [],
         }
 
-    def position_json(self, state: Any, diagram: Diagram | None) -> dict[str, Any]:
-        """What stands on the board and beside it."""
+    def position_json(
+        self, states: Sequence[Any], actions: Sequence[Action], diagram: Diagram | None
+    ) -> dict[str, Any]:
+        """What stands on the board and beside it, in the last of the states."""
         placed = zip(self.layout.names, diagram.pieces, strict=True) if diagram else ()
         rich = [(name, it) for name, it in placed if it and (it.kind or it.count is not None)]
         claimed = diagram.claimed if diagram else ()
@@ -135,10 +148,11 @@ class Look:
             "kinds": {name: piece.kind for name, piece in rich if piece.kind},
             "counts": {name: piece.count for name, piece in rich if piece.count is not None},
             "claimed": "".join(EMPTY if side is None else str(side) for side in claimed),
-            "text": None if diagram else str(state),
+            "text": None if diagram else str(states[-1]),
             "score": diagram and diagram.scores,
             "hands": diagram and diagram.hands,
             "dice": diagram and diagram.dice,
+            "throw": last_throw(states, actions),
         }
 
     def lines(self, diagram: Diagram, last: Step) -> list[list[str]]:

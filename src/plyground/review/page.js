@@ -1,7 +1,7 @@
 /** A saved review. `page.py` puts the modules that this imports into the same file. */
 
 import "../web/static/js/theme.js";
-import { paintOf } from "../web/static/js/boards/drawing.js";
+import { holding, thingsOf, tints } from "../web/static/js/boards/drawing.js";
 import { Grid } from "../web/static/js/boards/grid.js";
 import { reviewGraph } from "../web/static/js/learn/graph.js";
 import { byId, fill, h, set } from "../web/static/js/ui/dom.js";
@@ -47,10 +47,13 @@ function drawBoard(frame, note) {
   }
   const played = [frame.played?.source, frame.played?.target, frame.played?.victim];
   const better = (note?.best !== note?.move && frame.best?.path) || [];
-  grid.pieces.show(frame.owners, false);
+  const things = thingsOf(grid.layout, frame);
+  grid.pieces.show(things, false);
+  grid.claim(frame.claimed);
   grid.layout.squares.forEach(({ name }, index) => {
     const marks = [STEP_MARKS[played.indexOf(name)], better.includes(name) && "advised"];
-    set(grid.cells[index], { class: marks.filter(Boolean).join(" ") });
+    const holds = holding(things[index]);
+    set(grid.cells[index], { class: marks.filter(Boolean).join(" "), "data-holds": holds });
   });
   grid.element.parentElement?.setAttribute("aria-label", `The board after move ${ply}`);
 }
@@ -63,7 +66,7 @@ function judgement(note) {
 }
 
 /** @param {Frame} frame @param {Note} [note] */
-function describe({ score: points, hands }, note) {
+function describe({ score: points, hands, dice }, note) {
   const rows = [];
   if (note) {
     const heading = `${ply}. ${game.sides[note.side]} ${marked(note)}  ${signed(note.value)}`;
@@ -81,6 +84,7 @@ function describe({ score: points, hands }, note) {
     );
     rows.push(h("div", { class: "faint" }, scores.join(", ")));
   }
+  if (dice) rows.push(h("div", { class: "faint" }, `Dice: ${dice.join(" ")}`));
   if (game.comments[ply]) rows.push(h("i", {}, game.comments[ply]));
   return rows;
 }
@@ -137,7 +141,7 @@ function show(index) {
   const style = { "aspect-ratio": `${layout.width} / ${layout.height}` };
   fill(byId("board"), h("div", { role: "img", style }, set(grid.element, { inert: true })));
   graph = reviewGraph(game.moves, lastPly(), go);
-  graph.classList.add(paintOf(layout, 0));
+  set(graph, { style: tints(layout) });
   fill(byId("graph"), graph);
   const turns = game.moves
     .filter((note) => game.turning_points.includes(note.ply))

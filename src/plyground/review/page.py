@@ -20,14 +20,14 @@ _IMPORT: Final = re.compile(r'^@?import [^"]*"(.+)";\n', re.MULTILINE)
 def _frames(review: Review, look: Look) -> Iterator[dict[str, object]]:
     """Each position, with the places of the move that led to it and of a better one."""
     board, notes = review.record.board(), {note.ply: note for note in review.notes}
-    states, before = board.states, None
+    states, actions, before = board.states, board.actions, None
     for ply, state in enumerate(states):
         diagram, steps = look.diagram(state), {}
         if note := notes.get(ply):
             origin = Board(states[ply - 1])
             for name, move in {"played": note.move, "best": note.best}.items():
                 steps[name] = step_of(before, origin.state, origin.action_of(move), move)._asdict()
-        yield look.position_json(state, diagram) | steps
+        yield look.position_json(states[: ply + 1], actions[:ply], diagram) | steps
         before = diagram
 
 

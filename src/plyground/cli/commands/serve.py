@@ -10,7 +10,7 @@ import typer
 def serve(
     rules: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RULES.py]...", help="Games of your own to offer as well."),
+        typer.Argument(metavar="[RULES.py]...", help="Your own games, or a folder of them."),
     ] = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other devices in.")

@@ -266,6 +266,8 @@ class _Grid(Diagram):
     IS_SLANTED = False
 
     def __init__(self, columns: int, rows: int, **options: Unpack[GridOptions]) -> None:
+        if options.get("style") == "rack" and type(columns) is int:
+            options.setdefault("labels", (range(1, min(columns, layouts.MAX_PLACES) + 1), ""))
         layout = layouts.grid(
             columns,
             rows,

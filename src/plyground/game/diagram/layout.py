@@ -16,6 +16,8 @@ HEXAGON_PITCH: Final = math.sqrt(3) / 2  # between the rows of hexagons that are
 _KEPT_LAYOUTS: Final = 128
 _CAPTION_GAP: Final = 0.2
 _HEXAGON_CAPTION_GAP: Final = 1.05
+_HEXAGON_MARGIN: Final = 0.25
+_CORNER_CAPTION_INSET: Final = 0.37
 _DIGITS: Final = 4
 _NAME: Final = re.compile(r"[^\s,/=:]+")
 
@@ -121,7 +123,9 @@ def grid(
     _check_size(columns * rows)
     cells = [cell for cell in itertools.product(range(rows), range(columns)) if cell not in without]
     letters, digits = tuple(map(_letters, range(columns))), tuple(map(str, range(1, rows + 1)))
-    across, down = labels or (letters, digits)
+    # Places with names of their own carry those, in place of coordinates.
+    is_captioned = bool(names) and not labels
+    across, down = labels or (((), ()) if is_captioned else (letters, digits))
     if len(across) not in (0, columns) or len(down) not in (0, rows):
         raise RulesError(f"`labels` needs {columns} for the columns and {rows} for the rows")
     names = names or tuple(letters[column] + digits[row] for row, column in cells)
@@ -141,14 +145,16 @@ def grid(
     )
     places = tuple(Place(name, *centre(*cell)) for name, cell in zip(names, cells, strict=True))
     if not slanted:
-        down = down[::-1] if upward else down
-        return Layout(places, columns, rows, links, across, down, (), tuple(cells))
+        down, inset = down[::-1] if upward else down, _CORNER_CAPTION_INSET
+        own = (Caption(name, x - inset, y - inset) for name, x, y, *_ in places if is_captioned)
+        return Layout(places, columns, rows, links, across, down, tuple(own), tuple(cells))
     gap = _HEXAGON_CAPTION_GAP
-    tops = {column: row for row, column in reversed(cells)}
+    # A column that starts below the top has its label at the bottom, clear of those of the rows.
+    ends = {at: -gap if (0, at) in numbers else row + gap for row, at in cells}
     lefts = dict(reversed(cells))
-    captions = [Caption(across[at], *centre(tops[at] - gap, at)) for at in tops if across]
+    captions = [Caption(across[at], *centre(ends[at], at)) for at in ends if across]
     captions += [Caption(down[at], *centre(at, lefts[at] - gap)) for at in lefts if down]
-    return _fitted(places, links, captions, tuple(cells), margin=gap - 0.5)
+    return _fitted(places, links, captions, tuple(cells), margin=_HEXAGON_MARGIN)
 
 
 @functools.lru_cache(maxsize=_KEPT_LAYOUTS)

@@ -9,6 +9,7 @@ from plyground.game.diagram.declaration import DIE, Diagram, Piece
 from plyground.game.diagram.layout import HEXAGON_PITCH, Place
 
 _LINED_STYLES: Final = ("men",)
+_CAPTIONED_STYLES: Final = ("hexagons", "pits", "table")
 # Characters and lines to a square.
 _PLAIN, _HEXAGONAL, _ROOMY = (3, 1), (4, 1 / HEXAGON_PITCH), (6, 2)
 _BLOCK_GAP: Final = (2, 1)
@@ -29,6 +30,7 @@ class Symbols(NamedTuple):
     sides: str = "XO"
     empty: str = "-"
     last: str = "()"  # round the last move
+    throw: int | None = None  # for a die that has no count
 
 
 Line = list[tuple[str, Ink]]
@@ -45,7 +47,10 @@ def draw(
     diagram: Diagram, symbols: Symbols, legal: Collection[str] = (), last: str | None = None
 ) -> list[Line]:
     """Lines of one length. `legal` and `last` are places to mark."""
-    canvas, layout = _Canvas(diagram), diagram.layout
+    layout = diagram.layout
+    # A caption that stands within the board would be in the way, so empty places show their names.
+    is_named = bool(layout.captions) and diagram.style not in _CAPTIONED_STYLES
+    canvas = _Canvas(diagram, max(map(len, layout.names[: layout.size])) if is_named else 1)
     if diagram.style in _LINED_STYLES:
         for one, other in layout.links:
             canvas.link(layout.places[one], layout.places[other])
@@ -53,15 +58,14 @@ def draw(
         if place.between and piece is None:
             continue
         role = "piece" if piece else "legal" if place.name in legal else "empty"
-        text = "+" if role == "legal" else symbols.empty
+        text = place.name if is_named else "+" if role == "legal" else symbols.empty
         if piece:
             text = _wall(diagram, place) if place.between else _symbol(piece, symbols)
         marks = symbols.last if place.name == last else "  "
         ink = Ink(role, piece.side if piece else None, place.name == last, place.name)
         canvas.write(*canvas.spot(place.x, place.y), text.join(marks), ink)
-    if diagram.style not in _LINED_STYLES:
-        for text, x, y in layout.captions:
-            canvas.caption(text, x, y)
+    for text, x, y in () if is_named else layout.captions:
+        canvas.caption(text, x, y)
     for x, text in enumerate(layout.columns):
         canvas.write(-1, canvas.spot(x, 0)[1], text, _LABEL)
     margin = max(map(len, layout.rows), default=0)
@@ -73,7 +77,7 @@ def draw(
 def _symbol(piece: Piece, symbols: Symbols) -> str:
     side, kind, count = piece
     if kind == DIE:
-        return f"[{count or ' '}]"
+        return f"[{(symbols.throw if count is None else count) or '?'}]"
     if kind:
         letter = "n" if kind == "knight" else kind[0]
         mark = letter.lower() if side else letter.upper()
@@ -94,7 +98,7 @@ def _printable(text: str) -> str:
 
 
 class _Canvas:
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: Diagram, widest: int) -> None:
         self._layout = layout = diagram.layout
         self._blocks = diagram.blocks
         self._marks: dict[tuple[int, int], tuple[str, Ink]] = {}
@@ -104,8 +108,9 @@ class _Canvas:
             self._scale: tuple[float, float] = _HEXAGONAL
         else:
             is_tight = is_plain and not has_counts and diagram.style not in _LINED_STYLES
-            self._scale = _PLAIN if is_tight else _ROOMY
-        is_framed = layout.columns or layout.rows
+            across, down = _PLAIN if is_tight else _ROOMY
+            self._scale = max(across, widest + len(Symbols().last)), down
+        is_framed = layout.columns or layout.rows or diagram.blocks
         self._origin = (0.0, 0.0) if is_framed else layout.places[0][1:3]
 
     def spot(self, x: float, y: float) -> tuple[int, int]:

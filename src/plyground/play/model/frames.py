@@ -16,8 +16,8 @@ _REMEMBERED_MOVES: Final = 20_000
 
 def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
     """The board's position. `moves` starts with those that led to it."""
-    state, outcome, diagram = board.state, board.outcome(), look.diagram(board.state)
-    drawn = look.position_json(state, diagram)
+    outcome, diagram = board.outcome(), look.diagram(board.state)
+    drawn = look.position_json(board.states, board.actions, diagram)
     last, step = _last_move(look, board, moves, drawn["owners"])
     is_open = outcome is None and board.turn != CHANCE
     return drawn | {
@@ -68,7 +68,7 @@ def _last_move(
     flips = [
         name
         for name, old, new in zip(look.layout.names, owners_of(before), owners, strict=True)
-        if old != new and EMPTY not in (old, new)
+        if old != new and EMPTY not in (old, new) and name != step.target
     ]
     played = {"move": str(moves[ply]), "side": side_of(states[ply].player()), "pass": is_pass}
     return played | _squares(step) | {"flips": flips}, step

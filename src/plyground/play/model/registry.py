@@ -1,18 +1,22 @@
 """The games on offer. A request chooses among them by name, and can never name a file."""
 
+import contextlib
 import functools
+import random
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from plyground.catalog import game_files, ladders, user_files
-from plyground.catalog.games import families, look_of
-from plyground.game import InputError
+from plyground.catalog.games import families, games_in, look_of
+from plyground.game import CHANCE, Board, InputError
 from plyground.game.errors import listed, quoted
 from plyground.games.family import Family
 from plyground.play.model.store import Json
 from plyground.players.levels.ladder import Ladder, unmeasured
 
 _USERS_FAMILY: Final = "custom"
+_COVER_SEED: Final = 3
+_COVER_PLIES: Final = 30
 _REMEMBERED_GAMES: Final = 128
 
 
@@ -35,6 +39,25 @@ class GameType:
         """The ratings of its levels. The spread is slow to measure, and only a task needs it."""
         return ladders.measured_ladder(self.start) or unmeasured(spread=1)
 
+    @functools.cached_property
+    def cover(self) -> Json | None:
+        """For the card of a user's game: its board, part of the way through a random game."""
+        if self.family or not self.layout["squares"]:
+            return None
+        board, dice = Board(self.start), random.Random(_COVER_SEED)
+        # Faulty rules are reported where they are played.
+        with contextlib.suppress(Exception):
+            while board.legal_actions and len(board.states) <= _COVER_PLIES:
+                board.push(dice.choice(board.legal_actions))
+            for _ in range(len(board.actions) // 4):
+                board.pop()
+            while board.actions and board.turn == CHANCE:
+                board.pop()
+            diagram = self.look.diagram(board.state)
+            position = self.look.position_json(board.states, board.actions, diagram)
+            return {"layout": self.layout, "position": position}
+        return None
+
     def entry(self) -> Json:
         """Its place in the catalog."""
         look, family = self.look, self.family
@@ -46,6 +69,7 @@ class GameType:
             "sides": self.sides,
             "players": len(self.sides),
             "page": look.page,
+            "cover": self.cover,
             "sizes": look.sizes and dict(zip(("prefix", "most"), look.sizes, strict=True)),
         }
 
@@ -77,11 +101,11 @@ class GameRegistry:
 
 
 def by_name(references: Iterable[str]) -> dict[str, str]:
-    """Files of rules, such as "nim.py" or "games.py:Nim", under the names that requests use."""
+    """Rules such as "nim.py", "games.py:Nim" or a folder's, under the names that requests use."""
     files: dict[str, str] = {}
-    for reference in references:
+    for reference in (each for given in references for each in games_in(given)):
         if not user_files.names_a_file(reference):
-            raise InputError(f"{quoted(reference)} is not a file of rules (.py)")
+            raise InputError(f"{quoted(reference)} is not a file of rules (.py) or a folder")
         name = game_files.named_game(reference)[0].lower()
         name = f"my-{name}" if _family_of(name) else name
         if files.setdefault(name, reference) != reference:

@@ -23,6 +23,7 @@
  * @property {(number | null)[]} edges
  * @property {{side: number?, kind: string}[]} brushes
  * @property {number} [quarters] the turns that the page has given it
+ * @property {Layout} [upright] as it was before them
  *
  * @typedef {{move: string, path: string[], from: string?, to: string?, takes: string?}} Legal
  * @typedef {Legal & {side: number?, flips: string[], pass: boolean}} Played
@@ -31,6 +32,7 @@
  * @property {string} owners
  * @property {Record<string, string>} kinds
  * @property {Record<string, number>} counts
+ * @property {number?} throw for a die that has no count
  *
  * @typedef {object} Surroundings
  * @property {string} claimed
@@ -129,6 +131,7 @@
  * @property {number} players
  * @property {string} page
  * @property {{prefix: string, most: number}?} sizes
+ * @property {{layout: Layout, position: Position}?} cover for a game of the user's own
  *
  * @typedef {object} Extras
  * @property {Layout} layout

@@ -14,3 +14,11 @@ import { TextBoard } from "./text-board.js";
 export function boardFor(layout, sides, hands) {
   return layout.style === "text" ? new TextBoard(hands) : new SquareBoard(layout, sides, hands);
 }
+
+/**
+ * Text has no sides, and a rack's pieces would fall out.
+ * @param {Layout} layout
+ */
+export function canRotate({ style }) {
+  return style !== "text" && style !== "rack";
+}

@@ -12,10 +12,11 @@ const LEAST_DRAG_PX = 6;
 export function allowDragging(grid, onLift, onDrop) {
   grid.element.addEventListener("pointerdown", (down) => {
     const cell = cellAt(down);
-    if (down.button !== 0 || !cell?.classList.contains("movable")) return;
+    if (down.button !== 0 || !cell?.matches(".movable, [data-carried]")) return;
     const from = cell.dataset.square ?? "";
     const piece = grid.pieces.at(grid.indexOf(from));
     const drag = new AbortController();
+    const unit = cell.clientWidth / Number(cell.style.getPropertyValue("--width"));
     let isLifted = false;
 
     /** @param {PointerEvent} event */
@@ -28,7 +29,7 @@ export function allowDragging(grid, onLift, onDrop) {
         piece.parentNode?.append(piece);
         onLift(from);
       }
-      piece.style.translate = `${right / cell.clientWidth}px ${below / cell.clientWidth}px`;
+      piece.style.translate = `${right / unit}px ${below / unit}px`;
     };
     /** @param {PointerEvent} event */
     const letGo = (event) => {

@@ -1,17 +1,27 @@
-/** Draws surfaces and pieces. A square is one unit wide. */
+/** Draws pieces: discs and marks, their kinds, seeds, dice and walls. A square is one unit wide. */
 
 import { s } from "../ui/dom.js";
 import "./paints.js";
 
-/** @import { Layout, Square } from "../shapes.js" */
+/** @import { Layout, Placement, Square } from "../shapes.js" */
+/** @typedef {{side: number?, kind?: string, count?: number}} Thing what stands on a square */
 
+export const EMPTY = ".";
+export const NOBODYS = "*";
+
+const USUAL_RADIUS = 0.42;
 /** @type {Record<string, number>} */
-const RADII = { discs: 0.42, stones: 0.47, men: 0.36, marks: 0.26, text: 0.42 };
-const DOT_RADIUS = 0.1;
-// A goban has dots on the fourth line from each edge, once it is this wide.
-const STARRED_SIZE = 11;
-const STAR_INSET = 3;
-const DISC_STAR_INSET = 2;
+const RADII = { stones: 0.47, men: 0.36, marks: 0.26, chequered: 0.39, rack: 0.43, table: 0.34 };
+const GROOVED_STYLES = ["men", "chequered", "rack"];
+/** @type {Record<string, string>} U+FE0E asks for the glyph, and not for a picture. */
+const CHESSMEN = { queen: "♛", rook: "♜", bishop: "♝", knight: "♞", pawn: "♟\ufe0e" };
+const CROWN = "M-.5 .3-.6-.28-.27-.02 0-.46 .27-.02 .6-.28 .5 .3ZM-.5 .38h1v.13h-1Z";
+// For each face of a die, its pips on a grid of nine.
+const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+const SEED_RADIUS = 0.092;
+const SEEDS_TO_A_SQUARE = 13;
+const SEED_PAINTS = ["white", "red", "blue", "yellow", "green"];
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**
  * The layout after so many quarter turns clockwise. Its squares keep their order.
@@ -21,111 +31,227 @@ const DISC_STAR_INSET = 2;
  */
 export function turned(layout, quarters) {
   if (quarters % 4 === 0) return layout;
-  const { columns, rows } = layout;
-  const squares = layout.squares.map(({ name, x, y }) => ({ name, x: rows.length - 1 - y, y: x }));
-  return turned({ ...layout, squares, columns: rows.toReversed(), rows: columns }, quarters - 1);
+  const { width, height, columns, rows } = layout;
+  /** @type {<T extends {x: number, y: number}>(point: T) => T} */
+  const turn = (point) => ({ ...point, x: height - 1 - point.y, y: point.x });
+  const once = {
+    ...layout,
+    ...{ width: height, height: width, columns: rows.toReversed(), rows: columns },
+    squares: layout.squares.map((it) => ({ ...turn(it), width: it.height, height: it.width })),
+    captions: layout.captions.map(turn),
+    upright: layout.upright ?? layout,
+    quarters: (layout.quarters ?? 0) + 1,
+  };
+  return turned(once, quarters - 1);
 }
 
 /**
- * An SVG whose whole coordinates are the centres of squares, with the board's lines on it.
+ * The custom properties that colour a graph of the two sides' chances.
  * @param {Layout} layout
  */
-export function surface(layout) {
-  const viewBox = `-0.5 -0.5 ${layout.columns.length} ${layout.rows.length}`;
-  const r = layout.style === "discs" ? DOT_RADIUS / 2 : DOT_RADIUS;
-  const marks = dotsOf(layout).map(({ x, y }) => s("circle", { class: "dot", cx: x, cy: y, r }));
-  const lines = s("path", { class: "lines", d: linesOf(layout) });
-  return s("svg", { class: "surface", viewBox, "aria-hidden": true }, lines, marks);
-}
-
-/** @param {Layout} layout */
-function linesOf(layout) {
-  const { style, columns, rows, links } = layout;
-  if (style === "men") return links.map((link) => through(layout, link)).join("");
-  // Stones stand on the lines, and other pieces between them.
-  const [first, overhang] = style === "stones" ? [0, 0] : [1, style === "marks" ? 0.42 : 0.5];
-  const [right, bottom] = [columns.length - 1 + overhang, rows.length - 1 + overhang];
-  const upright = columns.map((_, x) => `M${x - first / 2} ${-overhang}V${bottom}`);
-  const level = rows.map((_, y) => `M${-overhang} ${y - first / 2}H${right}`);
-  return [...upright.slice(first), ...level.slice(first)].join("");
+export function tints({ colours }) {
+  return { "--first": `var(--${colours[0]}-tint)`, "--second": `var(--${colours[1]}-tint)` };
 }
 
 /**
+ * What stands on each square.
  * @param {Layout} layout
- * @returns {{x: number, y: number}[]}
+ * @param {Placement} placement
+ * @returns {(Thing | null)[]}
  */
-function dotsOf({ style, columns, rows, squares }) {
-  if (style === "men") return squares;
-  const shortest = Math.min(columns.length, rows.length);
-  /** @param {(size: number) => number[]} along */
-  const crossings = (along) =>
-    along(columns.length).flatMap((x) => along(rows.length).map((y) => ({ x, y })));
-  if (style === "stones" && shortest >= STARRED_SIZE) {
-    const middle = { x: (columns.length - 1) / 2, y: (rows.length - 1) / 2 };
-    const corners = crossings((size) => [STAR_INSET, size - 1 - STAR_INSET]);
-    return Object.values(middle).every(Number.isInteger) ? [...corners, middle] : corners;
-  }
-  if (style !== "discs" || shortest < 4 * DISC_STAR_INSET) return [];
-  return crossings((size) => [DISC_STAR_INSET - 0.5, size - DISC_STAR_INSET - 0.5]);
+export function thingsOf({ squares }, { owners, kinds, counts, throw: pips }) {
+  return squares.map(({ name }, index) => {
+    if (owners[index] === EMPTY) return null;
+    const kind = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
+    const thrown = kind === "die" ? (pips ?? undefined) : undefined;
+    return {
+      side: owners[index] === NOBODYS ? null : Number(owners[index]),
+      kind,
+      count: Object.hasOwn(counts, name) ? counts[name] : thrown,
+    };
+  });
 }
 
 /**
- * A path through the named squares.
- * @param {Layout} layout
- * @param {string[]} names
+ * What a square holds, as far as its marks have to keep clear of it.
+ * @param {Thing?} thing
  */
-export function through(layout, names) {
-  const squares = names.flatMap((name) => layout.squares.filter((each) => each.name === name));
-  return `M${squares.map(({ x, y }) => `${x} ${y}`).join("L")}`;
+export function holding(thing) {
+  return thing && (thing.kind || thing.count !== undefined ? "emblem" : "piece");
 }
 
 /**
- * The class that colours a side: black or white, or for a game on paper side0 or side1.
- * @param {Layout} layout
- * @param {number} side
+ * A square's contents in words, such as "Black king" or "4".
+ * @param {Square} square
+ * @param {Thing?} thing
+ * @param {string[]} sides
  */
-export function paintOf({ style, colours }, side) {
-  return style === "marks" || style === "text" ? `side${side}` : colours[side];
+export function inWords(square, thing, sides) {
+  if (!thing) return square.between ? "no wall" : "empty";
+  const words = [sides[thing.side ?? -1], square.between && "wall", thing.kind, thing.count];
+  return words.filter((word) => word || word === 0).join(" ") || "blocked";
 }
 
 /**
- * One side's piece, about the origin.
+ * How far a wall's place is turned, in degrees, so that the wall runs along its x axis.
  * @param {Layout} layout
- * @param {number} side
+ * @param {Square} wall
  */
-export function face(layout, side) {
+export function slantOf({ squares, style }, wall) {
+  const { x, y } = squares.find(({ name }) => name === wall.between?.[0]) ?? wall;
+  return (Math.atan2(wall.y - y, wall.x - x) * 180) / Math.PI + (style === "dots" ? 0 : 90);
+}
+
+/**
+ * A piece, about the origin.
+ * @param {Layout} layout
+ * @param {Thing} thing
+ * @param {Square} [square] where it stands, unless it is shown beside text
+ */
+export function face(layout, { side, kind, count }, square) {
   const { style } = layout;
-  const r = RADII[style];
-  if (style === "marks") {
+  const paint = side === null ? "neutral" : layout.colours[side];
+  const r = RADII[style] ?? USUAL_RADIUS;
+  if (square?.between) {
+    const transform = `rotate(${slantOf(layout, square)})`;
+    return s("g", { class: `face wall ${paint}` }, s("path", { d: "M-.43 0H.43", transform }));
+  }
+  if (kind === "die") return die(count ?? 0);
+  if (style === "pits" && square && count !== undefined) return seeds(square, count);
+  if (style === "marks" && side !== null && !kind && count === undefined) {
     const d = `M${-r} ${-r}L${r} ${r}M${r} ${-r}L${-r} ${r}`;
     const mark = side ? s("circle", { r: r * 1.08 }) : s("path", { d });
-    return s("g", { class: `face mark ${paintOf(layout, side)}` }, mark);
+    return s("g", { class: `face mark ${paint}` }, mark);
   }
+  const size = style === "marks" ? USUAL_RADIUS : r;
+  const grooves = kind || count !== undefined ? [0.82] : [0.72, 0.42];
   return s(
     "g",
-    { class: `face ${paintOf(layout, side)}` },
-    s("circle", { class: "shade", r: r * 1.14, cx: 0.01, cy: 0.04 }),
-    s("circle", { class: "body", r }),
-    style === "men" && [0.72, 0.42].map((part) => s("circle", { class: "groove", r: r * part })),
+    { class: `face ${paint}` },
+    s("circle", { class: "shade", r: size * 1.14, cx: 0.01, cy: 0.04 }),
+    s("circle", { class: "body", r: size }),
+    (GROOVED_STYLES.includes(style) || count !== undefined) &&
+      grooves.map((part) => s("circle", { class: "groove", r: size * part })),
+    emblem(size, kind, count),
   );
+}
+
+/**
+ * @param {number} r of the piece
+ * @param {string} [kind]
+ * @param {number} [count]
+ */
+function emblem(r, kind = "", count = undefined) {
+  if (kind === "king" && count === undefined) {
+    return s("path", { class: "crown", d: CROWN, transform: `scale(${r * 0.9})` });
+  }
+  const letter = Object.hasOwn(CHESSMEN, kind) ? CHESSMEN[kind] : [...kind][0]?.toUpperCase();
+  const text = `${letter ?? ""}${count ?? ""}`;
+  const size = r * Math.min(Object.hasOwn(CHESSMEN, kind) ? 1.45 : 1, 2.1 / text.length);
+  return text && lettering(text, size, 0);
+}
+
+/**
+ * Browsers have a least size for text, so it is set large and scaled down.
+ * @param {string} text
+ * @param {number} size
+ * @param {number} y
+ */
+function lettering(text, size, y) {
+  return s("text", { transform: `translate(0 ${y}) scale(${size / 100})` }, text);
+}
+
+/** @param {number} pips 0 for a die that has not been thrown */
+function die(pips) {
+  const half = 0.31;
+  const box = { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 0.11 };
+  const spots = [...(PIPS[pips] ?? "")].map(Number).map((at) => {
+    const [cx, cy] = [(at % 3) - 1, Math.floor(at / 3) - 1].map((step) => step * 0.165);
+    return s("circle", { class: "pip", cx, cy, r: 0.054 });
+  });
+  return s(
+    "g",
+    { class: "face die white" },
+    s("rect", { class: "side", ...box, y: 0.035 - half }),
+    s("rect", { class: "body", ...box }),
+    spots.length ? spots : lettering(pips ? String(pips) : "?", 0.34, 0),
+  );
+}
+
+/**
+ * Seeds in a spiral from the middle of their pit, and their number.
+ * @param {Square} square
+ * @param {number} count
+ */
+function seeds({ x, y, width = 1, height = 1 }, count) {
+  const room = Math.round(SEEDS_TO_A_SQUARE * width * height);
+  const stretch = Math.sqrt(height / width) ** 1.25;
+  const start = Math.round(3 * x + 7 * y + SEED_PAINTS.length);
+  const drawn = Array.from({ length: Math.max(0, Math.min(count, room)) }, (_, index) => {
+    const reach = SEED_RADIUS * 1.16 * Math.sqrt(index + 0.45) * (count > room * 0.45 ? 0.8 : 1);
+    const angle = start + index * GOLDEN_ANGLE;
+    const [cx, cy] = [(reach * Math.cos(angle)) / stretch, reach * Math.sin(angle) * stretch];
+    return s(
+      "g",
+      { class: SEED_PAINTS.at((start + index) % SEED_PAINTS.length) },
+      s("circle", { class: "shade", r: SEED_RADIUS * 1.25, cx, cy: cy - 0.07 }),
+      s("circle", { class: "body", r: SEED_RADIUS, cx, cy: cy - 0.09 }),
+    );
+  });
+  const number = lettering(String(count), 0.27, height / 2 - 0.24);
+  return s("g", { class: count ? "face seeds" : "face seeds none" }, drawn, number);
 }
 
 /**
  * @param {Layout} layout
  * @param {Square} square
- * @param {number} side
+ * @param {Thing} thing
  */
-export function piece(layout, { x, y }, side) {
-  return s("g", { class: "piece", transform: `translate(${x} ${y})` }, face(layout, side));
+export function piece(layout, square, thing) {
+  const transform = `translate(${square.x} ${square.y})`;
+  return s("g", { class: "piece", transform }, face(layout, thing, square));
 }
 
 /**
- * A side's piece as a small picture beside text.
+ * A piece as a small picture beside text.
  * @param {Layout} layout
- * @param {number} side
+ * @param {number | Thing} what a side, for its plain piece
  */
-export function token(layout, side) {
-  const half = layout.style === "marks" ? 0.42 : RADII[layout.style] * 1.12;
+export function token(layout, what) {
+  const thing = typeof what === "number" ? { side: what } : what;
+  const isUsual = layout.style === "marks" || thing.kind === "die";
+  const half = isUsual ? USUAL_RADIUS : (RADII[layout.style] ?? USUAL_RADIUS) * 1.12;
   const viewBox = `${-half} ${-half} ${2 * half} ${2 * half}`;
-  return s("svg", { class: "token", viewBox, "aria-hidden": true }, face(layout, side));
+  return s("svg", { class: "token", viewBox, "aria-hidden": true }, face(layout, thing));
+}
+
+/**
+ * The number of the block that holds a square.
+ * @param {Layout} layout
+ * @param {number} index
+ */
+export function blockOf(layout, index) {
+  const { blocks, width, squares } = layout.upright ?? layout;
+  const { x, y } = squares[index];
+  return Math.floor(y / blocks) * (width / blocks) + Math.floor(x / blocks);
+}
+
+/**
+ * A large piece over each block that a side has won, in the upright board's coordinates.
+ * @param {Layout} layout
+ * @param {string} claimed
+ */
+export function claims(layout, claimed) {
+  const { blocks, width } = layout.upright ?? layout;
+  return [...claimed].flatMap((owner, index) => {
+    if (owner === EMPTY) return [];
+    const across = width / blocks;
+    const [x, y] = [index % across, Math.floor(index / across)].map((at) => (at + 0.5) * blocks);
+    return s(
+      "g",
+      { class: "claim", transform: `translate(${x - 0.5} ${y - 0.5}) scale(${blocks})` },
+      s("rect", { x: -0.48, y: -0.48, width: 0.96, height: 0.96 }),
+      face(layout, { side: Number(owner) }),
+    );
+  });
 }

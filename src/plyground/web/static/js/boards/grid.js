@@ -1,7 +1,8 @@
 /** A board of squares: its frame and coordinates, its pieces, and a cell over each square. */
 
 import { fill, h, s, set } from "../ui/dom.js";
-import { surface, through } from "./drawing.js";
+import { claims, slantOf } from "./drawing.js";
+import { front, surface, through, turning } from "./grounds.js";
 import { Pieces } from "./pieces.js";
 
 /** @import { Layout, Square } from "../shapes.js" */
@@ -9,9 +10,16 @@ import { Pieces } from "./pieces.js";
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+// A key leads to the nearest square that way, where a step aside counts this much more.
+const ASIDE_COST = 1.2;
+// The length and the thickness of what is pressed to place a wall.
+const WALL_CELL = { width: 0.7, height: 0.3 };
+const LINE_CELL = { width: 0.66, height: 0.66 };
+
 export class Grid {
   #underlay = s("g", { class: "underlay" });
   #overlay = s("g", { class: "overlay" });
+  #claims = s("g");
 
   /**
    * @param {Layout} layout
@@ -22,17 +30,20 @@ export class Grid {
     this.pieces = new Pieces(layout);
     /** One for each of the layout's squares, in its order. */
     this.cells = layout.squares.map((square) => this.#cell(square, onPress));
-    const rows = layout.rows.map((_, y) => {
+    const heights = [...new Set(layout.squares.map(({ y }) => y))].sort((a, b) => a - b);
+    const rows = heights.map((y) => {
       const squares = layout.squares.filter((square) => square.y === y).sort((a, b) => a.x - b.x);
       const cells = squares.map(({ name }) => this.cells[this.indexOf(name)]);
       return h("div", { role: "row" }, cells);
     });
     const picture = surface(layout);
-    picture.append(this.#underlay, this.pieces.element, this.#overlay);
-    const style = { "--columns": layout.columns.length, "--rows": layout.rows.length };
+    set(this.#claims, { transform: turning(layout) });
+    picture.append(this.#underlay, this.pieces.element, ...front(layout));
+    picture.append(this.#claims, this.#overlay);
+    const style = { "--columns": layout.width, "--rows": layout.height };
     this.element = h(
       "div",
-      { class: `board ${layout.style}`, style },
+      { class: `board ${layout.style}${layout.blocks ? " blocked" : ""}`, style },
       coordinates("files", layout.columns),
       coordinates("ranks", layout.rows),
       h(
@@ -42,13 +53,18 @@ export class Grid {
         h("div", { class: "cells", role: "grid", "aria-label": "Board" }, rows),
       ),
     );
-    const middle = { x: (layout.columns.length - 1) / 2, y: (layout.rows.length - 1) / 2 };
+    const middle = { x: (layout.width - 1) / 2, y: (layout.height - 1) / 2 };
     this.#nearest(middle, layout.squares)?.setAttribute("tabindex", "0");
   }
 
   /** @param {string?} name */
   indexOf(name) {
     return this.layout.squares.findIndex((square) => square.name === name);
+  }
+
+  /** @param {string} claimed the owner of each block */
+  claim(claimed) {
+    fill(this.#claims, claims(this.layout, claimed));
   }
 
   /** @param {string[][]} lines mills, or the line that won */
@@ -62,11 +78,15 @@ export class Grid {
    * @param {(name: string) => void} onPress
    */
   #cell(square, onPress) {
+    const wall = square.between && (this.layout.style === "dots" ? LINE_CELL : WALL_CELL);
+    const { width = 1, height = 1 } = wall || square;
+    const rotate = wall ? `${slantOf(this.layout, square)}deg` : "";
     const cell = h("div", {
       role: "gridcell",
       tabindex: -1,
       "data-square": square.name,
-      style: { "grid-area": `${square.y + 1} / ${square.x + 1}` },
+      "data-wall": Boolean(wall),
+      style: { "--x": square.x, "--y": square.y, "--width": width, "--height": height, rotate },
     });
     cell.addEventListener("click", () => onPress(square.name));
     cell.addEventListener("focus", () => {
@@ -83,15 +103,21 @@ export class Grid {
   }
 
   /**
-   * The next cell that way in the same row or column.
+   * The next cell that way. Where lines join the points, it is one in the same row or column.
    * @param {Square} from
    * @param {[number, number]} direction
    */
   #neighbour(from, [right, down]) {
-    const ahead = this.layout.squares.filter(
-      ({ x, y }) => Math.sign(x - from.x) === right && Math.sign(y - from.y) === down,
-    );
-    return this.#nearest(from, ahead);
+    const { squares, style, columns } = this.layout;
+    const ahead = squares.flatMap(({ x, y }, index) => {
+      const along = (x - from.x) * right + (y - from.y) * down;
+      const aside = (x - from.x) * down + (y - from.y) * right;
+      const isInLine = aside === 0 || style !== "men" || columns.length === 0;
+      // Of two that are as near, opposite keys choose opposite ones, so that each undoes the other.
+      const cost = along + ASIDE_COST * Math.abs(aside) - aside / 100;
+      return along > 0.01 && isInLine ? [{ index, cost }] : [];
+    });
+    return this.cells[ahead.sort((a, b) => a.cost - b.cost)[0]?.index];
   }
 
   /**

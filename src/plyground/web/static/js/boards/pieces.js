@@ -3,14 +3,15 @@
 import { s } from "../ui/dom.js";
 import { face, piece } from "./drawing.js";
 
-/** @import { Layout, Square } from "../shapes.js" */
-
-export const EMPTY = ".";
+/** @import { Layout } from "../shapes.js" */
+/** @import { Thing } from "./drawing.js" */
 
 const PLACE_MS = 160;
 const SLIDE_MS = 220;
+const DROP_MS = 130; // for one square, and it gathers speed
+const THROW_MS = 320;
 const HALF_FLIP_MS = 130;
-// A flip travels outward from the new disc by this much a square.
+// A flip travels outward from the new disc by this much a square, and seeds are sown as fast.
 const RIPPLE_MS = 45;
 
 export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -18,7 +19,8 @@ export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 export class Pieces {
   element = s("g");
   #layout;
-  #owners = "";
+  /** @type {(Thing | null)[]} */
+  #things = [];
   /** @type {Map<number, SVGGElement>} by the index of the square */
   #drawn = new Map();
 
@@ -33,33 +35,46 @@ export class Pieces {
   }
 
   /**
-   * @param {string} owners
+   * @param {(Thing | null)[]} things
    * @param {boolean} isAnimated
+   * @param {number[]} [route] the squares of the last move, which a piece that slides follows
    * @returns {boolean} whether anything changed
    */
-  show(owners, isAnimated) {
-    const before = this.#owners || EMPTY.repeat(owners.length);
-    const changed = [...owners].flatMap((owner, index) => (owner === before[index] ? [] : [index]));
+  show(things, isAnimated, route = []) {
+    const before = this.#things;
+    const changed = things.flatMap((it, index) => (isAlike(it, before[index]) ? [] : [index]));
     const old = new Map(this.#drawn);
-    this.#owners = owners;
+    this.#things = things;
     for (const index of changed) this.#redraw(index);
     if (!isAnimated || stillness.matches) return changed.length > 0;
 
     const { squares } = this.#layout;
-    const arrived = changed.filter((index) => before[index] === EMPTY);
-    const left = changed.filter((index) => owners[index] === EMPTY);
-    const flipped = changed.filter((index) => before[index] !== EMPTY && owners[index] !== EMPTY);
-    for (const index of arrived) {
-      const source = left.findIndex((each) => before[each] === owners[index]);
-      const [from] = source < 0 ? [] : left.splice(source, 1);
-      this.#arrive(index, squares[from]);
+    const left = changed.filter((index) => !things[index]);
+    // The piece that has moved is matched first, so that it is not taken for another of its side.
+    left.sort((a, b) => Number(route.includes(b)) - Number(route.includes(a)));
+    const origin = squares[changed.find((index) => !before[index]) ?? -1];
+    const taken = [];
+    for (const index of changed) {
+      const [now, was] = [things[index], before[index]];
+      if (!now) continue;
+      if (now.count !== undefined || now.kind === "die" || (was && was.side === now.side)) {
+        const distance = (index - (route[0] ?? index) + squares.length) % squares.length;
+        this.#change(index, old.get(index), now.kind === "die" ? 0 : distance * RIPPLE_MS);
+        continue;
+      }
+      const source = left.findIndex((each) => before[each]?.side === now.side);
+      if (source >= 0 && !squares[index].between) {
+        const [from] = left.splice(source, 1);
+        const [start, end] = [route.indexOf(from), route.lastIndexOf(index)];
+        this.#slide(start >= 0 && end > start ? route.slice(start, end + 1) : [from, index]);
+        if (was) taken.push(index);
+      } else if (was) {
+        const [here, { x, y }] = [squares[index], origin ?? squares[index]];
+        this.#flip(index, was, Math.max(Math.abs(here.x - x), Math.abs(here.y - y)) * RIPPLE_MS);
+      } else this.#place(index);
     }
-    for (const index of left) this.#fade(/** @type {SVGGElement} */ (old.get(index)));
-    for (const index of flipped) {
-      const [here, origin] = [squares[index], squares[arrived[0] ?? index]];
-      const distance = Math.max(Math.abs(here.x - origin.x), Math.abs(here.y - origin.y));
-      this.#flip(index, Number(before[index]), distance * RIPPLE_MS);
-    }
+    for (const index of [...left, ...taken])
+      this.#fade(/** @type {SVGGElement} */ (old.get(index)));
     return changed.length > 0;
   }
 
@@ -67,23 +82,61 @@ export class Pieces {
   #redraw(index) {
     this.#drawn.get(index)?.remove();
     this.#drawn.delete(index);
-    if (this.#owners[index] === EMPTY) return;
-    const made = piece(this.#layout, this.#layout.squares[index], Number(this.#owners[index]));
+    const thing = this.#things[index];
+    if (!thing) return;
+    const made = piece(this.#layout, this.#layout.squares[index], thing);
     this.#drawn.set(index, made);
     this.element.append(made);
   }
 
   /**
    * @param {number} index
-   * @param {Square} [from]
+   * @param {PropertyIndexedKeyframes} keyframes
+   * @param {KeyframeAnimationOptions} timing
    */
-  #arrive(index, from) {
-    const { x, y } = this.#layout.squares[index];
-    const keyframes = from
-      ? { translate: [`${from.x - x}px ${from.y - y}px`, "0 0"] }
-      : { scale: [1.25, 1], opacity: [0, 1] };
-    const timing = { duration: from ? SLIDE_MS : PLACE_MS, easing: "ease-out" };
-    this.at(index)?.firstElementChild?.animate(keyframes, timing);
+  #animate(index, keyframes, timing) {
+    this.at(index)?.firstElementChild?.animate(keyframes, { easing: "ease-out", ...timing });
+  }
+
+  /** @param {number} index */
+  #place(index) {
+    const fall = this.#layout.squares[index].y + 1;
+    if (this.#layout.style === "rack") {
+      const timing = { duration: DROP_MS * Math.sqrt(fall), easing: "ease-in" };
+      this.#animate(index, { translate: [`0 ${-fall}px`, "0 0"] }, timing);
+    } else this.#animate(index, { scale: [1.25, 1], opacity: [0, 1] }, { duration: PLACE_MS });
+  }
+
+  /** @param {number[]} route */
+  #slide(route) {
+    const stops = route.map((index) => this.#layout.squares[index]);
+    const end = stops[stops.length - 1];
+    const translate = stops.map(({ x, y }) => `${x - end.x}px ${y - end.y}px`);
+    const duration = SLIDE_MS * (route.length - 1);
+    this.#animate(route[route.length - 1], { translate }, { duration });
+  }
+
+  /**
+   * A new count or kind takes the old one's place.
+   * @param {number} index
+   * @param {SVGGElement | undefined} old
+   * @param {number} delay
+   */
+  #change(index, old, delay) {
+    if (this.#things[index]?.kind === "die") {
+      this.#animate(
+        index,
+        { rotate: ["-200deg", "0deg"], scale: [0.6, 1] },
+        { duration: THROW_MS },
+      );
+      return;
+    }
+    if (old && delay) {
+      this.element.append(old);
+      old.animate({}, delay).addEventListener("finish", () => old.remove());
+      this.#animate(index, { visibility: ["hidden", "hidden"] }, { duration: delay });
+    }
+    this.#animate(index, { scale: [1.18, 1] }, { duration: PLACE_MS, delay });
   }
 
   /** @param {SVGGElement} gone */
@@ -96,21 +149,29 @@ export class Pieces {
 
   /**
    * @param {number} index
-   * @param {number} oldSide
+   * @param {Thing} old
    * @param {number} delay
    */
-  #flip(index, oldSide, delay) {
-    const [front, back] = [this.at(index)?.firstElementChild, face(this.#layout, oldSide)];
+  #flip(index, old, delay) {
+    const back = face(this.#layout, old, this.#layout.squares[index]);
     const [flat, edgeOn, duration] = ["1 1", "0 1.15", HALF_FLIP_MS];
+    const timing = { duration, delay: delay + duration };
+    this.#animate(index, { scale: [edgeOn, flat] }, { ...timing, fill: "backwards" });
     this.at(index)?.append(back);
     const turning = back.animate(
       { scale: [flat, edgeOn] },
       { duration, delay, easing: "ease-in", fill: "forwards" },
     );
     turning.addEventListener("finish", () => back.remove());
-    front?.animate(
-      { scale: [edgeOn, flat] },
-      { duration, delay: delay + duration, easing: "ease-out", fill: "backwards" },
-    );
   }
+}
+
+/**
+ * @param {Thing?} [one]
+ * @param {Thing?} [other]
+ */
+export function isAlike(one, other) {
+  if (!one || !other) return !one && !other;
+  const isSameKind = (one.kind ?? "") === (other.kind ?? "");
+  return one.side === other.side && isSameKind && one.count === other.count;
 }

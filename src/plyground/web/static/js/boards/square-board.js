@@ -2,10 +2,11 @@
 
 import { h, refill, set } from "../ui/dom.js";
 import { allowDragging } from "./dragging.js";
+import { blockOf, EMPTY, holding, inWords, thingsOf, token } from "./drawing.js";
 import { Grid } from "./grid.js";
-import { EMPTY } from "./pieces.js";
 
 /** @import { Frame, Layout, Legal, Scored } from "../shapes.js" */
+/** @import { Thing } from "./drawing.js" */
 /**
  * @typedef {object} Scene
  * @property {Frame} frame
@@ -28,7 +29,8 @@ export class SquareBoard {
   #grid;
   #sides;
   #hands;
-  #buttons = h("div", { class: "move-buttons" });
+  #buttons = h("div", { class: "move-buttons", role: "group", "aria-label": "Other moves" });
+  #dice = h("div", { class: "dice" });
   /** @type {Scene | undefined} */
   #scene;
   /** @type {string[]} the squares pressed so far */
@@ -36,6 +38,7 @@ export class SquareBoard {
   #aim = "";
   #wasDropped = false;
   #isTouched = false;
+  #keepsTray = false;
 
   /**
    * @param {Layout} layout
@@ -47,7 +50,7 @@ export class SquareBoard {
     this.#hands = hands;
     this.#grid = new Grid(layout, (name) => this.#aimOrPress(name));
     this.element = this.#grid.element;
-    this.element.append(this.#buttons);
+    this.element.append(h("div", { class: "tray" }, this.#dice, this.#buttons));
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#follow([]));
     this.element.addEventListener("pointerdown", ({ pointerType }) => {
       this.#isTouched = pointerType === "touch";
@@ -57,7 +60,9 @@ export class SquareBoard {
       this.#wasDropped = true;
       this.#press(to);
     };
-    allowDragging(this.#grid, (from) => this.#follow([from]), drop);
+    /** @param {string} from */
+    const lift = (from) => this.#follow(this.#path.at(-1) === from ? this.#path : [from], false);
+    allowDragging(this.#grid, lift, drop);
   }
 
   /** @param {Scene} scene */
@@ -69,28 +74,49 @@ export class SquareBoard {
     this.#draw(before !== undefined);
   }
 
-  /** @param {string} name */
-  #aimOrPress(name) {
+  /** @param {string} pressed */
+  #aimOrPress(pressed) {
     const isTouch = this.#isTouched;
     this.#isTouched = false;
-    const isSmall = this.#grid.cells[0].clientWidth < LEAST_SURE_TOUCH_PX;
+    const name = this.#landing(pressed);
+    const cell = this.#grid.cells[this.#grid.indexOf(name)];
+    const isSmall = Math.min(cell.clientWidth, cell.clientHeight) < LEAST_SURE_TOUCH_PX;
     if (isTouch && isSmall && this.#aim !== name && this.#movesAlong([name]).length) {
       this.#aim = name;
       this.#draw(true);
     } else this.#press(name);
   }
 
+  /**
+   * In a rack, a press on any square of a column means the one on which a piece would land.
+   * @param {string} name
+   */
+  #landing(name) {
+    const { squares, style } = this.#grid.layout;
+    if (style !== "rack" || this.#movesAlong([...this.#path, name]).length) return name;
+    const column = squares.filter(({ x }) => x === squares[this.#grid.indexOf(name)].x);
+    const open = column.filter((it) => this.#movesAlong([...this.#path, it.name]).length);
+    return open.sort((a, b) => a.y - b.y)[0]?.name ?? name;
+  }
+
   /** @param {string} name */
   #press(name) {
     const afresh = this.#path[0] === name ? [] : [[name]];
-    const paths = [[...this.#path, name], ...afresh];
+    // A piece that jumps several times may go straight to where only one of its moves ends.
+    const ends = this.#movesAlong(this.#path).filter((it) => it.to === name && !it.takes);
+    const direct = this.#path.length && ends.length === 1 && afresh.length ? [ends[0].path] : [];
+    const paths = [[...this.#path, name], ...afresh, ...direct];
     this.#follow(paths.find((path) => this.#movesAlong(path).length) ?? []);
   }
 
-  /** @param {string[]} path */
-  async #follow(path) {
+  /**
+   * @param {string[]} path
+   * @param {boolean} [mayPlay] false while a piece is only being lifted
+   */
+  async #follow(path, mayPlay = true) {
     [this.#path, this.#aim] = [path, ""];
-    const whole = path.length && this.#movesAlong(path).find((it) => !it.path[path.length]);
+    const moves = path.length && mayPlay ? this.#movesAlong(path) : [];
+    const whole = moves.length === 1 && moves[0].path.length === path.length && moves[0];
     this.#draw(true);
     if (!whole) return;
     try {
@@ -112,15 +138,19 @@ export class SquareBoard {
     if (!this.#scene) return;
     const { frame } = this.#scene;
     const moves = this.#movesAlong(this.#path);
+    const depth = this.#path.length;
     const isTaking =
-      moves.length > 0 && moves.every((it) => it.takes === it.path[this.#path.length]);
-    const owners = isTaking ? this.#ownersAfterStep(frame, moves[0]) : frame.owners;
-    const hasChanged = this.#grid.pieces.show(owners, isAnimated && !this.#wasDropped);
+      moves.length > 0 && moves.every((it) => it.takes && it.takes === it.path[depth]);
+    const things = this.#thingsSoFar(frame, moves);
+    const route = (frame.last?.path ?? []).map((name) => this.#grid.indexOf(name));
+    const hasChanged = this.#grid.pieces.show(things, isAnimated && !this.#wasDropped, route);
     if (hasChanged) this.#wasDropped = false;
+    this.#grid.claim(frame.claimed);
     this.#grid.highlight(isTaking ? [] : frame.lines);
-    this.#markCells(this.#scene, owners, moves);
-    const loose = moves.filter((move) => move.path.length === 0);
-    refill(this.#buttons, loose, () => loose.map(({ move }) => this.#button(move)));
+    this.#markCells(this.#scene, things, moves);
+    const isChosen = depth > 0 && moves.length === 1;
+    const loose = isChosen ? [] : moves.filter((move) => move.path.length === depth);
+    this.#fillTray(this.#scene, loose);
     const { colours } = this.#grid.layout;
     set(this.element, { "data-turn": frame.turn === null ? null : colours[frame.turn] });
     this.element.classList.toggle("crowded", this.#path.length === 0 && isEverywhere(frame));
@@ -134,55 +164,95 @@ export class SquareBoard {
   #prompt(isTaking, moves) {
     if (this.#aim) return `Touch ${this.#aim} again to play`;
     if (isTaking) return "Choose a piece to remove";
-    const isUnfinished = this.#path.length && moves.some((move) => move.path[this.#path.length]);
-    return isUnfinished ? `Move ${this.#path[0]} where?` : "";
-  }
-
-  /** @param {string} move */
-  #button(move) {
-    const onclick = () => this.#hands.onMove(move);
-    return h("button", { class: "button primary", "data-move": move, onclick }, move);
+    const depth = this.#path.length;
+    if (!depth || (moves.length === 1 && !moves[0].path[depth])) return "";
+    if (!moves.some((move) => move.path[depth])) return "Choose one of the buttons";
+    return moves[0].from ? `Move ${this.#path[0]} where?` : "Choose the next square";
   }
 
   /**
-   * The board while a removal is being chosen: the piece has arrived, and nothing is taken yet.
-   * @param {Frame} frame
-   * @param {Legal} move
+   * Dice and buttons stand below the board. Their room is kept, so that the board does not jump.
+   * @param {Scene} scene
+   * @param {Legal[]} loose
    */
-  #ownersAfterStep(frame, { from, to }) {
-    const owners = [...frame.owners];
-    if (from) owners[this.#grid.indexOf(from)] = EMPTY;
-    if (to) owners[this.#grid.indexOf(to)] = String(frame.turn);
-    return owners.join("");
+  #fillTray({ frame, advice }, loose) {
+    const dice = frame.dice ?? [];
+    refill(this.#dice, dice, () =>
+      dice.map((count) => {
+        const picture = token(this.#grid.layout, { side: null, kind: "die", count });
+        return h("span", { role: "img", "aria-label": `Die: ${count || "not thrown"}` }, picture);
+      }),
+    );
+    refill(this.#buttons, [loose, advice], () => loose.map((it) => this.#button(it.move, advice)));
+    const isPassing = loose.length === 1 && loose[0].move === "pass";
+    this.#keepsTray ||= frame.dice !== null || (loose.length > 0 && !isPassing);
+    this.element.classList.toggle("has-tray", this.#keepsTray || isPassing);
+  }
+
+  /**
+   * @param {string} move
+   * @param {string?} advice
+   */
+  #button(move, advice) {
+    const kind = move === advice ? "button primary advised" : "button primary";
+    const onclick = () => this.#hands.onMove(move);
+    return h("button", { class: kind, "data-move": move, onclick }, move);
+  }
+
+  /**
+   * The board during a move of several steps: the piece has come so far, and nothing is taken yet.
+   * @param {Frame} frame
+   * @param {Legal[]} moves those that the squares pressed so far can still become
+   */
+  #thingsSoFar(frame, moves) {
+    const things = thingsOf(this.#grid.layout, frame);
+    const [move] = moves;
+    const steps = this.#path.filter((name, at) => at === 0 || name !== move?.takes);
+    const [first, last] = [steps[0], steps.at(-1)].map((name) => this.#grid.indexOf(name ?? null));
+    const isLong = move && move.path.length > (move.from ? 2 : 1);
+    if (!isLong || last < 0 || things[last]) return things;
+    if (move.from) [things[last], things[first]] = [things[first], null];
+    else if (move.takes) things[last] = { side: frame.turn };
+    return things;
   }
 
   /**
    * @param {Scene} scene
-   * @param {string} owners
+   * @param {(Thing | null)[]} things
    * @param {Legal[]} moves those that the squares pressed so far can still become
    */
-  #markCells({ frame, scores, advice }, owners, moves) {
+  #markCells({ frame, scores, advice }, things, moves) {
     const depth = this.#path.length;
     const last = depth ? null : frame.last;
     const advised = frame.legal.find(({ move }) => move === advice);
     const scored = this.#scoresBySquare(frame, scores);
-    this.#grid.layout.squares.forEach(({ name }, index) => {
-      const next = moves.find((move) => move.path[depth] === name);
+    const offered = new Map(moves.map((move) => [move.path[depth], move]));
+    const isUnfinished = moves.some((move) => move.path[depth]);
+    this.#grid.layout.squares.forEach((square, index) => {
+      const [{ name }, thing] = [square, things[index]];
+      const next = offered.get(name);
+      const isLifted = depth === 0 && next?.from === name;
+      const isTaken = depth > 0 && next?.takes === name;
+      const isSelected = this.#path.at(-1) === name;
       const states = {
-        "legal move": next && next.to === name,
-        movable: next && next.from === name,
-        removable: next && next.takes === name,
-        selected: this.#path.at(-1) === name || this.#aim === name,
+        "legal move": next && !isLifted && !isTaken,
+        movable: isLifted,
+        removable: isTaken,
+        selected: isSelected || this.#aim === name,
         "last move": last?.to === name,
         vacated: last?.from === name,
         taken: last?.takes === name,
         advised: advice === name || advised?.path.includes(name),
       };
-      const holding = Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
+      const marks = Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
       const score = scored.get(name);
-      const words = [name, this.#sides[Number(owners[index])] ?? "empty", ...holding, score?.text];
+      const claimer = this.#sides[Number(frame.claimed[blockOf(this.#grid.layout, index)])];
+      const words = [name, inWords(square, thing, this.#sides), ...marks, score?.text];
+      if (claimer) words.push(`in a block won by ${claimer}`);
       set(this.#grid.cells[index], {
-        class: holding.map((state) => state.split(" ")[0]).join(" "),
+        class: marks.map((state) => state.split(" ")[0]).join(" "),
+        "data-holds": holding(thing),
+        "data-carried": isSelected && isUnfinished && Boolean(thing && moves[0].from),
         "aria-label": words.filter(Boolean).join(", "),
       });
       const kind = score && chipKind(score, scores);
@@ -229,6 +299,8 @@ function startsWith(move, path) {
  * @param {Frame} frame
  */
 function isEverywhere({ legal, owners }) {
-  const targets = new Set(legal.filter((move) => !move.from).map((move) => move.to));
+  const targets = new Set(
+    legal.filter((move) => move.to && !move.from).map((move) => move.path[0]),
+  );
   return targets.size === [...owners].filter((owner) => owner === EMPTY).length;
 }

@@ -1,6 +1,6 @@
 /** Puts the right kind of board on the page, and keeps it showing the table's position. */
 
-import { boardFor } from "../boards/board.js";
+import { boardFor, canRotate } from "../boards/board.js";
 import { turned } from "../boards/drawing.js";
 import { fill, h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
@@ -21,7 +21,7 @@ export function stage(table, onPrompt) {
   function build() {
     const shown = turned(layout, quarters);
     const made = boardFor(shown, sides, hands);
-    element.style.setProperty("--shape", String(shown.columns.length / shown.rows.length || 1));
+    element.style.setProperty("--shape", String(shown.width / shown.height || 1));
     fill(element, made.element);
     return made;
   }
@@ -33,6 +33,7 @@ export function stage(table, onPrompt) {
   }
 
   function rotate() {
+    if (!canRotate(layout)) return;
     quarters += 1;
     board = build();
     show();

@@ -1,6 +1,7 @@
 /** The list of tools beside the board, and the game's rules. */
 
 import { capabilities, request } from "../api.js";
+import { canRotate } from "../boards/board.js";
 import { openNewGame } from "../home/new-game.js";
 import { openSearchView } from "../learn/search-view.js";
 import { openSetUp } from "../learn/set-up.js";
@@ -59,7 +60,7 @@ export function toolbox(table, rotate) {
     tool("save", "Save", () => openSave(table)),
     tool("load", "Load", () => openLoad(table.game)),
     transcript,
-    details.layout.style !== "text" && tool("rotate", "Rotate", rotate),
+    canRotate(details.layout) && tool("rotate", "Rotate", rotate),
     details.can_set_up && tool("edit", "Set up a position", () => openSetUp(table)),
     search,
     capabilities.sharing && tool("eye", "Link for watching", () => copyWatchLink(table.game)),

@@ -1,6 +1,7 @@
 /** The pictures on the first screen's cards. */
 
-import { piece, surface } from "../boards/drawing.js";
+import { claims, piece, thingsOf } from "../boards/drawing.js";
+import { front, surface } from "../boards/grounds.js";
 import { h, s } from "../ui/dom.js";
 
 /** @import { Entry, Layout } from "../shapes.js" */
@@ -12,6 +13,8 @@ const BOARDS = {
   stones: [".......", "..O..X.", "..XOX..", ".OOXO..", "..XOX..", ".O..X..", "......."],
   men: ["X  X  X", " . . . ", "  O..  ", ".O. .XO", "  .X.  ", " O O . ", ".  .  O"],
 };
+/** @type {Record<string, string[]>} */
+const COLOURS = { men: ["white", "black"], marks: ["red", "blue"] };
 const RINGS = [0, 1, 2].map((near) => [near, 6 - near]);
 const MEN_LINKS = [
   ...RINGS.map(([a, b]) => [`${a}${a}`, `${b}${a}`, `${b}${b}`, `${a}${b}`, `${a}${a}`]),
@@ -53,9 +56,22 @@ export function hasCover({ name }) {
 
 /** @param {Entry} entry */
 export function cover(entry) {
+  if (entry.cover) return declaredCover(entry.cover);
   if (!hasCover(entry)) return h("div", { class: "cover own" }, gameTree());
   const kind = KINDS[entry.name];
   return h("div", { class: `cover ${kind}` }, kind === "well" ? well() : board(kind));
+}
+
+/** @param {NonNullable<Entry["cover"]>} cover */
+function declaredCover({ layout, position }) {
+  const picture = surface({ ...layout, captions: [] });
+  const pieces = thingsOf(layout, position).flatMap((thing, index) =>
+    thing ? piece(layout, layout.squares[index], thing) : [],
+  );
+  picture.append(...pieces, ...front(layout), ...claims(layout, position.claimed));
+  const isCloth = layout.style === "discs" || layout.style === "chequered";
+  if (isCloth) picture.setAttribute("preserveAspectRatio", "xMidYMid slice");
+  return h("div", { class: `cover ${layout.style}` }, picture);
 }
 
 /** @param {string[]} rows */
@@ -67,7 +83,7 @@ function marksOf(rows) {
 function board(style) {
   const rows = BOARDS[style];
   const squares = marksOf(rows).filter(({ mark }) => mark !== " ");
-  const colours = style === "men" ? ["white", "black"] : ["black", "white"];
+  const colours = COLOURS[style] ?? ["black", "white"];
   /** @type {Layout} */
   const layout = {
     ...{ style, rows, columns: [...rows[0]], squares, links: MEN_LINKS, colours },
@@ -84,7 +100,9 @@ function board(style) {
   // Reversi's cloth runs to the card's edges, and the other boards stand whole in the middle.
   if (style === "discs") picture.setAttribute("preserveAspectRatio", "xMidYMid slice");
   const taken = squares.filter(({ mark }) => mark !== ".");
-  picture.append(...taken.map((square) => piece(layout, square, "XO".indexOf(square.mark))));
+  picture.append(
+    ...taken.map((square) => piece(layout, square, { side: "XO".indexOf(square.mark) })),
+  );
   return picture;
 }
 

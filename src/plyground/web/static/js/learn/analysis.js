@@ -1,7 +1,7 @@
 /** Live analysis of the position shown. It runs only while its panel can be seen. */
 
 import { watch } from "../api.js";
-import { paintOf, token } from "../boards/drawing.js";
+import { tints, token } from "../boards/drawing.js";
 import { fill, h, refill } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
 import { compact } from "../ui/wording.js";
@@ -83,7 +83,7 @@ function headline({ game, frame }, { moves: [best], depth, nodes, seconds }) {
       token(game.layout, side),
       h("strong", {}, h("span", { class: "sr-only" }, `For ${game.sides[side]}: `), best.text),
     ),
-    h("div", { class: `balance ${paintOf(game.layout, 0)}`, style: { "--share": share } }),
+    h("div", { class: "balance", style: { ...tints(game.layout), "--share": share } }),
     h("p", { class: "faint" }, `Depth ${depth} · ${compact(nodes)} positions${speed}`),
   ];
 }

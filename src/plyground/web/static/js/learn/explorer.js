@@ -1,7 +1,7 @@
 /** The moves that a file's games have played from the position shown, and those games. */
 
 import { request } from "../api.js";
-import { paintOf } from "../boards/drawing.js";
+import { tints } from "../boards/drawing.js";
 import { createGame } from "../catalog.js";
 import { sourceOf } from "../game/load.js";
 import { button, iconButton, once } from "../ui/controls.js";
@@ -156,8 +156,8 @@ function shares({ game }, counts, title) {
         h("b", {}, `${Math.round((100 * count) / total)}%`),
     ),
   );
-  const paint = paintOf(game.layout, 0);
-  return h("span", { class: `shares ${paint}`, title, "aria-hidden": "true" }, total > 0 && parts);
+  const style = tints(game.layout);
+  return h("span", { class: "shares", style, title, "aria-hidden": "true" }, total > 0 && parts);
 }
 
 /** @param {string[]} texts */

@@ -1,7 +1,7 @@
 /** The review of a game: accuracy, the graph, the turning points, and trying a move again. */
 
 import { watch } from "../api.js";
-import { paintOf, token } from "../boards/drawing.js";
+import { tints, token } from "../boards/drawing.js";
 import { button, enable } from "../ui/controls.js";
 import { fill, h, refill, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -80,7 +80,7 @@ class Report {
     this.#review = review;
     this.#line = line;
     this.#graph = reviewGraph(review.moves, line.length, (ply) => this.#visit(ply));
-    this.#graph.classList.add(paintOf(table.game.layout, 0));
+    set(this.#graph, { style: tints(table.game.layout) });
     this.#again = button("Review the new line", start);
     const turns = review.moves
       .filter((note) => review.turning_points.includes(note.ply))

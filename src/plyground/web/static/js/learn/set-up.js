@@ -1,9 +1,9 @@
 /** Sets a position up by hand. Whether it is a legal one is for the rules to say. */
 
 import { request } from "../api.js";
-import { token } from "../boards/drawing.js";
+import { EMPTY, inWords, NOBODYS, thingsOf, token } from "../boards/drawing.js";
 import { Grid } from "../boards/grid.js";
-import { EMPTY } from "../boards/pieces.js";
+import { isAlike } from "../boards/pieces.js";
 import { startGame } from "../catalog.js";
 import { button, field, numberIn, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -11,33 +11,58 @@ import { h, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Table } from "../game/table.js" */
+/** @import { Thing } from "../boards/drawing.js" */
+
+// The brushes that change a count.
+/** @type {Record<string, number>} */
+const STEPS = { "+1": 1, "−1": -1 };
 
 /** @param {Table} table */
 export function openSetUp({ game, frame, details }) {
   const { layout, sides } = game;
-  const owners = [...frame.owners];
-  let [brush, turn] = ["0", String(frame.turn ?? 0)];
+  let things = thingsOf(layout, { ...frame, throw: null });
+  const hasCounts = things.some((thing) => thing?.count !== undefined);
+  const hasPieces = things.some((thing) => thing?.count === undefined);
+  /** @type {Thing[]} */
+  const palette = layout.brushes.length ? layout.brushes : [{ side: 0 }, { side: 1 }];
+  let [brush, turn] = [hasPieces ? "0" : "+1", String(frame.turn ?? 0)];
   const hands = frame.hands?.map((value) =>
     h("input", { type: "number", min: 0, max: layout.squares.length, value }),
   );
 
   const grid = new Grid(layout, (name) => {
     const index = grid.indexOf(name);
-    owners[index] = owners[index] === brush ? EMPTY : brush;
+    things = things.with(index, painted(things[index]));
     draw();
   });
 
+  /** @param {Thing?} thing */
+  function painted(thing) {
+    if (thing?.count !== undefined) {
+      return { ...thing, count: Math.max(0, thing.count + (STEPS[brush] ?? 0)) };
+    }
+    if (brush in STEPS) return thing;
+    const chosen = palette[Number(brush)] ?? null;
+    return isAlike(thing, chosen) ? null : chosen;
+  }
+
   function draw() {
-    grid.pieces.show(owners.join(""), false);
-    layout.squares.forEach(({ name }, index) => {
-      const label = `${name}, ${sides[Number(owners[index])] ?? "empty"}`;
+    grid.pieces.show(things, false);
+    layout.squares.forEach((square, index) => {
+      const label = `${square.name}, ${inWords(square, things[index], sides)}`;
       set(grid.cells[index], { "aria-label": label });
     });
   }
 
-  /** @param {string} all */
+  /** @param {"kind" | "count"} field */
+  function byName(field) {
+    const entries = layout.squares.map(({ name }, index) => [name, things[index]?.[field] ?? ""]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== ""));
+  }
+
+  /** @param {(Thing | null)[]} all */
   function lay(all) {
-    owners.splice(0, owners.length, ...all);
+    things = all;
     hands?.forEach((input, side) => {
       input.value = String(details.frame.hands?.[side]);
     });
@@ -45,12 +70,12 @@ export function openSetUp({ game, frame, details }) {
   }
 
   async function play() {
-    const setting = { owners: owners.join(""), turn: Number(turn) };
-    const counts = hands?.map(numberIn);
+    const owners = things.map((thing) => (thing ? (thing.side ?? NOBODYS) : EMPTY)).join("");
+    const setting = { owners, kinds: byName("kind"), counts: byName("count"), turn: Number(turn) };
     const { position } = await request("POST", "api/setup", {
       game: game.game,
       ...setting,
-      hands: counts,
+      hands: hands?.map(numberIn),
     });
     const seats = game.seats.map((seat) => (seat.human ? "human" : seat.player));
     await startGame({ game: game.game, position, seats });
@@ -59,7 +84,13 @@ export function openSetUp({ game, frame, details }) {
   const bySide = () =>
     sides.map((label, side) => ({ value: String(side), label, picture: token(layout, side) }));
   const eraser = { value: EMPTY, label: "Empty", picture: icon("close") };
-  const brushes = segmented("Place", [...bySide(), eraser], brush, (value) => {
+  const pieces = palette.map((thing, index) => {
+    const label = inWords(layout.squares[0], thing, sides);
+    return { value: String(index), label, picture: token(layout, thing) };
+  });
+  const steps = Object.keys(STEPS).map((value) => ({ value, label: value }));
+  const choices = [...(hasPieces ? [...pieces, eraser] : []), ...(hasCounts ? steps : [])];
+  const brushes = segmented("Place", choices, brush, (value) => {
     brush = value;
   });
   const turns = segmented("To move", bySide(), turn, (value) => {
@@ -78,9 +109,11 @@ export function openSetUp({ game, frame, details }) {
       ),
   );
   const buttons = [
-    button("Clear", () => lay(EMPTY.repeat(owners.length))),
+    button("Clear", () =>
+      lay(things.map((it) => (it?.count === undefined ? null : { ...it, count: 0 }))),
+    ),
     button("Usual start", () => {
-      lay(details.frame.owners);
+      lay(thingsOf(layout, details.frame));
       turn = String(details.frame.turn ?? 0);
       turns.querySelectorAll("input")[Number(turn)].checked = true;
     }),
