@@ -59,7 +59,7 @@ class Triangle(Filling):
 
 @game
 class Lines(Filling):
-    def __new__(cls, cells=(-1,) * len(GAPS), turn=0):
+    def __new__(cls, cells=(-1,) * 12, turn=0):
         return super().__new__(cls, cells, turn)
 
     def diagram(self):

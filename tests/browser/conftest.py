@@ -33,8 +33,9 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    """Serves the shipped games, and Connect Four as a user's own."""
-    with Server(tmp_path_factory.mktemp("served"), ROOT / "examples" / "connect_four.py") as served:
+    """Serves the shipped games, and as a user's own Connect Four and one that has only its text."""
+    own = ROOT / "examples" / "connect_four.py", f"{ROOT}/tests/toy_games.py:Nim"
+    with Server(tmp_path_factory.mktemp("served"), *own) as served:
         yield served
 
 

@@ -69,10 +69,10 @@ def test_moves_can_be_typed(open_page):
 
 def test_a_users_game_keeps_the_focus_among_its_buttons(open_page):
     page = open_page()
-    page.get_by_role("link", name="Play Connect Four").press("Enter")
+    page.get_by_role("link", name="Play Nim").press("Enter")
     expect(status(page)).to_have_text("Your turn")
-    tab_to(page, page.locator("[data-move='4']"))
+    tab_to(page, page.locator("[data-move='2']"))
     keys(page, "Enter")
     expect(page.locator(".move")).to_have_count(2)
     expect(status(page)).to_have_text("Your turn")
-    expect(page.locator("[data-move='4']")).to_be_focused()
+    expect(page.locator("[data-move='2']")).to_be_focused()

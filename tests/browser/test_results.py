@@ -171,7 +171,7 @@ def test_a_loss_on_time_stands_once_the_winner_has_left(friends):
 
 @pytest.mark.parametrize(
     ("game", "target"),
-    [("reversi", ".legal"), ("reversi", ".scored button"), ("connectfour", "[data-move]")],
+    [("reversi", ".legal"), ("reversi", ".scored button"), ("connectfour", ".legal")],
 )
 def test_a_slow_click_counts_while_the_analysis_changes(open_page, game, target):
     page = open_page()

@@ -11,6 +11,7 @@ from plyground.play.model import repository
 from plyground.play.model.registry import by_name
 from tests.play.hosting import Visitor, moves_of, refused
 from tests.sample_records import random_record, record_with_a_pass
+from tests.toy_games import Nim
 
 
 @pytest.mark.parametrize("name", ["reversi", "morris:twelve", "morris:lasker", "tictactoe:9,4,4"])
@@ -270,14 +271,12 @@ def test_a_visitor_has_only_so_many_games(ann, bob, monkeypatch):
 
 
 def test_a_users_game_is_text_and_buttons_and_its_dice_roll_by_themselves():
-    games = by_name(["examples/connect_four.py", "tests/toy_games.py:Gamble"])
+    games = by_name(["tests/toy_games.py:Nim", "tests/toy_games.py:Gamble"])
     ann = Visitor(App(MemoryStore(), games))
     assert [each["name"] for each in ann.ask("GET", "catalog")["games"][:2]] == list(games)
-    game = ann.play(ann.start("connectfour"), "4")
-    assert game["frame"]["text"].splitlines()[-2] == ". . . X . . ."
-    assert {each["move"]: each["path"] for each in game["frame"]["legal"]} == {
-        c: [] for c in "1234567"
-    }
+    game = ann.play(ann.start("nim"), "2")
+    assert game["frame"]["text"] == str(Nim().result(2))
+    assert {each["move"]: each["path"] for each in game["frame"]["legal"]} == {c: [] for c in "123"}
     record = ann.ask("POST", "files", text=ann.get(game, "file")["text"], game="reversi")["record"]
     assert ann.ask("POST", "games", record=record)["frame"] == game["frame"]
     assert [each["side"] for each in ann.play(ann.start("gamble"), "2")["moves"]] == [0, None]

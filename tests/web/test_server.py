@@ -161,7 +161,8 @@ def test_a_users_game_is_analysed_by_the_rules_that_the_server_read(tmp_path):
 
 def test_a_fault_in_a_users_rules_stops_that_game_alone(ann):
     game = ann.do(ann.start("faulty", ["human", "random"]), "move", move="0")
-    assert eventually(lambda: ann.show(game)["problem"]) == "The server failed. Its log says why."
+    problem = eventually(lambda: ann.show(game)["problem"])
+    assert problem.startswith("faulty.py line 10: the rules raise ZeroDivisionError")
     assert ann.start()["ply"] == 0
 
 

@@ -14,8 +14,8 @@ from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, player_seed
 from plyground.arena.terms import DEFAULT_TIMEOUT, Terms
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move, hooks
+from plyground.game.faults import users_line
 from plyground.game.notation import as_move
-from plyground.jobs.errors import users_line
 from plyground.players.clock import Clock, timed_move
 from plyground.players.levels.adaptive import Adaptive
 from plyground.players.levels.effort import EffortPlayer

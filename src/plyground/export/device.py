@@ -10,6 +10,7 @@ from typing import Any, Final, Protocol
 
 from plyground.export.contents import installed_app
 from plyground.play.app import ApiError, Control, Due, Feed, Json, MemoryStore, Request, Task
+from plyground.play.app.faults import fault_in_rules
 from plyground.play.app.timer import Timer
 
 _VISITOR: Final = "local"
@@ -154,6 +155,6 @@ class Device:
 def _failure(error: Exception) -> Json:
     if not isinstance(error, ApiError):
         log.error("A request failed.", exc_info=error)
-        text = "The engine failed. The browser's console says why."
+        text = fault_in_rules(error) or "The engine failed. The browser's console says why."
         error = ApiError(text, HTTPStatus.INTERNAL_SERVER_ERROR)
     return error.to_json()

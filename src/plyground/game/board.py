@@ -9,9 +9,10 @@ from plyground.game.actions import UNHASHABLE, is_hashable, is_integer
 from plyground.game.contract import CHANCE, Action, State, is_game, traits
 from plyground.game.diagram import declared
 from plyground.game.diagram.text import plain_text
-from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError
+from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError, quoted
 from plyground.game.notation import Move as Move
 from plyground.native import defines
+from plyground.native.source import place_of_method
 
 _KEPT_PLIES: Final = 8
 
@@ -116,7 +117,9 @@ class Board:
         """Play a move, given by name or as its action. A refused move changes nothing."""
         action = self.action_of(move)
         history.require_comparable(self.state, action)
-        self._states.append(self.state.result(action))
+        if type(child := self.state.result(action)) is not type(self.state):
+            raise _wrong_class(self.state, child)
+        self._states.append(child)
         self._actions.append(action)
         if len(self._legal) > _KEPT_PLIES:
             self._legal[-_KEPT_PLIES] = None
@@ -201,6 +204,16 @@ class Board:
 
     def __repr__(self) -> str:
         return f"<Board {self.position()}>"
+
+
+def _wrong_class(state: State, child: object) -> RulesError:
+    place, problem = place_of_method(type(state), "result"), wrong_result(state)
+    return RulesError(f"{f'{place}: ' if place else ''}{problem}. It returned {quoted(child)}")
+
+
+def wrong_result(state: State) -> str:
+    """What to say if `result` returns anything but a state of the same class."""
+    return f"`result` must return a new {type(state).__name__} on every path"
 
 
 def _actions_of(state: State) -> tuple[Action, ...]:

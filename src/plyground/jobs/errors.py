@@ -2,13 +2,10 @@
 
 import pickle
 import traceback
-from pathlib import Path
-from typing import Final, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from plyground.game import InputError
-from plyground.native.fingerprint import is_library
-
-_PACKAGE: Final = Path(__file__).parents[1]
+from plyground.game.faults import users_line
 
 
 class JobError(InputError):
@@ -38,18 +35,3 @@ class Failure(NamedTuple):
         if place:
             twin.add_note(f"It was raised in {place}.")
         return cls(twin, trace)
-
-
-def users_line(error: BaseException) -> str | None:
-    """The innermost frame in a file of the user's own."""
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        path = Path(frame.f_code.co_filename)
-        if is_users(frame.f_globals.get("__name__"), path):
-            return f"{path} line {line}"
-    return None
-
-
-def is_users(module_name: str | None, path: Path) -> bool:
-    """Whether a module is neither Python's, nor ours, nor an installed package's."""
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return not (installed or is_library(module_name) or path.is_relative_to(_PACKAGE))

@@ -14,7 +14,8 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from plyground.jobs.errors import JobError, is_users
+from plyground.game.faults import is_users
+from plyground.jobs.errors import JobError
 
 
 class Source(NamedTuple):

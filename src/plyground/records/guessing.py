@@ -19,10 +19,11 @@ _with_squares: dict[type, bool] = {}
 
 def names_squares(start: State) -> bool:
     """Whether moves look like `f5`. In any other game, a word, a mark or a score may be a move."""
+    if not defines(start, "split_moves"):
+        return False
     if (rules := type(start)) not in _with_squares:
         first = str((Board(start).legal_moves or ["pass"])[0])
-        is_square = first == "pass" or bool(SQUARE.match(first))
-        _with_squares[rules] = is_square and defines(start, "split_moves")
+        _with_squares[rules] = first == "pass" or bool(SQUARE.match(first))
     return _with_squares[rules]
 
 

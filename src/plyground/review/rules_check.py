@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from plyground.game import Board, hooks, notation, traits
+from plyground.game.diagram.declaration import DiagramError
 from plyground.game.errors import quoted
-from plyground.jobs.errors import users_line
+from plyground.game.faults import problem_of, users_line
 from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
+from plyground.review.diagram_check import DiagramChecker
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import MAX_DEPTH, positive, whole
 from plyground.search.profile import Timing, time_methods
@@ -27,15 +29,6 @@ _TELLING_ESTIMATES: Final = 20
 _ADDRESS: Final = re.compile(r" at 0x\w+")
 _SAMPLES: Final = 2000
 _SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_actions")
-# What to write, by a pattern in the message of an error that newcomers often meet.
-_ADVICE: Final = {
-    r"(__new__|__init__)\(\) (takes|got an unexpected)|unexpected field": (
-        "a field needs a type to count as one, as in `turn: int = 0`"
-    ),
-    r"can't set attribute|cannot assign to field|does not support item assignment": (
-        "a state never changes, so build a new one and return it"
-    ),
-}
 
 
 class Finding(NamedTuple):
@@ -86,6 +79,7 @@ class _Checker:
         self._trial: Trial | None = None
         self.plain_because: str | None = "compiling is turned off"
         self._ran_long = False
+        self._diagrams = DiagramChecker(board)
         self._estimates = Counter[bool]()  # those other than 0, by whether the player mattered
         if compiling_is_on():
             try:
@@ -106,6 +100,11 @@ class _Checker:
             problems["evaluate"] = (
                 "`evaluate` always gives both players the same; what is good for one is bad for "
                 "the other, so negate it by its argument `player`"
+            )
+        for fault in self._diagrams.last_faults():
+            place = fault.place(state)
+            found.append(
+                Finding(place and str(place), fault.problem, fault.detail, quoted(state), [])
             )
         for method, problem in problems.items():
             place = place_of_method(type(state), method)
@@ -134,11 +133,13 @@ class _Checker:
                     state = state.result(step.action)
                 if time.monotonic() > deadline:
                     return
+        except DiagramError as error:
+            place = place_of_method(type(state), "diagram")
+            self._note(place, "the diagram does not fit the rules", error.problem, state)
+            return
         # Whatever the user's code raises is a finding.
         except Exception as error:
-            problem = f"the rules raise {type(error).__name__}"
-            advice = (text for sign, text in _ADVICE.items() if re.search(sign, str(error)))
-            self._note(users_line(error), "; ".join([problem, *advice]), str(error), state)
+            self._note(users_line(error), problem_of(error), str(error), state)
             return
         self.endings += bool(state.terminal())
         self._ran_long |= len(self._steps) == MAX_DEPTH
@@ -147,6 +148,7 @@ class _Checker:
     def _examine(self, step: Step) -> None:
         state, faults = step.state, list(step.faults)
         if not any(fault.is_fatal for fault in faults):
+            faults += self._diagrams.examine(step, len(self._steps))
             faults += _faults_of_text(state)
             faults += _faults_of_end(state) if step.action is NO_ACTION else _faults_of_move(step)
             self._compare(step)

@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from plyground.game import CHANCE, Action, history, hooks, traits
 from plyground.game.actions import UNHASHABLE, is_hashable
+from plyground.game.board import wrong_result
 from plyground.game.errors import quoted
 from plyground.native import defines, hash_fields
 from plyground.native.source import Place, place_of_method
@@ -125,8 +126,7 @@ def _faults_of_actions(state: Any, actions: list[Action]) -> Iterator[Fault]:
 
 def _faults_of_result(state: Any, before: int, child: Any) -> Iterator[Fault]:
     if type(child) is not type(state):
-        problem = f"`result` must return a new {type(state).__name__} on every path"
-        yield Fault("result", problem, f"It returned {quoted(child)}")
+        yield Fault("result", wrong_result(state), f"It returned {quoted(child)}")
     elif hash_fields(state) != before:
         advice = "change a copy, such as `list(cells)` or `copy.deepcopy(rows)`, and return that"
         yield Fault("result", f"`result` changes the state that it is called on; {advice}")

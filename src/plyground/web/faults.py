@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Final, TypeVar
 
 from plyground.play.app import ApiError
+from plyground.play.app.faults import fault_in_rules
 
 BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
 STOPPING: Final = ("The server is stopping. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
@@ -21,6 +22,6 @@ def outcome_of(job: Callable[[], Result]) -> Result | ApiError:
         return job()
     except ApiError as refusal:
         return refusal
-    except Exception:
+    except Exception as error:
         log.exception("A request failed.")
-        return ApiError(*FAULT)
+        return ApiError(fault_in_rules(error) or FAULT[0], FAULT[1])

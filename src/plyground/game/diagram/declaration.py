@@ -4,7 +4,8 @@ import functools
 import inspect
 import itertools
 import numbers
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Final, NamedTuple, TypedDict, Unpack
 
 from plyground.game.diagram import layout as layouts
@@ -12,9 +13,28 @@ from plyground.game.diagram import symmetries
 from plyground.game.diagram.layout import Labels, Layout, Wall
 from plyground.game.errors import InputError, InvalidPositionError, RulesError, listed, quoted
 from plyground.native.generic import method_of
+from plyground.native.source import is_users, place_of_method
 
 COLOURS: Final = ("black", "white", "red", "yellow", "blue", "green")
 DIE: Final = "die"
+
+
+_PARTS: Final = (
+    *("pieces", "colours", "scores", "hands", "dice", "lines", "claimed", "edges"),
+    "declared_symmetries",
+)
+
+
+class DiagramError(RulesError):
+    """A diagram that cannot be drawn. The message starts with its line."""
+
+    def __init__(self, rules: type | None, problem: str) -> None:
+        place = rules and place_of_method(rules, "diagram")
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem = problem[:1].upper() + problem[1:]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RulesError, self.args
 
 
 class Piece(NamedTuple):
@@ -72,6 +92,7 @@ class Diagram:
     """One position's board. All but its layout is worked out when it is first asked for."""
 
     STYLES: ClassVar[tuple[str, ...]] = ("stones",)  # the first is the default
+    rules: type | None = None  # the class that declared it
 
     def __init__(self, layout: Layout, options: Options, known: type = Options) -> None:
         if unknown := options.keys() - (names := known.__annotations__):
@@ -79,7 +100,11 @@ class Diagram:
                 f"{type(self).__name__} has no option {quoted(min(unknown))}; "
                 f"choose {', '.join(names)}"
             )
-        self._options: Mapping[str, Any] = options
+        # A generator can be read only once.
+        self._options: Mapping[str, Any] = {
+            name: list(given) if isinstance(given, Iterator) else given
+            for name, given in options.items()
+        }
         self.layout = layouts.with_walls(layout) if "walls" in options else layout
         self.style = _one_of(self.STYLES, options.get("style", self.STYLES[0]), "style")
         self.can_set_up = "setup" in options
@@ -135,7 +160,8 @@ class Diagram:
             has_count = piece is not None and piece.count is not None
             if usual and usual.count is not None and not has_count:
                 raise InvalidPositionError(f"{name} needs a count")
-            if piece not in known and not (piece and has_count and piece[:2] in sorts):
+            is_wall = piece == Piece() and self.layout.numbers[name] >= self.layout.size
+            if not (piece in known or is_wall) and not (piece and has_count and piece[:2] in sorts):
                 raise InvalidPositionError(f"what stands on {name} is no piece of this game")
 
     def set_up(self, pieces: Sequence[Piece | None], turn: int, hands: Sequence[float]) -> Any:
@@ -159,8 +185,12 @@ class Diagram:
         touched = self._options["touches"](action)
         is_one = isinstance(touched, str | Wall) or not isinstance(touched, Iterable)
         if is_one or (layout.cells and _is_cell(touched)):
-            return () if touched is None else (layout.number(touched),)
-        return tuple(map(layout.number, touched))
+            touched = () if touched is None else (touched,)
+        try:
+            return tuple(map(layout.number, touched))
+        except RulesError as error:
+            problem = f"`touches` fails for the action {quoted(action)}, since {error}"
+            raise DiagramError(self.rules, problem) from None
 
     def step(self, action: Any, name: object, mover: int) -> Step:
         """A move's path by name. It lifts a piece that it starts on, and may end on a victim."""
@@ -212,12 +242,12 @@ class Diagram:
     @property
     def scores(self) -> list[float] | None:
         """Each side's points so far, where the game counts any."""
-        return self._numbers("scores")
+        return self._by_side("scores")
 
     @property
     def hands(self) -> list[float] | None:
         """The pieces that each side has yet to place, where they are limited."""
-        return self._numbers("hands")
+        return self._by_side("hands")
 
     @property
     def dice(self) -> list[float] | None:
@@ -251,7 +281,17 @@ class Diagram:
     @property
     def edges(self) -> list[int | None]:
         """The side that joins the top to the bottom, and the one that joins left to right."""
-        return [_side(each, "`edges`") for each in self._options.get("edges", ())]
+        given = [_side(each, "`edges`") for each in self._options.get("edges", ())]
+        if given and (len(given) != 2 or self.style != "hexagons"):
+            raise RulesError("`edges` needs a rhombus of hexagons, and two sides")
+        return given
+
+    def _by_side(self, option: str) -> list[float] | None:
+        values = self._numbers(option)
+        sides = getattr(self.rules, "_traits", None)
+        if values is not None and sides and len(values) != sides.players:
+            raise RulesError(f"`{option}` needs a number for each side, not {quoted(values)}")
+        return values
 
     def _numbers(self, option: str) -> list[float] | None:
         if (given := self._options.get(option)) is None:
@@ -326,11 +366,30 @@ class Graph(Diagram):
         super().__init__(layouts.graph(points, lines, _labels(options)), options)
 
 
-def declared(state: Any) -> Diagram | None:
-    """The state's diagram. A method of that name which serves another purpose gives none."""
+def method_for(state: Any) -> Callable[[Any], Any] | None:
+    """The state's method `diagram`, unless that takes arguments and so serves another purpose."""
     method = method_of(type(state), "diagram")
-    found = method(state) if method and method.__code__.co_argcount == 1 else None
-    return found if isinstance(found, Diagram) else None
+    return method if method and method.__code__.co_argcount == 1 else None
+
+
+def declared(state: Any) -> Diagram | None:
+    """The state's diagram, if it has one. A user's is checked whole, to name any fault's line."""
+    if (method := method_for(state)) is None:
+        return None
+    try:
+        if not isinstance(found := method(state), Diagram):
+            return None
+        found.rules = type(state)
+        for part in _PARTS if is_users(method.__module__) else ():
+            getattr(found, part)
+    except DiagramError:
+        raise
+    except (RulesError, TypeError, ValueError) as error:
+        *_, (innermost, _) = traceback.walk_tb(error.__traceback__)
+        if is_users(innermost.f_globals.get("__name__")):
+            raise
+        raise DiagramError(type(state), str(error)) from error
+    return found
 
 
 @functools.lru_cache(maxsize=layouts.MAX_PLACES)

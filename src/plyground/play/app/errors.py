@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, Final
 
-from plyground.game import InputError
+from plyground.game import InputError, RulesError
+from plyground.play.app.faults import without_folders
 from plyground.play.model import errors
 from plyground.play.wording import sentence
 
@@ -37,4 +38,7 @@ def refusing_bad_input() -> Iterator[None]:
         yield
     except InputError as error:
         status = _STATUSES.get(type(error), HTTPStatus.BAD_REQUEST)
-        raise ApiError(sentence(error), status) from error
+        text = (
+            without_folders(sentence(error)) if isinstance(error, RulesError) else sentence(error)
+        )
+        raise ApiError(text, status) from error
