@@ -20,9 +20,7 @@ from plyground.native.fields import field_values
 from plyground.native.generic import HASH_MULTIPLIER, method_of, mix, outlined
 
 Result = TypeVar("Result")
-ONE_KIND: Final = (
-    "actions compile only as integers, or as tuples of integers of one class and length"
-)
+ONE_KIND: Final = "actions compile if all are integers, or all are tuples of integers of one class"
 
 # A code is a tag of four bits, and a payload. An integer action is seldom this far below 0.
 PAYLOAD_BITS: Final = 60
@@ -156,7 +154,7 @@ def _contents(action: object) -> object:
 
 
 @remembered
-def _code_of(action: Hashable) -> int:
+def code_of(action: Hashable) -> int:
     words: list[int] = []
     try:
         layout = _layout(action, words)
@@ -178,7 +176,7 @@ class _Recent:
 
     def add(self, state: object, action: Hashable) -> int:
         """Note the action, and give its code."""
-        code = _code_of(action)
+        code = code_of(action)
         self._actions_of(state)[code] = action
         if code >= _LEAST_PLAIN:
             self.games.add(type(state))
@@ -189,7 +187,7 @@ class _Recent:
         known = self._actions_of(state)
         if code not in known:
             for action in _every_action(state):
-                known.setdefault(_code_of(action), action)
+                known.setdefault(code_of(action), action)
         return known.get(code, code)
 
     def _actions_of(self, state: object) -> dict[int, Any]:

@@ -131,6 +131,7 @@ EXPRESSIONS = {
     "large": "0x5851F42D4C957F2D | 2**62 | -2**63 | 2**53 + 1 | 0x9E3779B97F4A7C15 | 2**63 - 1",
     "key": "$int | $float | $pair | $tuple | -$int",
     "bool": """
+        $set.issubset($range) | $set.isdisjoint($list) | len(Side) > $int
         $int < $int | $int == $int | $int != $int | $int <= $int < $int | $float >= $int
         $float == $float | not $any | bool($any) | $bool and $bool | $bool or $bool | $int in $items
         $int not in $sized | $pair in $pairs | $pair in $places | $any == $any | $tuple < $tuple
@@ -171,6 +172,7 @@ EXPRESSIONS = {
     "box": "Box($int) | Box.of($int) | replace($box, cells=$tuple) | type($box)($int, $tuple)",
     "range": "range($small) | range($small, $int % 9) | range($int % 9, -$small, -$small - 1)",
     "set": """
+        $set.union($list) | $set.intersection($set) | $set.difference($tuple) | set(Side)
         set($items) | {$int, $int} | {$int for $new:int in $items} | $set - $set | $set & $set
         operator.or_($set, $set) | $set.copy() | set($set) | set(range($int % 200))
         {$int for $new:int in $set}
@@ -237,6 +239,7 @@ ATOMS = {
     "tuple": ["state.cells", "(n, 1, 2)", "state.grid[1]"],
 }
 STATEMENTS = """
+    $INT, *$LIST = $items | *$LIST, $INT = $list | $INT, *$LIST, $INT = $tuple
     $INT = $int | $INT += $int | $INT, $INT = $pair | $INT, $INT = $items | $FLOAT = $float
     $FLOAT += $int | $LIST = $list | $TUPLE = $tuple | $TUPLE += ($int,) | $OPTIONAL = $optional
     $PAIR = $pair | $SET = $set | $DICT = $dict | $ROWS = $rows | $POINT = $point | $BOX = $box

@@ -9,11 +9,12 @@ from numba.core.errors import TypingError
 from plyground.native import action_codes
 from plyground.native.action_codes import ONE_KIND
 from plyground.native.compiler.intrinsics import twin_of
+from plyground.native.compiler.records import CodedAction
 from plyground.native.compiler.twins import twin
 from plyground.native.source import is_users
 
 _INTEGER: Final = types.int64
-_WHOLE: Final = (types.Integer, types.Boolean, types.IntEnumMember)
+_WHOLE: Final = (types.Integer, types.Boolean, types.IntEnumMember, CodedAction)
 
 
 @twin_of(action_codes.encode)

@@ -6,10 +6,11 @@ from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.extending import register_model
+from numba.extending import lower_cast, register_model
 
 from plyground.native.arguments import FLOAT, INTEGER, Record
 from plyground.native.fields import field_names
+from plyground.native.subset.shapes import CODE
 
 
 class _OddRecord(types.NamedTuple):
@@ -25,6 +26,20 @@ class _OddRecord(types.NamedTuple):
 
 
 register_model(_OddRecord)(models.TupleModel)
+
+
+class CodedAction(types.Type):
+    """An action that is a tuple of varying length. Its value is its code."""
+
+    def __init__(self) -> None:
+        super().__init__("action")
+
+
+register_model(CodedAction)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, cgutils.intp_t)
+)
+for _pair in ((CodedAction, types.Integer), (types.Integer, CodedAction)):
+    lower_cast(*_pair)(lambda context, builder, source, target, word: word)
 
 
 def record_type(cls: type, fields: list[Any]) -> Any:
@@ -69,6 +84,8 @@ def shape_of_type(kind: Any) -> Hashable:
         return Record(class_of(kind), tuple(map(shape_of_type, kind)))
     if isinstance(kind, types.Integer | types.Boolean | types.IntEnumMember):
         return INTEGER
+    if isinstance(kind, CodedAction):
+        return CODE
     if isinstance(kind, types.Dispatcher):
         original: Hashable = kind.dispatcher.original
         return original
@@ -82,5 +99,5 @@ def words_of(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]
             yield from words_of(context, builder, field, part)
     elif (shape := shape_of_type(kind)) == FLOAT:
         yield builder.bitcast(context.cast(builder, value, kind, types.float64), cgutils.intp_t)
-    elif shape == INTEGER:
+    elif shape in (INTEGER, CODE):
         yield context.cast(builder, value, kind, types.int64)

@@ -12,8 +12,9 @@ from numba.np.arrayobj import populate_array
 
 from plyground.native.arguments import FLOAT, Array, Pointer, Record
 from plyground.native.compiler.blocks import Block
-from plyground.native.compiler.records import record_type, words_of
+from plyground.native.compiler.records import CodedAction, record_type, words_of
 from plyground.native.memory import CHECKS_BOUNDS
+from plyground.native.subset.shapes import CODE
 
 
 def type_of(shape: Hashable, twin: Callable[[FunctionType], Any]) -> Any:
@@ -26,6 +27,8 @@ def type_of(shape: Hashable, twin: Callable[[FunctionType], Any]) -> Any:
         return types.Array(from_dtype(np.dtype(shape.dtype)), shape.dimensions, "C")
     if isinstance(shape, FunctionType):
         return types.Dispatcher(twin(shape))
+    if shape == CODE:
+        return CodedAction()
     return types.none if shape is None else types.float64 if shape == FLOAT else types.int64
 
 

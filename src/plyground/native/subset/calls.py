@@ -8,6 +8,7 @@ from collections.abc import Hashable, Sequence
 from types import FunctionType
 from typing import Any, Final
 
+from plyground.native import action_codes
 from plyground.native.arguments import NOT_MADE_PLAINLY
 from plyground.native.fields import field_names, is_made_plainly, is_record
 from plyground.native.fingerprint import is_library
@@ -52,6 +53,8 @@ _INSTEAD: Final = {
     "random": "let `player` return CHANCE for dice",
     "numpy": "use tuples and lists",
 }
+# Our modules whose functions are translated too, where the rest are left to Numba.
+_IN_THE_SUBSET: Final = (LIBRARY, action_codes.__name__)
 _SIGNATURES_KEPT: Final = 1024
 
 
@@ -86,7 +89,7 @@ def call(
     if not isinstance(target, FunctionType) or is_library(target.__module__):
         raise Obstacle("this call of {} does not compile", kind)
     given = _bind(context, _signature(target), kind, arguments, options)
-    if not (is_users(target.__module__) or target.__module__.startswith(LIBRARY)):
+    if not (is_users(target.__module__) or target.__module__.startswith(_IN_THE_SUBSET)):
         return finish(context.call_ours(target, list(given.values()) if options else arguments))
     if (definition := definition_of(target.__code__)) is None:
         raise Obstacle("the text of {} cannot be found; keep it in a file or a notebook", kind)

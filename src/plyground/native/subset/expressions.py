@@ -23,6 +23,7 @@ from plyground.native.subset.types import (
     FLOAT,
     NOTHING,
     UNBOUND,
+    UNKNOWN,
     Closure,
     Conflict,
     Generator,
@@ -340,12 +341,7 @@ def assign(context: Context, target: ast.expr, value: Value) -> None:
             case ast.Name(name):
                 context.variables[context.frame, name] = value
             case ast.Tuple(targets) | ast.List(targets):
-                if any(isinstance(each, ast.Starred) for each in targets):
-                    raise Obstacle("`*rest` does not compile; write a slice")
-                for pair in zip(
-                    targets, operations.unpack(context, value, len(targets)), strict=True
-                ):
-                    assign(context, *pair)
+                _assign_each(context, targets, value)
             case ast.Subscript(owner, ast.Slice(step=None) as part):
                 items, (start, stop, _) = evaluate(context, owner), bounds(context, part)
                 context.call_library("set_slice", items, start, stop, value)
@@ -359,6 +355,22 @@ def assign(context: Context, target: ast.expr, value: Value) -> None:
                 )
             case _:
                 raise Obstacle("assigning to a slice with a step does not compile; write a loop")
+
+
+def _assign_each(context: Context, targets: list[ast.expr], items: Value) -> None:
+    star = next((at for at, it in enumerate(targets) if isinstance(it, ast.Starred)), None)
+    if star is None or items.type is UNKNOWN:
+        values = operations.unpack(context, items, len(targets))
+    else:
+        counts = integer(star), integer(len(targets) - star - 1)
+        before, rest, after = context.call_library("split", items, *counts).fields
+        first, last = (
+            operations.unpack(context, *it)
+            for it in ((before, star), (after, len(targets) - star - 1))
+        )
+        values = [*first, rest, *last]
+    for target, value in zip(targets, values, strict=True):
+        assign(context, target.value if isinstance(target, ast.Starred) else target, value)
 
 
 def _call(context: Context, node: ast.Call) -> Value:

@@ -1,5 +1,6 @@
 """Python's operations on any value: truth, comparison, arithmetic, indexing and iteration."""
 
+import enum
 import functools
 import inspect
 from collections import deque
@@ -7,6 +8,7 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Final
 
+from plyground.native.special_methods import is_integer
 from plyground.native.subset import arithmetic, memory
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import as_row, convert, present
@@ -107,9 +109,16 @@ def negation(context: Context, test: Value) -> Value:
     )
 
 
+def _members_of_enum(value: Value) -> Value:
+    """An `IntEnum` as the tuple of its members. Anything else stays as it is."""
+    cls = value.type.value if isinstance(value.type, Static) else None
+    is_enum = type(cls) is enum.EnumType and len(cls) > 0 and all(map(is_integer, cls))
+    return struct([integer(member) for member in cls]) if is_enum and cls else value
+
+
 def length(context: Context, value: Value) -> Value:
     """`len(value)`."""
-    value = present(context, value)
+    value = _members_of_enum(present(context, value))
     if not has_items(value.type):
         return special(context, "__len__", value, does="`len`, or a test of truth,")
     if isinstance(value.type, Struct):
@@ -337,7 +346,7 @@ def get_slice(context: Context, items: Value, bounds: Sequence[Value]) -> Value:
 
 def iterator(context: Context, items: Value) -> Value:
     """`iter(items)`."""
-    kind = (items := present(context, items)).type
+    kind = (items := _members_of_enum(present(context, items))).type
     if isinstance(kind, Generator) or kind is UNKNOWN:
         return items
     if isinstance(kind, List) and kind.cls is deque:

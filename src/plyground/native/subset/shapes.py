@@ -35,7 +35,14 @@ from plyground.native.subset.types import (
     struct,
 )
 
-_NUMBERS: Final[dict[Hashable, Type]] = {arguments.INTEGER: INTEGER, arguments.FLOAT: FLOAT}
+# The shape of an action that is a tuple of varying length. Its word is the action's code.
+CODE: Final = "code"
+
+_NUMBERS: Final[dict[Hashable, Type]] = {
+    arguments.INTEGER: INTEGER,
+    arguments.FLOAT: FLOAT,
+    CODE: INTEGER,
+}
 
 
 class NoShapeError(Exception):
@@ -46,6 +53,13 @@ def word_count(shape: Hashable) -> int:
     """How many words a value of the shape takes."""
     return (
         sum(map(word_count, shape.fields)) if isinstance(shape, Record) else int(shape in _NUMBERS)
+    )
+
+
+def is_flat_tuple(shape: Hashable) -> bool:
+    """Whether it is that of a plain tuple of integers."""
+    return (
+        isinstance(shape, Record) and shape.cls is tuple and {*shape.fields} == {arguments.INTEGER}
     )
 
 
@@ -68,7 +82,7 @@ def joined(one: Hashable, other: Hashable) -> Hashable:
     """A shape that values of both can be written in. None is never written."""
     if one == other or None in (one, other):
         return one or other
-    if one in _NUMBERS and other in _NUMBERS:
+    if {one, other} == {arguments.INTEGER, arguments.FLOAT}:
         return arguments.FLOAT
     match one, other:
         case Record(cls, firsts), Record(its, seconds) if cls is its and len(firsts) == len(

@@ -1,9 +1,10 @@
 """Translates one call of a user's function, with all that it calls, into an LLVM module."""
 
 import ast
+import contextlib
 import enum
 import itertools
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any, Final, NamedTuple
 
@@ -30,6 +31,7 @@ from plyground.native.subset.inlining import TooLargeError
 from plyground.native.subset.library.index import BY_NAME
 from plyground.native.subset.types import INTEGER as INTEGER_TYPE
 from plyground.native.subset.types import (
+    NEVER,
     NOTHING,
     POINTER,
     WORD,
@@ -38,6 +40,7 @@ from plyground.native.subset.types import (
     Row,
     Static,
     Value,
+    is_plain_tuple,
 )
 
 # The most items that one of Plyground's generators may give to a user's code.
@@ -165,7 +168,9 @@ class _Translator(Context):
                 shapes.read(self, *it)
                 for it in shapes.places(self, Record(tuple, arguments), "%input")
             ]
-            return calls.call(self, Value(Static(function)), given, {}, finish=hand_over)
+            return calls.call(
+                self, Value(Static(function)), [*self._decoded(given)], {}, finish=hand_over
+            )
 
         try:
             self.attempt(call)
@@ -192,11 +197,31 @@ class _Translator(Context):
         operations.iterate(self, items, self._append)
         return NOTHING
 
+    def _shape_of_items(self, item: Value) -> Hashable:
+        known = self.inference.facts.get(Use)
+        with contextlib.suppress(shapes.NoShapeError):
+            return self._shape_with(item) or INTEGER
+        is_flat = is_plain_tuple(item.type) and all(
+            it in (INTEGER_TYPE, NEVER) for it in item.type.parts
+        )
+        if not (is_flat and (known in (None, shapes.CODE) or shapes.is_flat_tuple(known))):
+            raise Obstacle(f"{ONE_KIND}, and this is {{}}", item.type)
+        self.inference.learn(Use, shapes.CODE)
+        return shapes.CODE
+
+    def _decoded(self, given: list[Value]) -> Iterator[Value]:
+        """The arguments, with the action in place of a code."""
+        for value, shape in zip(given, self._request.arguments, strict=True):
+            if shape == shapes.CODE:
+                state = next(
+                    it for it in given if hasattr(getattr(it.type, "cls", None), "actions")
+                )
+                value = self.call_library("action_with", state, value)
+            yield value
+
     def _append(self, item: Value) -> None:
-        try:
-            shape = self._shape_with(item) or INTEGER
-        except shapes.NoShapeError:
-            raise Obstacle(f"{ONE_KIND}, and this is {{}}", item.type) from None
+        if (shape := self._shape_of_items(item)) == shapes.CODE:
+            item = self.call_library("code_of", item)
         code, words = self.code, shapes.word_count(shape)
         (count,), (_, _, room, _) = (
             code.load([WORD], "%count"),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from plyground.native.subset import arithmetic
-from plyground.native.subset.library import functions, primitives, sequences, tables
+from plyground.native.subset.library import actions, functions, primitives, sequences, tables
 
 COUNTERPARTS: Final[dict[object, Callable[..., Any]]] = {
     abs: functions.abs_,
@@ -84,6 +84,8 @@ METHODS: Final[dict[tuple[type, str], Callable[..., Any]]] = {
 
 # What the translator calls for an operator or a statement.
 BY_NAME: Final[dict[str, Callable[..., Any]]] = {
+    "action_with": actions.action_with,
+    "code_of": actions.code_of,
     "all_equal": sequences.all_equal,
     "contains": sequences.contains,
     "dict": tables.dict_,
@@ -97,5 +99,6 @@ BY_NAME: Final[dict[str, Callable[..., Any]]] = {
     "power": functions.power,
     "set": tables.set_,
     "set_slice": sequences.set_slice,
+    "split": sequences.split,
     "sliced": sequences.sliced,
 }

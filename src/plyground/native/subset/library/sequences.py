@@ -104,6 +104,14 @@ def first_items(items: Any, count: int) -> list[Any]:
     return found
 
 
+def split(items: Any, before: int, after: int) -> tuple[Any, list[Any], Any]:
+    """The items before, at and after the star in `first, *rest = items`."""
+    whole = tuple(items)
+    if (end := len(whole) - after) < before:
+        raise ValueError("there are too few values to unpack")
+    return view(whole, 0, before), list(view(whole, before, end - before)), view(whole, end, after)
+
+
 def contains(items: Any, wanted: Any) -> bool:
     """`wanted in items`."""
     for item in items:

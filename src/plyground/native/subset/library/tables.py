@@ -9,7 +9,13 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Final
 
 from plyground.native.generic import outlined
-from plyground.native.subset.library.primitives import give_up, hash_key, is_instance, item_at
+from plyground.native.subset.library.primitives import (
+    give_up,
+    hash_key,
+    is_instance,
+    item_at,
+    sequence,
+)
 
 _FIRST_SLOTS: Final = 128
 _GROWTH: Final = 4
@@ -100,6 +106,26 @@ class FrozenSet(Table):
     def _alike(self, items: Any) -> Any:
         return set_(items) if is_instance(self, Set) else frozenset_(items)
 
+    def union(self, items: Any, /) -> Any:
+        """`|`, for a list, a tuple or a set."""
+        return self | _as_set(items)
+
+    def intersection(self, items: Any, /) -> Any:
+        """`&`, for a list, a tuple or a set."""
+        return self & _as_set(items)
+
+    def difference(self, items: Any, /) -> Any:
+        """`-`, for a list, a tuple or a set."""
+        return self - _as_set(items)
+
+    def issubset(self, items: Any, /) -> Any:
+        """`<=`, for a list, a tuple or a set."""
+        return self <= _as_set(items)
+
+    def isdisjoint(self, items: Any, /) -> bool:
+        """Whether a list, a tuple or a set has none of the members."""
+        return not self.intersection(items)
+
     def copy(self, /) -> Any:
         """A set with the same members."""
         return self._alike(self)
@@ -143,6 +169,11 @@ class Set(FrozenSet):
         for item in other._members():
             self.discard(item)
         return self
+
+
+def _as_set(items: Any) -> Any:
+    """An iterator would not do, as Python need not take all its items."""
+    return items if is_instance(items, FrozenSet) else set(sequence(items))
 
 
 def in_any_order(items: Any) -> Any:
