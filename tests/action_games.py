@@ -148,11 +148,20 @@ def from_wide(action):
     return action[0], action[1] // (2**63 - 1) + 2
 
 
+def path(row, stones):
+    return (row,) + (7,) * (stones - 1)
+
+
+def from_path(action):
+    return action[0], len(action)
+
+
 COMPILED = {
     "numbers": rows_game(number, from_number),
     "tuples": rows_game(pair, from_pair),
     "NamedTuples": rows_game(take, from_fields),
     "nested": rows_game(nested, from_nested),
+    "paths": rows_game(path, from_path),
     "wide": rows_game(wide, from_wide),
 }
 

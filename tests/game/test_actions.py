@@ -78,13 +78,13 @@ def test_plain_python_searches_agree_with_numbered_moves(name, numbered):
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("name", ["NamedTuples", "wide"])
+@pytest.mark.parametrize("name", ["NamedTuples", "paths", "wide"])
 def test_compiled_searches_agree_with_numbered_moves(name, numbered, caplog):
     assert results(GAMES[name]) == numbered
     assert "plain Python" not in caplog.text
 
 
-@pytest.mark.parametrize("name", ["tuples", "NamedTuples", "nested", "wide"])
+@pytest.mark.parametrize("name", ["tuples", "NamedTuples", "nested", "paths", "wide"])
 def test_tuples_of_integers_compile(name):
     report = check_rules(Board(COMPILED[name]()), games=20)
     assert (report.findings, report.plain_because) == ([], None)

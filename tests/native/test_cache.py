@@ -8,7 +8,7 @@ from types import ModuleType
 import pytest
 
 from plyground import folders
-from plyground.native import cache, compiled, kernel
+from plyground.native import NotCompilableError, cache, compiled, kernel
 
 RULES = """
 from typing import NamedTuple
@@ -96,6 +96,14 @@ def test_a_redefinition_in_a_running_process_takes_effect():
         seen.append(answers(rules))
     assert all(machine == plain for machine, plain in seen)
     assert len(set(seen)) == len(seen)
+
+
+def test_a_special_method_that_is_added_takes_effect():
+    rules = load(RULES.replace("self.number))", "self[0]))"))
+    answers(rules)
+    run_cell("State.__getitem__ = lambda self, at: 0", rules)
+    with pytest.raises(NotCompilableError, match="__getitem__"):
+        answers(rules)
 
 
 def test_an_upgrade_compiles_afresh(monkeypatch):

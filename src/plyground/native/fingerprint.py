@@ -103,22 +103,30 @@ def _class_parts(cls: type) -> Iterator[object]:
     yield cls.__qualname__
     if issubclass(cls, enum.Enum):
         yield [(name, member.value) for name, member in cls.__members__.items()]
-        yield sorted(
-            name for base in cls.__mro__ if not is_library(base.__module__) for name in vars(base)
-        )
+        yield from map(_special_methods, cls.__mro__[:-1])
         return
     for base in cls.__mro__:
         if not is_library(base.__module__) or hasattr(base, "_fields"):
-            yield [
-                (name, member)
-                for name, member in vars(base).items()
-                if not name.startswith("__") or callable(getattr(member, "__func__", member))
-            ]
+            yield [item for item in vars(base).items() if not item[0].startswith("__")]
+            yield _special_methods(base)
     if dataclasses.is_dataclass(cls):
         yield [repr(getattr(cls, "__dataclass_params__", None)), cls.__match_args__]  # type: ignore[attr-defined]
         yield [
             (it.name, it.default, it.default_factory, it.compare) for it in dataclasses.fields(cls)
         ]
+
+
+def _special_methods(cls: type) -> bytes:
+    """Compiled code calls none of them, but which there are decides what may be compiled."""
+    members = (
+        (name, getattr(it, "__func__", it)) for name, it in vars(cls).items() if name[:2] == "__"
+    )
+    found = [
+        (name, getattr(getattr(it, "__code__", None), "co_qualname", None))
+        for name, it in members
+        if callable(it)
+    ]
+    return repr(found).encode()
 
 
 def _object_parts(value: object) -> Iterator[object]:

@@ -1,5 +1,6 @@
 """Decides whether a search runs compiled. Any correct rules play correctly, compiled or not."""
 
+import functools
 import logging
 import random
 import threading
@@ -17,6 +18,7 @@ from plyground.native import (
     size_in_bytes,
 )
 from plyground.native.fingerprint import fingerprint
+from plyground.native.kernel import Kernel
 from plyground.native.source import is_users
 from plyground.native.threads import race
 from plyground.search import promises
@@ -51,9 +53,10 @@ def prepare(
             _give_notice(judge, state, error)
         else:
             try:
-                if is_tried:
-                    _compare_with_plain(judge, state)
-                kernel = compiled(function, crew.workers[0], judge, state, *examples)
+                build = functools.partial(
+                    compiled, function, crew.workers[0], judge, state, *examples
+                )
+                kernel = _after_trial(build, judge, state) if is_tried else build()
             except NotCompilableError as error:
                 _refuse(judge, state, error)
             else:
@@ -122,6 +125,17 @@ def _vet(state: State) -> None:
 
     _play_at_random(state, examine)
     _vetted.add(type(state))
+
+
+def _after_trial(build: Callable[[], Kernel], judge: Evaluator, state: State) -> Kernel:
+    """Finding a user's code means digesting it, which a short search cannot afford twice."""
+    subject = type(judge), type(state)
+    if subject in _trusted and (kernel := build()).code in _trusted:
+        return kernel
+    _compare_with_plain(judge, state)
+    kernel = build()
+    _trusted.update((subject, kernel.code))
+    return kernel
 
 
 def _compare_with_plain(judge: Evaluator, state: State) -> None:
