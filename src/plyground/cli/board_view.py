@@ -56,7 +56,8 @@ class BoardView:
             steps = [step_of(diagram, board.state, *move) for move in moves]
             marked = {step.path[0] for step in steps if step.path and not step.source}
             # Where any empty square will do, marking and listing them would only hide the stones.
-            if diagram.scores is None and set(legal) == _empty_places(diagram):
+            is_plain = diagram.scores is None or diagram.hands
+            if is_plain and set(legal) == _empty_places(diagram):
                 legal, marked = [], set()
             lines = self._drawing(diagram, marked)
         else:

@@ -20,7 +20,7 @@ DIE: Final = "die"
 
 
 _PARTS: Final = (
-    *("pieces", "colours", "scores", "hands", "dice", "lines", "claimed", "edges"),
+    *("pieces", "colours", "scores", "hands", "dice", "lines", "blocks", "claimed", "edges"),
     "declared_symmetries",
 )
 
@@ -183,7 +183,7 @@ class Diagram:
             keys = (name, action) if isinstance(name, str) else (action,)
             return next(((layout.numbers[key],) for key in keys if key in layout.numbers), ())
         touched = self._options["touches"](action)
-        is_one = isinstance(touched, str | Wall) or not isinstance(touched, Iterable)
+        is_one = isinstance(touched, str) or not hasattr(touched, "__iter__")
         if is_one or (layout.cells and _is_cell(touched)):
             touched = () if touched is None else (touched,)
         try:
@@ -197,10 +197,11 @@ class Diagram:
         if type(name) is str and "touches" not in self._options and name in self.layout.numbers:
             return _placing(name)
         numbers = self.path(action, name)
-        path = tuple(self.layout.names[number] for number in numbers)
+        path = tuple(map(self.layout.names.__getitem__, numbers))
         if len(path) < 2:
             return Step(path, None, path[0] if path else None)
-        first, before, last = (self.pieces[numbers[at]] for at in (0, -2, -1))
+        pieces = self.pieces
+        first, before, last = pieces[numbers[0]], pieces[numbers[-2]], pieces[numbers[-1]]
         source = path[0] if first else None
         if last and last.side == 1 - mover and not before:
             return Step(path, source, path[-2], path[-1])
@@ -271,11 +272,12 @@ class Diagram:
     @property
     def claimed(self) -> list[int | None]:
         """The side that has won each block, from the top left."""
-        given = [_side(each, "`claimed`") for each in self._options.get("claimed", ())]
-        if given and len(given) * self.blocks**2 != self.layout.width * self.layout.height:
+        if not (given := [_side(each, "`claimed`") for each in self._options.get("claimed", ())]):
+            return []
+        if len(given) * self.blocks**2 != self.layout.width * self.layout.height:
             raise RulesError("`claimed` needs `blocks`, and a side or None for each block")
-        across = int(self.layout.width) // (self.blocks or 1)
-        rows = [given[start : start + across] for start in range(0, len(given), across or 1)]
+        across = int(self.layout.width) // self.blocks
+        rows = [given[start : start + across] for start in range(0, len(given), across)]
         return [side for row in rows[:: -1 if self._options.get("upward") else 1] for side in row]
 
     @property
@@ -297,6 +299,8 @@ class Diagram:
         if (given := self._options.get(option)) is None:
             return None
         values: list[Any] = list(given) if isinstance(given, Iterable) else [None]
+        if all(type(each) is int for each in values):
+            return values
         if not all(isinstance(each, numbers.Real) and abs(float(each)) < 2**53 for each in values):
             raise RulesError(f"`{option}` needs a list of numbers, not {quoted(given)}")
         return [int(each) if each == int(each) else float(each) for each in values]

@@ -96,13 +96,14 @@ class Layout:
             if (name := _wall_name(*(self.names[end] for end in ends))) not in self.numbers:
                 raise RulesError(f"there is no wall {name}: it needs `walls=` and two neighbours")
             return self.numbers[name]
-        if isinstance(place, Hashable) and place in self.numbers:
+        try:
             return self.numbers[place]
-        cell = f", a (row, column) up to {self.cells[-1]}" if self.cells else ""
-        raise RulesError(
-            f"{quoted(place)} is not a place: write a number from 0 to {self.size - 1}{cell} "
-            f"or a name such as {self.names[0]!r}"
-        )
+        except (KeyError, TypeError):
+            cell = f", a (row, column) up to {self.cells[-1]}" if self.cells else ""
+            raise RulesError(
+                f"{quoted(place)} is not a place: write a number from 0 to {self.size - 1}{cell} "
+                f"or a name such as {self.names[0]!r}"
+            ) from None
 
 
 @functools.lru_cache(maxsize=_KEPT_LAYOUTS)

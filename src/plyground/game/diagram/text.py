@@ -50,7 +50,9 @@ def draw(
     layout = diagram.layout
     # A caption that stands within the board would be in the way, so empty places show their names.
     is_named = bool(layout.captions) and diagram.style not in _CAPTIONED_STYLES
-    canvas = _Canvas(diagram, max(map(len, layout.names[: layout.size])) if is_named else 1)
+    texts = {piece: _symbol(piece, symbols) for piece in filter(None, set(diagram.pieces))}
+    names = layout.names[: layout.size] if is_named else ()
+    canvas = _Canvas(diagram, max(map(len, [*texts.values(), *names]), default=1))
     if diagram.style in _LINED_STYLES:
         for one, other in layout.links:
             canvas.link(layout.places[one], layout.places[other])
@@ -60,7 +62,7 @@ def draw(
         role = "piece" if piece else "legal" if place.name in legal else "empty"
         text = place.name if is_named else "+" if role == "legal" else symbols.empty
         if piece:
-            text = _wall(diagram, place) if place.between else _symbol(piece, symbols)
+            text = _wall(diagram, place) if place.between else texts[piece]
         marks = symbols.last if place.name == last else "  "
         ink = Ink(role, piece.side if piece else None, place.name == last, place.name)
         canvas.write(*canvas.spot(place.x, place.y), text.join(marks), ink)
@@ -83,7 +85,7 @@ def _symbol(piece: Piece, symbols: Symbols) -> str:
         mark = letter.lower() if side else letter.upper()
     else:
         mark = "#" * (count is None) if side is None else symbols.sides[side]
-    return _printable(mark) + ("" if count is None else str(count))
+    return _printable(mark if count is None else f"{mark} {count}".lstrip())
 
 
 def _wall(diagram: Diagram, wall: Place) -> str:

@@ -29,17 +29,12 @@ def diagram(state: Morris) -> Diagram:
     """Men on the points where lines meet."""
     men, hands, _ = state.setup
     white, black = men
-
-    def touches(action: int) -> list[int]:
-        points = notation.read_move(state.action_name(action))
-        return [point for point in points if point != OFF_BOARD]
-
     return Graph(
         _PLACES,
         _links(state.SPOKES),
         labels=(_COLUMNS, _ROWS),
         pieces=[0 if white >> at & 1 else 1 if black >> at & 1 else None for at in range(POINTS)],
-        touches=touches,
+        touches=lambda action: _points(state.action_name(action)),
         scores=[own.bit_count() + hand for own, hand in zip(men, hands, strict=True)],
         hands=hands,
         lines=_mills(state.theirs, state.SPOKES),
@@ -48,11 +43,17 @@ def diagram(state: Morris) -> Diagram:
 
 
 @functools.cache
+def _points(move: str) -> tuple[int, ...]:
+    return tuple(point for point in notation.read_move(move) if point != OFF_BOARD)
+
+
+@functools.cache
 def _links(spokes: int) -> list[tuple[str, str]]:
     return [
         (name, other)
         for point, name in enumerate(POINT_NAMES)
         for other in names_of(neighbours(1 << point, spokes) & BOARD)
+        if name < other
     ]
 
 

@@ -38,8 +38,14 @@ export function surface(layout) {
   const viewBox = `-0.5 -0.5 ${layout.width} ${layout.height}`;
   const ground = s("g", { transform: turning(layout) }, GROUNDS[layout.style]?.(upright));
   ground.append(...gaps(upright), blockLines(upright));
+  // A name beside a hollow has room only along it.
+  const slant = GROUNDS[layout.style] === wells && (layout.quarters ?? 0) % 2 ? 90 : 0;
   const captions = layout.captions.map(({ text, x, y }) =>
-    s("text", { class: "caption", transform: `translate(${x} ${y}) scale(0.01)` }, text),
+    s(
+      "text",
+      { class: "caption", transform: `translate(${x} ${y}) rotate(${slant}) scale(0.01)` },
+      text,
+    ),
   );
   return s("svg", { class: "surface", viewBox, "aria-hidden": true }, ground, captions);
 }

@@ -102,10 +102,7 @@ export class SquareBoard {
   /** @param {string} name */
   #press(name) {
     const afresh = this.#path[0] === name ? [] : [[name]];
-    // A piece that jumps several times may go straight to where only one of its moves ends.
-    const ends = this.#movesAlong(this.#path).filter((it) => it.to === name && !it.takes);
-    const direct = this.#path.length && ends.length === 1 && afresh.length ? [ends[0].path] : [];
-    const paths = [[...this.#path, name], ...afresh, ...direct];
+    const paths = [[...this.#path, name], ...afresh];
     this.#follow(paths.find((path) => this.#movesAlong(path).length) ?? []);
   }
 
@@ -167,7 +164,7 @@ export class SquareBoard {
     const depth = this.#path.length;
     if (!depth || (moves.length === 1 && !moves[0].path[depth])) return "";
     if (!moves.some((move) => move.path[depth])) return "Choose one of the buttons";
-    return moves[0].from ? `Move ${this.#path[0]} where?` : "Choose the next square";
+    return moves[0].from && depth === 1 ? `Move ${this.#path[0]} where?` : "Choose the next square";
   }
 
   /**
@@ -207,10 +204,10 @@ export class SquareBoard {
   #thingsSoFar(frame, moves) {
     const things = thingsOf(this.#grid.layout, frame);
     const [move] = moves;
-    const steps = this.#path.filter((name, at) => at === 0 || name !== move?.takes);
+    // What the last step does is for the rules to say.
+    const steps = this.#path.slice(0, Math.max(...moves.map(({ path }) => path.length - 1), 0));
     const [first, last] = [steps[0], steps.at(-1)].map((name) => this.#grid.indexOf(name ?? null));
-    const isLong = move && move.path.length > (move.from ? 2 : 1);
-    if (!isLong || last < 0 || things[last]) return things;
+    if (!move || last < 0 || things[last]) return things;
     if (move.from) [things[last], things[first]] = [things[first], null];
     else if (move.takes) things[last] = { side: frame.turn };
     return things;
