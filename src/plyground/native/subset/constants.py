@@ -32,6 +32,7 @@ from plyground.native.subset.types import (
     Word,
     integer,
     number_of_label,
+    types_in,
 )
 
 # Up to this length a tuple is held in registers, and a longer one in memory.
@@ -60,7 +61,9 @@ def _laid_out(context: Context, value: Any) -> Any:
         return value
     if (key := (_laid_out, id(value))) not in context.inference.facts:
         is_dict = type(value) is dict
-        require_key(_type_of(context, tuple(value), key))
+        require_key(keys := _type_of(context, tuple(value), key))
+        if any(isinstance(part, Maybe) for part in types_in(keys)):
+            require_key(NONE)
         table = tables.empty(tables.Dict if is_dict else tables.GlobalSet)
         for each in value:
             table._put(each, value[each] if is_dict else True)

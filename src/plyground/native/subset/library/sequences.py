@@ -10,6 +10,7 @@ from plyground.native.subset.library.primitives import (
     append_all,
     as_deque,
     copied,
+    give_up,
     has_items,
     index,
     is_list,
@@ -54,6 +55,8 @@ def range_(*bounds: int) -> Range:
     """`range(stop)` or `range(start, stop, step)`."""
     if len(bounds) == 1:
         return Range(0, index(bounds[0]), 1)
+    if len(bounds) not in (2, 3):
+        give_up()
     start, stop, step = (*bounds, 1) if len(bounds) == 2 else bounds
     if step == 0:
         raise ValueError("range() arg 3 must not be zero")
