@@ -1,6 +1,7 @@
 """A declared board: its geometry, its pieces, its names and its text."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,9 @@ from plyground import (
     RulesError,
     Squares,
     Wall,
+    match,
     new_game,
+    plain_python,
 )
 from plyground.game.diagram import Step
 from plyground.game.diagram.text import plain_text
@@ -166,3 +169,14 @@ def test_a_picture_whose_squares_share_names_is_pressed_where_it_changes():
             return Pictured(self.stones - take, 1 - self.turn)
 
     assert diagram_of(Pictured(3)).path(1) == (2,)
+
+
+@pytest.mark.parametrize("name", ["hex.py", "ultimate.py"])
+def test_a_match_names_its_moves_as_a_board_does(name):
+    games = []
+    with plain_python():
+        match(EXAMPLES / name, "random", "random", 6, seed=1, workers=0, on_game=games.append)
+    assert len(games) == 6
+    for each in games:
+        assert new_game(EXAMPLES / name, moves=each.moves).moves == each.moves
+        assert re.fullmatch("[a-i][1-9]", each.moves[-1])

@@ -10,10 +10,11 @@ from plyground.arena.batch import DRAW, WIN, Batch
 from plyground.arena.pairing import Pairing
 from plyground.arena.results import GameRecord
 from plyground.game import Board, Move, hooks
-from plyground.game.contract import State
+from plyground.game.contract import State, traits
+from plyground.game.diagram import declared
 from plyground.game.notation import action_name, position_text
 from plyground.native.action_codes import are_actions
-from plyground.native.generic import method_of
+from plyground.native.generic import defines, method_of
 
 _NAMES_KEPT: Final = 100_000
 
@@ -44,9 +45,13 @@ def records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> Iterat
 
 def _names(state: State, codes: list[int], known: dict[int, Move]) -> list[Move]:
     """`known` keeps the names that need no state, for the next game."""
-    needs_state = _names_need_the_state(type(state))
-    if not needs_state and are_actions(state, codes):
-        name = method_of(type(state), "action_name")
+    name = method_of(type(state), "action_name")
+    diagram = None if name or known else declared(state)
+    # `touches` may look at the state, and an action of chance is never named by a place.
+    varies = diagram is not None and (diagram.has_touches or traits(state).chance)
+    needs_state = varies or _names_need_the_state(type(state))
+    is_placed = not name and defines(state, "diagram")
+    if not (needs_state or is_placed) and are_actions(state, codes):
         return [name(state, action) for action in codes] if name else list(codes)
     if all(code in known for code in codes):
         return [known[code] for code in codes]
@@ -63,7 +68,7 @@ def _names(state: State, codes: list[int], known: dict[int, Move]) -> list[Move]
 def _names_need_the_state(rules: type) -> bool:
     """Replaying a game in Python takes many times as long as playing it did."""
     if (method := method_of(rules, "action_name")) is None:
-        return method_of(rules, "diagram") is not None
+        return False
     own = method.__code__.co_varnames[0]
     used = (step.argval for step in dis.get_instructions(method))
     return any(own in (each if isinstance(each, tuple) else (each,)) for each in used)

@@ -9,7 +9,7 @@ from plyground.game.board import Board
 from plyground.game.contract import CHANCE, traits
 from plyground.game.diagram import Diagram, Piece, Place
 from plyground.game.diagram.declaration import DIE
-from plyground.game.look import colours_of, diagram_of, step_of
+from plyground.game.look import colours_of, diagram_of, last_throw, step_of
 from plyground.game.notation import player_name
 
 
@@ -103,6 +103,8 @@ def _notes(board: Board, diagram: Diagram | None) -> Iterator[str]:
                 yield f"{label}: {', '.join(counts)}"
         if diagram.dice and any(diagram.dice):
             yield f"Dice: {', '.join(f'{die:g}' for die in diagram.dice if die)}"
+        if Piece(kind=DIE) in diagram.pieces and (pips := last_throw(board.states, board.actions)):
+            yield f"Last throw: {pips}"
     if (outcome := board.outcome()) is None:
         yield f"{name(board.turn)} to move"
     elif outcome.winner is not None:

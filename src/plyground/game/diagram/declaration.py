@@ -107,7 +107,7 @@ class Diagram:
         }
         self.layout = layouts.with_walls(layout) if "walls" in options else layout
         self.style = _one_of(self.STYLES, options.get("style", self.STYLES[0]), "style")
-        self.can_set_up = "setup" in options
+        self.can_set_up, self.has_touches = "setup" in options, "touches" in options
 
     @functools.cached_property
     def pieces(self) -> list[Piece | None]:
@@ -179,7 +179,7 @@ class Diagram:
     def path(self, action: Any, name: object = None) -> tuple[int, ...]:
         """The numbers of the places that a move touches. A move with none gets a button."""
         layout = self.layout
-        if "touches" not in self._options:
+        if not self.has_touches:
             keys = (name, action) if isinstance(name, str) else (action,)
             return next(((layout.numbers[key],) for key in keys if key in layout.numbers), ())
         touched = self._options["touches"](action)
@@ -194,7 +194,7 @@ class Diagram:
 
     def step(self, action: Any, name: object, mover: int) -> Step:
         """A move's path by name. It lifts a piece that it starts on, and may end on a victim."""
-        if type(name) is str and "touches" not in self._options and name in self.layout.numbers:
+        if type(name) is str and not self.has_touches and name in self.layout.numbers:
             return _placing(name)
         numbers = self.path(action, name)
         path = tuple(map(self.layout.names.__getitem__, numbers))
