@@ -13,14 +13,6 @@ START = tuple(
     for row in range(8)
     for column in range(8)
 )
-# A move is the path of its piece. Moves compile if they have one length, so -1 fills it up.
-NO_PATH = (-1,) * 10
-
-
-def replaced(items, index, item):
-    changed = list(items)
-    changed[index] = item
-    return tuple(changed)
 
 
 def reach(square, piece, distance):
@@ -36,21 +28,19 @@ def reach(square, piece, distance):
     ]
 
 
-def jumps(cells, piece, path, length):
+def jumps(cells, piece, path):
     """Every way to finish a capture that has begun with this path."""
-    here, found = path[length - 1], []
-    for there in reach(here, piece, 2):
-        over = (here + there) // 2
+    found = []
+    for there in reach(path[-1], piece, 2):
+        over = (path[-1] + there) // 2
         if cells[over] * piece < 0 and (cells[there] == EMPTY or there == path[0]):
-            taken = replaced(cells, over, EMPTY)
-            found += jumps(taken, piece, replaced(path, length, there), length + 1)
-    if length > 1 and not found:
-        found.append(path)
+            taken = (*cells[:over], EMPTY, *cells[over + 1 :])
+            found += jumps(taken, piece, (*path, there)) or [(*path, there)]
     return found
 
 
 def is_jump(start, end):
-    return end >= 0 and abs(start // 8 - end // 8) == 2
+    return abs(start // 8 - end // 8) == 2
 
 
 @game(repetitions=3, quiet_plies=80)
@@ -64,23 +54,20 @@ class Draughts(NamedTuple):
         return self.turn
 
     def actions(self):
+        """A move is the path of its piece."""
         captures, steps = [], []
         for square, piece in enumerate(self.cells):
             if piece * (1 - 2 * self.turn) > 0:
-                path = replaced(NO_PATH, 0, square)
-                captures += jumps(self.cells, piece, path, 1)
-                for there in reach(square, piece, 1):
-                    if self.cells[there] == EMPTY:
-                        steps.append(replaced(path, 1, there))
+                captures += jumps(self.cells, piece, (square,))
+                steps += [(square, to) for to in reach(square, piece, 1) if not self.cells[to]]
         return captures if captures else steps
 
     def result(self, path):
         cells = list(self.cells)
         for start, end in pairwise(path):
-            if end >= 0:
-                piece = cells[start]
-                cells[start] = EMPTY
-                cells[end] = piece * KING if abs(piece) == MAN and end // 8 in (0, 7) else piece
+            piece = cells[start]
+            cells[start] = EMPTY
+            cells[end] = piece * KING if abs(piece) == MAN and end // 8 in (0, 7) else piece
             if is_jump(start, end):
                 cells[(start + end) // 2] = EMPTY
         return Draughts(tuple(cells), 1 - self.turn)
@@ -101,7 +88,7 @@ class Draughts(NamedTuple):
         return ("Black", "White")[player]
 
     def action_name(self, path):
-        numbers = [str(square // 2 + 1) for square in path if square >= 0]
+        numbers = [str(square // 2 + 1) for square in path]
         return ("x" if is_jump(path[0], path[1]) else "-").join(numbers)
 
     def diagram(self):
@@ -113,7 +100,7 @@ class Draughts(NamedTuple):
             names=range(1, 33),
             pieces=[self.cells[square] for square in DARK],
             legend=PIECES,
-            touches=lambda path: [square // 2 for square in path if square >= 0],
+            touches=lambda path: [square // 2 for square in path],
             setup=lambda dark, turn: Draughts(
                 tuple(dark[at // 2] * (at in DARK) for at in range(64)), turn
             ),

@@ -167,8 +167,9 @@ def test_an_older_journal_keeps_its_actions_that_are_wider_than_a_word():
         ({"seed": -1}, "seed must be"),
         ({"increment": 1}, "needs a clock"),
         ({"timeout": float("nan")}, "timeout must be"),
-        ({"opening": "x"}, "no option 'opening'"),
-        ({"openings": ["f5", "f5 a1"]}, "line 2: move 2"),
+        ({"opener": "x"}, "no option 'opener'"),
+        ({"opening": "x"}, "unknown opening 'x'"),
+        ({"openings": ["f5", "f5 a1"]}, "opening 2 line 1: move 2"),
         ({"b": "human"}, "without a person"),
     ],
 )
