@@ -149,7 +149,7 @@ class Look:
             "counts": {name: piece.count for name, piece in rich if piece.count is not None},
             "claimed": "".join(EMPTY if side is None else str(side) for side in claimed),
             "text": None if diagram else str(states[-1]),
-            "score": diagram and diagram.scores,
+            "score": diagram and diagram.scores and tuple(diagram.scores),
             "hands": diagram and diagram.hands,
             "dice": diagram and diagram.dice,
             "throw": last_throw(states, actions),

@@ -250,7 +250,7 @@ def test_a_gtp_engine_may_resign(run, tmp_path):
     assert (result.players[0], result.losses, result.forfeits) == ("meek", 2, (0, 0))
     assert sent(tmp_path / "log").count("list_commands") == 1
     done = run("play", "reversi", "random", spec, "--save", tmp_path / "game.json")
-    assert (done.status, plyground.load_game(tmp_path / "game.json").result) == (0, 1)
+    assert (done.status, plyground.load_game(tmp_path / "game.json").result) == (0, 64)
     assert "White resigns" in done.out
 
 
