@@ -214,17 +214,17 @@ def test_the_wells_text_has_the_piece_that_is_still_falling(open_page):
 
 def test_a_lost_connection_is_named_and_no_drop_is_played_unseen(open_page):
     page = open_tetris(open_page, "desktop", "light", at="#/tetris/play")
-    page.route("**/api/solo/*", lambda route: route.abort())
+    page.context.set_offline(True)
     for _ in range(3):
         page.keyboard.press("Space")
     expect(page.locator("#toasts")).to_contain_text("cannot be reached")
     choose(page, "Mode", "Watch")
     expect(page.locator(".waiting")).to_contain_text("cannot be reached")
-    page.unroute("**/api/solo/*")
+    page.context.set_offline(False)
     choose(page, "Mode", "Play")
     expect(figure(page, "Pieces")).to_have_text("0")
     drop(page, 1)
-    page.errors[:] = [error for error in page.errors if "net::ERR_FAILED" not in error]
+    page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
 def test_a_tiny_risk_is_a_power_of_ten(open_page):
