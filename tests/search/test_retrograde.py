@@ -166,6 +166,14 @@ def test_a_table_of_other_rules_is_never_used(monkeypatch):
     assert set(Shelf(ENDINGS).damaged) == {"low", "high"}
 
 
+def test_a_table_with_another_digest_is_kept_if_it_follows_from_the_rules():
+    shelf = build_all()
+    sound = (path := shelf.folder / "low.table").read_bytes()
+    stage, entries = shelf._read(LOW)
+    files.write(path, shelf._digest(LOW) ^ 1, stage, bytes(entries))
+    assert (Shelf(ENDINGS).built, path.read_bytes()) == ({"low", "high"}, sound)
+
+
 def test_a_wrong_entry_under_a_right_checksum_fails_the_proof():
     shelf = build_all()
     stage, entries = shelf._read(LOW)

@@ -20,6 +20,14 @@ class UnusableTableError(Exception):
     """A file that must not be trusted. The message says why."""
 
 
+class OtherDigestError(UnusableTableError):
+    """A whole file with another digest, as after an edit of the rules or an upgrade."""
+
+    def __init__(self, stage: Stage, entries: memoryview) -> None:
+        super().__init__("it was built for other rules, or by another version")
+        self.stage, self.entries = stage, entries
+
+
 def write(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
     """Replace the file in one step, so that a reader sees the old one or the new."""
     header = _HEADER.pack(_FORMAT, digest, *stage)
@@ -52,8 +60,10 @@ def read(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:
     if content[-_CHECKSUM.size :] != _checksum(header, entries):
         raise UnusableTableError("its checksum is wrong")
     file_format, built_by, *stage = _HEADER.unpack(header)
-    if (file_format, built_by) != (_FORMAT, digest):
-        raise UnusableTableError("it was built for other rules, or by another version")
+    if file_format != _FORMAT:
+        raise UnusableTableError("it was built by another version")
+    if built_by != digest:
+        raise OtherDigestError(Stage(*stage), entries)
     return Stage(*stage), entries
 
 

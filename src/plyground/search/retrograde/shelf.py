@@ -164,6 +164,8 @@ class Shelf:
         try:
             stage, entries = self._read(table)
         except (files.UnusableTableError, OSError) as error:
+            if isinstance(error, files.OtherDigestError) and self._adopt(table, error):
+                return
             self.damaged[table.name] = getattr(error, "strerror", None) or str(error)
             log.warning("%s is not used: %s", self._path(table), self.damaged[table.name])
             return
@@ -172,6 +174,20 @@ class Shelf:
             self.built.add(table.name)
         else:
             self.unfinished.add(table.name)
+
+    def _adopt(self, table: Table, found: files.OtherDigestError) -> bool:
+        """Keep a finished table with another digest, if every entry follows from today's rules."""
+        if not found.stage.is_final(table.slots) or self.missing(table) != [table]:
+            return False
+        self._entries(table)[:] = found.entries
+        if any(wrong for _, wrong in self._builder.check(table.slots)):
+            self._forget(table)
+            return False
+        self.built.add(table.name)
+        # In a folder that cannot be written, it is proved again next time.
+        with contextlib.suppress(OSError):
+            self._save(table, found.stage)
+        return True
 
     def _resume(self, table: Table) -> Stage:
         if table.name not in self.unfinished:
