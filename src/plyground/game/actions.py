@@ -16,7 +16,8 @@ UNHASHABLE: Final = (
 # By how deep the members are nested: (0, 1) is 0:1, and ((0, 1), (2, 3)) is 0:1/2:3.
 _JOINERS: Final = ":/+"
 _EMPTY: Final = "-"
-_ADDRESS: Final = re.compile(r" at 0x[0-9a-fA-F]+")
+# What a default `repr` has that differs between two objects which are alike.
+ADDRESS: Final = re.compile(r" at 0x[0-9a-fA-F]+")
 _BREAKS: Final = re.compile(r"[\s,]+")
 _MEMBER: Final = re.compile(r"[^\s,:/+()\[\]'\"]+")
 _ONE_TUPLE: Final = re.compile(r"[-\d,]+|\w*[(\[].*")
@@ -102,7 +103,7 @@ def _spelled(action: object) -> str:
         joiner = _JOINERS[min(_height(action), len(_JOINERS)) - 1]
         text = joiner.join(map(_spelled, members))
     else:
-        text = _ADDRESS.sub("", getattr(action, "__name__", None) or str(action))
+        text = ADDRESS.sub("", getattr(action, "__name__", None) or str(action))
     word = _BREAKS.sub("_", text.strip()) or _EMPTY
     return word if word.isprintable() else ascii(word)[1:-1]
 

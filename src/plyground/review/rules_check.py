@@ -2,13 +2,13 @@
 
 import itertools
 import random
-import re
 import time
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from plyground.game import Board, hooks, notation, traits
+from plyground.game.actions import ADDRESS
 from plyground.game.diagram.declaration import DiagramError
 from plyground.game.errors import quoted
 from plyground.game.faults import problem_of, users_line
@@ -26,7 +26,6 @@ DEFAULT_SECONDS: Final = 10.0
 _MAX_GAMES: Final = 10**9
 # A few positions may well be worth the same to both players, as the first often is.
 _TELLING_ESTIMATES: Final = 20
-_ADDRESS: Final = re.compile(r" at 0x\w+")
 _SAMPLES: Final = 2000
 _SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_actions")
 
@@ -223,7 +222,7 @@ def _faults_of_move(step: Step) -> Iterator[Fault]:
         or hooks.encode(state, step.action) not in codes
     ):
         yield Fault("actions", f"`actions` varies for one state; {advice}")
-    if len({_ADDRESS.sub("", repr(state.result(step.action))) for _ in range(2)}) > 1:
+    if len({ADDRESS.sub("", repr(state.result(step.action))) for _ in range(2)}) > 1:
         yield Fault("result", f"`result` varies for one state and action; {advice}")
     if hooks.action_count(state) != len(actions) and defines(state, "action_count"):
         yield Fault("action_count", "`action_count` must return the number of `actions`")
