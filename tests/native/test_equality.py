@@ -9,7 +9,7 @@ import pytest
 
 from plyground.native import NotCompilableError, compiled, hash_fields, new_words
 from plyground.native.equality import compares_every_field, equality_key
-from plyground.native.storage import load_value, store_value
+from plyground.native.memory import load_value, store_value
 from tests.native.ours import as_ours
 
 

@@ -209,7 +209,7 @@ def test_a_field_that_cannot_be_compiled_is_named():
         compiled(with_a_set, Labelled())
 
 
-def test_compiling_goes_on_after_an_edit_has_retired_the_twins(tmp_path, monkeypatch):
+def test_compiling_goes_on_after_an_edit_has_retired_the_jitted_functions(tmp_path, monkeypatch):
     monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
     offset = 0
 

@@ -30,7 +30,7 @@ def bits(word, other, places, out):
 @example(0, 0, 0)
 @example(-1, -1, 63)
 @example(-(2**63), -1, 0)
-def test_bit_operations_equal_their_twins_and_a_string_of_digits(word, other, places):
+def test_bit_operations_equal_plain_python_and_a_string_of_digits(word, other, places):
     plain, machine = new_words(7), new_words(7)
     bits(word, other, places, plain)
     compiled(bits, 0, 0, 0, machine)(word, other, places, machine)
@@ -60,7 +60,7 @@ def shared_memory(words, index, expected, value):
 
 
 @given(st.integers(0, 3), st.integers(0, 1), WORDS)
-def test_shared_memory_equals_its_twins(index, expected, value):
+def test_shared_memory_equals_plain_python(index, expected, value):
     plain, machine = new_words(4), new_words(4)
     kernel = compiled(shared_memory, machine, 0, 0, 0)
     assert kernel(machine, index, expected, value) == shared_memory(plain, index, expected, value)
@@ -101,7 +101,7 @@ ROWS = st.tuples(st.tuples(WORDS), st.tuples(WORDS, WORDS))
 
 
 @given(st.builds(Mixed, WORDS, st.booleans(), st.floats(allow_nan=False), ROWS))
-def test_hashing_and_optional_methods_equal_their_twins(mixed):
+def test_hashing_and_optional_methods_equal_plain_python(mixed):
     plain, machine = new_words(3), new_words(3)
     assert compiled(generic, mixed, machine)(mixed, machine) == generic(mixed, plain)
     assert plain.tolist() == machine.tolist() == [8, -1, 2]
@@ -163,7 +163,7 @@ WIDE = st.tuples(WORDS, WORDS, WORDS)
 
 
 @given(WIDE, WIDE, st.integers(0, 191))
-def test_wide_integers_equal_their_twins(left, right, places):
+def test_wide_integers_equal_plain_python(left, right, places):
     plain, machine = new_words(6), new_words(6)
     wide_operations(left, right, places, plain)
     compiled(wide_operations, left, right, 0, machine)(left, right, places, machine)

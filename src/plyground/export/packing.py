@@ -18,7 +18,7 @@ from plyground.export.contents import Contents
 from plyground.export.finishing import RULES_FOLDER
 from plyground.export.folder import files_in
 from plyground.folders import data_folder
-from plyground.native.wasm import naming
+from plyground.native import wasm
 from plyground.play.app import MemoryStore
 
 PACKAGE: Final = Path(plyground.__file__).parent
@@ -55,7 +55,7 @@ def dependencies(numpy_wheel: Path) -> Files:
 def application(contents: Contents, kernels: Files) -> Files:
     """Plyground with its kernels, and the user's games with their calibrations."""
     files = _package(PACKAGE, _NOT_FOR_A_DEVICE)
-    files |= {f"{naming.FOLDER}/{name}": content for name, content in kernels.items()}
+    files |= {f"{wasm.FOLDER}/{name}": content for name, content in kernels.items()}
     references, homes = {}, dict[Path, str]()
     for game_type in contents.app(MemoryStore()).registry.own.values():
         path, _ = user_files.split_reference(user_files.split_parameters(game_type.reference)[0])

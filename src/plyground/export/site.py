@@ -21,7 +21,7 @@ from plyground.export.packing import PACKAGE
 from plyground.export.tools import check_tools, run_in_app
 from plyground.game import InputError
 from plyground.native import compiling_is_on
-from plyground.native.wasm.naming import REFUSAL_SUFFIX
+from plyground.native.wasm import ERROR_SUFFIX
 
 # Hosts disagree on the type of an .mjs file, and a browser runs only what is served as JavaScript.
 _PYODIDE_FILES: Final = {
@@ -55,7 +55,7 @@ class Export:
         pyodide, numpy = map(downloads.fetch, (downloads.PYODIDE, downloads.NUMPY))
         advance()
         kernels = rehearsal.compile_kernels(self._contents, self._games, advance)
-        for reason in {kernels[name] for name in kernels if name.endswith(REFUSAL_SUFFIX)}:
+        for reason in {kernels[name] for name in kernels if name.endswith(ERROR_SUFFIX)}:
             log.warning("Some rules will run as plain Python, much slower: %s", reason.decode())
         with tempfile.TemporaryDirectory() as place:
             draft, application = Path(place), packing.application(self._contents, kernels)

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any, Final, NamedTuple, Protocol, Self, TypeAlias, TypeVar, overload
 
 from plyground.game.errors import RulesError, quoted
-from plyground.native.fields import field_names, is_record
+from plyground.native.classes import field_names, is_record
 from plyground.native.fingerprint import names_in
 from plyground.native.generic import hash_fields, method_of
 from plyground.native.source import is_users

@@ -5,7 +5,7 @@ import traceback
 from pathlib import Path
 from typing import Final
 
-from plyground.native.fingerprint import is_library
+from plyground.native.source import is_library
 
 _PACKAGE: Final = Path(__file__).parents[1]
 # What to write, by a pattern in the message of an error that newcomers often meet.

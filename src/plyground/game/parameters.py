@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from plyground.game.contract import State
 from plyground.game.errors import InputError, RulesError, listed, quoted
-from plyground.native.fields import field_names, field_values, is_record
+from plyground.native.classes import field_names, field_values, is_record
 from plyground.native.source import is_users
 
 MAX_CHARACTERS: Final = 10_000

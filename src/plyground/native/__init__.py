@@ -1,12 +1,11 @@
-"""Bits, shared memory, and the compiler that turns plain Python functions into machine code.
+"""Bit operations, shared memory, and the compiler from plain Python to machine code.
 
-Every function here is ordinary Python with a machine twin in `compiler.intrinsics`, so one
-source runs compiled or not. Numba is imported only when the cache lacks what is asked for.
+Every function here is ordinary Python with an overload in `compiler.intrinsics`, so one source runs
+compiled or not. Numba is imported only when the cache lacks what is asked for.
 """
 
 from plyground.native.arguments import size_in_bytes
 from plyground.native.bits import highest_bit, lowest_bit, popcount, reverse_bits, shift_right, wrap
-from plyground.native.clock import nanoseconds
 from plyground.native.errors import NotCompilableError
 from plyground.native.generic import conform, defines, hash_fields, optional, outlined
 from plyground.native.kernel import compiled, compiling_is_on, is_foreign, plain_python
@@ -19,7 +18,7 @@ from plyground.native.memory import (
     prefetch,
     store_shared,
 )
-from plyground.native.threads import give_way
+from plyground.native.threads import give_way, nanoseconds
 
 __all__ = [
     "NotCompilableError",

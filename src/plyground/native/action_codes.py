@@ -1,4 +1,4 @@
-"""Codes: how an action of any kind fits in one word of a search's memory.
+"""Action codes: one word that stands for an action of any kind in a search's memory.
 
 An integer is its own code. A tuple of small integers is packed into its code. The code of any other
 action is a hash, and the action is found again among those of its state. A code depends on nothing
@@ -15,8 +15,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Final, TypeVar
 
 from plyground.native.bits import WORD_BITS, wrap
+from plyground.native.classes import field_values
 from plyground.native.errors import NotCompilableError
-from plyground.native.fields import field_values
 from plyground.native.generic import HASH_MULTIPLIER, method_of, mix, outlined
 
 Result = TypeVar("Result")
@@ -81,7 +81,7 @@ def unpack(code: int, salt: int, index: int, count: int) -> int:
 
 @outlined
 def look_up(state: Any, code: int) -> Any:
-    """How compiled code decodes a tuple that was too wide to pack."""
+    """Decode a tuple that was too wide to pack, by finding it among the state's actions."""
     matches = 0
     for action in state.actions():
         if encode(state, action) == code:
@@ -99,15 +99,15 @@ def salt_of(layout: Hashable) -> int:
 
 
 def remembered(function: Callable[[Any], Result]) -> Callable[[Any], Result]:
-    """Keep what a function gives for tuples and strings, which come again and again."""
+    """Cache a function's results for tuples and strings, which come again and again."""
 
     @functools.lru_cache(maxsize=_CODES_KEPT, typed=True)
-    def recall(action: Hashable, text: str) -> Result:
+    def cached(action: Hashable, text: str) -> Result:
         return function(action)
 
     def call(action: Hashable) -> Result:
         # The text tells apart what only compares equal, as (1.0, 2) and (1, 2) do.
-        return recall(action, repr(action)) if isinstance(action, _COMMON) else function(action)
+        return cached(action, repr(action)) if isinstance(action, _COMMON) else function(action)
 
     return call
 
@@ -155,6 +155,7 @@ def _contents(action: object) -> object:
 
 @remembered
 def code_of(action: Hashable) -> int:
+    """The action's code, without noting it for `decode`."""
     words: list[int] = []
     try:
         layout = _layout(action, words)

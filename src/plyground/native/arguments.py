@@ -8,11 +8,16 @@ from collections.abc import Hashable, Iterator
 from types import FunctionType, UnionType
 from typing import Final, NamedTuple
 
+from plyground.native.classes import (
+    field_names,
+    field_values,
+    is_integer,
+    is_made_plainly,
+    is_record,
+)
 from plyground.native.errors import TOO_WIDE, NotCompilableError, at_place
-from plyground.native.fields import field_names, field_values, is_made_plainly, is_record
 from plyground.native.memory import CHECKS_BOUNDS, WORD_BYTES
 from plyground.native.source import Place, is_users, place_of_field
-from plyground.native.special_methods import is_integer
 
 INTEGER: Final = "integer"
 FLOAT: Final = "float"
@@ -32,20 +37,20 @@ _INSTEAD: Final[dict[type | UnionType, str]] = {
 }
 
 
-class Pointer(NamedTuple):
+class PointerShape(NamedTuple):
     """The shape of a writable memoryview. It takes the address, and if checked the length."""
 
     format: str
 
 
-class Array(NamedTuple):
+class ArrayShape(NamedTuple):
     """The shape of a NumPy array. It takes the address, then one word for each dimension."""
 
     dtype: str
     dimensions: int
 
 
-class Record(NamedTuple):
+class RecordShape(NamedTuple):
     """The shape of a tuple, a NamedTuple or a dataclass."""
 
     cls: type
@@ -59,12 +64,12 @@ def flatten(value: object, words: list[int]) -> Hashable:
         return INTEGER
     if isinstance(value, tuple):
         fields = [flatten(field, words) for field in tuple.__iter__(value)]
-        return Record(type(value), tuple(fields))
+        return RecordShape(type(value), tuple(fields))
     if isinstance(value, memoryview) and value.contiguous and not value.readonly and value.nbytes:
         words.append(ctypes.addressof(ctypes.c_char.from_buffer(value)))
         if CHECKS_BOUNDS:
             words.append(value.nbytes // value.itemsize)
-        return Pointer(value.format)
+        return PointerShape(value.format)
     if isinstance(value, float) and value == value and not is_users(type(value).__module__):
         words.append(ctypes.c_int64.from_buffer(ctypes.c_double(value)).value)
         return FLOAT
@@ -74,9 +79,11 @@ def flatten(value: object, words: list[int]) -> Hashable:
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(value, numpy.ndarray) and value.flags.c_contiguous:
         words.extend((value.ctypes.data, *value.shape))
-        return Array(value.dtype.str, value.ndim)
+        return ArrayShape(value.dtype.str, value.ndim)
     if is_record(type(value)) and is_made_plainly(type(value)):
-        return Record(type(value), tuple([flatten(field, words) for field in field_values(value)]))
+        return RecordShape(
+            type(value), tuple([flatten(field, words) for field in field_values(value)])
+        )
     if is_record(type(value)):
         raise NotCompilableError(f"{type(value).__name__}: {NOT_MADE_PLAINLY}")
     kind = "None" if value is None else f"a value of type {type(value).__name__}"
@@ -85,7 +92,7 @@ def flatten(value: object, words: list[int]) -> Hashable:
 
 
 def pack(words: list[int]) -> "array[int]":
-    """The words in one block of memory."""
+    """Copy the words into one block of memory."""
     try:
         return array("q", words)
     except OverflowError:
@@ -129,7 +136,7 @@ def code_in(shape: Hashable) -> Iterator[type | FunctionType]:
     """The classes and functions that a shape brings into the compiled code."""
     if isinstance(shape, FunctionType):
         yield shape
-    elif isinstance(shape, Record):
+    elif isinstance(shape, RecordShape):
         if shape.cls is not tuple:
             yield shape.cls
         for field in shape.fields:

@@ -4,12 +4,11 @@ import contextlib
 import hashlib
 import logging
 import os
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from plyground.folders import cache_folder
+from plyground.folders import cache_folder, write_atomically
 from plyground.native.errors import NotCompilableError
 
 # Each edit of a user's rules adds files, so the oldest have to go.
@@ -57,9 +56,7 @@ def write(key: str, content: bytes) -> None:
     place = folder()
     try:
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=place, delete=False) as file:
-            file.write(_checksum(key, content) + content)
-        Path(file.name).replace(place / key)
+        write_atomically(place / key, [_checksum(key, content), content])
     except OSError as error:
         log.warning("The compiled code cannot be kept in %s: %s.", place, error.strerror)
     # Another process may be removing the same files.

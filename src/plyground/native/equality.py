@@ -1,25 +1,20 @@
 """Keys that follow `==`, where `hash_fields` tells apart values that differ in any field."""
 
-import dataclasses
 import enum
-import functools
 import numbers
 from collections import deque
 from typing import Any, Final
 
 from plyground.native.bits import wrap
-from plyground.native.fields import field_names, is_record
+from plyground.native.classes import compared_fields, field_names, is_record
 from plyground.native.generic import class_salt, hash_fields
-from plyground.native.memory import Words
-from plyground.native.storage import objects_in
+from plyground.native.memory import Words, objects_in
 
 OWN_EQUALITY: Final = (
     "`repetitions` with an `__eq__` of your own does not compile; "
     "use a dataclass, and `field(compare=False)` for what does not count"
 )
 
-_CLASSES_KEPT: Final = 256
-_MADE_BY_DATACLASS: Final = "__create_fn__.<locals>.__eq__"
 _PLAIN_EQUALITIES: Final = tuple(
     kind.__eq__ for kind in (object, int, str, bytes, bytearray, type(None))
 )
@@ -56,18 +51,6 @@ def compares_every_field(value: object) -> bool:
     except _OwnEqualityError:
         return False
     return not left_out
-
-
-@functools.lru_cache(maxsize=_CLASSES_KEPT)
-def compared_fields(cls: Any) -> tuple[str, ...] | None:
-    """The fields of a record that `==` compares. None if its `__eq__` is another."""
-    if issubclass(cls, tuple):
-        return field_names(cls) if cls.__eq__ is tuple.__eq__ else None
-    code = getattr(cls.__eq__, "__code__", None)
-    if code is None or code.co_qualname != _MADE_BY_DATACLASS:
-        return None
-    owner = next(base for base in cls.__mro__ if "__eq__" in vars(base))
-    return tuple(field.name for field in dataclasses.fields(owner) if field.compare)
 
 
 def _simplest(number: Any) -> object:

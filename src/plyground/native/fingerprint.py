@@ -9,15 +9,13 @@ import dataclasses
 import enum
 import functools
 import hashlib
-import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Final
 
-from plyground.native.fields import field_values
+from plyground.native.classes import field_values
+from plyground.native.source import is_library
 
-# These change only with a version, and the cache's key holds the versions.
-_LIBRARIES: Final = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
 _DEFAULT_REPR: Final = " at 0x"
 
 
@@ -26,11 +24,6 @@ def fingerprint(*roots: object) -> str:
     walk = _Walk()
     walk.add(roots)
     return walk.digest.hexdigest()
-
-
-def is_library(module_name: str | None) -> bool:
-    """Whether a module belongs to Python or to the compiler, and not to us or to a user."""
-    return (module_name or "").partition(".")[0] in _LIBRARIES
 
 
 @functools.lru_cache(maxsize=4096)

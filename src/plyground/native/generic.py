@@ -14,7 +14,7 @@ from types import FunctionType
 from typing import Any, Final, TypeVar, cast
 
 from plyground.native.bits import shift_right, wrap
-from plyground.native.fields import field_values
+from plyground.native.classes import field_values
 from plyground.native.source import is_users
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -62,7 +62,7 @@ def outlined(function: Function) -> Function:
 
 
 def conform(value: Value, model: Value) -> Value:
-    """`value`, which compiled code converts to the field types of `model`."""
+    """Return `value`. Compiled code also converts it to the field types of `model`."""
     return value
 
 
@@ -75,7 +75,7 @@ def mix(digest: int, word: int) -> int:
 
 @functools.lru_cache(maxsize=_CLASSES_KEPT)
 def class_salt(cls: type) -> int:
-    """What tells a user's `King(0)` from their `Pawn(0)` in a hash."""
+    """A hash of a user's class, which tells their `King(0)` from their `Pawn(0)`."""
     return zlib.crc32(cls.__qualname__.encode()) if is_users(cls.__module__) else 0
 
 

@@ -39,7 +39,7 @@ go_on:
 
 @functools.cache
 def _key() -> ctypes.c_void_p:
-    """Under this, a thread keeps its flag's address. Reading it needs no interpreter's lock."""
+    """The thread-local key of each thread's halt flag. Reading it needs no interpreter's lock."""
     key = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))()
     ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
     return ctypes.c_void_p(key)

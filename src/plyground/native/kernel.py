@@ -1,4 +1,4 @@
-"""The door to compiled code: find it in memory or on disk, or compile it."""
+"""`compiled`, which finds a function's machine code in memory or on disk, or compiles it."""
 
 import contextlib
 import functools
@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Final
 
-from plyground.native.arguments import Record, code_in, flatten, shape_of
+from plyground.native.arguments import RecordShape, code_in, flatten, shape_of
 from plyground.native.errors import NotCompilableError
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import CHECKS_BOUNDS
@@ -83,7 +83,7 @@ def take_code_from(source: Source) -> None:
 
 def _load(function: Callable[..., int], shape: Hashable) -> Code | None:
     # A user may redefine a helper or a constant while the process runs, as in a notebook.
-    foreign = _foreign_code(Record(tuple, (function, shape)))
+    foreign = _foreign_code(RecordShape(tuple, (function, shape)))
     key = (function, shape, foreign and fingerprint(*foreign))
     if key not in _loaded:
         with _lock:
@@ -124,7 +124,7 @@ def _read_or_compile(function: Callable[..., int], shape: Hashable) -> Code:
 
 
 def _read_webassembly(function: Callable[..., int], shape: Hashable) -> Code | None:
-    from plyground.native.wasm.loading import load
+    from plyground.native.wasm.runtime import load
 
     return load(function, shape)
 
@@ -139,7 +139,7 @@ def _announce() -> None:
 
 @functools.cache
 def toolchain() -> str:
-    """All that shapes the machine code besides the function: versions, processor, this package."""
+    """A digest of all else that shapes the machine code: versions, processor and this package."""
     from plyground.native.machine import processor
 
     here = Path(__file__).parent

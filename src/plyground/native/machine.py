@@ -1,4 +1,4 @@
-"""This processor: what to compile for, and how to load and call the result."""
+"""The target machine for this processor, and the loader for its object code."""
 
 import ctypes
 import functools
@@ -8,8 +8,8 @@ import llvmlite.binding as llvm
 
 from plyground.native import halting
 from plyground.native.arguments import pack
+from plyground.native.errors import RAISED, raise_error
 from plyground.native.memory import WORD_BYTES
-from plyground.native.raising import RAISED, raise_error
 
 ENTRY: Final = "plyground_entry"
 

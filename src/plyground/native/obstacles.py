@@ -1,11 +1,11 @@
-"""Everything that keeps some of a user's functions from compiling, and not only the first thing."""
+"""Lists every reason why a user's functions do not compile, and not only the first."""
 
 from collections.abc import Hashable, Iterable
 from types import FunctionType
 
-from plyground.native.arguments import Record, shape_of
+from plyground.native.arguments import RecordShape, shape_of
+from plyground.native.classes import field_names, field_values, is_record
 from plyground.native.errors import NotCompilableError, at_place
-from plyground.native.fields import field_names, field_values, is_record
 from plyground.native.source import is_users, place_of_field
 from plyground.native.subset.translation import ObstaclesError, Use
 from plyground.native.subset.types import UNKNOWN
@@ -14,18 +14,18 @@ Call = tuple[FunctionType, tuple[object, ...], Use]
 
 
 def find_obstacles(state: object, calls: Iterable[Call]) -> list[str]:
-    """Those in the state's fields, and those in each call of a method with further arguments."""
-    from plyground.native.compiler import twins
+    """The obstacles in the state's fields, and in each of these calls of its methods."""
+    from plyground.native.compiler import jit
     from plyground.native.compiler.lowering import compiling_ours
 
     found: list[str] = []
     model = _partial_shape(state, found)
     with compiling_ours():
-        twins.start_program(None, model)
+        jit.start_program(None, model)
         for function, arguments, use in calls:
-            shape = Record(tuple, (model, *(_partial_shape(each, []) for each in arguments)))
+            shape = RecordShape(tuple, (model, *(_partial_shape(each, []) for each in arguments)))
             try:
-                twins.translator.translation(function, shape, use)
+                jit.translator.translation(function, shape, use)
             except ObstaclesError as error:
                 found += error.reasons
     return list(dict.fromkeys(found))
@@ -48,4 +48,4 @@ def _partial_shape(value: object, reasons: list[str]) -> Hashable:
             reasons += [at_place(place_of_field(cls, name) if is_named else None, it) for it in own]
         if len(reasons) == known:
             reasons.append(str(error))
-        return Record(cls, tuple(fields))
+        return RecordShape(cls, tuple(fields))

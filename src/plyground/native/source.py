@@ -9,11 +9,16 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any, Final, NamedTuple
 
-from plyground.native.fingerprint import is_library
-
+# These change only with a version, and the cache's key holds the versions.
+_LIBRARIES: Final = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
 _OURS: Final = "plyground."
 
 _definitions: dict[tuple[CodeType, str], Any] = {}
+
+
+def is_library(module_name: str | None) -> bool:
+    """Whether a module belongs to Python or to the compiler, and not to us or to a user."""
+    return (module_name or "").partition(".")[0] in _LIBRARIES
 
 
 class Place(NamedTuple):

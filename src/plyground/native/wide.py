@@ -1,8 +1,8 @@
-"""Integers of several words, for bitboards larger than 64 squares.
+"""Tuples of words, and the wide integers that they hold, for bitboards over 64 squares.
 
-A state keeps one as a tuple of words. Joined, it is a plain `int` in Python and one machine value
-when compiled, with `& | ^ ~ - << >> == !=` and a truth value. The two agree while it is not
-negative and fits its words, so mask the result of `~` and `<<`.
+A state keeps a wide integer as a tuple of words. Joined, it is a plain `int` in Python and one
+machine value when compiled, with `& | ^ ~ - << >> == !=` and a truth value. The two agree while it
+is not negative and fits its words, so mask the result of `~` and `<<`.
 """
 
 import struct
@@ -33,3 +33,8 @@ def wide_popcount(wide: int) -> int:
 def wide_lowest_bit(wide: int) -> int:
     """The position of the lowest set bit. There must be one."""
     return (wide & -wide).bit_length() - 1
+
+
+def with_item(words: tuple[int, ...], index: int, word: int) -> tuple[int, ...]:
+    """The tuple with one item replaced. The index counts from 0 and lies inside it."""
+    return (*words[:index], word, *words[index + 1 :])

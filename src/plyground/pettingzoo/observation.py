@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plyground.game import RulesError, State
 from plyground.game.notation import position_text
-from plyground.native.fields import field_values, is_record
+from plyground.native.classes import field_values, is_record
 
 Observe: TypeAlias = Callable[[Any, int], ArrayLike]
 

@@ -4,13 +4,12 @@ import contextlib
 import errno
 import io
 import os
-import secrets
-import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+from plyground.folders import write_atomically
 from plyground.game import InputError
 
 
@@ -59,20 +58,6 @@ def new_binary_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     with io.BufferedRandom(raw) as draft:
         yield draft
         check_name()
-        _publish(draft, target, path)
-
-
-def _publish(draft: BinaryIO, target: Path, known_as: Path) -> None:
-    """Only a file with a name can take another's place in one step, so the draft is copied."""
-    copy = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with io.BufferedWriter(NamedFile(copy, "x", known_as)) as file:
-            draft.seek(0)
-            shutil.copyfileobj(draft, file)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, copy)
-        copy.replace(target)
-    finally:
-        copy.unlink(missing_ok=True)
+        # Only a file with a name can take another's place in one step, so the draft is copied.
+        draft.seek(0)
+        write_atomically(target, iter(lambda: draft.read(io.DEFAULT_BUFFER_SIZE), b""))

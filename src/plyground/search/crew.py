@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from plyground.native import Words, new_words
-from plyground.native.recursion import deep_recursion
-from plyground.native.threads import race
+from plyground.native.threads import deep_recursion, race
 from plyground.search import worker as layout
 from plyground.search.limits import Budget
 from plyground.search.scores import INFINITY, MAX_PLIES

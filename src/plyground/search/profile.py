@@ -11,9 +11,8 @@ from typing import Any, Final, NamedTuple
 from plyground.game import hooks
 from plyground.native import Words, compiled, defines, load_shared, new_words, size_in_bytes
 from plyground.native.arguments import flatten, pack
-from plyground.native.memory import WORD_BYTES
+from plyground.native.memory import WORD_BYTES, load_value, store_value
 from plyground.native.source import Place, place_of_method
-from plyground.native.storage import load_value, store_value
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.probes import Probe, any_of, methods_of
 from plyground.search.promises import NO_ACTION, Step

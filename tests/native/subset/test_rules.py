@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from plyground import Board, Engine, analyse, game, new_game, perft, plain_python, solve
-from plyground.native.subset.library.index import COUNTERPARTS, METHODS
+from plyground.native.subset.library import COUNTERPARTS, METHODS
 from plyground.review.rules_check import check_rules
 from tests.native.subset import direct
 

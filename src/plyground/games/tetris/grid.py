@@ -12,7 +12,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from plyground.games.tetris.pieces import PIECE_CELLS, PIECES, Placement, placements
 from plyground.native import Words, constant_words, highest_bit, lowest_bit, shift_right, wrap
-from plyground.native.tuples import with_item
+from plyground.native.wide import with_item
 
 Stack: TypeAlias = tuple[int, ...]  # the full cells
 

@@ -1,4 +1,4 @@
-"""The machine twins of the functions in `action_codes`. They go by the type of a game's actions."""
+"""Overloads of `encode` and `decode`, which go by the type of a game's actions."""
 
 from collections.abc import Hashable, Iterator
 from typing import Any, Final
@@ -8,23 +8,22 @@ from numba.core.errors import TypingError
 
 from plyground.native import action_codes
 from plyground.native.action_codes import ONE_KIND
-from plyground.native.compiler.intrinsics import twin_of
-from plyground.native.compiler.records import CodedAction
-from plyground.native.compiler.twins import twin
+from plyground.native.compiler.jit import call_emitter, jitted, overload
+from plyground.native.compiler.shapes import CodedAction, class_of
 from plyground.native.source import is_users
 
 _INTEGER: Final = types.int64
 _WHOLE: Final = (types.Integer, types.Boolean, types.IntEnumMember, CodedAction)
 
 
-@twin_of(action_codes.encode)
+@overload(action_codes.encode)
 def _encode(typing: Any, state: Any, action: Any) -> Any:
     if isinstance(action, _WHOLE):
         return _INTEGER(state, action), _casting(action, _INTEGER)
     if _layout(action) != _layout(_type_of_actions(typing, state)):
         raise TypingError(ONE_KIND)
     words = types.UniTuple(_INTEGER, _count(action))
-    pack = _calling(typing, action_codes.pack, words, _INTEGER)
+    pack = call_emitter(typing, action_codes.pack, words, _INTEGER)
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         members = list(_members(context, builder, action, arguments[1]))
@@ -34,7 +33,7 @@ def _encode(typing: Any, state: Any, action: Any) -> Any:
     return _INTEGER(state, action), generate
 
 
-@twin_of(action_codes.decode)
+@overload(action_codes.decode)
 def _decode(typing: Any, state: Any, code: Any) -> Any:
     if not (isinstance(code, types.Integer) and is_users(state.instance_class.__module__)):
         return code(state, code), _casting(code, code)
@@ -42,8 +41,8 @@ def _decode(typing: Any, state: Any, code: Any) -> Any:
     if isinstance(action, _WHOLE):
         return action(state, _INTEGER), _casting(_INTEGER, action)
     salt, count = action_codes.salt_of(_layout(action)), _count(action)
-    unpack = _calling(typing, action_codes.unpack, *[_INTEGER] * 4)
-    look_up = _calling(typing, action_codes.look_up, state, _INTEGER)
+    unpack = call_emitter(typing, action_codes.unpack, *[_INTEGER] * 4)
+    look_up = call_emitter(typing, action_codes.look_up, state, _INTEGER)
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         word = arguments[1]
@@ -71,7 +70,7 @@ def _first_action(state: Any) -> Any:
 
 
 def _type_of_actions(typing: Any, state: Any) -> Any:
-    return types.Dispatcher(twin(_first_action)).get_call_type(typing, (state,), {}).return_type
+    return types.Dispatcher(jitted(_first_action)).get_call_type(typing, (state,), {}).return_type
 
 
 def _casting(source: Any, target: Any) -> Any:
@@ -89,19 +88,10 @@ def _cast(context: Any, builder: Any, value: Any, source: Any, target: Any) -> A
     return context.cast(builder, value, source, target.dtype if is_member else target)
 
 
-def _calling(typing: Any, function: Any, *kinds: Any) -> Any:
-    """What emits a call of the function on arguments of these types."""
-    callee = types.Dispatcher(twin(function))
-    signature = callee.get_call_type(typing, kinds, {})
-    return lambda context, builder, *values: context.get_function(callee, signature)(
-        builder, values
-    )
-
-
 def _layout(kind: Any) -> Hashable:
     if isinstance(kind, _WHOLE):
         return None
-    cls = getattr(kind, "instance_class", tuple)
+    cls = class_of(kind)
     if not (isinstance(kind, types.BaseTuple) and issubclass(cls, tuple) and len(kind)):
         raise TypingError(ONE_KIND)
     return cls.__name__, *map(_layout, kind)

@@ -1,4 +1,4 @@
-"""Functions that take their arguments as words in memory: for Python, and for a user's code."""
+"""Entry points that take their arguments as words in memory, for Python and for users' code."""
 
 from collections.abc import Callable, Hashable
 from types import FunctionType
@@ -10,16 +10,16 @@ from numba.extending import intrinsic
 from plyground.native.arguments import INTEGER
 from plyground.native.compiler import shapes
 from plyground.native.compiler.lowering import Lowered
-from plyground.native.compiler.records import shape_of_type
+from plyground.native.compiler.shapes import shape_of_type
 from plyground.native.errors import NotCompilableError
 from plyground.native.subset.translation import MAX_ITEMS_OF_OURS, Routine
 
 _ADDRESS: Final = types.CPointer(types.int64)
 
 
-def lower_entry(function: Callable[..., int], shape: Hashable, twin: Callable[[Any], Any]) -> Any:
+def lower_entry(function: Callable[..., int], shape: Hashable, jitted: Callable[[Any], Any]) -> Any:
     """Numba's result for a function of one pointer, which calls `function` on what is there."""
-    callee, load = twin(function), _loading(shapes.type_of(shape, twin))
+    callee, load = jitted(function), _loading(shapes.type_of(shape, jitted))
 
     def entry(block: Any) -> Any:
         return callee(*load(block))
@@ -28,10 +28,10 @@ def lower_entry(function: Callable[..., int], shape: Hashable, twin: Callable[[A
 
 
 def lower_routine(
-    function: Any, shape: Hashable, twin: Callable[[Any], Any]
+    function: Any, shape: Hashable, jitted: Callable[[Any], Any]
 ) -> tuple[Routine, Any]:
     """One of our functions for a user's code to call, and its library."""
-    kind, callee = shapes.type_of(shape, twin), twin(function)
+    kind, callee = shapes.type_of(shape, jitted), jitted(function)
     load = _loading(kind)
 
     def result(block: Any) -> Any:

@@ -1,24 +1,26 @@
-"""The machine twins of the functions in `bits`, `memory` and `generic`."""
+"""Overloads of the functions in `bits`, `memory`, `threads`, `generic` and `equality`."""
 
 import time
-from collections.abc import Callable
 from typing import Any, Final
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
-from numba.extending import intrinsic
 
-from plyground.native import bits, clock, generic, memory
-from plyground.native.compiler.blocks import Block, item_address
-from plyground.native.compiler.records import convert, fits
+from plyground.native import bits, classes, equality, generic, memory, threads
+from plyground.native.compiler.jit import Emit, call_emitter, emitting, overload
+from plyground.native.compiler.shapes import (
+    Block,
+    class_of,
+    convert,
+    fits,
+    item_address,
+    load,
+    words_of,
+)
 from plyground.native.compiler.users_calls import Call
 from plyground.native.errors import FIELD_CHANGES
-
-Emit = Callable[..., Any]
-
-INTRINSICS: Final[dict[object, Any]] = {}
 
 _WORD: Final = ir.IntType(bits.WORD_BITS)
 _INT32: Final = ir.IntType(32)
@@ -26,27 +28,12 @@ _INTEGER: Final = types.int64
 _WORDS: Final = Block(_INTEGER)
 
 
-def twin_of(function: object) -> Callable[[Emit], Emit]:
-    """Make this the code that Numba emits wherever the function is called."""
-
-    def register(typer: Emit) -> Emit:
-        INTRINSICS[function] = intrinsic(prefer_literal=True)(typer)
-        return typer
-
-    return register
-
-
-def emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
-    """What a twin returns, if its code needs only the builder and the arguments."""
-    return signature, lambda context, builder, _, arguments: emit(builder, *arguments)
-
-
-@twin_of(bits.wrap)
+@overload(bits.wrap)
 def _wrap(typing: Any, number: Any) -> Any:
     return emitting(_INTEGER(_INTEGER), lambda builder, word: word)
 
 
-@twin_of(bits.shift_right)
+@overload(bits.shift_right)
 def _shift_right(typing: Any, word: Any, places: Any) -> Any:
     def emit(builder: Any, word: Any, places: Any) -> Any:
         return builder.lshr(word, builder.and_(places, _WORD(bits.WORD_BITS - 1)))
@@ -54,17 +41,17 @@ def _shift_right(typing: Any, word: Any, places: Any) -> Any:
     return emitting(_INTEGER(_INTEGER, _INTEGER), emit)
 
 
-@twin_of(bits.popcount)
+@overload(bits.popcount)
 def _popcount(typing: Any, word: Any) -> Any:
     return emitting(_INTEGER(_INTEGER), ir.IRBuilder.ctpop)
 
 
-@twin_of(bits.lowest_bit)
+@overload(bits.lowest_bit)
 def _lowest_bit(typing: Any, word: Any) -> Any:
     return emitting(_INTEGER(_INTEGER), lambda builder, word: builder.cttz(word, cgutils.false_bit))
 
 
-@twin_of(bits.highest_bit)
+@overload(bits.highest_bit)
 def _highest_bit(typing: Any, word: Any) -> Any:
     def emit(builder: Any, word: Any) -> Any:
         return builder.sub(_WORD(bits.WORD_BITS - 1), builder.ctlz(word, cgutils.false_bit))
@@ -72,7 +59,7 @@ def _highest_bit(typing: Any, word: Any) -> Any:
     return emitting(_INTEGER(_INTEGER), emit)
 
 
-@twin_of(bits.reverse_bits)
+@overload(bits.reverse_bits)
 def _reverse_bits(typing: Any, word: Any) -> Any:
     return emitting(_INTEGER(_INTEGER), ir.IRBuilder.bitreverse)
 
@@ -87,7 +74,7 @@ def _at_a_word(signature: Any, emit: Emit) -> tuple[Any, Emit]:
     return signature, generate
 
 
-@twin_of(memory.load_shared)
+@overload(memory.load_shared)
 def _load_shared(typing: Any, words: Any, index: Any) -> Any:
     def emit(builder: Any, address: Any) -> Any:
         return builder.load_atomic(address, "monotonic", memory.WORD_BYTES)
@@ -95,7 +82,7 @@ def _load_shared(typing: Any, words: Any, index: Any) -> Any:
     return _at_a_word(_INTEGER(_WORDS, _INTEGER), emit)
 
 
-@twin_of(memory.store_shared)
+@overload(memory.store_shared)
 def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
     def emit(builder: Any, address: Any, value: Any) -> None:
         builder.store_atomic(value, address, "monotonic", memory.WORD_BYTES)
@@ -103,7 +90,7 @@ def _store_shared(typing: Any, words: Any, index: Any, value: Any) -> Any:
     return _at_a_word(types.void(_WORDS, _INTEGER, _INTEGER), emit)
 
 
-@twin_of(memory.compare_and_swap)
+@overload(memory.compare_and_swap)
 def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
     def emit(builder: Any, address: Any, expected: Any, value: Any) -> None:
         builder.cmpxchg(address, expected, value, "monotonic")
@@ -111,7 +98,7 @@ def _compare_and_swap(typing: Any, words: Any, index: Any, expected: Any, value:
     return _at_a_word(types.void(_WORDS, _INTEGER, _INTEGER, _INTEGER), emit)
 
 
-@twin_of(memory.prefetch)
+@overload(memory.prefetch)
 def _prefetch(typing: Any, words: Any, index: Any) -> Any:
     def emit(builder: Any, address: Any) -> None:
         for_reading, keep_close, data_cache = _INT32(0), _INT32(3), _INT32(1)
@@ -122,7 +109,7 @@ def _prefetch(typing: Any, words: Any, index: Any) -> Any:
     return _at_a_word(types.void(_WORDS, _INTEGER), emit)
 
 
-@twin_of(clock.nanoseconds)
+@overload(threads.nanoseconds)
 def _nanoseconds(typing: Any) -> Any:
     def emit(builder: Any) -> Any:
         moment = cgutils.alloca_once(builder, _WORD, size=2)
@@ -135,13 +122,13 @@ def _nanoseconds(typing: Any) -> Any:
     return emitting(_INTEGER(), emit)
 
 
-@twin_of(generic.defines)
+@overload(generic.defines)
 def _defines(typing: Any, owner: Any, name: Any) -> Any:
     found = generic.method_of(owner.instance_class, name.literal_value) is not None
     return emitting(types.boolean(owner, name), lambda *_: cgutils.bool_t(found))
 
 
-@twin_of(generic.conform)
+@overload(generic.conform)
 def _conform(typing: Any, value: Any, model: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         converted = convert(context, builder, arguments[0], value, model)
@@ -152,31 +139,98 @@ def _conform(typing: Any, value: Any, model: Any) -> Any:
     return model(value, model), generate
 
 
-@twin_of(generic.hash_fields)
+@overload(generic.hash_fields)
 def _hash_fields(typing: Any, value: Any) -> Any:
-    from plyground.native.compiler.twins import twin
-
     if isinstance(value, Call):
         return _INTEGER(value), lambda context, builder, _, given: value.digest(
             context, builder, *given
         )
-    mix = types.Dispatcher(twin(generic.mix))
-    mixing = mix.get_call_type(typing, (_INTEGER, _INTEGER), {})
+    mix = call_emitter(typing, generic.mix, _INTEGER, _INTEGER)
 
     def fold(context: Any, builder: Any, digest: Any, field: Any, kind: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
-            salt = generic.class_salt(getattr(kind, "instance_class", tuple))
-            digest = builder.add(digest, _WORD(len(kind) + salt))
+            digest = builder.add(digest, _WORD(len(kind) + generic.class_salt(class_of(kind))))
             for part in zip(cgutils.unpack_tuple(builder, field), kind, strict=True):
                 digest = fold(context, builder, digest, *part)
             return digest
         if kind == types.float64:
-            word = builder.bitcast(field, _WORD)
-        else:
-            word = context.cast(builder, field, kind, _INTEGER)
-        return context.get_function(mix, mixing)(builder, [digest, word])
+            return mix(context, builder, digest, builder.bitcast(field, _WORD))
+        return mix(context, builder, digest, context.cast(builder, field, kind, _INTEGER))
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         return fold(context, builder, _WORD(generic.HASH_MULTIPLIER), arguments[0], value)
 
     return _INTEGER(value), generate
+
+
+@overload(memory.store_value)
+def _store_value(typing: Any, words: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        fields = list(words_of(context, builder, value, arguments[2]))
+        start = item_address(context, builder, arguments[0], arguments[1], len(fields))
+        for offset, field in enumerate(fields):
+            builder.store(field, builder.gep(start, [_WORD(offset)]))
+        return _WORD(len(fields))
+
+    return _INTEGER(_WORDS, _INTEGER, value), generate
+
+
+@overload(memory.load_value)
+def _load_value(typing: Any, words: Any, index: Any, model: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return load(context, builder, model, item_address(context, builder, *arguments[:2]))
+
+    return model(_WORDS, _INTEGER, model), generate
+
+
+@overload(equality.equality_key)
+def _equality_key(typing: Any, value: Any, keys: Any, first: Any, index: Any) -> Any:
+    _refuse_own_equality(value)
+    mix = call_emitter(typing, generic.mix, _INTEGER, _INTEGER)
+
+    def fold(context: Any, builder: Any, digest: Any, field: Any, kind: Any) -> Any:
+        if not isinstance(kind, types.BaseTuple):
+            return mix(context, builder, digest, _number_word(context, builder, kind, field))
+        parts = _compared_parts(builder, kind, field)
+        digest = builder.add(digest, _WORD(len(parts)))
+        for part in parts:
+            digest = fold(context, builder, digest, *part)
+        return digest
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return fold(context, builder, _WORD(generic.HASH_MULTIPLIER), arguments[0], value)
+
+    return _INTEGER(value, _WORDS, _INTEGER, _INTEGER), generate
+
+
+def _refuse_own_equality(kind: Any) -> None:
+    is_record = isinstance(kind, types.BaseNamedTuple)
+    if is_record and classes.compared_fields(kind.instance_class) is None:
+        raise TypingError(equality.OWN_EQUALITY)
+    for field in kind if isinstance(kind, types.BaseTuple) else ():
+        _refuse_own_equality(field)
+
+
+def _compared_parts(builder: Any, kind: Any, value: Any) -> list[tuple[Any, Any]]:
+    """The fields that `==` compares, each with its type. A dataclass's class counts too."""
+    parts = list(zip(cgutils.unpack_tuple(builder, value, len(kind)), kind, strict=True))
+    cls = class_of(kind)
+    if issubclass(cls, tuple):
+        return parts
+    named = dict(zip(kind.fields, parts, strict=True))
+    compared = [named[name] for name in classes.compared_fields(cls) or ()]
+    return [(_WORD(generic.class_salt(cls)), _INTEGER), *compared]
+
+
+def _number_word(context: Any, builder: Any, kind: Any, number: Any) -> Any:
+    """A whole float gives the word of the integer that it equals."""
+    if kind != types.float64:
+        return context.cast(builder, number, kind, _INTEGER)
+    limit = float(1 << bits.WORD_BITS - 1)
+    fits = builder.and_(
+        builder.fcmp_ordered(">=", number, number.type(-limit)),
+        builder.fcmp_ordered("<", number, number.type(limit)),
+    )
+    whole = builder.fptosi(builder.select(fits, number, number.type(0)), _WORD)
+    is_whole = builder.fcmp_ordered("==", builder.sitofp(whole, number.type), number)
+    return builder.select(is_whole, whole, builder.bitcast(number, _WORD))

@@ -52,7 +52,7 @@ class _Pipeline(Compiler):
 
 @contextlib.contextmanager
 def compiling_ours() -> Iterator[None]:
-    """Change Numba for a while. Its lock keeps anyone else from compiling meanwhile."""
+    """Patch Numba within a block. Its lock keeps anyone else from compiling meanwhile."""
     with global_compiler_lock:
         usual = numbers._int_arith_flags, Interpreter._remove_unused_temporaries
         # Numba tells LLVM that signed arithmetic never overflows, which leaves `wrap` undefined.
@@ -65,7 +65,7 @@ def compiling_ours() -> Iterator[None]:
 
 
 def is_compiling_ours() -> bool:
-    """Whether what we have taught Numba applies now."""
+    """Whether our extensions of Numba apply now."""
     return numbers._int_arith_flags is _no_flags
 
 

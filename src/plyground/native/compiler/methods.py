@@ -1,4 +1,4 @@
-"""Teaches Numba the methods, properties and class constants of a record."""
+"""Adds the methods, properties and class constants of a record to Numba's typing."""
 
 import functools
 import inspect
@@ -17,16 +17,16 @@ from numba.core.typing.templates import (
 from numba.core.typing.typeof import Purpose, typeof
 from numba.extending import intrinsic, register_model
 
+from plyground.native.compiler.jit import jitted, jitted_lambda
 from plyground.native.compiler.lowering import is_compiling_ours
-from plyground.native.compiler.records import convert, fits, record_type
-from plyground.native.compiler.twins import made_twin, twin
+from plyground.native.compiler.shapes import convert, fits, record_type
 from plyground.native.errors import FIELD_CHANGES
 
 _MISSING: Final = object()
 
 
 class Method(types.BoundFunction):
-    """A twin, bound to its first argument."""
+    """A jitted function, bound to its first argument."""
 
     def __init__(self, function: Any, owner: Any) -> None:
         self._function = function
@@ -68,11 +68,11 @@ def _replacing(owner: Any) -> Any:
 
     fields = "".join(f"_given_or({name}, _old.{name}), " for name in owner.fields)
     text = f"lambda _old, {', '.join(owner.fields)}: _build(({fields}))"
-    return made_twin(text, (...,) * len(owner), _build=build, _given_or=_given_or)
+    return jitted_lambda(text, (...,) * len(owner), _build=build, _given_or=_given_or)
 
 
 def _getter(context: Any, member: property, owner: Any) -> tuple[Any, Any]:
-    getter = types.Dispatcher(twin(member.fget))
+    getter = types.Dispatcher(jitted(member.fget))
     return getter, getter.get_call_type(context, (owner,), {})
 
 
@@ -89,7 +89,7 @@ class _Members(AttributeTemplate):
         if member is _MISSING or name in owner.fields or name.startswith("__"):
             return None
         if isinstance(member, FunctionType):
-            return Method(twin(member), owner)
+            return Method(jitted(member), owner)
         if isinstance(member, property):
             return _getter(self.context, member, owner)[1].return_type
         return _type_of_constant(owner, name)
@@ -98,7 +98,7 @@ class _Members(AttributeTemplate):
 def _constant(owner: Any, name: str) -> Any:
     member = inspect.getattr_static(owner.instance_class, name)
     value = member.__func__ if isinstance(member, staticmethod) else member
-    return twin(value)
+    return jitted(value)
 
 
 def _type_of_constant(owner: Any, name: str) -> Any:

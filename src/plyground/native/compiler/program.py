@@ -14,21 +14,19 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 import plyground.native.compiler.action_codes
+import plyground.native.compiler.intrinsics
 import plyground.native.compiler.methods
-import plyground.native.compiler.states
-import plyground.native.compiler.tuples
 import plyground.native.compiler.vectors
 import plyground.native.compiler.wide  # noqa: F401
 from plyground.native import halting
 from plyground.native.action_codes import ONE_KIND
-from plyground.native.compiler.allocator import allocator_for
 from plyground.native.compiler.entry import lower_entry
+from plyground.native.compiler.jit import jitted, start_program
 from plyground.native.compiler.lowering import Unlinked, compiling_ours
-from plyground.native.compiler.twins import start_program, twin
 from plyground.native.equality import OWN_EQUALITY
 from plyground.native.errors import FIELD_CHANGES, NotCompilableError
 from plyground.native.machine import ENTRY, ObjectCode, target_machine
-from plyground.native.subset.runtime import GROW_BUFFER
+from plyground.native.subset.memory import GROW_BUFFER
 
 _COLOUR: Final = re.compile(r"\x1b\[[0-9;]*m")
 _PREAMBLE: Final = ("Failed in nopython", "- Resolution failure", "During:")
@@ -38,6 +36,64 @@ _OWN_REASONS: Final = (FIELD_CHANGES, ONE_KIND, OWN_EQUALITY)
 _PROCESS_ADDRESS: Final = "numba.dynamic.globals"
 # Compiled code runs without the interpreter's lock, and must never call it.
 _INTERPRETER: Final = ("Py", "_Py", "numba_gil")
+# Reference counts, linked in place of Numba's runtime. Nothing that compiled code allocates reaches
+# Python or another thread, so they need not be atomic, and a warm start need not import Numba.
+# A block starts as Numba's does: count, destructor, destructor of the items, data, capacity.
+_COUNTING: Final = """
+%block = type { i64, ptr, ptr, ptr, i64 }
+
+define ptr @NRT_MemInfo_data_fast(ptr %block) alwaysinline {
+  %data = getelementptr %block, ptr %block, i32 0, i32 3
+  %result = load ptr, ptr %data
+  ret ptr %result
+}
+
+define void @NRT_incref(ptr %block) alwaysinline {
+  %unowned = icmp eq ptr %block, null
+  br i1 %unowned, label %done, label %count
+count:
+  %old = load i64, ptr %block
+  %new = add i64 %old, 1
+  store i64 %new, ptr %block
+  br label %done
+done:
+  ret void
+}
+
+define void @NRT_decref(ptr %block) alwaysinline {
+  %unowned = icmp eq ptr %block, null
+  br i1 %unowned, label %done, label %count
+count:
+  %old = load i64, ptr %block
+  %new = sub i64 %old, 1
+  store i64 %new, ptr %block
+  %last = icmp eq i64 %new, 0
+  br i1 %last, label %release, label %done
+release:
+  call void @NRT_MemInfo_call_dtor(ptr %block)
+  br label %done
+done:
+  ret void
+}
+"""
+
+# A program that allocates nothing has nothing to count: Python owns the arrays that it passes.
+_NO_COUNTING: Final = """
+define void @NRT_incref(ptr %block) alwaysinline { ret void }
+define void @NRT_decref(ptr %block) alwaysinline { ret void }
+"""
+
+_NUMBAS_MEMORY: Final = "declare void @NRT_MemInfo_call_dtor(ptr)"
+
+# All that is counted then is a buffer of a user's items that has outgrown the stack.
+_BUFFERS: Final = """
+declare void @free(ptr)
+
+define void @NRT_MemInfo_call_dtor(ptr %block) {
+  call void @free(ptr %block)
+  ret void
+}
+"""
 
 
 def compile_function(function: Callable[..., int], shape: Hashable) -> ObjectCode:
@@ -57,7 +113,7 @@ def link_program(function: Callable[..., int], shape: Hashable) -> Any:
         warnings.simplefilter("ignore", NumbaWarning)
         try:
             start_program(function, shape)
-            lowered = lower_entry(function, shape, twin)
+            lowered = lower_entry(function, shape, jitted)
         except NotCompilableError:
             raise
         # On code that it does not support, Numba raises errors of every kind.
@@ -96,7 +152,7 @@ def _link(root: Any, entry_name: str) -> Any:
             ]
         module.link_in(_weak_copy(library))
     module.link_in(_recursion_pointers(module))
-    module.link_in(allocator_for(module))
+    module.link_in(_allocator_for(module))
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name == entry_name:
             symbol.name, symbol.linkage = ENTRY, "external"
@@ -160,3 +216,12 @@ def needs_runtime(module: Any, provided: Container[str] = ()) -> bool:
         if not llvm.address_of_symbol(name):
             raise NotCompilableError(f"the code needs {name}, which cannot be linked")
     return bool(outside)
+
+
+def _allocator_for(module: Any) -> Any:
+    """The reference counting to link in. Code that makes arrays keeps Numba's allocator."""
+    missing = {function.name for function in module.functions if function.is_declaration}
+    if {name for name in missing if name.startswith("NRT_")} - {"NRT_incref", "NRT_decref"}:
+        return llvm.parse_assembly(_COUNTING + _NUMBAS_MEMORY)
+    has_buffers = any(function.name == GROW_BUFFER for function in module.functions)
+    return llvm.parse_assembly(_COUNTING + _BUFFERS if has_buffers else _NO_COUNTING)

@@ -14,10 +14,10 @@ from numba.core.errors import NumbaError
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.extending import intrinsic, register_model
 
-from plyground.native.arguments import Record
+from plyground.native.arguments import RecordShape
 from plyground.native.compiler import shapes
 from plyground.native.compiler.entry import lower_routine
-from plyground.native.compiler.records import shape_of_type
+from plyground.native.compiler.shapes import shape_of_type
 from plyground.native.errors import NotCompilableError
 from plyground.native.subset.shapes import NoShapeError, word_count
 from plyground.native.subset.translation import Request, Routine, Translation, Use, translate
@@ -34,14 +34,16 @@ _WORDS_ON_STACK: Final = 256
 class Translator:
     """Translates users' functions for one set of models, and each only once."""
 
-    def __init__(self, twin: Callable[[Any], Any]) -> None:
-        self.twin = twin
+    def __init__(self, jitted: Callable[[Any], Any]) -> None:
+        self.jitted = jitted
         self.models: dict[type, Hashable] = {}
         self.translation = functools.cache(self._translate)
         self._routine = functools.cache(self._lower_routine)
         self._libraries: dict[Routine, Any] = {}
 
-    def _translate(self, function: FunctionType, shape: Record, use: Use) -> Translation | None:
+    def _translate(
+        self, function: FunctionType, shape: RecordShape, use: Use
+    ) -> Translation | None:
         try:
             return translate(Request(function, shape.fields, use, self.models, self._routine))
         except NoShapeError:
@@ -49,7 +51,7 @@ class Translator:
 
     def _lower_routine(self, function: Callable[..., Any], given: tuple[Hashable, ...]) -> Routine:
         try:
-            routine, library = lower_routine(function, Record(tuple, given), self.twin)
+            routine, library = lower_routine(function, RecordShape(tuple, given), self.jitted)
         except NumbaError as error:
             raise NotCompilableError(str(error)) from error
         self._libraries[routine] = library
@@ -63,7 +65,7 @@ class Translator:
             given = [types.unliteral(kind) for kind in padded if kind != types.ellipsis]
             call = Call(self, function, types.BaseTuple.from_types(given))
             value = call.translation(Use.VALUE)
-            result = shapes.type_of(value.result, self.twin) if value else call
+            result = shapes.type_of(value.result, self.jitted) if value else call
 
             def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
                 parts = cgutils.unpack_tuple(builder, arguments[0], len(given))
@@ -104,7 +106,7 @@ class Call(types.IterableType):
     def iterator_type(self) -> Any:
         items = self.translation(Use.ITEMS)
         assert items is not None
-        return _Cursor(shapes.type_of(items.result, self.translator.twin))
+        return _Cursor(shapes.type_of(items.result, self.translator.jitted))
 
     def translation(self, use: Use) -> Translation | None:
         """The code for one use of the result. None for a `VALUE` that has no shape."""

@@ -1,4 +1,4 @@
-"""The machine twins of the functions in `vectors`, and the operators of a vector."""
+"""Overloads of the functions in `native.vectors`, and the operators of a vector."""
 
 import operator
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from numba.core.datamodel import models
 from numba.extending import lower_builtin, register_model, type_callable
 
 from plyground.native import vectors
-from plyground.native.compiler.blocks import check_index, item_address
-from plyground.native.compiler.intrinsics import Emit, twin_of
+from plyground.native.compiler.jit import Emit, overload
+from plyground.native.compiler.shapes import check_index, item_address
 
 _LANE: Final = ir.IntType(32)
 _BYTE_BITS: Final = 8
@@ -102,7 +102,7 @@ def _address(context: Any, builder: Any, block: Any, rows: Any, row: Any, kind: 
     return builder.bitcast(first, context.get_value_type(kind).as_pointer())
 
 
-@twin_of(vectors.load_row)
+@overload(vectors.load_row)
 def _load_row(typing: Any, block: Any, row: Any, lanes: Any) -> Any:
     kind = _Vector(block.dtype, lanes.literal_value)
 
@@ -114,7 +114,7 @@ def _load_row(typing: Any, block: Any, row: Any, lanes: Any) -> Any:
     return _generating(kind(block, types.int64, lanes), emit)
 
 
-@twin_of(vectors.store_row)
+@overload(vectors.store_row)
 def _store_row(typing: Any, block: Any, row: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, rows: Any, row: Any, vector: Any) -> Any:
         address = _address(context, builder, block, rows, row, kind)
@@ -125,7 +125,7 @@ def _store_row(typing: Any, block: Any, row: Any, kind: Any) -> Any:
     return _generating(types.void(block, types.int64, kind), emit) if fits else None
 
 
-@twin_of(vectors.converted)
+@overload(vectors.converted)
 def _converted(typing: Any, source: Any, number: Any) -> Any:
     kind = _Vector(number.instance_type, source.lanes)
 
@@ -138,7 +138,7 @@ def _converted(typing: Any, source: Any, number: Any) -> Any:
     return _generating(kind(source, number), emit)
 
 
-@twin_of(vectors.clip)
+@overload(vectors.clip)
 def _clip(typing: Any, kind: Any, low: Any, high: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any, least: Any, most: Any) -> Any:
         least = _spread(context, builder, least, low, kind)
@@ -149,7 +149,7 @@ def _clip(typing: Any, kind: Any, low: Any, high: Any) -> Any:
     return _generating(kind(kind, low, high), emit)
 
 
-@twin_of(vectors.where_positive)
+@overload(vectors.where_positive)
 def _where_positive(typing: Any, gate: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, gates: Any, vector: Any) -> Any:
         is_open = _is_above(builder, gate, gates, gates.type(None))
@@ -158,7 +158,7 @@ def _where_positive(typing: Any, gate: Any, kind: Any) -> Any:
     return _generating(kind(gate, kind), emit)
 
 
-@twin_of(vectors.square_root)
+@overload(vectors.square_root)
 def _square_root(typing: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any) -> Any:
         name = f"llvm.sqrt.v{kind.lanes}f{kind.number.bitwidth}"
@@ -170,7 +170,7 @@ def _square_root(typing: Any, kind: Any) -> Any:
     return _generating(kind(kind), emit)
 
 
-@twin_of(vectors.total)
+@overload(vectors.total)
 def _total(typing: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any) -> Any:
         while half := vector.type.count // 2:

@@ -1,4 +1,4 @@
-"""The machine twins of `wide`: LLVM's integers of any width."""
+"""Overloads of `native.wide`, on LLVM's integers of any width."""
 
 import operator
 from typing import Any, Final
@@ -12,7 +12,8 @@ from numba.extending import register_model
 
 from plyground.native import wide
 from plyground.native.bits import WORD_BITS
-from plyground.native.compiler.intrinsics import emitting, twin_of
+from plyground.native.compiler.jit import emitting, overload
+from plyground.native.compiler.shapes import check_index
 
 _WORD: Final = ir.IntType(WORD_BITS)
 
@@ -66,7 +67,7 @@ _operator((operator.ne,), _compared("!="), 2, types.boolean)
 _operator((bool,), cgutils.is_not_null, 1, types.boolean)
 
 
-@twin_of(wide.join_words)
+@overload(wide.join_words)
 def _join_words(typing: Any, words: Any) -> Any:
     kind = _Wide(len(words))
 
@@ -80,7 +81,7 @@ def _join_words(typing: Any, words: Any) -> Any:
     return emitting(kind(types.UniTuple(types.int64, len(words))), emit)
 
 
-@twin_of(wide.split_words)
+@overload(wide.split_words)
 def _split_words(typing: Any, value: Any, like: Any) -> Any:
     def emit(builder: Any, value: Any, _: Any) -> Any:
         places = (value.type(index * WORD_BITS) for index in range(len(like)))
@@ -90,7 +91,7 @@ def _split_words(typing: Any, value: Any, like: Any) -> Any:
     return emitting(types.UniTuple(types.int64, len(like))(_Wide(len(like)), like), emit)
 
 
-@twin_of(wide.wide_bit)
+@overload(wide.wide_bit)
 def _wide_bit(typing: Any, position: Any, like: Any) -> Any:
     machine_type = _Wide(len(like)).machine_type
 
@@ -107,16 +108,31 @@ def _wide_bit(typing: Any, position: Any, like: Any) -> Any:
     return emitting(_Wide(len(like))(types.int64, like), emit)
 
 
-@twin_of(wide.wide_popcount)
+@overload(wide.wide_popcount)
 def _wide_popcount(typing: Any, value: Any) -> Any:
     return emitting(
         types.int64(value), lambda builder, value: builder.trunc(builder.ctpop(value), _WORD)
     )
 
 
-@twin_of(wide.wide_lowest_bit)
+@overload(wide.wide_lowest_bit)
 def _wide_lowest_bit(typing: Any, value: Any) -> Any:
     def emit(builder: Any, value: Any) -> Any:
         return builder.trunc(builder.cttz(value, cgutils.false_bit), _WORD)
 
     return emitting(types.int64(value), emit)
+
+
+@overload(wide.with_item)
+def _with_item(typing: Any, words: Any, index: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        items, index, word = arguments
+        check_index(context, builder, index, index.type(len(words)))
+        for place in range(len(words)):
+            is_here = builder.icmp_signed("==", index, index.type(place))
+            item = builder.select(is_here, word, builder.extract_value(items, place))
+            items = builder.insert_value(items, item, place)
+        return items
+
+    kind = types.UniTuple(types.int64, len(words))
+    return kind(kind, types.int64, types.int64), generate

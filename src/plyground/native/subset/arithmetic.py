@@ -48,7 +48,7 @@ _LARGEST_SHIFT: Final = 4096
 
 
 def whole(context: Context, value: Value) -> Value:
-    """The value, once it is sure not to have lost its high bits."""
+    """The value, after a check that it has not overflowed."""
     if value.overflow == "true":
         raise Obstacle(TOO_WIDE)
     if value.overflow:
@@ -57,7 +57,7 @@ def whole(context: Context, value: Value) -> Value:
 
 
 def from_flag(context: Context, flag: str) -> Value:
-    """0 or 1."""
+    """An LLVM flag as the integer 0 or 1."""
     return integer(context.code.emit(f"zext i1 {flag} to i64"))
 
 

@@ -1,4 +1,4 @@
-"""`owner.name`: fields, methods, properties and constants."""
+"""Translates `owner.name`: fields, methods, properties and constants."""
 
 import enum
 import inspect
@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, Final
 
-from plyground.native.fields import field_names
-from plyground.native.fingerprint import is_library
+from plyground.native.classes import field_names
+from plyground.native.source import is_library
 from plyground.native.subset.constants import constant
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import present
-from plyground.native.subset.library import primitives
-from plyground.native.subset.library.index import METHODS
+from plyground.native.subset.library import METHODS, primitives
 from plyground.native.subset.operations import is_tuple
-from plyground.native.subset.records import is_library_record, require_usual
 from plyground.native.subset.types import (
     INTEGER,
     List,
@@ -24,7 +22,9 @@ from plyground.native.subset.types import (
     Struct,
     Value,
     is_dataclass,
+    is_library_record,
     is_plain_tuple,
+    require_usual,
 )
 
 _MISSING: Final = object()
@@ -32,7 +32,7 @@ _FIELD_OF_TUPLE: Final = "_tuplegetter"
 
 
 def get_attribute(context: Context, owner: Value, name: str) -> Value:
-    """What Python would find."""
+    """The attribute, looked up as Python would."""
     kind = (owner := present(context, owner)).type
     if name.startswith("__") and name != "__class__":
         raise Obstacle(f"`{name}` does not compile; use a name with one `_` before it, or none")
@@ -49,7 +49,7 @@ def get_attribute(context: Context, owner: Value, name: str) -> Value:
 
 
 def bind(function: object, owner: Value) -> Value:
-    """A method."""
+    """The function as a method of the owner."""
     return Value(Method(Static(function), owner.type), owner.words)
 
 

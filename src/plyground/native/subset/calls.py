@@ -1,4 +1,4 @@
-"""Calls of anything: functions, methods, built-ins and classes."""
+"""Translates calls of functions, methods, built-ins and classes."""
 
 import dataclasses
 import enum
@@ -10,20 +10,17 @@ from typing import Any, Final
 
 from plyground.native import action_codes
 from plyground.native.arguments import NOT_MADE_PLAINLY
-from plyground.native.fields import field_names, is_made_plainly, is_record
-from plyground.native.fingerprint import is_library
-from plyground.native.source import definition_of, is_users
-from plyground.native.special_methods import is_integer
+from plyground.native.classes import field_names, is_integer, is_made_plainly, is_record
+from plyground.native.source import definition_of, is_library, is_users
 from plyground.native.subset import operations
 from plyground.native.subset.constants import TEXT, constant
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import present
 from plyground.native.subset.inlining import Callee, Finish, inline
-from plyground.native.subset.library import primitives
-from plyground.native.subset.library.index import COUNTERPARTS
-from plyground.native.subset.records import LIBRARY, require_usual
+from plyground.native.subset.library import COUNTERPARTS, primitives
 from plyground.native.subset.scopes import signature_of
 from plyground.native.subset.types import (
+    LIBRARY,
     Closure,
     Method,
     Obstacle,
@@ -32,6 +29,7 @@ from plyground.native.subset.types import (
     Transient,
     Value,
     is_dataclass,
+    require_usual,
     struct,
     types_in,
 )
@@ -101,7 +99,7 @@ def _counterpart(target: object) -> Any:
 
 
 def require_compilable(function: Value) -> None:
-    """An obstacle if no call of the function compiles, whatever its arguments."""
+    """Raise `Obstacle` if no call of the function compiles, whatever its arguments."""
     if not isinstance(function.type, Static):
         return
     target = _counterpart(function.type.value)
@@ -195,7 +193,7 @@ def _member(context: Context, cls: type[enum.IntEnum], number: Value) -> Value:
     number = primitives.index.emit(context, number)
     members = struct([constant(context, member) for member in cls])
     is_member = operations.contains(context, members, number).word
-    context.give_up_if(context.code.compare("eq", is_member, 0), "this raises an error")
+    context.give_up_if(context.code.compare("eq", is_member, 0))
     return number
 
 

@@ -7,9 +7,8 @@ from types import ModuleType
 from typing import Any, Final
 
 from plyground.native.bits import wrap
+from plyground.native.classes import field_values, is_integer, is_record
 from plyground.native.errors import TOO_WIDE
-from plyground.native.fields import field_values, is_record
-from plyground.native.special_methods import is_integer
 from plyground.native.subset import memory
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import EXACT_IN_FLOAT, NOT_EXACT, real

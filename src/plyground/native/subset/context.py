@@ -11,7 +11,7 @@ from plyground.native.errors import HaltedError, NotCompilableError, at_place
 from plyground.native.source import Place
 from plyground.native.subset.inference import Inference
 from plyground.native.subset.llvm import Function, Module
-from plyground.native.subset.scopes import Frame
+from plyground.native.subset.scopes import Comprehension, Frame
 from plyground.native.subset.types import NOTHING, UNKNOWN, Contents, List, Obstacle, Type, Value
 
 _RAISES: Final = "this raises an error"
@@ -26,7 +26,7 @@ class Unreachable(Exception):  # noqa: N818 - no error
 
 
 class Position(NamedTuple):
-    """What is being translated."""
+    """The frame and the node that are being translated."""
 
     frame: Frame | None = None
     node: ast.AST | None = None
@@ -34,7 +34,7 @@ class Position(NamedTuple):
 
 
 class Context(ABC):
-    """What every part of the translator works on."""
+    """The translator's state, and the calls by which its parts reach each other."""
 
     def __init__(self, inference: Inference) -> None:
         self.inference, self.module, self.code = inference, Module(), Function()
@@ -54,6 +54,10 @@ class Context(ABC):
         """Translate an expression."""
 
     @abstractmethod
+    def comprehension(self, node: Comprehension, *, ignores_order: bool = False) -> Value:
+        """Translate a comprehension. One whose order is ignored may go over a set."""
+
+    @abstractmethod
     def execute(self, statements: Sequence[ast.stmt]) -> None:
         """Translate statements."""
 
@@ -71,7 +75,7 @@ class Context(ABC):
 
     @property
     def frame(self) -> Frame:
-        """The current one."""
+        """The frame that is being translated."""
         assert self.position.frame is not None
         return self.position.frame
 
@@ -109,6 +113,15 @@ class Context(ABC):
             yield
         finally:
             self.is_repeated = before
+
+    @contextlib.contextmanager
+    def out_of_order(self) -> Iterator[None]:
+        """Write code that may run in another order than Python's, and leaves errors to Python."""
+        before, self.is_out_of_order = self.is_out_of_order, True
+        try:
+            yield
+        finally:
+            self.is_out_of_order = before
 
     def attempt(self, translate: Callable[[], Value | None]) -> Value:
         """The value, or an unknown one if there is an obstacle in a user's code."""
@@ -148,7 +161,7 @@ class Context(ABC):
             kind, arguments = NotCompilableError, (_RAISES,)
         return self.module.error(kind, arguments, self.position.place)
 
-    def give_up_if(self, flag: str, reason: str) -> None:
+    def give_up_if(self, flag: str, reason: str = _RAISES) -> None:
         """Leave the work to Python, if the flag is set."""
         self.raise_if(flag, NotCompilableError, reason)
 

@@ -75,7 +75,7 @@ def as_row(context: Context, value: Value, item: Type = NEVER, *, is_kept: bool 
 
 
 def present(context: Context, value: Value) -> Value:
-    """The value, for an operation that takes no None. Python would raise an error for that."""
+    """The value, after a check that it is not None, for which Python would raise an error."""
     reason = "None is used as a value here"
     if value.type is NONE:
         context.give_up(reason)

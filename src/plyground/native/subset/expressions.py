@@ -1,29 +1,26 @@
-"""Expressions, in the order in which Python works them out."""
+"""Translates expressions, in the order in which Python works them out."""
 
 import ast
 import builtins
 import enum
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Final
 
 from plyground.native.bits import wrap
-from plyground.native.subset import arithmetic, calls, memory, operations, set_loops
+from plyground.native.subset import arithmetic, calls, memory, operations
 from plyground.native.subset.attributes import bind, get_attribute
 from plyground.native.subset.constants import TEXT, constant
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import as_row, bound, present, real
 from plyground.native.subset.flow import choose
-from plyground.native.subset.hashing import require_key
-from plyground.native.subset.inlining import Callee, entered
 from plyground.native.subset.library import functions, primitives
 from plyground.native.subset.operations import FALSE, TRUE
-from plyground.native.subset.scopes import Comprehension, Frame
+from plyground.native.subset.scopes import Frame
 from plyground.native.subset.types import (
     FLOAT,
     NOTHING,
     UNBOUND,
-    UNKNOWN,
     Closure,
     Conflict,
     Generator,
@@ -40,6 +37,8 @@ from plyground.native.subset.types import (
 _USED: Final = Value(Conflict("is an iterator that has been used; keep its items with `list(...)`"))
 _OPPOSITES: Final[dict[type, type]] = {ast.NotEq: ast.Eq, ast.NotIn: ast.In, ast.IsNot: ast.Is}
 _INFINITIES: Final = {"inf": math.inf, "+inf": math.inf, "-inf": -math.inf}
+# Given integers or tuples of them, and no key, these give the same for any order.
+_IGNORING_ORDER: Final = (all, any, frozenset, max, min, set, sorted, sum)
 
 
 def evaluate(context: Context, node: ast.expr) -> Value:
@@ -95,7 +94,7 @@ def _low_bits(context: Context, node: ast.expr) -> Value:
             pairs = [calls.pack([evaluate(context, each) for each in pair]) for pair in parts]
             return context.call_library("dict", struct(pairs))
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-            return _comprehension(context, node)
+            return context.comprehension(node)
         case ast.Lambda():
             return Value(Closure(node, context.frame))
         case ast.NamedExpr(ast.Name(name), value):
@@ -229,7 +228,7 @@ def bounds(context: Context, part: ast.Slice) -> list[Value]:
 
 
 def only_read(context: Context, node: ast.expr) -> Value:
-    """A list that is written out only to be read need not be made."""
+    """Evaluate an expression that is only read. A list that is written out becomes a tuple."""
     if isinstance(node, ast.List) and not any(isinstance(it, ast.Starred) for it in node.elts):
         return calls.pack([evaluate(context, item) for item in node.elts])
     return evaluate(context, node)
@@ -243,7 +242,8 @@ def iterator_of(context: Context, node: ast.expr, items: Value | None = None) ->
         )
 
 
-def _new_list(context: Context) -> Value:
+def empty_list(context: Context) -> Value:
+    """A new list, whose type belongs to the current node."""
     return memory.new_list(context, List(context.inference.contents(context.site)))
 
 
@@ -261,116 +261,17 @@ def _display(context: Context, node: ast.expr, items: Sequence[ast.expr]) -> Val
         if is_fixed:
             values += value.fields if isinstance(item, ast.Starred) else [value]
             continue
-        listed = listed or _new_list(context)
+        listed = listed or empty_list(context)
         primitives.append_all.emit(context, listed, calls.pack(values))
         with context.at(item):
             context.call_library("extend", listed, value)
         values = []
     made = calls.pack(values) if context.frame.is_users else struct(values)
     if listed or isinstance(node, ast.List):
-        listed = listed or _new_list(context)
+        listed = listed or empty_list(context)
         primitives.append_all.emit(context, listed, made)
         made = listed if isinstance(node, ast.List) else as_row(context, listed)
     return context.call_library("set", made) if isinstance(node, ast.Set) else made
-
-
-def _comprehension(context: Context, node: Comprehension, *, ignores_order: bool = False) -> Value:
-    items = only_read(context, source := node.generators[0].iter)
-    if operations.is_unordered(items.type) and (ignores_order or isinstance(node, ast.SetComp)):
-        members = iterator_of(context, source, context.call_library("in_any_order", items))
-        # Each item is worked out, so that no error goes unseen which another order would meet.
-        with set_loops.out_of_order(context), set_loops.changing_nothing(context, node):
-            listed = _collect(context, node, members, as_list=True)
-        require_key(listed.type.parts[0])
-        return context.call_library("set", listed) if isinstance(node, ast.SetComp) else listed
-    first = iterator_of(context, source, items)
-    return _collect(context, node, first, as_list=isinstance(node, ast.ListComp))
-
-
-def _collect(context: Context, node: Comprehension, first: Value, *, as_list: bool) -> Value:
-    position = context.position
-    callee = Callee(node, context.frame.function, context.frame)
-
-    def item() -> Value:
-        if isinstance(node, ast.DictComp):
-            return calls.pack([evaluate(context, node.key), evaluate(context, node.value)])
-        return calls.pack([evaluate(context, node.elt)]).fields[0]
-
-    def run(body: Callable[[Value], Value | None]) -> None:
-        with context.back_at(position), entered(context, callee):
-            _clauses(context, node.generators, first, lambda: body(item()))
-
-    if as_list:
-        listed = _new_list(context)
-        run(lambda each: primitives.append.emit(context, listed, each))
-        return listed
-    if isinstance(node, ast.GeneratorExp):
-        return Value(Generator(run))
-    return context.call_library(
-        "set" if isinstance(node, ast.SetComp) else "dict", Value(Generator(run))
-    )
-
-
-def _clauses(
-    context: Context,
-    clauses: Sequence[ast.comprehension],
-    items: Value,
-    body: Callable[[], Value | None],
-) -> None:
-    clause, *rest = clauses
-
-    def passing(conditions: Sequence[ast.expr]) -> None:
-        if conditions:
-            choose(context, test(context, conditions[0]), lambda: passing(conditions[1:]))
-        elif rest:
-            _clauses(context, rest, iterator_of(context, rest[0].iter), body)
-        else:
-            context.attempt(body)
-
-    def each(item: Value) -> None:
-        assign(context, clause.target, item)
-        passing(clause.ifs)
-
-    operations.iterate(context, items, each)
-
-
-def assign(context: Context, target: ast.expr, value: Value) -> None:
-    """`target = value`."""
-    with context.at(target):
-        match target:
-            case ast.Name(name):
-                context.variables[context.frame, name] = value
-            case ast.Tuple(targets) | ast.List(targets):
-                _assign_each(context, targets, value)
-            case ast.Subscript(owner, ast.Slice(step=None) as part):
-                items, (start, stop, _) = evaluate(context, owner), bounds(context, part)
-                context.call_library("set_slice", items, start, stop, value)
-            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
-                operations.set_item(
-                    context, evaluate(context, owner), evaluate(context, index), value
-                )
-            case ast.Attribute():
-                raise Obstacle(
-                    "assigning to a field does not compile; make a new state with all its fields"
-                )
-            case _:
-                raise Obstacle("assigning to a slice with a step does not compile; write a loop")
-
-
-def _assign_each(context: Context, targets: list[ast.expr], items: Value) -> None:
-    star = next((at for at, it in enumerate(targets) if isinstance(it, ast.Starred)), None)
-    if star is None or items.type is UNKNOWN:
-        values = operations.unpack(context, items, len(targets))
-    else:
-        counts = integer(star), integer(len(targets) - star - 1)
-        before, rest, after = context.call_library("split", items, *counts).fields
-        first, last = (
-            operations.unpack(context, *it)
-            for it in ((before, star), (after, len(targets) - star - 1))
-        )
-        values = [*first, rest, *last]
-    for target, value in zip(targets, values, strict=True):
-        assign(context, target.value if isinstance(target, ast.Starred) else target, value)
 
 
 def _call(context: Context, node: ast.Call) -> Value:
@@ -390,7 +291,7 @@ def _call(context: Context, node: ast.Call) -> Value:
             return integer(primitives.index.emit(context, _operand(context, number)).word)
         case [ast.GeneratorExp() | ast.ListComp() as loop] if _ignores_order(function, node):
             with context.at(loop):
-                given = _comprehension(context, loop, ignores_order=True)
+                given = context.comprehension(loop, ignores_order=True)
             return calls.call(context, function, [given], {})
     arguments: list[Value] = []
     calls.require_compilable(function)
@@ -414,4 +315,4 @@ def _call(context: Context, node: ast.Call) -> Value:
 
 
 def _ignores_order(function: Value, node: ast.Call) -> bool:
-    return not node.keywords and function.type in [*map(Static, set_loops.IGNORING_ORDER)]
+    return not node.keywords and function.type in [*map(Static, _IGNORING_ORDER)]

@@ -9,7 +9,7 @@ from plyground.native.halting import MUST_HALT
 from plyground.native.subset.context import Context, Key, Unreachable, Variables
 from plyground.native.subset.conversion import convert
 from plyground.native.subset.llvm import record
-from plyground.native.subset.runtime import STEPS_PER_POLL
+from plyground.native.subset.memory import STEPS_PER_POLL
 from plyground.native.subset.types import INTEGER, NEVER, NOTHING, UNBOUND, Type, Value
 
 _UNASSIGNED = Value(UNBOUND)

@@ -3,13 +3,12 @@
 from typing import Any
 
 from plyground.native.bits import WORD_BITS, wrap
-from plyground.native.fields import field_values
+from plyground.native.classes import field_values
 from plyground.native.generic import HASH_MULTIPLIER, class_salt
 from plyground.native.subset import memory
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import as_row, present
 from plyground.native.subset.operations import has_items
-from plyground.native.subset.records import is_library_record, require_comparable, require_usual
 from plyground.native.subset.types import (
     INTEGER,
     LABEL,
@@ -23,13 +22,16 @@ from plyground.native.subset.types import (
     Value,
     Word,
     is_dataclass,
+    is_library_record,
     number_of_label,
+    require_comparable,
+    require_usual,
     types_in,
 )
 
 
 def require_key(kind: Type) -> None:
-    """An obstacle unless Python can hash the type, and equal values have equal digests."""
+    """Raise `Obstacle` unless Python can hash the type, and equal values have equal digests."""
     for part in types_in(kind):
         if isinstance(part, Struct) and not is_library_record(part):
             require_usual(part)

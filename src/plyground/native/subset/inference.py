@@ -29,7 +29,7 @@ _MIXED: Final = "{} and {} meet here; keep to one kind of value"
 
 
 class Inference:
-    """Facts by the site in the code that they are about. They only ever widen."""
+    """Facts about types, by the site in the code that they are about. They only ever widen."""
 
     def __init__(self) -> None:
         self.facts: dict[Hashable, Any] = {}
@@ -46,12 +46,12 @@ class Inference:
         return joined
 
     def contents(self, site: Hashable, *, is_global: bool = False) -> Contents:
-        """Those of the lists that are made at the site."""
+        """What is known of the lists that are made at the site."""
         found: Contents = self.facts.setdefault((site, Contents), Contents(is_global=is_global))
         return found
 
     def admit(self, contents: Contents, item: Type) -> Type:
-        """Let those lists hold the item, and give the type of their items."""
+        """Widen the contents to hold the item, and give the type of their items."""
         for part in types_in(item):
             if isinstance(part, Transient):
                 raise Obstacle("{} cannot be kept in a list; keep its items or results", part)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from types import FunctionType
 from typing import Final, NamedTuple, NoReturn
 
-from plyground.native.subset import runtime
+from plyground.native.subset import memory
 from plyground.native.subset.context import Context, Key, Unreachable, Variables
 from plyground.native.subset.conversion import convert
 from plyground.native.subset.flow import Merge, poll
@@ -106,7 +106,7 @@ def inline(
 
 
 def _is_outlined(context: Context, frame: Frame, arguments: dict[str, Value]) -> bool:
-    """A loop's body is written once for each `yield`, so a large call in it is worth sharing."""
+    """Whether the call is not inlined. A large one may be written once for each `yield`."""
     is_marked = not frame.outer and vars(frame.function).get("outlined", False)
     is_large = frame.is_users and context.memo.get((frame, "size"), 0) > _LARGE
     given = (kind for value in arguments.values() for kind in types_in(value.type))
@@ -116,7 +116,7 @@ def _is_outlined(context: Context, frame: Frame, arguments: dict[str, Value]) ->
 
 
 def _earlier_call(context: Context, callee: Callee) -> Frame | None:
-    """The library recurses only on types, which ends while compiling."""
+    """The caller that makes this call recursive. The library recurses only on types."""
     frames = context.position.frame.callers() if context.position.frame else ()
     return next((f for f in frames if f.is_users and (f.node, f.function, f.outer) == callee), None)
 
@@ -178,13 +178,13 @@ def _freeing(
         yield results
         return
     code, allocations, changes = context.code, context.allocations, len(context.changes)
-    before = code.load(runtime.ARENA, "%arena")
+    before = code.load(memory.ARENA, "%arena")
     yield results
     outlasts = POINTER in results[0].type.layout or isinstance(results[0].type, Transient)
     outlasts |= context.may_have_changed(given, since=changes)
     if context.allocations > allocations and not outlasts:
         code.do(f"call void @free_chunks(ptr %arena, ptr {before[2]})")
-        code.store(runtime.ARENA, before, "%arena")
+        code.store(memory.ARENA, before, "%arena")
 
 
 def _call_outlined(context: Context, frame: Frame, arguments: dict[str, Value]) -> Value:

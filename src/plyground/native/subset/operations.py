@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Final
 
-from plyground.native.special_methods import is_integer
+from plyground.native.classes import is_integer
 from plyground.native.subset import arithmetic, memory
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import as_row, convert, present
 from plyground.native.subset.flow import choose
-from plyground.native.subset.records import is_library_record, require_comparable, require_usual
 from plyground.native.subset.types import (
     INTEGER,
     LABEL,
@@ -33,9 +32,12 @@ from plyground.native.subset.types import (
     Word,
     integer,
     is_dataclass,
+    is_library_record,
     is_number,
     is_plain_tuple,
     number_of_label,
+    require_comparable,
+    require_usual,
     struct,
 )
 
@@ -127,7 +129,7 @@ def length(context: Context, value: Value) -> Value:
 
 
 def identical(context: Context, left: Value, right: Value) -> Value:
-    """`left is right`. Python may or may not share equal numbers and tuples."""
+    """`left is right`, but not for numbers and tuples, which Python may or may not share."""
     for one, other in ((left.type, right), (right.type, left)):
         if one is NONE and isinstance(other.type, Maybe):
             return negation(context, integer(other.word))

@@ -6,14 +6,13 @@ from types import FunctionType
 from typing import Final
 
 from plyground.native import arguments
-from plyground.native.arguments import Record
+from plyground.native.arguments import RecordShape
+from plyground.native.classes import field_names
 from plyground.native.errors import FIELD_CHANGES
-from plyground.native.fields import field_names
 from plyground.native.subset import memory
 from plyground.native.subset.constants import SHORT_TUPLE
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import convert, present
-from plyground.native.subset.records import is_library_record
 from plyground.native.subset.types import (
     FLOAT,
     INTEGER,
@@ -31,6 +30,7 @@ from plyground.native.subset.types import (
     Type,
     Value,
     Word,
+    is_library_record,
     is_number,
     struct,
 )
@@ -52,14 +52,18 @@ class NoShapeError(Exception):
 def word_count(shape: Hashable) -> int:
     """How many words a value of the shape takes."""
     return (
-        sum(map(word_count, shape.fields)) if isinstance(shape, Record) else int(shape in _NUMBERS)
+        sum(map(word_count, shape.fields))
+        if isinstance(shape, RecordShape)
+        else int(shape in _NUMBERS)
     )
 
 
 def is_flat_tuple(shape: Hashable) -> bool:
     """Whether it is that of a plain tuple of integers."""
     return (
-        isinstance(shape, Record) and shape.cls is tuple and {*shape.fields} == {arguments.INTEGER}
+        isinstance(shape, RecordShape)
+        and shape.cls is tuple
+        and {*shape.fields} == {arguments.INTEGER}
     )
 
 
@@ -74,7 +78,7 @@ def shape_for(kind: Type, models: Mapping[type, Hashable]) -> Hashable:
     if isinstance(kind, Struct) and kind.cls in models:
         return models[kind.cls]
     if isinstance(kind, Struct) and kind.fields and not is_library_record(kind):
-        return Record(kind.cls, tuple(shape_for(field, models) for field in kind.fields))
+        return RecordShape(kind.cls, tuple(shape_for(field, models) for field in kind.fields))
     raise NoShapeError
 
 
@@ -85,10 +89,10 @@ def joined(one: Hashable, other: Hashable) -> Hashable:
     if {one, other} == {arguments.INTEGER, arguments.FLOAT}:
         return arguments.FLOAT
     match one, other:
-        case Record(cls, firsts), Record(its, seconds) if cls is its and len(firsts) == len(
-            seconds
-        ):
-            return Record(cls, tuple(map(joined, firsts, seconds)))
+        case RecordShape(cls, firsts), RecordShape(its, seconds) if cls is its and len(
+            firsts
+        ) == len(seconds):
+            return RecordShape(cls, tuple(map(joined, firsts, seconds)))
     raise NoShapeError
 
 
@@ -99,7 +103,7 @@ def read(context: Context, shape: Hashable, start: Word) -> Value:
         return Value(_NUMBERS[shape], code.load(_NUMBERS[shape].layout, start))
     if shape is None or isinstance(shape, FunctionType):
         return Value(Static(shape)) if shape else NOTHING
-    if not isinstance(shape, Record):
+    if not isinstance(shape, RecordShape):
         if shape is not UNKNOWN:
             context.report(Obstacle("an array does not compile; use a tuple"))
         return Value(UNKNOWN)
@@ -124,7 +128,7 @@ def write(context: Context, value: Value, shape: Hashable, start: Word, name: st
     ):
         return
     kind = (value := present(context, value)).type
-    if not isinstance(shape, Record):
+    if not isinstance(shape, RecordShape):
         if kind is not INTEGER and kind is not _NUMBERS.get(shape):
             advice = ", so write // for /, or start it as 0.0" if kind is FLOAT else ""
             raise Obstacle(f"{FIELD_CHANGES}: {name} is given {{}}{advice}", kind)
@@ -153,7 +157,7 @@ def write(context: Context, value: Value, shape: Hashable, start: Word, name: st
         context.attempt(lambda: write(context, field, part, place, title))  # noqa: B023 - called at once
 
 
-def places(context: Context, shape: Record, start: Word) -> Iterator[tuple[Hashable, Word]]:
+def places(context: Context, shape: RecordShape, start: Word) -> Iterator[tuple[Hashable, Word]]:
     """The shape and the address of each field."""
     offset = 0
     for field in shape.fields:

@@ -1,13 +1,20 @@
-"""Statements."""
+"""Translates statements: assignments, branches and loops."""
 
 import ast
 import builtins
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from plyground.native.subset import arithmetic, calls, operations, set_loops
+from plyground.native.subset import arithmetic, calls, operations
 from plyground.native.subset.context import Context
-from plyground.native.subset.expressions import assign, evaluate, iterator_of, only_read, read, test
+from plyground.native.subset.expressions import (
+    bounds,
+    evaluate,
+    iterator_of,
+    only_read,
+    read,
+    test,
+)
 from plyground.native.subset.flow import Merge, choose, loop
 from plyground.native.subset.scopes import Loop, bound_in
 from plyground.native.subset.types import (
@@ -15,10 +22,13 @@ from plyground.native.subset.types import (
     UNKNOWN,
     Closure,
     Conflict,
+    List,
     Obstacle,
     Static,
     Transient,
     Value,
+    integer,
+    types_in,
 )
 
 _INSTEAD: Final[dict[type, str]] = {
@@ -29,6 +39,16 @@ _INSTEAD: Final[dict[type, str]] = {
     ast.Delete: "`del` compiles only for one item of a list",
     ast.FunctionDef: "an inner function compiles only without a decorator",
 }
+_ARITHMETIC: Final = (
+    ast.Name,
+    ast.Constant,
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.operator,
+    ast.unaryop,
+    ast.Load,
+)
+_UNARY: Final = (ast.Name, ast.Constant, ast.UnaryOp, ast.unaryop, ast.Load)
 
 
 def execute(context: Context, statements: Sequence[ast.stmt]) -> None:
@@ -134,10 +154,10 @@ def _body(context: Context, end: Merge, statements: Callable[[], None]) -> None:
 
 def _for(context: Context, node: ast.For) -> None:
     items = only_read(context, node.iter)
-    if not (operations.is_unordered(items.type) and set_loops.fills_a_list(context, node)):
+    if not (operations.is_unordered(items.type) and _fills_a_list(context, node)):
         _loop_over(context, node, iterator_of(context, node.iter, items))
         return
-    with set_loops.out_of_order(context):
+    with context.out_of_order():
         _loop_over(context, node, context.call_library("in_any_order", items))
     last = Value(Conflict("depends on the order of a set; write `sorted(...)` around that"))
     context.variables.update({(context.frame, name): last for name in bound_in(node.target)})
@@ -183,3 +203,74 @@ def _raise(context: Context, error: ast.expr | None) -> None:
             if is_error and read(context, name).type == Static(kind):
                 context.raise_(kind, message)  # type: ignore[arg-type]
     context.give_up()
+
+
+def assign(context: Context, target: ast.expr, value: Value) -> None:
+    """`target = value`."""
+    with context.at(target):
+        match target:
+            case ast.Name(name):
+                context.variables[context.frame, name] = value
+            case ast.Tuple(targets) | ast.List(targets):
+                _assign_each(context, targets, value)
+            case ast.Subscript(owner, ast.Slice(step=None) as part):
+                items, (start, stop, _) = evaluate(context, owner), bounds(context, part)
+                context.call_library("set_slice", items, start, stop, value)
+            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
+                operations.set_item(
+                    context, evaluate(context, owner), evaluate(context, index), value
+                )
+            case ast.Attribute():
+                raise Obstacle(
+                    "assigning to a field does not compile; make a new state with all its fields"
+                )
+            case _:
+                raise Obstacle("assigning to a slice with a step does not compile; write a loop")
+
+
+def _assign_each(context: Context, targets: list[ast.expr], items: Value) -> None:
+    star = next((at for at, it in enumerate(targets) if isinstance(it, ast.Starred)), None)
+    if star is None or items.type is UNKNOWN:
+        values = operations.unpack(context, items, len(targets))
+    else:
+        counts = integer(star), integer(len(targets) - star - 1)
+        before, rest, after = context.call_library("split", items, *counts).fields
+        first, last = (
+            operations.unpack(context, *it)
+            for it in ((before, star), (after, len(targets) - star - 1))
+        )
+        values = [*first, rest, *last]
+    for target, value in zip(targets, values, strict=True):
+        assign(context, target.value if isinstance(target, ast.Starred) else target, value)
+
+
+def _fills_a_list(context: Context, loop: ast.For) -> bool:
+    """Whether the loop only puts one value into a list, like `for at in group: board[at] = 0`."""
+    match loop:
+        case ast.For(target, _, [ast.Assign([ast.Subscript(owner, index)], value)], []):
+            own, indexes = bound_in(target), [index]
+            while isinstance(owner, ast.Subscript):
+                indexes.append(owner.slice)
+                owner = owner.value
+            if not (
+                _is_made_of(target, (ast.Name, ast.Tuple, ast.Store))
+                and isinstance(owner, ast.Name)
+            ):
+                return False
+            mentioned = {each.id for each in ast.walk(value) if isinstance(each, ast.Name)}
+            is_simple = _is_made_of(value, _UNARY) and all(
+                _is_made_of(it, _ARITHMETIC) for it in indexes
+            )
+            items = context.variables.get((context.frame, owner.id))
+            return is_simple and not own & {*mentioned, owner.id} and _is_lists(items, len(indexes))
+    return False
+
+
+def _is_made_of(tree: ast.AST, kinds: tuple[type, ...]) -> bool:
+    return all(isinstance(node, kinds) for node in ast.walk(tree))
+
+
+def _is_lists(items: Value | None, depth: int) -> bool:
+    """A dict would keep its keys in the order of the loop."""
+    kinds = list(types_in(items.type))[:depth] if items else []
+    return len(kinds) == depth and all(isinstance(kind, List) for kind in kinds)

@@ -9,26 +9,18 @@ from types import FunctionType
 from typing import Any, Final, NamedTuple
 
 from plyground.native.action_codes import ONE_KIND
-from plyground.native.arguments import INTEGER, Record
-from plyground.native.errors import NotCompilableError, at_place
-from plyground.native.raising import RAISED
-from plyground.native.recursion import deep_recursion
+from plyground.native.arguments import INTEGER, RecordShape
+from plyground.native.errors import RAISED, NotCompilableError, at_place
 from plyground.native.source import place_of_function
-from plyground.native.subset import (
-    calls,
-    expressions,
-    memory,
-    operations,
-    runtime,
-    shapes,
-    statements,
-)
+from plyground.native.subset import calls, expressions, memory, operations, shapes, statements
+from plyground.native.subset.comprehensions import comprehension
 from plyground.native.subset.constants import SHORT_TUPLE
 from plyground.native.subset.context import Context, Position, Unreachable
 from plyground.native.subset.hashing import digest
 from plyground.native.subset.inference import Inference
 from plyground.native.subset.inlining import TooLargeError
-from plyground.native.subset.library.index import BY_NAME
+from plyground.native.subset.library import BY_NAME
+from plyground.native.subset.scopes import Comprehension
 from plyground.native.subset.types import INTEGER as INTEGER_TYPE
 from plyground.native.subset.types import (
     NEVER,
@@ -42,6 +34,7 @@ from plyground.native.subset.types import (
     Value,
     is_plain_tuple,
 )
+from plyground.native.threads import deep_recursion
 
 # The most items that one of Plyground's generators may give to a user's code.
 MAX_ITEMS_OF_OURS: Final = 1024
@@ -96,7 +89,7 @@ class Request(NamedTuple):
 
 
 def translate(request: Request) -> Translation:
-    """Raises `ObstaclesError`, or `NoShapeError` if a `VALUE` has no fixed shape."""
+    """Translate the call. Raises `ObstaclesError`, or `NoShapeError` for a `VALUE` of no shape."""
     inference = Inference()
     try:
         for _ in range(_MAX_PASSES):
@@ -123,6 +116,9 @@ class _Translator(Context):
     def evaluate(self, node: ast.expr) -> Value:
         return expressions.evaluate(self, node)
 
+    def comprehension(self, node: Comprehension, *, ignores_order: bool = False) -> Value:
+        return comprehension(self, node, ignores_order=ignores_order)
+
     def execute(self, body: Sequence[ast.stmt]) -> None:
         statements.execute(self, body)
 
@@ -140,8 +136,8 @@ class _Translator(Context):
         except (shapes.NoShapeError, NotCompilableError):
             raise Obstacle("this call of {} does not compile", Static(function)) from None
         self._routines.append(routine)
-        block = code.local(f"[{shapes.word_count(Record(tuple, kinds))} x i64]")
-        shapes.write(self, given, Record(tuple, kinds), block)
+        block = code.local(f"[{shapes.word_count(RecordShape(tuple, kinds))} x i64]")
+        shapes.write(self, given, RecordShape(tuple, kinds), block)
         size = MAX_ITEMS_OF_OURS if routine.gives_items else shapes.word_count(routine.result)
         is_small = size <= SHORT_TUPLE
         output = code.local(f"[{size} x i64]") if is_small else memory.allocate(self, [WORD], size)
@@ -166,7 +162,7 @@ class _Translator(Context):
         def call() -> Value:
             given = [
                 shapes.read(self, *it)
-                for it in shapes.places(self, Record(tuple, arguments), "%input")
+                for it in shapes.places(self, RecordShape(tuple, arguments), "%input")
             ]
             return calls.call(
                 self, Value(Static(function)), [*self._decoded(given)], {}, finish=hand_over
@@ -225,12 +221,12 @@ class _Translator(Context):
         code, words = self.code, shapes.word_count(shape)
         (count,), (_, _, room, _) = (
             code.load([WORD], "%count"),
-            code.load(runtime.BUFFER, "%output"),
+            code.load(memory.BUFFER, "%output"),
         )
         with code.rarely(code.compare("eq", count, room)):
             size = code.size_of([WORD], words)
             is_grown = code.emit(
-                f"call i1 @{runtime.GROW_BUFFER}(ptr %output, i64 {count}, i64 {size})"
+                f"call i1 @{memory.GROW_BUFFER}(ptr %output, i64 {count}, i64 {size})"
             )
             self.give_up_if(code.emit(f"xor i1 {is_grown}, true"), memory.TOO_LARGE)
         (start,) = code.load([POINTER], "%output")
@@ -243,14 +239,14 @@ class _Translator(Context):
             first = [text for text, each in self.obstacles.items() if not each.follows_another]
             raise ObstaclesError(first or list(self.obstacles))
         result, is_items = self.inference.facts.get(Use), self._request.use is Use.ITEMS
-        chunk = runtime.FIRST_CHUNK_BYTES if self.allocations else 0
+        chunk = memory.FIRST_CHUNK_BYTES if self.allocations else 0
         prologue = f"""
             %arena = alloca %Arena
             %steps = alloca i64
             %count = alloca i64
             %chunk = alloca [{chunk} x i8], align 16
             %depth = add i64 0, 0
-            store i64 {runtime.STEPS_PER_POLL}, ptr %steps
+            store i64 {memory.STEPS_PER_POLL}, ptr %steps
             store i64 0, ptr %count
             %end = getelementptr i8, ptr %chunk, i64 {chunk}
             %arena.0 = insertvalue %Arena zeroinitializer, ptr %chunk, 0
@@ -274,5 +270,5 @@ class _Translator(Context):
               %error = call ptr @body(ptr %input, ptr %output)
               ret ptr %error
             }}"""
-        text = "\n".join([runtime.RUNTIME, str(self.module), body, entry])
+        text = "\n".join([memory.RUNTIME, str(self.module), body, entry])
         return Translation(symbol, text, result or (INTEGER if is_items else None), self._routines)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from plyground.native.bits import wrap
+from plyground.native.classes import compared_fields, field_names, special_methods
 from plyground.native.source import Place
 
 # An operand in LLVM's syntax, or an integer that is known while compiling.
@@ -16,6 +17,7 @@ Word: TypeAlias = str | int
 WORD: Final = "i64"
 DOUBLE: Final = "double"
 POINTER: Final = "ptr"
+LIBRARY: Final = "plyground.native.subset.library"
 
 
 class Type:
@@ -140,7 +142,7 @@ class Contents:
 
     @property
     def root(self) -> "Contents":
-        """The one that speaks for them all."""
+        """The representative of them all."""
         return self if self.parent is self else self.parent.root
 
 
@@ -317,3 +319,24 @@ class Obstacle(Exception):  # noqa: N818 - it is a finding about the code, and n
         super().__init__(text.format(*types) if types else text)
         self.follows_another = any(UNKNOWN in types_in(each) for each in types)
         self.place: Place | None = None
+
+
+def is_library_record(kind: Type) -> bool:
+    """Whether it is the library's range, set or dict, whose special methods give its operations."""
+    return isinstance(kind, Struct) and kind.cls.__module__.startswith(LIBRARY)
+
+
+def require_usual(kind: Type, *methods: str) -> None:
+    """Raise `Obstacle` if the record has one of these special methods, or any if none is named."""
+    if isinstance(kind, Struct) and kind.cls is not tuple and not is_library_record(kind):
+        for name in special_methods(kind.cls):
+            if name in methods or not methods:
+                advice = "give the method an ordinary name, and call it"
+                raise Obstacle(f"`{kind.cls.__name__}.{name}` does not compile; {advice}")
+
+
+def require_comparable(kind: Struct) -> None:
+    """Raise `Obstacle` unless `==` compares all the record's fields and nothing else."""
+    require_usual(kind, "__eq__", "__ne__")
+    if is_dataclass(kind) and compared_fields(kind.cls) != field_names(kind.cls):
+        raise Obstacle("`==` on {} compiles only if it compares every field", kind)

@@ -9,7 +9,7 @@ from pathlib import Path
 from plyground.native import cache, kernel
 from plyground.native.errors import NotCompilableError
 from plyground.native.fingerprint import fingerprint
-from plyground.native.wasm.naming import CODE_SUFFIX, REFUSAL_SUFFIX, kernel_name
+from plyground.native.wasm import CODE_SUFFIX, ERROR_SUFFIX, kernel_name
 
 _wanted: dict[str, tuple[Callable[..., int], Hashable]] = {}
 
@@ -19,10 +19,10 @@ def dedicate_process() -> None:
     assert "numba" not in sys.modules
     # Numba would optimise its own helpers first, and so build 64-bit pointers into their offsets.
     os.environ["NUMBA_OPT"] = "0"
-    kernel.take_code_from(_note)
+    kernel.take_code_from(_record_request)
 
 
-def _note(function: Callable[..., int], shape: Hashable) -> None:
+def _record_request(function: Callable[..., int], shape: Hashable) -> None:
     _wanted[kernel_name(function, shape)] = (function, shape)
 
 
@@ -44,7 +44,7 @@ def build(name: str) -> tuple[str, bytes]:
         key = fingerprint(_toolchain(), function, shape)
         return name + CODE_SUFFIX, cache.read_or_compile(key, compile_it)
     except NotCompilableError as error:
-        return name + REFUSAL_SUFFIX, str(error).encode(errors="replace")
+        return name + ERROR_SUFFIX, str(error).encode(errors="replace")
 
 
 @functools.cache

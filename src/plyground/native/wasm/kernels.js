@@ -65,7 +65,7 @@ class Instance {
     const { memorySize, memoryAlign, tableSize } = runtime.getDylinkMetadata(module);
     const { start } = allocate(runtime, memorySize, 2 ** memoryAlign);
     new Uint8Array(runtime.memory.buffer, start, memorySize).fill(0);
-    /** @type {Record<string, any>} */
+    /** @type {RecordShape<string, any>} */
     const env = {
       memory: runtime.memory,
       __memory_base: start,

@@ -15,11 +15,10 @@ from numba.core import cgutils, types
 from numba.core.cpu import CPUContext
 
 from plyground.native.compiler import program
-from plyground.native.compiler.intrinsics import twin_of
-from plyground.native.errors import NotCompilableError
+from plyground.native.compiler.jit import overload
+from plyground.native.errors import RAISED, NotCompilableError
 from plyground.native.halting import MUST_HALT
 from plyground.native.machine import ENTRY
-from plyground.native.raising import RAISED
 from plyground.native.threads import give_way
 from plyground.native.wasm.tuning import tuned
 
@@ -110,7 +109,7 @@ define i32 @wide_clock_gettime(i32 %clock, ptr %moment) {{
 CPUContext.create_cfunc_wrapper = CPUContext.create_cpython_wrapper = lambda *_, **__: None
 
 
-@twin_of(give_way)
+@overload(give_way)
 def _give_way(typing: Any) -> Any:
     def generate(context: Any, builder: Any, *_: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [])

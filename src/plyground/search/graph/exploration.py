@@ -7,7 +7,7 @@ from plyground.game.contract import CHANCE, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import Words, hash_fields, new_words, outlined
 from plyground.native.equality import equality_key
-from plyground.native.storage import load_value, store_value
+from plyground.native.memory import load_value, store_value
 from plyground.search import evaluator, repetition
 from plyground.search.evaluator import Evaluator
 from plyground.search.graph.layout import (

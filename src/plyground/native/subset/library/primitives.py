@@ -12,7 +12,6 @@ from plyground.native.subset import arithmetic, hashing, memory, operations
 from plyground.native.subset.context import Context
 from plyground.native.subset.conversion import as_row, convert, present
 from plyground.native.subset.inference import is_sequence
-from plyground.native.subset.records import is_library_record, require_usual
 from plyground.native.subset.types import (
     FLOAT,
     INTEGER,
@@ -25,8 +24,10 @@ from plyground.native.subset.types import (
     Struct,
     Value,
     integer,
+    is_library_record,
     is_number,
     is_plain_tuple,
+    require_usual,
     struct,
     types_in,
 )

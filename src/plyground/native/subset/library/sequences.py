@@ -1,9 +1,11 @@
-"""The operations and methods of lists, tuples, deques and ranges."""
+"""The operations and methods of lists, tuples, deques and ranges, and codes for tuples."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Final
 
+from plyground.native.action_codes import code_of as plain_code_of
+from plyground.native.action_codes import pack, salt_of
 from plyground.native.generic import outlined
 from plyground.native.subset.library.primitives import (
     adopt,
@@ -289,3 +291,21 @@ def _order(keys: Any, is_reversed: bool) -> list[int]:
                 left, right = left + (not takes_right), right + takes_right
         order, merged, width = merged, order, 2 * width
     return order
+
+
+MAX_MEMBERS: Final = 32
+_EMPTY: Final = plain_code_of(())
+_SALTS: Final = [salt_of(("tuple", *[None] * count)) for count in range(MAX_MEMBERS + 1)]
+
+
+def code_of(action: tuple[int, ...]) -> int:
+    """`encode`, for an action that is a tuple of varying length, such as a path."""
+    if not action:
+        return _EMPTY
+    return pack(view(action), _SALTS[len(action)]) if len(action) <= MAX_MEMBERS else give_up()
+
+
+def action_with(state: Any, code: int) -> Any:
+    """`decode`, for such an action."""
+    found = [action for action in state.actions() if code_of(action) == code]
+    return found[0] if len(found) == 1 else give_up()

@@ -1,46 +1,64 @@
-"""Gives every plain function a compiled twin, whose globals are the twins of its own globals."""
+"""`jitted`, which wraps a plain function for Numba, with all the functions that it calls."""
 
 import collections
 import itertools
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from types import CellType, FunctionType, ModuleType
 from typing import Any, Final
 
 from numba.core import types
 from numba.core.datamodel import models
 from numba.core.imputils import lower_constant
-from numba.extending import register_model
+from numba.extending import intrinsic, register_model
 
-from plyground.native.arguments import Record, code_in
-from plyground.native.compiler.blocks import ConstantWords
-from plyground.native.compiler.intrinsics import INTRINSICS
+from plyground.native.arguments import RecordShape, code_in
 from plyground.native.compiler.lowering import Lowered
+from plyground.native.compiler.shapes import (
+    ConstantWords,
+)
 from plyground.native.compiler.users_calls import Translator
-from plyground.native.fingerprint import fingerprint, is_library, names_in
+from plyground.native.fingerprint import fingerprint, names_in
 from plyground.native.generic import method_of
-from plyground.native.source import is_users
+from plyground.native.source import is_library, is_users
 
+Emit = Callable[..., Any]
+_OVERLOADS: Final[dict[object, Any]] = {}
 # The most arguments that the search passes to a user's function.
 _MAX_ARGUMENTS: Final = 6
 
-_twins: dict[object, Any] = {}
+_jitted: dict[object, Any] = {}
 _fingerprints: dict[object, str] = {}
-# Numba remembers how it typed a call, with weak references to the twins of that time.
+# Numba remembers how it typed a call, with weak references to the dispatchers of that time.
 _retired: list[object] = []
 # Numba takes two types of one name for the same.
 _serials = itertools.count()
 
 
+def overload(function: object) -> Callable[[Emit], Emit]:
+    """Register the code that Numba emits wherever the function is called."""
+
+    def register(typer: Emit) -> Emit:
+        _OVERLOADS[function] = intrinsic(prefer_literal=True)(typer)
+        return typer
+
+    return register
+
+
+def emitting(signature: Any, emit: Emit) -> tuple[Any, Emit]:
+    """An overload's result, for code that needs only the builder and the arguments."""
+    return signature, lambda context, builder, _, arguments: emit(builder, *arguments)
+
+
 def start_program(function: object, shape: Hashable) -> None:
-    """Twins hold their globals and the shapes of records frozen, so start afresh if one changed."""
+    """Drop all jitted functions if a global or a record's shape, which they freeze, has changed."""
     global translator
     roots, records = [function, *code_in(shape)], _records_in(shape)
     is_reshaped = any(translator.models.get(cls, it) != it for cls, it in records.items())
     if is_reshaped or any(fingerprint(root) != known for root, known in _fingerprints.items()):
-        _retired.extend(_twins.values())
-        _twins.clear()
+        _retired.extend(_jitted.values())
+        _jitted.clear()
         _fingerprints.clear()
-        translator = Translator(twin)
+        translator = Translator(jitted)
     _fingerprints.update({root: fingerprint(root) for root in roots})
     translator.models.update(records)
 
@@ -50,7 +68,7 @@ def _records_in(shape: Hashable) -> dict[type, Hashable]:
     found: dict[type, set[Hashable]] = collections.defaultdict(set)
     records = [shape]
     for record in records:
-        if isinstance(record, Record):
+        if isinstance(record, RecordShape):
             records += record.fields
             is_state = is_users(record.cls.__module__) or hasattr(record.cls, "actions")
             if is_state and not any(map(callable, record.fields)):
@@ -58,47 +76,47 @@ def _records_in(shape: Hashable) -> dict[type, Hashable]:
     return {cls: shapes.pop() for cls, shapes in found.items() if len(shapes) == 1}
 
 
-def twin(value: Any) -> Any:
-    """What our compiled code uses in place of a value."""
+def jitted(value: Any) -> Any:
+    """The value as compiled code sees it: a function as a dispatcher, a table as constant data."""
     if isinstance(value, FunctionType) and not is_library(value.__module__):
-        if value not in _twins:
-            _twins[value] = _twin_function(value)
-        return _twins[value]
+        if value not in _jitted:
+            _jitted[value] = _jit_function(value)
+        return _jitted[value]
     if isinstance(value, ModuleType) and not is_library(value.__name__):
         return _Namespace(value)
     if isinstance(value, memoryview) and value.readonly and value.format == "q":
         return ConstantWords(value)
-    return tuple(map(twin, value)) if type(value) in (list, tuple) else value
+    return tuple(map(jitted, value)) if type(value) in (list, tuple) else value
 
 
-translator = Translator(twin)
+translator = Translator(jitted)
 
 
-def made_twin(text: str, defaults: tuple[object, ...] = (), **namespace: object) -> Any:
-    """The twin of a lambda, given as text."""
+def jitted_lambda(text: str, defaults: tuple[object, ...] = (), **namespace: object) -> Any:
+    """Jit a lambda that is given as text."""
     function = eval(text, {"__name__": __name__, **namespace})
     function.__defaults__ = defaults or None
-    return _Twin(function)
+    return _Jitted(function)
 
 
-def _twin_function(function: FunctionType) -> Any:
-    if function in INTRINSICS:
-        return INTRINSICS[function]
+def _jit_function(function: FunctionType) -> Any:
+    if function in _OVERLOADS:
+        return _OVERLOADS[function]
     if is_users(function.__module__):
         names = ", ".join(f"given{index}" for index in range(_MAX_ARGUMENTS))
         invoke = translator.invoker(function)
-        made = made_twin(
+        made = jitted_lambda(
             f"lambda {names}: invoke(({names}))", (...,) * _MAX_ARGUMENTS, invoke=invoke
         )
         made.original = function
         return made
     if "default" in vars(function):
         return _Typed(_OptionalMethod(vars(function)["default"]))
-    return _Twin(function)
+    return _Jitted(function)
 
 
-class _Twin(Lowered):
-    """Its globals are filled in only when it is compiled, since functions may call each other."""
+class _Jitted(Lowered):
+    """A copy of a function. Its globals are jitted only as it compiles, since calls may recurse."""
 
     def __init__(self, original: FunctionType) -> None:
         cells = tuple(CellType() for _ in original.__closure__ or ())
@@ -114,18 +132,18 @@ class _Twin(Lowered):
         source, copy = self._source, self.py_func
         for name in names_in(source.__code__):
             if name in source.__globals__ and name not in copy.__globals__:
-                copy.__globals__[name] = twin(source.__globals__[name])
+                copy.__globals__[name] = jitted(source.__globals__[name])
         for cell, content in zip(copy.__closure__ or (), source.__closure__ or (), strict=True):
-            cell.cell_contents = twin(content.cell_contents)
+            cell.cell_contents = jitted(content.cell_contents)
         return super().compile(signature)
 
 
 class _Namespace(ModuleType):
-    """One of our modules."""
+    """One of our modules, with its members jitted."""
 
     def __init__(self, original: ModuleType) -> None:
         super().__init__(original.__name__)
-        vars(self)["__getattr__"] = lambda name: twin(getattr(original, name))
+        vars(self)["__getattr__"] = lambda name: jitted(getattr(original, name))
 
 
 class _Typed:
@@ -144,7 +162,7 @@ class _OptionalMethod(types.Callable, types.Opaque):
 
     def _chosen(self, args: Any) -> Any:
         method = method_of(getattr(args[0], "instance_class", object), self._default.__name__)
-        return types.Dispatcher(twin(method or self._default))
+        return types.Dispatcher(jitted(method or self._default))
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         return self._chosen(args).get_call_type(context, args, kws)
@@ -158,3 +176,12 @@ class _OptionalMethod(types.Callable, types.Opaque):
 
 register_model(_OptionalMethod)(models.OpaqueModel)
 lower_constant(_OptionalMethod)(lambda context, *_: context.get_dummy_value())
+
+
+def call_emitter(typing: Any, function: Any, *kinds: Any) -> Any:
+    """A function that emits a call of `function` on arguments of these types."""
+    callee = types.Dispatcher(jitted(function))
+    signature = callee.get_call_type(typing, kinds, {})
+    return lambda context, builder, *values: context.get_function(callee, signature)(
+        builder, values
+    )
