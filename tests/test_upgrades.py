@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.server_process import ServerProcess
 from plyground import load_game
-from plyground.bench.server_process import ServerProcess
 from plyground.export import device
 from plyground.export.contents import Contents
 from tests.export.test_device import Worker

@@ -1,4 +1,4 @@
-from plyground.bench.reversi import search_samples, signature
+from plyground.bench.suites import search_samples, signature
 
 
 def test_a_clean_up_leaves_the_search_as_it_was():

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import psycopg
 import pytest
 
-from plyground.bench.server_process import ServerProcess
+from benchmarks.server_process import ServerProcess
 from tests.web.browsing import Browser, at_ply, eventually, first
 
 pytestmark = pytest.mark.extended

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
-from plyground.bench.server_process import ServerProcess
+from benchmarks.server_process import ServerProcess
 from plyground.play.app.table import routes
 from plyground.web import limits
 from tests.web.browsing import MIDGAME, PATIENCE, Browser, at_ply, eventually, first

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 
-from plyground.bench.server_process import ServerProcess
+from benchmarks.server_process import ServerProcess
 from plyground.play.app import Control, Length, Task
 from plyground.web import limits
 from plyground.web.gate import Gate

@@ -4,7 +4,7 @@ import importlib
 import os
 import pkgutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -58,10 +58,20 @@ def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
     first, *rest = arguments or ["serve", "--open"]
     first, *rest = [*rest, "--help"] if first == "help" else [first, *rest]
-    try:
+
+    def command() -> int | None:
         # Building every command would take longer than many a command does.
         app = _app([first] if first in _COMMANDS else _COMMANDS)
-        status = app([first, *rest], prog_name="plyground", standalone_mode=False)
+        status: int | None = app([first, *rest], prog_name="plyground", standalone_mode=False)
+        return status
+
+    return exit_status(command)
+
+
+def exit_status(command: Callable[[], int | None]) -> int:
+    """Run the command, and report in one line an error that the user can put right."""
+    try:
+        status = command()
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED

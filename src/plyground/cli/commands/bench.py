@@ -1,6 +1,5 @@
 """`plyground bench`."""
 
-import importlib
 import inspect
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Final
@@ -10,26 +9,10 @@ import typer
 from plyground.cli import options
 
 if TYPE_CHECKING:
-    from plyground.bench.figure import Figure
+    from plyground.bench import Figure
 
-# Each is a module of `plyground.bench`. The parameters of its `figures` are its options.
-_SUITES: Final = (
-    "reversi",
-    "interfaces",
-    "calls",
-    "solver",
-    "network",
-    "tictactoe",
-    "morris",
-    "connect-four",
-    "pettingzoo",
-    "tetris",
-    "arena",
-    "adaptive",
-    "records",
-    "server",
-    "phone",
-)
+# The functions of `plyground.bench.suites`, which is too slow to import for the help.
+_SUITES: Final = ("reversi", "solver", "tictactoe", "morris", "tetris", "arena", "records")
 
 
 def bench(
@@ -38,9 +21,10 @@ def bench(
         str, typer.Argument(metavar="[SUITE]", help=f"One of {', '.join(_SUITES)}.")
     ] = _SUITES[0],
 ) -> None:
-    """Print the search's node signature and speeds, beside a peer's.
+    """Print the search's node signature, and speeds.
 
-    `plyground bench SUITE --help` lists a suite's options, such as the path of a peer.
+    `plyground bench SUITE --help` lists a suite's options. To compare with other programs, run
+    `python -m benchmarks` in a clone.
     """
     from plyground.game import InputError
     from plyground.game.errors import listed, quoted
@@ -53,13 +37,18 @@ def bench(
         suite, arguments = _SUITES[0], [suite, *arguments]
     if suite not in _SUITES:
         raise InputError(f"there is no suite {quoted(suite)}; choose {listed(_SUITES)}")
-    figures = importlib.import_module(f"plyground.bench.{suite.replace('-', '_')}").figures
+    from plyground.bench import suites
+
+    raise typer.Exit(
+        run_suite(getattr(suites, suite), arguments, f"{context.command_path} {suite}")
+    )
+
+
+def run_suite(figures: Callable[..., Iterator["Figure"]], arguments: list[str], name: str) -> int:
+    """Run a suite as the command of that name. Its parameters are the command's options."""
     command = typer.Typer(add_completion=False, rich_markup_mode=None)
     command.command(help=inspect.getdoc(figures))(_printing(figures))
-    if status := command(
-        arguments, prog_name=f"{context.command_path} {suite}", standalone_mode=False
-    ):
-        raise typer.Exit(status)
+    return int(command(arguments, prog_name=name, standalone_mode=False) or 0)
 
 
 def _printing(figures: Callable[..., Iterator["Figure"]]) -> Callable[..., None]:

@@ -2,8 +2,8 @@
 
 import itertools
 
-from plyground.bench.interfaces.conversation import Conversation
-from plyground.bench.interfaces.jobs import LEVEL, Job
+from benchmarks.interfaces.conversation import Conversation
+from benchmarks.interfaces.jobs import LEVEL, Job
 
 
 def play(job: Job) -> int:

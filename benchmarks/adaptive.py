@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from plyground.arena.results import GameRecord
-from plyground.bench.figure import Figure
+from plyground.bench import Figure
 from plyground.catalog.contests import match
 
 _OPPONENTS: Final = ("random", "corner-greedy", "level:3", "classic,depth=2", "level:6")

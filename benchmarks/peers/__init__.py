@@ -1,34 +1,14 @@
-"""One measured figure, and how to take it."""
+"""Adapters for peers that you have installed. The scripts here run in the peer's own Python."""
 
-import statistics
+import json
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
 from plyground.game import InputError
 
-ROUNDS: Final = 3
 PEER_TIMEOUT_SECONDS: Final = 300
-_PRECISE_BELOW: Final = 100
-
-
-class Figure(NamedTuple):
-    """A line of the benchmark."""
-
-    name: str
-    value: float
-    unit: str
-
-    def __str__(self) -> str:
-        digits = 2 if self.value < _PRECISE_BELOW else 0
-        return f"{self.name:<36}{self.value:>16,.{digits}f} {self.unit}"
-
-
-def medians(*measurements: Callable[[], float]) -> list[float]:
-    """The median of each, taken in turns so that a busy moment falls on all alike."""
-    rounds = [[measure() for measure in measurements] for _ in range(ROUNDS)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
 def run_peer(program: Path, arguments: Sequence[str], folder: Path | None = None) -> str:
@@ -48,3 +28,8 @@ def run_peer(program: Path, arguments: Sequence[str], folder: Path | None = None
         last_words = done.stderr.strip().rpartition("\n")[2]
         raise InputError(f"{program} ended with status {done.returncode}: {last_words}")
     return done.stdout
+
+
+def script_speed(python: Path, script: str, task: object) -> float:
+    """The speed that one of the scripts here prints for a task, when the peer's Python runs it."""
+    return float(run_peer(python, [str(Path(__file__).with_name(script)), json.dumps(task)]))

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from benchmarks.peers.sanmill import Sanmill
 from plyground import InputError, new_game
-from plyground.bench.peers.sanmill import Sanmill
 
 # It gives the answers for a1 d6 d1 b2, whatever it is told, and writes down what that was.
 STAND_IN = """

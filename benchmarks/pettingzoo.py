@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.bench.figure import Figure, medians
+from plyground.bench import Figure, medians
 
 _STEPS: Final = 10_000
 

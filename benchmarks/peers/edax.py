@@ -5,7 +5,7 @@ import subprocess
 import threading
 from pathlib import Path
 
-from plyground.bench.figure import PEER_TIMEOUT_SECONDS
+from benchmarks.peers import PEER_TIMEOUT_SECONDS
 from plyground.game import InputError
 
 

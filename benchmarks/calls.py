@@ -9,8 +9,8 @@ from functools import partial
 from typing import Final
 
 import plyground
-from plyground.bench.figure import Figure, medians
-from plyground.bench.interfaces.jobs import LEVEL, random_board
+from benchmarks.interfaces.jobs import LEVEL, random_board
+from plyground.bench import Figure, medians
 from plyground.game import Board, Move, traits
 from plyground.games.reversi import Reversi, matrix
 
@@ -28,9 +28,9 @@ _STARTS: Final = {
 def figures(game: str = "") -> Iterator[Figure]:
     """Processor time a call, over 20 positions of seeded random play. Then start-up times."""
     for name in [game] if game else ("reversi", "morris", "tictactoe:5,5,4", "gomoku", "tetris"):
-        dice = random.Random(0)
-        boards = [random_board(name, dice, plies) for plies in _PLIES]
-        choices = [(board, dice.choice(board.legal_actions)) for board in boards]
+        rng = random.Random(0)
+        boards = [random_board(name, rng, plies) for plies in _PLIES]
+        choices = [(board, rng.choice(board.legal_actions)) for board in boards]
         for label, call in _calls(boards[0]).items():
             (seconds,) = medians(partial(_seconds_a_call, call, choices))
             yield Figure(f"{name}: {label}", 1e6 * seconds, "µs")

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from websockets.sync.client import connect
 
-from plyground.bench.interfaces.jobs import LEVEL, Job
+from benchmarks.interfaces.jobs import LEVEL, Job
 from plyground.game import InputError
 from plyground.play.app.limits import RECORD_CHARACTERS
 from plyground.web.database import open_database
@@ -73,7 +73,7 @@ def review(job: Job) -> int:
 def read(job: Job) -> int:
     text = job.file.read_text()
     if not job.seed:
-        # Only a long file starts the server's annex, and starting belongs to the first job.
+        # Only a long file starts the search process, and starting belongs to the first job.
         _ask("files", text=text.ljust(RECORD_CHARACTERS + 1))
     return int(_ask("files", text=text)["count"])
 

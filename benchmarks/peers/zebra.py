@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from plyground.bench.figure import run_peer
+from benchmarks.peers import run_peer
 from plyground.game import Board, InputError
 
 _TOTALS: Final = re.compile(r"Total time: +([\d.]+) s\s+Total nodes: +(\d+)")

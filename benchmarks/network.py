@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from plyground.api import solve
-from plyground.bench.figure import Figure
+from plyground.bench import Figure
 from plyground.catalog.saved_games import read_games
 from plyground.game import Board
 from plyground.games.reversi.rules import Reversi

@@ -8,7 +8,7 @@ import shlex
 import sys
 from typing import Any
 
-from plyground.bench.interfaces.jobs import LEVEL, TABLES, Job
+from benchmarks.interfaces.jobs import LEVEL, TABLES, Job
 from plyground.game import InputError
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import plyground
-from plyground.bench.interfaces.jobs import LEVEL, TABLES, Job
+from benchmarks.interfaces.jobs import LEVEL, TABLES, Job
 
 
 def play(job: Job) -> int:

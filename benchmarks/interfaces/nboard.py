@@ -1,7 +1,7 @@
 """Each job through NBoard."""
 
-from plyground.bench.interfaces.conversation import Conversation
-from plyground.bench.interfaces.jobs import LEVEL, Job
+from benchmarks.interfaces.conversation import Conversation
+from benchmarks.interfaces.jobs import LEVEL, Job
 from plyground.catalog import game_files, new_game
 from plyground.game import Board
 from plyground.games.reversi.formats.ggf import write_game

@@ -20,7 +20,7 @@ from typing import Final, NamedTuple
 
 import psutil
 
-from plyground.bench.interfaces.jobs import FEATURES, Job, new_job
+from benchmarks.interfaces.jobs import FEATURES, Job, new_job
 from plyground.folders import cache_folder
 from plyground.game import InputError
 from plyground.search.textbook_players import one_of
@@ -32,7 +32,7 @@ _BYTES_OF_PEAK: Final = 1 if sys.platform == "darwin" else 1024
 class _Cost(NamedTuple):
     seconds: float
     processor_seconds: float
-    megabytes: float  # the process's peak so far, and what the server's annex holds now
+    megabytes: float  # the process's peak so far, and what the server's search process holds now
     work: float
 
 

@@ -16,8 +16,8 @@ from typing import Any, Final
 import psutil
 import uvloop
 
-from plyground.bench.figure import Figure, medians
-from plyground.bench.server_process import ServerProcess
+from benchmarks.server_process import ServerProcess
+from plyground.bench import Figure, medians
 from plyground.catalog import new_game
 from plyground.game import InputError
 from plyground.play.app.limits import THINK_SECONDS
@@ -28,7 +28,7 @@ from plyground.web.serving import allow_many_files
 try:
     import aiohttp
 except ImportError as error:
-    raise InputError('this benchmark needs aiohttp: pip install "plyground[bench]"') from error
+    raise InputError('this benchmark needs aiohttp: pip install ".[bench]"') from error
 
 GAMES: Final = 1000
 SECONDS: Final = 60
@@ -59,11 +59,11 @@ def _checked(reply: dict[str, Any]) -> dict[str, Any]:
     return reply
 
 
-class _Person:
+class _Client:
     """A browser with its own cookie and connections, and one game after another."""
 
     def __init__(self, url: str, number: int) -> None:
-        self._dice = random.Random(number)
+        self._rng = random.Random(number)
         self._kind, level = _KINDS[number % len(_KINDS)]
         self._seats = ["human", f"level:{level}"]
         cookie = {"Cookie": f"plyground={secrets.token_hex(16)}"}
@@ -89,13 +89,13 @@ class _Person:
             if game["version"] >= version and not (game["thinking"] or game["preparing"]):
                 return
 
-    async def sit_down(self, most_plies: int = 0) -> None:
+    async def join_game(self, most_plies: int = 0) -> None:
         """Start games until one waits for our move."""
         while not self._game or self._game["frame"]["outcome"]:
             board = new_game(self._kind)
-            for _ in range(self._dice.randint(0, most_plies)):
+            for _ in range(self._rng.randint(0, most_plies)):
                 if board.legal_actions:
-                    board.push(self._dice.choice(board.legal_actions))
+                    board.push(self._rng.choice(board.legal_actions))
             moves = " ".join(map(str, board.moves))
             game = await self._post("api/games", game=self._kind, seats=self._seats, moves=moves)
             self._watching = asyncio.create_task(self._watch(game["id"]))
@@ -114,47 +114,49 @@ class _Person:
             times.nodes += nodes * (time.monotonic() < end)
             self._watching.cancel()
             self._game = {}
-            await self.sit_down(_MOST_OPENING_PLIES)
+            await self.join_game(_MOST_OPENING_PLIES)
 
     async def play(self, start: float, seconds: float, times: _Times) -> None:
         """A random move at each interval."""
-        due = start + self._dice.uniform(0, MOVE_INTERVAL)
+        due = start + self._rng.uniform(0, MOVE_INTERVAL)
         while due < start + seconds:
             await asyncio.sleep(due - time.monotonic())
             game = self._game
-            move = self._dice.choice(game["frame"]["legal"])["move"]
+            move = self._rng.choice(game["frame"]["legal"])["move"]
             reply = await self._post(f"api/games/{game['id']}/move", move=move, step=game["step"])
             times.acknowledged.append(time.monotonic() - due)
             await self._wait_for_my_turn(reply["version"])
             if reply["thinking"]:
                 times.answered.append(time.monotonic() - due)
-            await self.sit_down()
+            await self.join_game()
             due += MOVE_INTERVAL
 
 
-async def _crowd(server: ServerProcess, games: int, analyses: int, seconds: float) -> list[Figure]:
-    times, door = _Times(), asyncio.Semaphore(_ARRIVALS_AT_ONCE)
-    people = [_Person(server.url, number) for number in range(games + analyses)]
-    players, students = people[:games], people[games:]
+async def _load_test(
+    server: ServerProcess, games: int, analyses: int, seconds: float
+) -> list[Figure]:
+    times, arrivals = _Times(), asyncio.Semaphore(_ARRIVALS_AT_ONCE)
+    clients = [_Client(server.url, number) for number in range(games + analyses)]
+    players, analysts = clients[:games], clients[games:]
 
-    async def arrive(person: _Person) -> None:
-        async with door:
-            await person.sit_down(_MOST_OPENING_PLIES)
+    async def arrive(client: _Client) -> None:
+        async with arrivals:
+            await client.join_game(_MOST_OPENING_PLIES)
 
     async with contextlib.AsyncExitStack() as stack:
-        for person in people:
-            await stack.enter_async_context(person.session)
-        await asyncio.gather(*map(arrive, people))
-        for student in students:
-            await student.analyse(THINK_SECONDS[0])
+        for client in clients:
+            await stack.enter_async_context(client.session)
+        await asyncio.gather(*map(arrive, clients))
+        for analyst in analysts:
+            await analyst.analyse(THINK_SECONDS[0])
         # The crowd's own garbage collections would be charged to the server.
         gc.disable()
         stack.callback(gc.enable)
         process = psutil.Process(server.process.pid)
         processes = [process, *process.children()]
         start, memory, busy = time.monotonic(), 0, sum(process.cpu_times())
-        studying = asyncio.gather(*(person.study(start + seconds, times) for person in students))
-        playing = asyncio.gather(*(person.play(start, seconds, times) for person in players))
+        studying = asyncio.gather(*(client.study(start + seconds, times) for client in analysts))
+        playing = asyncio.gather(*(client.play(start, seconds, times) for client in players))
         while not playing.done():
             memory = max(memory, sum(each.memory_info().rss for each in processes))
             await asyncio.wait([playing], timeout=1)
@@ -203,6 +205,6 @@ def figures(games: int = GAMES, analyses: int = 0, seconds: int = SECONDS) -> It
     with tempfile.TemporaryDirectory() as folder:
         database = f"sqlite:///{folder}/games.sqlite"
         with ServerProcess(database) as server:
-            yield from uvloop.run(_crowd(server, games, analyses, seconds))
+            yield from uvloop.run(_load_test(server, games, analyses, seconds))
         (start,) = medians(lambda: _seconds_to_start(database))
         yield Figure("from the command to a new game", start, "s")

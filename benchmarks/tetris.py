@@ -1,21 +1,21 @@
-"""The Tetris benchmark."""
+"""Tetris beside mdptetris and tetris-ai."""
 
 import contextlib
 import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Final
 
-from plyground.bench.figure import Figure, medians, run_peer
-from plyground.catalog.scoring import score
+from benchmarks.peers import run_peer
+from plyground.bench import Figure, medians
+from plyground.bench.suites import DT10_GAMES, TETRIS_RUNS, tetris_speed
 from plyground.game import InputError
 from plyground.games.tetris.house import DT10
 
-_DT10_GAMES: Final = 40
 _WIDTH: Final = 10
 # mdptetris's numbers for no reward, for a lost game as the worst, and for dt10's features.
 _MDPTETRIS_HEADER: Final = "0\n-1\n"
@@ -27,55 +27,36 @@ _NEW_SCREEN: Final = b"\x1b[2J"
 
 def figures(mdptetris: Path | None = None, tetris_ai: Path | None = None) -> Iterator[Figure]:
     """Pieces a second on one core, beside mdptetris_play_games and ozhi/tetris-ai."""
-    dt10 = partial(_speed, "tetris:10x10", "dt10", _DT10_GAMES, None)
-    yield from _beside("dt10 on 10x10", dt10, "mdptetris", mdptetris, _mdptetris_speed)
-    classic = partial(_speed, "tetris", "classic", 1, 5_000)
-    yield from _beside("classic on 10x20", classic, "tetris-ai", tetris_ai, _tetris_ai_speed)
-    for name, game, player, pieces in (
-        ("engine on 10x10, no preview", "tetris:10x10", "engine,preview=0,lookahead=none", 50_000),
-        ("engine on 10x20, no preview", "tetris", "engine,preview=0,lookahead=none", 50_000),
-        ("engine on 10x6", "tetris:10x6", "engine", 1_000),
+    for name, peer, program, peer_speed in (
+        ("dt10 on 10x10", "mdptetris", mdptetris, _mdptetris_speed),
+        ("classic on 10x20", "tetris-ai", tetris_ai, _tetris_ai_speed),
     ):
-        yield Figure(name, medians(partial(_speed, game, player, 2, pieces))[0], "pieces/s")
-
-
-def _beside(
-    name: str,
-    ours: Callable[[], float],
-    peer: str,
-    program: Path | None,
-    theirs: Callable[[Path], float],
-) -> Iterator[Figure]:
-    speeds = medians(ours, *([partial(theirs, program)] if program else []))
-    yield Figure(name, speeds[0], "pieces/s")
-    if program:
-        yield Figure(f"  {peer}", speeds[1], "pieces/s")
-        yield Figure("  ratio", speeds[0] / speeds[1], "times")
-
-
-def _speed(game: str, player: str, games: int, pieces: int | None) -> float:
-    result = score(game, player, games, seed=0, max_moves=pieces, workers=0)
-    return result.moves / result.seconds
+        ours = partial(tetris_speed, *TETRIS_RUNS[name])
+        speeds = medians(ours, *([partial(peer_speed, program)] if program else []))
+        yield Figure(name, speeds[0], "pieces/s")
+        if program:
+            yield Figure(f"  {peer}", speeds[1], "pieces/s")
+            yield Figure("  ratio", speeds[0] / speeds[1], "times")
 
 
 def _mdptetris_speed(program: Path) -> float:
-    """It prints only each game's lines, so it is credited with a full board of pieces more."""
+    """Pieces a second. It prints only lines, so it is credited with a full board of pieces more."""
     weighed = zip(_MDPTETRIS_FEATURES, DT10, strict=True)
     with tempfile.TemporaryDirectory() as folder:
         policy = Path(folder, "dt10.dat")
         lines = "".join(f"{feature} {weight}\n" for feature, weight in weighed)
         policy.write_text(f"{_MDPTETRIS_HEADER}{len(DT10)}\n{lines}")
-        arguments = (policy, _DT10_GAMES, _WIDTH, _WIDTH, Path(folder, "statistics"))
+        arguments = (policy, DT10_GAMES, _WIDTH, _WIDTH, Path(folder, "statistics"))
         started = time.perf_counter()
         output = run_peer(program, list(map(str, arguments)))
         seconds = time.perf_counter() - started
     if not (mean := re.search(r"Mean score: ([0-9.]+)", output)):
         raise InputError(f"{program} gave no mean score; it should be mdptetris_play_games")
-    return _DT10_GAMES * (float(mean[1]) + _WIDTH) * _WIDTH / _CELLS_OF_PIECE / seconds
+    return DT10_GAMES * (float(mean[1]) + _WIDTH) * _WIDTH / _CELLS_OF_PIECE / seconds
 
 
 def _tetris_ai_speed(program: Path) -> float:
-    """It draws the board before each piece, and plays until it is stopped."""
+    """Pieces a second, counted from the boards that it draws until it is stopped."""
     with tempfile.TemporaryFile() as screens:
         started = time.perf_counter()
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -17,7 +17,7 @@ from typing import Any, Final
 
 import psutil
 
-from plyground.bench.figure import ROUNDS, Figure, medians
+from plyground.bench import ROUNDS, Figure, medians
 from plyground.catalog import new_game
 from plyground.export.contents import Contents
 from plyground.export.folder import files_in
@@ -216,9 +216,9 @@ def _requests(page: Any, native: App) -> Iterator[Figure]:
 
 
 def _random_game(seed: int) -> str:
-    dice, board = random.Random(seed), new_game("reversi")
+    rng, board = random.Random(seed), new_game("reversi")
     while board.legal_moves:
-        board.push(dice.choice(board.legal_moves))
+        board.push(rng.choice(board.legal_moves))
     return " ".join(map(str, board.moves))
 
 

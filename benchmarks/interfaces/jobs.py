@@ -82,34 +82,34 @@ class Job(NamedTuple):
 
 def new_job(feature: str, game: str, size: int, seed: int, folder: Path) -> Job:
     """The same for every interface."""
-    dice, file = random.Random(seed), folder / f"input-{seed}"
+    rng, file = random.Random(seed), folder / f"input-{seed}"
     if feature == "solve":
-        positions = [_ending(game, dice) for _ in range(size)]
+        positions = [_ending(game, rng) for _ in range(size)]
         file.write_text("".join(f"{position}\n" for position in positions))
         return Job(game, size, seed, [(position, "") for position in positions], file)
     is_whole = feature in ("review", "read", "convert")
     count = min(size, _DISTINCT_GAMES) if is_whole or feature == "tree" else 1
     plies = _GAME_PLIES if is_whole else _MIDGAME_PLIES
-    boards = [random_board(game, dice, plies) for _ in range(count)]
+    boards = [random_board(game, rng, plies) for _ in range(count)]
     if is_whole:
         records = itertools.cycle([game_files.record_of(board, game) for board in boards])
         saved_games.save_games(itertools.islice(records, size), file)
     return Job(game, size, seed, [("", " ".join(map(str, each.moves))) for each in boards], file)
 
 
-def random_board(game: str, dice: random.Random, plies: int) -> Board:
+def random_board(game: str, rng: random.Random, plies: int) -> Board:
     """A game after so many random plies, or just before its end."""
     board = new_game(game)
     for _ in range(plies):
-        board.push(dice.choice(board.legal_actions))
+        board.push(rng.choice(board.legal_actions))
         if not board.legal_actions:
             board.pop()
             break
     return board
 
 
-def _ending(game: str, dice: random.Random) -> str:
+def _ending(game: str, rng: random.Random) -> str:
     if game in _PLIES_TO_SOLVE:
-        return random_board(game, dice, _PLIES_TO_SOLVE[game]).position()
-    points = dice.sample(list(map(str, new_game(game).legal_moves)), 2 * _MEN_TO_SOLVE)
+        return random_board(game, rng, _PLIES_TO_SOLVE[game]).position()
+    points = rng.sample(list(map(str, new_game(game).legal_moves)), 2 * _MEN_TO_SOLVE)
     return f"{','.join(points[::2])}/{','.join(points[1::2])}/0/0/w"
