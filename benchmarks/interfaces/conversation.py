@@ -5,7 +5,7 @@ import queue
 import threading
 
 from plyground import catalog
-from plyground.games.reversi import FAMILY
+from plyground.games.reversi import ReversiDeclaration
 
 
 @functools.cache
@@ -17,7 +17,7 @@ class Conversation:
         self._heard: queue.SimpleQueue[str] = queue.SimpleQueue()
         chosen = catalog.player(player, catalog.new_game("reversi"))
         arguments = (chosen, iter(self._said.get, None), self._heard.put)
-        serve = FAMILY.protocols[protocol].serve
+        serve = ReversiDeclaration.protocols[protocol].serve
         threading.Thread(target=serve, args=arguments, daemon=True).start()
 
     def ask(self, *lines: str, until: str) -> list[str]:

@@ -69,10 +69,10 @@ def tables(job: Job) -> int:
 
 
 def train(job: Job) -> int:
-    from plyground.catalog.games import family_of
+    from plyground.game.declaration import declaration_of
     from plyground.training import Course
 
     job.forget_data()
     start = plyground.new_game(job.game).state
-    family: Any = family_of(start)
-    return len(list(Course(family.learner(start), None, seed=0, rounds=job.size).run(1)))
+    declaration: Any = declaration_of(start)
+    return len(list(Course(declaration.learner(start), None, seed=0, rounds=job.size).run(1)))

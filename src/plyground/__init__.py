@@ -14,7 +14,9 @@ from plyground.game import (
     RulesError,
     game,
 )
+from plyground.game.declaration import Declaration
 from plyground.game.diagram import Graph, Hexagons, Piece, Points, Squares, Wall
+from plyground.game.presentation import Presentation
 from plyground.native import plain_python
 
 if TYPE_CHECKING:
@@ -31,15 +33,19 @@ if TYPE_CHECKING:
     from plyground.catalog.saved_games import load_game, read_games, save_games
     from plyground.catalog.scoring import score
     from plyground.explorer.index import Explorer
-    from plyground.explorer.names import opening_name
+    from plyground.explorer.names import NamedOpenings, opening_name
     from plyground.play.session import play_game
     from plyground.players import ResignationError
-    from plyground.records import Record
+    from plyground.records import Format, Record, RecordError, Source
+    from plyground.records.pgn_dialect import PgnDialect
+    from plyground.records.quick_replay import Vocabulary
     from plyground.review import review_game
     from plyground.search.engine import Engine
+    from plyground.search.evaluator import Evaluator, Tables
     from plyground.search.limits import Limit
     from plyground.search.perft import perft
     from plyground.search.results import Analysis, SearchInterrupted, Solution, SolverStoppedError
+    from plyground.search.retrograde import Endings, Lookup, Table
     from plyground.search.solver import Solver
 
 # The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
@@ -57,15 +63,19 @@ _HOMES = {
     "catalog.saved_games": ("load_game", "read_games", "save_games"),
     "catalog.scoring": ("score",),
     "explorer.index": ("Explorer",),
-    "explorer.names": ("opening_name",),
+    "explorer.names": ("NamedOpenings", "opening_name"),
     "play.session": ("play_game",),
     "players": ("ResignationError",),
-    "records": ("Record",),
+    "records": ("Format", "Record", "RecordError", "Source"),
+    "records.pgn_dialect": ("PgnDialect",),
+    "records.quick_replay": ("Vocabulary",),
     "review": ("review_game",),
     "search.engine": ("Engine",),
+    "search.evaluator": ("Evaluator", "Tables"),
     "search.limits": ("Limit",),
     "search.perft": ("perft",),
     "search.results": ("Analysis", "SearchInterrupted", "Solution", "SolverStoppedError"),
+    "search.retrograde": ("Endings", "Lookup", "Table"),
     "search.solver": ("Solver",),
 }
 
@@ -74,8 +84,12 @@ __all__ = [
     "Analysis",
     "Balance",
     "Board",
+    "Declaration",
+    "Endings",
     "Engine",
+    "Evaluator",
     "Explorer",
+    "Format",
     "GameRecord",
     "Graph",
     "Hexagons",
@@ -84,10 +98,15 @@ __all__ = [
     "InvalidMoveError",
     "InvalidPositionError",
     "Limit",
+    "Lookup",
     "MatchResult",
+    "NamedOpenings",
+    "PgnDialect",
     "Piece",
     "Points",
+    "Presentation",
     "Record",
+    "RecordError",
     "ResignationError",
     "RulesError",
     "Score",
@@ -95,8 +114,12 @@ __all__ = [
     "Solution",
     "Solver",
     "SolverStoppedError",
+    "Source",
     "Squares",
+    "Table",
+    "Tables",
     "TournamentResult",
+    "Vocabulary",
     "Wall",
     "analyse",
     "analysis",

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Generator
 
 from plyground import catalog
-from plyground.catalog.games import families
 from plyground.game import Board, InputError
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import quoted
 from plyground.players import Player
 from plyground.search.engine import Engine
@@ -87,10 +87,7 @@ def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit | 
 def _searcher(
     board: Board, player: str | Player | None, threads: int | None, evaluate: Evaluate
 ) -> Searcher:
-    if player is None and any(
-        "engine" in family.players and isinstance(board.state, family.rules)
-        for family in families()
-    ):
+    if player is None and "engine" in declaration_of(board.state).players:
         player = "engine"
     if player is None:
         return _engine(threads) if evaluate is None else Engine(threads=threads, evaluate=evaluate)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plyground import new_game, plain_python
-from plyground.catalog.games import look_of
+from plyground.game.declaration import presentation_of
 from plyground.play.model.frames import frame_of
 
 RULES = Path(__file__).parents[1] / "game" / "pairs.py"
@@ -43,5 +43,5 @@ def test_a_game_is_typed_saved_converted_and_reviewed(run, tmp_path, monkeypatch
 
 def test_a_square_that_is_given_its_action_plays_that_move():
     board = new_game(RULES)
-    look = look_of(board.state)
-    assert [each["to"] for each in frame_of(look, board)["legal"]] == board.legal_moves
+    presentation = presentation_of(board.state)
+    assert [each["to"] for each in frame_of(presentation, board)["legal"]] == board.legal_moves

@@ -8,19 +8,21 @@ import numpy as np
 import pytest
 
 from plyground import Board, Explorer, InputError, Record, explore, new_game, read_games
-from plyground.catalog.games import look_of
 from plyground.explorer.keys import key_of, keys_along
-from plyground.game.look import owners_of
+from plyground.game.declaration import presentation_of
+from plyground.game.presentation import owners_of
 from plyground.records import quick_replay
 from tests.sample_records import random_record, read, write
 from tests.toy_games import Nim
 
 
 def least_drawing(state):
-    look = look_of(state)
-    size = [1 + max(place[axis] for place in look.layout.places) for axis in (2, 1)]
+    presentation = presentation_of(state)
+    size = [1 + max(place[axis] for place in presentation.layout.places) for axis in (2, 1)]
     grid = np.full(size, " ")
-    for (_, x, y, *_), owner in zip(look.layout.places, owners_of(state.diagram()), strict=True):
+    for (_, x, y, *_), owner in zip(
+        presentation.layout.places, owners_of(state.diagram()), strict=True
+    ):
         grid[y, x] = owner
     images = [np.rot90(each, turns) for each in (grid, grid.T) for turns in range(4)]
     least = min("".join(image.flat) for image in images if image.shape == grid.shape)

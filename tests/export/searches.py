@@ -57,18 +57,18 @@ def everything(app, opponents):
     logging.getLogger("plyground.native.wasm").addHandler(notices)
     sizes = (
         [app.registry.game(f"tictactoe:{size}") for size in SIZES]
-        if app.registry.listed()[-1].family
+        if app.registry.listed()[-1].is_shipped
         else []
     )
     for offer in app.registry.listed() + sizes:
-        if offer.look.page == "board":
+        if offer.presentation.page == "board":
             for name in opponents(offer):
                 for seed in range(POSITIONS):
                     found[f"{offer.name} {name} {seed}"] = answers(
                         name, position(offer.start, seed)
                     )
         else:
-            for name in offer.family.players:
+            for name in offer.declaration.players:
                 found[f"{offer.name} {name}"] = drops(offer.start, name)
     for logger in ("plyground.search", "plyground.native.wasm"):
         logging.getLogger(logger).removeHandler(notices)

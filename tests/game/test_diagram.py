@@ -23,8 +23,8 @@ from plyground import (
 )
 from plyground.game.diagram import Step
 from plyground.game.diagram.text import plain_text
-from plyground.game.look import diagram_of
 from plyground.game.picture import Picture, Square
+from plyground.game.presentation import diagram_of
 from tests.board_games import Fences, Honeycomb, Lines, Triangle
 from tests.toy_games import Nim
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from plyground import InputError, RulesError, load_game, new_game, plain_python, read_games
 from plyground.catalog import game_files, ladders
-from plyground.catalog.games import look_of
+from plyground.game.declaration import presentation_of
 from plyground.game.parameters import read_parameters, recorded_name, start_with, written
 
 RACE = """
@@ -197,7 +197,7 @@ def test_the_games_of_a_match_are_openings_for_the_same_variant(run):
 
 def test_a_variant_has_its_own_title_and_levels():
     boards = [new_game(name, moves="1") for name in ("race.py", "race.py,goal=7")]
-    assert [look_of(board.states[0]).title for board in boards] == ["Race", "Race (goal=7)"]
+    assert [presentation_of(board.states[0]).title for board in boards] == ["Race", "Race (goal=7)"]
     assert [ladders.start_of(board) for board in boards] == [(0, 0, 10), (0, 0, 7)]
 
 

@@ -8,7 +8,6 @@ import subprocess
 import pytest
 
 from plyground import Analysis, Board, Engine, InputError, load_game, new_game, play_game, record_of
-from plyground.catalog.games import look_of
 from plyground.review import Note, Review, Reviewer, review_game
 from plyground.review.page import write_page
 from plyground.review.report import verdict
@@ -140,7 +139,7 @@ def test_the_table_and_the_page_from_the_command_line(run, tmp_path):
 def test_a_page_of_morris_knows_its_lines_and_each_moves_points():
     record = record_of(new_game("morris", moves="d2 d6 b2 d5 f2xd5"), "morris")
     note = Note(5, 0, "f2xd5", 0, "f2xd6", 1, ["f2xd6"], 1, False, 1, False, 0.5, 1)
-    page = "".join(write_page([Review(record, [note])], "Morris", look_of))
+    page = "".join(write_page([Review(record, [note])], "Morris"))
     data = json.loads(re.search(r'class="game">(.*?)</script>', page)[1])
     assert (len(data["layout"]["squares"]), len(data["layout"]["links"])) == (24, 32)
     last = data["frames"][-1]

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, Final, NamedTuple
 
 from plyground.catalog import user_files
-from plyground.catalog.games import families, family_of, new_game
+from plyground.catalog.games import new_game, shipped_games
 from plyground.game import Board, InputError, State, traits
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.game.parameters import read_parameters, recorded_name
 from plyground.records import Format, Record, RecordError, Source
@@ -41,11 +42,11 @@ class Entry(NamedTuple):
 def formats() -> tuple[Format, ...]:
     """Every format."""
     # A user's own moves might be spelled with PGN's brackets and marks.
-    shipped = (rules for family in families() for rules in family.rules)
+    shipped = (game.rules for game in shipped_games())
     two_sided = tuple(rules for rules in shipped if traits(rules).players == 2)
     pgn, movetext = (each._replace(rules=two_sided) for each in (PGN, MOVETEXT))
     sgf = sgf_format(tuple(rules for rules in two_sided if hasattr(rules, "picture")))
-    own = (each for family in families() for each in family.formats)
+    own = (each for game in shipped_games() for each in game.formats)
     return (NATIVE, pgn, sgf, *own, CSV, movetext, MOVES)
 
 
@@ -99,9 +100,9 @@ def check_fit(kind: Format, record: Record) -> None:
 
 def _shipped(name: str) -> tuple[str, State] | None:
     name = name.strip().lower()
-    for family in families():
-        if (start := family.start(name)) is not None:
-            usual = (each for each in family.names if _is_same(family.start(each), start))
+    for game in shipped_games():
+        if (start := game.start(name)) is not None:
+            usual = (each for each, state in game.variants.items() if _is_same(state, start))
             return next(usual, name), start
     return None
 
@@ -142,7 +143,8 @@ class _Rewound(io.RawIOBase):
 def _parameters_in(name: str, start: State) -> str | None:
     """Those in a record's name for its game, if that is a variant of this user's game."""
     rules, _, parameters = name.partition(",")
-    return parameters if rules == type(start).__name__ and family_of(start) is None else None
+    is_users = declaration_of(start) not in shipped_games()
+    return parameters if rules == type(start).__name__ and is_users else None
 
 
 def _leaves_variant_open(game: str) -> bool:
@@ -184,8 +186,8 @@ def _open(
     kind = format_of(head, encoding, next(iter(asked.values()), None))
     candidates = {name: (start, 0) for name, start in asked.items()} or {
         name: (game_named(name)[1], rank)
-        for family in families()
-        for name, rank in family.guesses.items()
+        for shipped in shipped_games()
+        for name, rank in shipped.guesses.items()
     }
     rewound = io.BufferedReader(_Rewound(head, stream))
     yield from kind.read(Source(rewound, encoding, game_named, candidates, beside, wanted))

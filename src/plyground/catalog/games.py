@@ -10,16 +10,16 @@ import pkgutil
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 from typing import Final
 
 import plyground.games
 from plyground.catalog import user_files
 from plyground.game import Board, InputError, Move, State
 from plyground.game.contract import is_game
+from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import listed, quoted
-from plyground.game.look import Look
 from plyground.game.parameters import parameters_of, read_parameters, start_with, written
-from plyground.games.family import Family
 from plyground.records.format import plain_spelling
 from plyground.records.guessing import names_squares
 from plyground.records.list_lines import parse_moves, split_position
@@ -32,21 +32,21 @@ _variants: dict[type, dict[str, tuple[dict[str, object], State]]] = {}
 
 
 @functools.cache
-def families() -> tuple[Family, ...]:
-    """The shipped games: one for each folder in `games`."""
+def shipped_games() -> tuple[Declaration, ...]:
+    """The declaration of each folder in `games`."""
     folders = pkgutil.iter_modules(plyground.games.__path__, "plyground.games.")
-    return tuple(importlib.import_module(folder.name).FAMILY for folder in folders if folder.ispkg)
+    modules = (importlib.import_module(folder.name) for folder in folders if folder.ispkg)
+    return tuple(declaration_of(_rules_in(module)[0]) for module in modules)
 
 
-def family_of(state: State) -> Family | None:
-    """The shipped game that the state belongs to, if any."""
-    return next((each for each in families() if isinstance(state, each.rules)), None)
+def shipped_game(name: str) -> Declaration | None:
+    """The shipped game that has a variant of this name, if any."""
+    name = name.strip().lower()
+    return next((each for each in shipped_games() if each.start(name) is not None), None)
 
 
-def look_of(state: State) -> Look:
-    """How a page shows the state's game."""
-    family = family_of(state)
-    return (family.look if family else Look)(state)
+def _rules_in(module: ModuleType) -> list[type]:
+    return [value for value in vars(module).values() if is_game(value)]
 
 
 def new_game(
@@ -95,10 +95,10 @@ def _is_marked(path: Path) -> bool:
 def _start(name: str) -> State:
     if user_files.names_a_file(name):
         return _users_start(name)
-    for family in families():
-        if (state := family.start(name.lower())) is not None:
+    for game in shipped_games():
+        if (state := game.start(name.lower())) is not None:
             return state
-    names = [name for family in families() for name in family.names]
+    names = [name for game in shipped_games() for name in game.variants]
     raise InputError(
         f"unknown game {quoted(name)}; choose {listed(names)} or a file of rules (.py)"
     )

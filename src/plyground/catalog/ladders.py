@@ -9,10 +9,11 @@ import tempfile
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.catalog.games import families, variant_of
+from plyground.catalog.games import variant_of
 from plyground.folders import data_folder
 from plyground.game import Board, InputError, State, hooks
 from plyground.game.contract import CHANCE, traits
+from plyground.game.declaration import declaration_of
 from plyground.native import hash_fields, optional
 from plyground.players.levels import files
 from plyground.players.levels.effort import measure_spread
@@ -141,12 +142,11 @@ def _read(path: Path) -> Ladder | None:
 @functools.lru_cache(maxsize=64, typed=True)
 def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
     """The key and the ladder from the folder `ladders` beside the game's rules."""
-    for family in families():
-        if isinstance(start, family.rules):
-            for path in _file_of(family.rules[0]).with_name("ladders").glob("*.json"):
-                name = (content := files.read_json(path))["game"]
-                if type(state := family.start(name)) is type(start) and state == start:
-                    return content.get("key", name), _read(path)
+    game = declaration_of(start)
+    for path in _file_of(game.rules).with_name("ladders").glob("*.json") if game.variants else ():
+        name = (content := files.read_json(path))["game"]
+        if type(state := game.start(name)) is type(start) and state == start:
+            return content.get("key", name), _read(path)
     return None, None
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, Final
 
 from plyground.catalog import ladders, levels, user_files
-from plyground.catalog.games import families
+from plyground.catalog.games import shipped_games
 from plyground.game import Board, InputError, Move, State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.players import Player, game_over
 from plyground.players.clock import engine
@@ -33,7 +34,7 @@ GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "mcts": MonteCarlo,
 }
 _MOST_DIGITS: Final = 100
-_ANY_RULES: Final[tuple[type, ...]] = (object,)
+_ANY_RULES: Final = object
 # Within quotation marks it belongs to an outside engine's own command line.
 _NAME_OPTION: Final = re.compile(r",\s*name\s*=([^,\"']*+)(?![^\"']*[\"'])", re.IGNORECASE)
 
@@ -44,10 +45,10 @@ def player(spec: str, board: Board | None = None) -> Player:
     House players belong to one game. Given a board, the name is looked up for its game at once.
     """
     spec = split_name(spec)[0]
-    house = [each for each in families() if board is None or isinstance(board.state, each.rules)]
+    house = shipped_games() if board is None else (declaration_of(board.state),)
     prefix, colon, command = spec.strip().partition(":")
-    for family in house:
-        if colon and (protocol := family.protocols.get(prefix.lower())):
+    for game in house:
+        if colon and (protocol := game.protocols.get(prefix.lower())):
             return protocol.player(command)
     name, *settings = (part.strip() for part in spec.split(","))
     if user_files.names_a_file(name):
@@ -78,8 +79,8 @@ def player(spec: str, board: Board | None = None) -> Player:
     known = [
         *GENERAL_PLAYERS,
         *levels.NAMES,
-        *(each for family in house for each in family.players),
-        *(f"{each}:COMMAND" for family in house for each in family.protocols),
+        *(each for game in house for each in game.players),
+        *(f"{each}:COMMAND" for game in house for each in game.protocols),
     ]
     choices = f"choose {listed(dict.fromkeys(known))} or a function (file.py:name)"
     raise InputError(f"unknown player {quoted(name)}; {choices}")
@@ -124,7 +125,7 @@ class _LevelOfAnyGame:
 class _HousePlayer:
     """Several games may have a player of one name, and which is meant shows with the board."""
 
-    def __init__(self, spec: str, players: dict[tuple[type, ...], Player]) -> None:
+    def __init__(self, spec: str, players: dict[type, Player]) -> None:
         self._spec, self._players = spec, players
         self._searchers = [each for each in players.values() if isinstance(each, Searcher)]
 

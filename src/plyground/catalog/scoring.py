@@ -9,9 +9,9 @@ from plyground.arena.entrant import Entrant
 from plyground.arena.solo import UNCAPPED, PlainGame, Score, Series
 from plyground.arena.terms import MAX_GAMES
 from plyground.catalog.contests import DEFAULT_GAMES, Game, Who, board_of, name_of
-from plyground.catalog.games import family_of
 from plyground.catalog.players import for_board
 from plyground.game import InputError, traits
+from plyground.game.declaration import declaration_of
 from plyground.jobs.journal import StrPath
 from plyground.players.human import Human
 from plyground.search.limits import whole
@@ -56,8 +56,7 @@ def new_series(
         raise InputError("this game has two players, so it has no score of its own; use `match`")
     if isinstance(player := for_board(who, board), Human):
         raise InputError("`score` plays without a person; use `play` for human")
-    family = family_of(board.state)
-    new_game: Any = (family and family.solo) or PlainGame
+    new_game: Any = declaration_of(board.state).solo_game or PlainGame
     if dealer is not None and new_game is PlainGame:
         raise InputError("this game has no choice of dealers")
     options = {} if dealer is None else {"dealer": dealer}

@@ -5,11 +5,11 @@ from typing import Final
 
 from rich.console import Console
 
-from plyground.catalog.games import look_of
+from plyground.game.declaration import presentation_of
 from plyground.game.diagram import Diagram
 from plyground.game.diagram.text import Ink, Symbols, draw
-from plyground.game.look import last_throw, step_of
 from plyground.game.notation import action_name
+from plyground.game.presentation import last_throw, step_of
 from plyground.play.session import Session
 
 _FELT, _WOOD, _SLATE = "#1f7a4d", "#9a6b3a", "#30343b"
@@ -35,13 +35,13 @@ class BoardView:
 
     def __init__(self, console: Console, session: Session) -> None:
         self._console, self._session = console, session
-        self._look = look = look_of(session.board.states[0])
+        self._presentation = presentation = presentation_of(session.board.states[0])
         self._symbols = Symbols()
         if console.color_system is not None and not console.no_color:
             is_lettered = "".join(seat.side for seat in session.seats) == Symbols().sides
             self._symbols = Symbols(Symbols().sides if is_lettered else 2 * _DISC, _EMPTY, "  ")
-        is_bright = "black" not in look.colours and look.style != "rack"
-        self._ground = _SLATE if is_bright else _GROUNDS.get(look.style, _FELT)
+        is_bright = "black" not in presentation.colours and presentation.style != "rack"
+        self._ground = _SLATE if is_bright else _GROUNDS.get(presentation.style, _FELT)
         # Rich takes longer over a board than a level does over its move, so each piece is kept.
         self._styled = functools.cache(self._style)
 
@@ -51,7 +51,7 @@ class BoardView:
             return
         board = self._session.board
         legal = list(map(str, board.legal_moves))
-        if diagram := self._look.diagram(board.state):
+        if diagram := self._presentation.diagram(board.state):
             moves = zip(board.legal_actions, legal, strict=True)
             steps = [step_of(diagram, board.state, *move) for move in moves]
             marked = {step.path[0] for step in steps if step.path and not step.source}
@@ -72,7 +72,7 @@ class BoardView:
         states, actions = board.states, board.actions
         for state, action in zip(states[-2::-1], actions[::-1], strict=True):
             if (move := str(action_name(state, action))) != "pass":
-                return move, step_of(self._look.diagram(state), state, action, move).target
+                return move, step_of(self._presentation.diagram(state), state, action, move).target
         return None, None
 
     def _drawing(self, diagram: Diagram, marked: set[str]) -> list[str]:
@@ -111,7 +111,7 @@ class BoardView:
             return self._styled(text, "dim")
         style = _INKS.get(ink.role, _FAINT)
         if ink.side is not None:
-            style = f"bold {_PAINTS[self._look.colours[ink.side]]}"
+            style = f"bold {_PAINTS[self._presentation.colours[ink.side]]}"
         return self._styled(text, f"{style} on {_LAST_MOVE if ink.is_last else self._ground}")
 
     def _style(self, text: str, style: str) -> str:

@@ -1,11 +1,11 @@
 """Keys of positions, which transpositions and mirror images share."""
 
-import functools
 from array import array
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from plyground.game import Board, Move, State, hooks
+from plyground.game.declaration import declaration_of
 from plyground.native import Words, compiled, hash_fields
 from plyground.records.quick_replay import is_worthwhile, vocabulary_of
 
@@ -18,10 +18,9 @@ def _by_table_key(state: State) -> int:
     return hash_fields((hooks.table_key(state), state.player()))
 
 
-@functools.singledispatch
 def key_function(state: State) -> KeyFunction:
-    """A game whose `table_key` knows no symmetry, for speed, may register a function that does."""
-    return _by_table_key
+    """The function that the game declares, or else a hash of its `table_key`."""
+    return declaration_of(state).key_function(state) or _by_table_key
 
 
 def key_of(state: State) -> int:

@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple, cast
 
 from plyground.explorer.keys import key_of
 from plyground.game import Board, InputError, State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 
 # No opening with a name is longer.
@@ -20,10 +21,9 @@ class NamedOpenings(NamedTuple):
     lines: Mapping[str, str]  # the moves, by name
 
 
-@functools.singledispatch
 def named_openings(state: State) -> NamedOpenings | None:
-    """A game registers the openings that its players have names for."""
-    return None
+    """The openings that have names in the state's game."""
+    return declaration_of(state).openings(state)
 
 
 _names_by_key: dict[type, dict[int, str]] = {}

@@ -42,7 +42,9 @@ def games_to_compile(contents: Contents) -> list[str]:
     """One game for each class of rules and of evaluator. Sizes that share those share kernels."""
     registry = contents.app(MemoryStore()).registry
     game_types = registry.listed()
-    for prefix, most in {game_type.look.sizes for game_type in game_types if game_type.look.sizes}:
+    for prefix, most in {
+        game_type.presentation.sizes for game_type in game_types if game_type.presentation.sizes
+    }:
         game_types += [
             registry.game(f"{prefix}{size},{size},{line}")
             for size in range(most, 0, -1)
@@ -109,7 +111,7 @@ def _end_with_parent() -> None:
 def _kernels_of(contents: Contents, game: str) -> Files:
     app = contents.app(MemoryStore())
     game_type = app.registry.game(game)
-    if game_type.look.page == "board":
+    if game_type.presentation.page == "board":
         _meet_opponents(game_type)
         _use_sidebar(app, game_type)
     else:

@@ -9,8 +9,8 @@ from plyground.game.board import Board
 from plyground.game.contract import CHANCE, traits
 from plyground.game.diagram import Diagram, Piece, Place
 from plyground.game.diagram.declaration import DIE
-from plyground.game.look import colours_of, diagram_of, last_throw, step_of
 from plyground.game.notation import player_name
+from plyground.game.presentation import colours_of, diagram_of, last_throw, step_of
 
 
 class _Theme(NamedTuple):

@@ -1,1 +1,1 @@
-"""The shipped games, one folder each. A folder's `FAMILY` tells the catalog what it holds."""
+"""The shipped games: each is a folder with a `Declaration`, as a user's game may be."""

@@ -1,14 +1,14 @@
 """How one game's players have adapted chess's PGN."""
 
-import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
 from plyground.game import Move, State
+from plyground.game.declaration import declaration_of
 from plyground.game.notation import position_text
 
 
-class Dialect(NamedTuple):
+class PgnDialect(NamedTuple):
     """What differs from game to game."""
 
     variant: str | None = None  # for the tag, if not the game's own name; empty for no tag
@@ -19,7 +19,6 @@ class Dialect(NamedTuple):
     write_fen: Callable[[State], str] = position_text
 
 
-@functools.singledispatch
-def dialect_of(start: State) -> Dialect:
-    """A game registers its own, if other programs write it."""
-    return Dialect()
+def dialect_of(start: State) -> PgnDialect:
+    """The dialect that the game declares, or else plain PGN."""
+    return declaration_of(start).pgn_dialect(start) or PgnDialect()

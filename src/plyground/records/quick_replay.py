@@ -1,11 +1,11 @@
 """Checks a game's moves in compiled code, since an archive holds them by the million."""
 
-import functools
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, Self
 
 from plyground.game import Move, State, hooks, traits
+from plyground.game.declaration import declaration_of
 from plyground.game.history import is_drawn, note
 from plyground.game.notation import action_name
 from plyground.native import Words, compiled, compiling_is_on
@@ -34,10 +34,9 @@ class Vocabulary(NamedTuple):
         return cls(names, capitals | {name: action for action, name in names.items()}, passing)
 
 
-@functools.singledispatch
 def vocabulary_of(state: State) -> Vocabulary | None:
-    """A game with whole-number utilities may register one, to be read much faster."""
-    return None
+    """The vocabulary that the game declares, if any."""
+    return declaration_of(state).vocabulary(state)
 
 
 def is_worthwhile(plies: int) -> bool:

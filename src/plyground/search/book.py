@@ -1,17 +1,16 @@
 """Opening books: scores that were worked out beforehand, so that a move is varied and free."""
 
-import functools
 import random
 from collections.abc import Mapping
 
 from plyground.game import hooks
 from plyground.game.contract import State
+from plyground.game.declaration import declaration_of
 
 
-@functools.singledispatch
 def book_scores(state: State) -> Mapping[int, float]:
-    """The good actions with their estimates, for a state in a book. A game may `register` one."""
-    return {}
+    """The good actions with their estimates, if the state is in its game's book."""
+    return declaration_of(state).book(state)
 
 
 def book_action(state: State) -> tuple[int, float] | None:

@@ -1,12 +1,12 @@
 """Evaluators: the values that tell a search how good an unfinished state is."""
 
-import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol
 
 from plyground.game import hooks
 from plyground.game.contract import Action, State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import InputError
 from plyground.native import defines, optional
 
@@ -20,6 +20,20 @@ class Evaluator(Protocol):
 
     def value(self, state: Any, player: int, ply: int, /) -> float:
         """The estimate for the player, of a state so many plies from the root."""
+
+
+class Tables(Protocol):
+    """A game's endgame tables, as its declaration gives them. `Lookup` is the usual kind."""
+
+    @property
+    def endings(self) -> Any:
+        """The `Endings` that say which tables there can be."""
+
+    def evaluator(self, estimate: Evaluator) -> Evaluator:
+        """The estimate, with whatever tables have been built."""
+
+    def prepare(self, state: Any) -> None:
+        """Build what solving the state needs, if that is little. May raise `MissingTableError`."""
 
 
 @optional
@@ -74,28 +88,30 @@ class Heuristic(NamedTuple):
 _OWN_ESTIMATE: Final = OwnEstimate()
 
 
-@functools.singledispatch
 def best_evaluator(state: State) -> Evaluator:
-    """What a search uses unless it is given an evaluator. A game may `register` a better one."""
-    return _OWN_ESTIMATE
+    """The default evaluator of the state's game, with the endgame tables that have been built."""
+    declaration = declaration_of(state)
+    declared, tables = declaration.evaluator(state), declaration.tables(state)
+    estimate = _OWN_ESTIMATE if declared is None else declared
+    return estimate if tables is None else tables.evaluator(estimate)
 
 
-@functools.singledispatch
 def textbook_evaluator(state: State) -> Evaluator:
-    """What minimax uses. A game may `register` one that is cheaper, or needs no forcing actions."""
-    return best_evaluator(state)
+    """The default evaluator of minimax, alpha-beta and negamax."""
+    declared = declaration_of(state).textbook_evaluator(state)
+    return best_evaluator(state) if declared is None else declared
 
 
-@functools.singledispatch
 def solving_evaluator(state: State) -> Evaluator:
-    """What the solver uses. A game may `register` one that first builds the tables it needs."""
+    """The solver's evaluator: the default one, after building any small tables that it needs."""
+    if (tables := declaration_of(state).tables(state)) is not None:
+        tables.prepare(state)
     return best_evaluator(state)
 
 
-@functools.singledispatch
 def evaluator_in(state: State, path: Path) -> Evaluator:
-    """The evaluator in a file that `train` wrote. A game that has such files may `register`."""
-    raise InputError(f"this game has no files of weights, so {path} is of no use to it")
+    """The evaluator in a file of weights."""
+    return declaration_of(state).read_evaluator(state, path)
 
 
 def private_copy(evaluator: Any) -> Any:

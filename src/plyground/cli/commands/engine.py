@@ -22,25 +22,25 @@ def engine(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Be the engine of a board program, on standard input and output."""
-    from plyground.catalog.games import families
+    from plyground.catalog.games import shipped_games
     from plyground.game.errors import listed, quoted
     from plyground.players import close
     from plyground.players.human import Human
 
-    homes = {name: family for family in families() for name in family.protocols}
-    family = homes.get(protocol.lower())
-    if family is None:
+    homes = {name: game for game in shipped_games() for name in game.protocols}
+    game = homes.get(protocol.lower())
+    if game is None:
         raise plyground.InputError(f"unknown protocol {quoted(protocol)}; choose {listed(homes)}")
     send = functools.partial(print, file=sys.stdout, flush=True)
     # What a user's function prints must not pass for an answer.
     with contextlib.redirect_stdout(sys.stderr), options.compiling(no_compile):
-        chosen = plyground.player(player, plyground.new_game(family.names[0]))
+        chosen = plyground.player(player, plyground.new_game(next(iter(game.variants))))
         if isinstance(chosen, Human):
             raise plyground.InputError(
                 "a person cannot be the engine: the protocol takes the input"
             )
         try:
-            family.protocols[protocol.lower()].serve(chosen, _commands(), send)
+            game.protocols[protocol.lower()].serve(chosen, _commands(), send)
         finally:
             close(chosen)
 

@@ -1,7 +1,6 @@
 """`plyground play`."""
 
 import contextlib
-import importlib
 import os
 import sys
 from pathlib import Path
@@ -47,10 +46,10 @@ def play(
 ) -> None:
     """Play in the terminal: you against an opponent that adapts, or any two players."""
     from plyground.catalog import game_files, history
-    from plyground.catalog.games import family_of
     from plyground.cli.game_keeper import GameKeeper
     from plyground.cli.terminal_game import TerminalGame
     from plyground.game import traits
+    from plyground.games.tetris import Tetris
     from plyground.play.session import Session
 
     named = [player for player in (first, second) if player is not None]
@@ -67,16 +66,18 @@ def play(
         # The game has used up standard input, and the person is still at the terminal.
         with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:
             os.dup2(keyboard.fileno(), sys.stdin.fileno())
-    screen = (family := family_of(board.state)) and family.screen
-    if screen is None and (dealer or pieces is not None):
+    is_tetris = isinstance(board.state, Tetris)
+    if not is_tetris and (dealer or pieces is not None):
         raise plyground.InputError(f"--dealer and --pieces are for Tetris, and not for {game}")
     keeper = GameKeeper(game, record, place, save, force=force)
 
     with options.compiling(no_compile):
-        if screen:
+        if is_tetris:
+            from plyground.cli import tetris
+
             try:
                 first, second, *_ = (*named, None, None)
-                importlib.import_module(screen).run(
+                tetris.run(
                     board,
                     first,
                     second,

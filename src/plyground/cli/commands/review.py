@@ -55,7 +55,6 @@ def review(
 
     A bad game is named and left out, and the exit status is then 1.
     """
-    from plyground.catalog.games import look_of
     from plyground.cli import review_run
     from plyground.cli.review_table import print_review
     from plyground.review.page import write_page
@@ -87,7 +86,7 @@ def review(
         reviews = review_run.reviews_of(records, time, depth, job)
         stack.enter_context(contextlib.closing(reviews))
         if page:
-            page.writelines(write_page(shown(reviews), f"Review of {Path(name).name}", look_of))
+            page.writelines(write_page(shown(reviews), f"Review of {Path(name).name}"))
         else:
             for _ in shown(reviews):
                 pass

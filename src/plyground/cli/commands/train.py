@@ -32,17 +32,17 @@ def train(
 
     Each round is kept as it ends. Run the same command again to resume.
     """
-    from plyground.catalog.games import families, family_of
+    from plyground.catalog.games import shipped_games
     from plyground.cli.progress import progress
     from plyground.game import InputError
+    from plyground.game.declaration import declaration_of
     from plyground.game.errors import listed, quoted
     from plyground.training import Course
 
     start = plyground.new_game(game).state
-    family = family_of(start)
     part, lack = ("book_builder", "no book") if book else ("learner", "nothing to train")
-    if (learner := getattr(family, part, None)) is None:
-        names = [each.names[0] for each in families() if getattr(each, part)]
+    if (learner := getattr(declaration_of(start), part)) is None:
+        names = [next(iter(each.variants)) for each in shipped_games() if getattr(each, part)]
         raise InputError(f"{quoted(game)} has {lack}; choose {listed(names)}")
     course = Course(learner(start), out, seed=seed, rounds=rounds)
     try:

@@ -1,35 +1,60 @@
 """Morris: Nine Men's, Twelve Men's and Lasker's."""
 
-from typing import Final
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Final
 
-from plyground.explorer.keys import key_function
-from plyground.games.family import Family, on_use
-from plyground.games.morris import vocabulary  # noqa: F401 - it registers itself
-from plyground.games.morris.look import MorrisLook
-from plyground.games.morris.pgn import STARTS_BY_VARIANT
-from plyground.games.morris.rules import Lasker, Morris, TwelveMens
-from plyground.search.evaluator import best_evaluator, evaluator_in, solving_evaluator
-from plyground.search.retrograde import endings_of
+from plyground import Declaration, Evaluator, PgnDialect, Tables, Vocabulary
 
-__all__ = ["FAMILY", "Lasker", "Morris", "TwelveMens"]
+from . import formats
+from .presentation import MorrisPresentation
+from .rules import Lasker, Morris, TwelveMens
 
-_NAMED: Final = {"morris": Morris(), "morris:twelve": TwelveMens(), "morris:lasker": Lasker()}
+__all__ = ["Lasker", "Morris", "MorrisDeclaration", "TwelveMens"]
+
+_VARIANTS: Final = {"morris": Morris(), "morris:twelve": TwelveMens(), "morris:lasker": Lasker()}
 _ALIASES: Final = {"morris:nine": Morris(), "morris:9": Morris(), "morris:12": TwelveMens()}
-_STARTS: Final = _NAMED | _ALIASES | STARTS_BY_VARIANT
-_EVALUATION: Final = f"{__name__}.evaluation"
+_STARTS: Final = _VARIANTS | _ALIASES | formats.STARTS_BY_VARIANT
 
-FAMILY: Final = Family(
-    (Morris,),
-    tuple(_NAMED),
-    _STARTS.get,
-    {},
-    learner=on_use(f"{__name__}.training", "MorrisLearner"),
-    look=MorrisLook,
-    guesses={"morris": 0},
-)
 
-key_function.register(Morris, on_use(f"{__name__}.openings", "key_for"))
-best_evaluator.register(Morris, on_use(_EVALUATION, "playing_evaluator"))
-solving_evaluator.register(Morris, on_use(_EVALUATION, "proving_evaluator"))
-endings_of.register(Morris, on_use(_EVALUATION, "morris_endings"))
-evaluator_in.register(Morris, on_use(f"{__name__}.weights", "read_network"))
+class MorrisDeclaration(Declaration):
+    """Morris has a network for each variant, endgame tables, and Sanmill's and PlayOK's PGN."""
+
+    rules = Morris
+    variants = _VARIANTS
+    guesses = {"morris": 0}
+    presentation = MorrisPresentation
+
+    def start(self, name: str) -> Morris | None:
+        return _STARTS.get(name)
+
+    def evaluator(self, state: Morris) -> Evaluator:
+        from .weights import shipped_network
+
+        return shipped_network(state)
+
+    def read_evaluator(self, state: Morris, path: Path) -> Evaluator:
+        from .weights import read_network
+
+        return read_network(state, path)
+
+    def tables(self, state: Morris) -> Tables:
+        from .tables import tables_of
+
+        return tables_of(state)
+
+    def key_function(self, state: Morris) -> Callable[[Morris], int]:
+        from .numbering import symmetric_key
+
+        return symmetric_key
+
+    def pgn_dialect(self, start: Morris) -> PgnDialect:
+        return formats.pgn_dialect(start)
+
+    def vocabulary(self, state: Morris) -> Vocabulary:
+        return formats.vocabulary()
+
+    def learner(self, start: Morris) -> Any:
+        from .training import MorrisLearner
+
+        return MorrisLearner(start)

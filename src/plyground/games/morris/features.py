@@ -6,7 +6,9 @@ the other side's in the upper.
 
 from typing import Final, Protocol, Self, TypeVar
 
-from plyground.games.morris.bitboards import (
+from plyground.native import constant_words, popcount
+
+from .bitboards import (
     BOARD,
     CORNERS,
     RING,
@@ -19,8 +21,7 @@ from plyground.games.morris.bitboards import (
     side_pairs,
     spoke_pairs,
 )
-from plyground.games.morris.rules import FEWEST_MEN, Morris, TwelveMens
-from plyground.native import constant_words, popcount
+from .rules import FEWEST_MEN, Morris, TwelveMens
 
 _BACK: Final = RING - 1
 _RING_MASK: Final = (1 << RING) - 1

@@ -6,9 +6,10 @@ the lanes then speak for the side to move, and the second half against.
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from plyground.games.morris.features import describe
-from plyground.games.morris.rules import Morris
 from plyground.native import Words, shift_right, wrap
+
+from .features import describe
+from .rules import Morris
 
 if TYPE_CHECKING:
     import numpy as np

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
-from plyground.games.morris.bitboards import BOARD, POINTS, RING, neighbours
+
+from .bitboards import BOARD, POINTS, RING, neighbours
 
 WHITE, BLACK = 0, 1
 COLOURS: Final = ("White", "Black")

@@ -10,11 +10,12 @@ from array import array
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from plyground.games.morris.bitboards import POINTS, RING, in_mills, neighbours
-from plyground.games.morris.notation import WHITE
-from plyground.games.morris.rules import FEWEST_MEN, Morris
-from plyground.native import Words, constant_words, lowest_bit, popcount
+from plyground.native import Words, constant_words, hash_fields, lowest_bit, popcount
 from plyground.search.retrograde import Endings, Table
+
+from .bitboards import POINTS, RING, in_mills, neighbours
+from .notation import WHITE
+from .rules import FEWEST_MEN, Morris
 
 MOST_MEN: Final = 6
 SYMMETRIES: Final = 16
@@ -177,3 +178,15 @@ def _classify() -> tuple[Words, Words, list[int]]:
         # The sets of one more point, in order: each top point in turn, over the sets below it.
         sets = np.concatenate([sets[: math.comb(top, size)] | 1 << top for top in range(POINTS)])
     return memoryview(classes), memoryview(least_images), counts
+
+
+def symmetric_key(state: Morris) -> int:
+    """The explorer's hash of a position, which is the same for the board turned or mirrored.
+
+    Swapping the inner ring with the outer keeps the rules too, but no player sees it so.
+    """
+    least = (state.mine, state.theirs)
+    for turning in range(1, RING):
+        turned = (image(state.mine, turning), image(state.theirs, turning))
+        least = turned if turned < least else least
+    return hash_fields((least, state.my_hand, state.their_hand, state.turn))

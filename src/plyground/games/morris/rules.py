@@ -6,8 +6,10 @@ from typing import Final, NamedTuple, Self
 
 from plyground.game import IllegalMoveError, InvalidPositionError, game
 from plyground.game.diagram import Diagram
-from plyground.games.morris import notation
-from plyground.games.morris.bitboards import (
+from plyground.native import lowest_bit, popcount
+
+from . import notation
+from .bitboards import (
     BOARD,
     CORNERS,
     MIDPOINTS,
@@ -16,8 +18,7 @@ from plyground.games.morris.bitboards import (
     in_mills,
     neighbours,
 )
-from plyground.games.morris.notation import BLACK, COLOURS, OFF_BOARD, WHITE, Setup, Step
-from plyground.native import lowest_bit, popcount
+from .notation import BLACK, COLOURS, OFF_BOARD, WHITE, Setup, Step
 
 # With so many men a side flies, and with fewer it has lost.
 FEWEST_MEN: Final = 3
@@ -247,7 +248,7 @@ class Morris(_Position):
 
     def diagram(self) -> Diagram:
         # Imported here, the drawing is no part of what is compiled.
-        from plyground.games.morris.look import diagram
+        from .presentation import diagram
 
         return diagram(self)
 

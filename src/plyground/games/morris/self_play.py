@@ -5,8 +5,6 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from plyground.games.morris.network import Network
-from plyground.games.morris.rules import Morris
 from plyground.native import Words, compiled, size_in_bytes
 from plyground.players.luck import seed_for
 from plyground.search.crew import Crew
@@ -14,6 +12,9 @@ from plyground.search.limits import UNLIMITED, Budget
 from plyground.search.scores import INFINITY, UNIT, is_decided
 from plyground.search.textbook import Tree, negamax
 from plyground.search.worker import DEPTH_LIMIT, NODES, ROOT_PLAYER, Worker
+
+from .network import Network
+from .rules import Morris
 
 # An estimate in men stands for an expected utility of tanh(STEEPNESS * men).
 STEEPNESS: Final = 0.5

@@ -6,13 +6,14 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from plyground import jobs
-from plyground.games.morris.features import FEATURES, ROWS, describe
-from plyground.games.morris.network import LANES, MAN, packed
-from plyground.games.morris.rules import Morris
-from plyground.games.morris.self_play import STEEPNESS, Experience, play_games
-from plyground.games.morris.weights import file_name_of
 from plyground.native import Words, compiled, new_words
 from plyground.training import Lesson
+
+from .features import FEATURES, ROWS, describe
+from .network import LANES, MAN, packed
+from .rules import Morris
+from .self_play import STEEPNESS, Experience, play_games
+from .weights import file_name_of
 
 _BATCHES: Final = 16
 _GAMES_PER_BATCH: Final = 100

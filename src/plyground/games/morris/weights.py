@@ -7,10 +7,11 @@ from typing import Final
 
 import numpy as np
 
-from plyground.games.morris.features import ROWS
-from plyground.games.morris.network import LANES, Network, packed
-from plyground.games.morris.rules import Lasker, Morris, TwelveMens
 from plyground.training.files import Layout, read_arrays
+
+from .features import ROWS
+from .network import LANES, Network, packed
+from .rules import Lasker, Morris, TwelveMens
 
 _LAYOUT: Final[Layout] = {"rows": (np.int16, (ROWS, LANES))}
 _FILE_NAMES: Final = {

@@ -1,41 +1,82 @@
 """Reversi, also sold as Othello."""
 
-from typing import Final
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Final
 
-from plyground.games.family import Family, on_use
-from plyground.games.reversi import openings  # noqa: F401 - it registers itself
-from plyground.games.reversi.evaluation import Positional
-from plyground.games.reversi.formats import FORMATS
-from plyground.games.reversi.house import HOUSE_PLAYERS
-from plyground.games.reversi.look import ReversiLook
-from plyground.games.reversi.protocols import PROTOCOLS
-from plyground.games.reversi.rules import Reversi, Reversi6
-from plyground.games.reversi.variants import NAMES, STARTS_BY_NAME
-from plyground.search.book import book_scores
-from plyground.search.evaluator import best_evaluator, evaluator_in
+from plyground import Declaration, Evaluator, NamedOpenings, PgnDialect, Vocabulary
 
-__all__ = ["FAMILY", "Reversi", "Reversi6"]
+from .evaluation import Positional
+from .formats import FORMATS, VOCABULARY, pgn_dialect
+from .house import HOUSE_PLAYERS
+from .openings import OPENINGS, symmetric_key
+from .presentation import ReversiPresentation
+from .protocols import PROTOCOLS
+from .rules import Reversi, Reversi6
+from .variants import NAMES, STARTS, STARTS_BY_NAME
+
+__all__ = ["Reversi", "Reversi6", "ReversiDeclaration"]
 
 _POSITIONAL: Final = Positional()
-_WEIGHTS: Final = f"{__name__}.weights"
 
-FAMILY: Final = Family(
-    (Reversi,),
-    tuple(NAMES.values()),
-    STARTS_BY_NAME.get,
-    HOUSE_PLAYERS,
-    FORMATS,
-    PROTOCOLS,
-    learner=on_use(f"{__name__}.training", "ReversiLearner"),
-    look=ReversiLook,
-    book_builder=on_use(f"{__name__}.book_building", "BookBuilder"),
-    guesses={"reversi": 1},
-)
 
-best_evaluator.register(Reversi, on_use(_WEIGHTS, "shipped_network"))
-evaluator_in.register(Reversi, on_use(_WEIGHTS, "read_network"))
-book_scores.register(Reversi, on_use(f"{__name__}.book", "shipped_scores"))
-# The smaller boards have neither weights nor a book.
-best_evaluator.register(Reversi6, lambda state: _POSITIONAL)
-evaluator_in.register(Reversi6, evaluator_in.dispatch(object))
-book_scores.register(Reversi6, book_scores.dispatch(object))
+def _is_full_size(state: Reversi) -> bool:
+    return state.SIZE == Reversi.SIZE
+
+
+class ReversiDeclaration(Declaration):
+    """Only the full board has a network, a book and named openings."""
+
+    rules = Reversi
+    variants = {NAMES[size]: start for size, start in STARTS.items()}
+    guesses = {"reversi": 1}
+    presentation = ReversiPresentation
+    formats = FORMATS
+    protocols = PROTOCOLS
+    players = HOUSE_PLAYERS
+
+    def start(self, name: str) -> Reversi | None:
+        return STARTS_BY_NAME.get(name)
+
+    def evaluator(self, state: Reversi) -> Evaluator:
+        if not _is_full_size(state):
+            return _POSITIONAL
+        from .weights import shipped_network
+
+        return shipped_network(state)
+
+    def read_evaluator(self, state: Reversi, path: Path) -> Evaluator:
+        if not _is_full_size(state):
+            return super().read_evaluator(state, path)
+        from .weights import read_network
+
+        return read_network(state, path)
+
+    def book(self, state: Reversi) -> Mapping[int, float]:
+        if not _is_full_size(state):
+            return {}
+        from .book import shipped_scores
+
+        return shipped_scores(state)
+
+    def openings(self, state: Reversi) -> NamedOpenings | None:
+        return OPENINGS if _is_full_size(state) else None
+
+    def key_function(self, state: Reversi) -> Callable[[Reversi], int]:
+        return symmetric_key
+
+    def pgn_dialect(self, start: Reversi) -> PgnDialect:
+        return pgn_dialect(start)
+
+    def vocabulary(self, state: Reversi) -> Vocabulary:
+        return VOCABULARY
+
+    def learner(self, start: Reversi) -> Any:
+        from .training import ReversiLearner
+
+        return ReversiLearner(start)
+
+    def book_builder(self, start: Reversi) -> Any:
+        from .book_building import BookBuilder
+
+        return BookBuilder(start)

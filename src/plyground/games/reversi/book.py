@@ -8,10 +8,11 @@ from typing import Final, TypeAlias
 
 import numpy as np
 
-from plyground.games.reversi.bitboards import SQUARES, WIDTH
-from plyground.games.reversi.rules import Reversi
 from plyground.native import wrap
 from plyground.training.files import Layout, read_arrays
+
+from .bitboards import SQUARES, WIDTH
+from .rules import Reversi
 
 BOOK_FILE: Final = "reversi-book.npz"
 

@@ -6,11 +6,12 @@ from typing import Final
 import numpy as np
 
 from plyground.game import Board, InputError
-from plyground.games.reversi.book import BOOK_FILE, Book, Key, book_of, key_of
-from plyground.games.reversi.rules import Reversi
 from plyground.search.engine import Engine
 from plyground.training import Lesson
 from plyground.training.course import Arrays
+
+from .book import BOOK_FILE, Book, Key, book_of, key_of
+from .rules import Reversi
 
 _POSITIONS_PER_ROUND: Final = 16
 # In discs. With it the book is wide near the start, and deep only on the best lines.

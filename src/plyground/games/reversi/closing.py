@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from plyground.games.reversi.bitboards import COLUMN_A, LAST_SQUARE, SQUARES, WIDTH, bit, flips
 from plyground.native import constant_words, lowest_bit, popcount, shift_right, wrap
+
+from .bitboards import COLUMN_A, LAST_SQUARE, SQUARES, WIDTH, bit, flips
 
 CLOSING_SQUARES: Final = 2
 

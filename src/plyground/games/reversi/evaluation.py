@@ -2,9 +2,10 @@
 
 from typing import Final, NamedTuple
 
-from plyground.games.reversi.bitboards import neighbours, stable_discs
-from plyground.games.reversi.rules import Reversi
 from plyground.native import popcount
+
+from .bitboards import neighbours, stable_discs
+from .rules import Reversi
 
 # In discs.
 _MOVE: Final = 1.0

@@ -6,28 +6,6 @@ from typing import Any, Final, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.games.reversi import network
-from plyground.games.reversi.bitboards import SQUARES
-from plyground.games.reversi.network import (
-    BIAS,
-    CURVE,
-    FEATURES,
-    KNEE,
-    LANES,
-    LAYER_ROWS,
-    ROWS,
-    SLOPE,
-    STEP,
-)
-from plyground.games.reversi.patterns import (
-    CENTRES,
-    PATTERN_ROWS,
-    PATTERNS,
-    shared_rows,
-    square_codes,
-)
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.self_play import PARTS
 from plyground.native import compiled
 from plyground.native.vectors import (
     Vector,
@@ -38,6 +16,29 @@ from plyground.native.vectors import (
     total,
     where_positive,
 )
+
+from . import network
+from .bitboards import SQUARES
+from .network import (
+    BIAS,
+    CURVE,
+    FEATURES,
+    KNEE,
+    LANES,
+    LAYER_ROWS,
+    ROWS,
+    SLOPE,
+    STEP,
+)
+from .patterns import (
+    CENTRES,
+    PATTERN_ROWS,
+    PATTERNS,
+    shared_rows,
+    square_codes,
+)
+from .rules import Reversi
+from .self_play import PARTS
 
 _FIRST_SPREAD: Final = 0.3  # of the layers' random weights
 _ROW_RATE, _LAYER_RATE = 0.35, 0.4

@@ -6,15 +6,16 @@ from functools import partial
 from typing import Final
 
 from plyground.game.errors import InputError, quoted
-from plyground.games.reversi.bitboards import SQUARES, bit
-from plyground.games.reversi.evaluation import Classic
-from plyground.games.reversi.notation import PASS
-from plyground.games.reversi.rules import Reversi
 from plyground.native import popcount
 from plyground.players import Player
 from plyground.players.luck import seeded
 from plyground.players.ranking import RankingPlayer
 from plyground.search.textbook_players import AlphaBeta
+
+from .bitboards import SQUARES, bit
+from .evaluation import Classic
+from .notation import PASS
+from .rules import Reversi
 
 _OPENS_A_CORNER, _SAFE, _TAKES_A_CORNER = range(3)
 _USUAL: Final = Classic()

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from plyground.game import Board, InvalidPositionError
 from plyground.game.errors import quoted
-from plyground.games.reversi.bitboards import SQUARES, WIDTH
-from plyground.games.reversi.notation import BLACK, MOVE_NAMES, WHITE
-from plyground.games.reversi.rules import Reversi, Reversi6
 from plyground.native import Words, compiled, compiling_is_on, new_words, wrap
+
+from .bitboards import SQUARES, WIDTH
+from .notation import BLACK, MOVE_NAMES, WHITE
+from .rules import Reversi, Reversi6
 
 EMPTY_CELL, BLACK_CELL, WHITE_CELL = 0, -1, 1
 

@@ -10,16 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.game.hooks import TO_THE_END
-from plyground.games.reversi.bitboards import SQUARES, flips
-from plyground.games.reversi.notation import PASS
-from plyground.games.reversi.patterns import (
-    CENTRES,
-    CODE_LANES,
-    PATTERN_ROWS,
-    PATTERNS,
-    square_codes,
-)
-from plyground.games.reversi.rules import Reversi
 from plyground.native import lowest_bit, new_words, popcount, wrap
 from plyground.native.memory import WORD_BYTES
 from plyground.native.vectors import (
@@ -31,6 +21,17 @@ from plyground.native.vectors import (
     store_row,
     total,
 )
+
+from .bitboards import SQUARES, flips
+from .notation import PASS
+from .patterns import (
+    CENTRES,
+    CODE_LANES,
+    PATTERN_ROWS,
+    PATTERNS,
+    square_codes,
+)
+from .rules import Reversi
 
 LANES: Final = 32
 _MOST_MOVES: Final = 31

@@ -6,8 +6,9 @@ from typing import Final
 
 from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
 from plyground.game.picture import Picture, Square
-from plyground.games.reversi.bitboards import SQUARES, WIDTH, bit
 from plyground.native import popcount
+
+from .bitboards import SQUARES, WIDTH, bit
 
 BLACK, WHITE = 0, 1
 COLOURS: Final = ("Black", "White")

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from plyground.explorer.keys import key_function
-from plyground.explorer.names import NamedOpenings, named_openings
-from plyground.games.reversi.rules import Reversi
+from plyground import NamedOpenings
 from plyground.games.symmetry import least_image
 from plyground.native import hash_fields
+
+from .rules import Reversi
 
 # Each opening is the one that it follows from, and then its own moves.
 _TREE: Final = {
@@ -80,11 +80,9 @@ def _line(name: str) -> str:
     return _line(parent) + moves if parent else moves
 
 
-def _key(state: Reversi) -> int:
+def symmetric_key(state: Reversi) -> int:
+    """The explorer's hash of a position, which is the same for all its mirror images."""
     return hash_fields((least_image(state.mine, state.theirs, state.SIZE, state.SIZE), state.turn))
 
 
-_OPENINGS: Final = NamedOpenings(Reversi(), {name: _line(name) for name in _TREE})
-
-named_openings.register(Reversi, lambda state: _OPENINGS if state.SIZE == Reversi.SIZE else None)
-key_function.register(Reversi, lambda _: _key)
+OPENINGS: Final = NamedOpenings(Reversi(), {name: _line(name) for name in _TREE})

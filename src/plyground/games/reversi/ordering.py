@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from plyground.games.reversi.bitboards import bit, lone_squares, neighbours, odd_quadrants
 from plyground.native import popcount
+
+from .bitboards import bit, lone_squares, neighbours, odd_quadrants
 
 # In tenths of a disc. Leaving few replies is what keeps a tree small.
 _TENTH: Final = 0.1

@@ -9,9 +9,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.games.reversi.bitboards import SQUARES, WIDTH
-from plyground.games.reversi.notation import MOVE_NAMES
 from plyground.native import constant_words
+
+from .bitboards import SQUARES, WIDTH
+from .notation import MOVE_NAMES
 
 _SHAPES: Final = (
     "a1 b1 a2 b2 c1 a3 c2 b3 c3",

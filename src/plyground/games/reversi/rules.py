@@ -1,4 +1,4 @@
-"""Reversi: 8x8, and 6x6 in the corner of the same bitboards."""
+"""Reversi: 8x8, and 6x6 and 4x4 in the corner of the same bitboards."""
 
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple, Self
@@ -7,18 +7,19 @@ from plyground.game import game
 from plyground.game.diagram import Diagram
 from plyground.game.hooks import NO_RANKING_SEARCH
 from plyground.game.picture import Picture
-from plyground.games.reversi import notation
-from plyground.games.reversi.bitboards import (
+from plyground.native import lowest_bit, popcount, wrap
+
+from . import notation
+from .bitboards import (
     WIDTH,
     bit,
     flips,
     legal_squares,
     stable_discs,
 )
-from plyground.games.reversi.closing import CLOSING_SQUARES, closing_lead
-from plyground.games.reversi.notation import BLACK, PASS, squares
-from plyground.games.reversi.ordering import best_late_squares, promise
-from plyground.native import lowest_bit, popcount, wrap
+from .closing import CLOSING_SQUARES, closing_lead
+from .notation import BLACK, PASS, squares
+from .ordering import best_late_squares, promise
 
 # Before the solver's reach, a good move matters more than a small tree, and `priority` counts less.
 _LATE_EMPTIES: Final = 24
@@ -180,7 +181,7 @@ class Reversi(_Position):
 
     def diagram(self) -> Diagram:
         # Imported here, the drawing is no part of what is compiled.
-        from plyground.games.reversi.look import diagram
+        from .presentation import diagram
 
         return diagram(self)
 
@@ -204,5 +205,22 @@ class Reversi6(Reversi):
 
     def __new__(
         cls, mine: int = squares("d3 c4"), theirs: int = squares("c3 d4"), turn: int = BLACK
+    ) -> Any:
+        return super().__new__(cls, mine, theirs, turn)
+
+
+@game
+class Reversi4(Reversi6):
+    """The same game on 4x4, which game servers offer and their archives hold."""
+
+    __slots__ = ()
+
+    SIZE = 4
+    BOARD = 0x0F0F0F0F
+    CORNERS = squares("a1 d1 a4 d4")
+    MAX_UTILITY = SIZE * SIZE
+
+    def __new__(
+        cls, mine: int = squares("c2 b3"), theirs: int = squares("b2 c3"), turn: int = BLACK
     ) -> Any:
         return super().__new__(cls, mine, theirs, turn)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from plyground.game import Board
 from plyground.game.hooks import TO_THE_END
-from plyground.games.reversi.bitboards import SQUARES
-from plyground.games.reversi.network import DEPTHS, ERROR_STEP, Network
-from plyground.games.reversi.rules import Reversi
 from plyground.search.engine import Engine
 from plyground.search.solver import Solver
+
+from .bitboards import SQUARES
+from .network import DEPTHS, ERROR_STEP, Network
+from .rules import Reversi
 
 MEASURED_EMPTIES: Final = range(11, 57)
 # Positions are solved with up to this many empty squares for each ply that is measured.

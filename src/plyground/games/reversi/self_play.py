@@ -5,8 +5,6 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.games.reversi.network import Network
-from plyground.games.reversi.rules import Reversi
 from plyground.native import compiled, size_in_bytes
 from plyground.players.luck import fraction, seed_for
 from plyground.search import table
@@ -24,6 +22,9 @@ from plyground.search.worker import (
     SELECTIVE,
     Worker,
 )
+
+from .network import Network
+from .rules import Reversi
 
 # Few games have more passes than this leaves room for, and those are cut off.
 PLIES: Final = 72

@@ -12,14 +12,15 @@ import numpy as np
 
 from plyground import jobs
 from plyground.game import InputError
-from plyground.games.reversi import search_errors
-from plyground.games.reversi.fitting import Pupil, fit
-from plyground.games.reversi.network import Network, network_of
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.self_play import PLIES, Effort, Games, play_games, positions_of
-from plyground.games.reversi.weights import WEIGHTS_FILE
 from plyground.training import Lesson
 from plyground.training.course import Arrays
+
+from . import search_errors
+from .fitting import Pupil, fit
+from .network import Network, network_of
+from .rules import Reversi
+from .self_play import PLIES, Effort, Games, play_games, positions_of
+from .weights import WEIGHTS_FILE
 
 # Each effort, with the share of the rounds by which it ends.
 _STAGES: Final = (

@@ -4,8 +4,8 @@ from typing import Final
 
 from plyground.game import InputError
 from plyground.game.errors import listed, quoted
-from plyground.games.reversi.rules import Reversi, Reversi6
-from plyground.games.reversi.smallest import Reversi4
+
+from .rules import Reversi, Reversi4, Reversi6
 
 USUAL_NAME: Final = "reversi"
 STARTS: Final = {start.SIZE: start for start in (Reversi(), Reversi6(), Reversi4())}

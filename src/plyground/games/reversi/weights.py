@@ -7,10 +7,11 @@ from typing import Final
 
 import numpy as np
 
-from plyground.games.reversi.bitboards import SQUARES
-from plyground.games.reversi.network import DEPTHS, LANES, LAYER_ROWS, ROWS, Network, network_of
-from plyground.games.reversi.rules import Reversi
 from plyground.training.files import Layout, read_arrays
+
+from .bitboards import SQUARES
+from .network import DEPTHS, LANES, LAYER_ROWS, ROWS, Network, network_of
+from .rules import Reversi
 
 WEIGHTS_FILE: Final = "reversi.npz"
 

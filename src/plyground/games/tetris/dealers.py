@@ -2,10 +2,11 @@
 
 from typing import Final, NamedTuple, Protocol
 
-from plyground.games.tetris.pieces import PIECES
-from plyground.games.tetris.rules import Tetris
 from plyground.native import lowest_bit
 from plyground.players.luck import seed_for
+
+from .pieces import PIECES
+from .rules import Tetris
 
 _WHOLE_BAG: Final = (1 << PIECES) - 1
 

@@ -5,10 +5,11 @@ What a placement itself earns is summed along the line of play, and the rest is 
 
 from typing import Final, NamedTuple
 
-from plyground.games.tetris import features
-from plyground.games.tetris.pieces import PIECES
-from plyground.games.tetris.rules import Tetris
 from plyground.native import Words, popcount
+
+from . import features
+from .pieces import PIECES
+from .rules import Tetris
 
 # Two placements, a deal and a third placement.
 MAX_PLIES: Final = 4

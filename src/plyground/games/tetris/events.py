@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from plyground.games.tetris.pieces import Cells
-from plyground.games.tetris.rules import Tetris
+from .pieces import Cells
+from .rules import Tetris
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from plyground.games.tetris.grid import Grid, Stack
 from plyground.native import highest_bit, popcount
+
+from .grid import Grid, Stack
 
 # Diversity counts the steps between neighbouring columns up to this size, either way.
 _DIVERSE_STEP: Final = 2

@@ -10,9 +10,10 @@ import math
 from collections.abc import Iterable
 from typing import Final, NamedTuple, TypeAlias
 
-from plyground.games.tetris.pieces import PIECE_CELLS, PIECES, Placement, placements
 from plyground.native import Words, constant_words, highest_bit, lowest_bit, shift_right, wrap
 from plyground.native.wide import with_item
+
+from .pieces import PIECE_CELLS, PIECES, Placement, placements
 
 Stack: TypeAlias = tuple[int, ...]  # the full cells
 

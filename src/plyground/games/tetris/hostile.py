@@ -1,10 +1,11 @@
 """The dealer who plays against you."""
 
 from plyground.game import Board
-from plyground.games.tetris.house import dt10
-from plyground.games.tetris.pieces import PIECES
-from plyground.games.tetris.rules import Tetris
 from plyground.players.luck import seed_for
+
+from .house import dt10
+from .pieces import PIECES
+from .rules import Tetris
 
 
 class HostileDealer:

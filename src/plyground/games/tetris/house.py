@@ -9,17 +9,18 @@ from typing import Final, TypeAlias
 
 from plyground.game import InputError
 from plyground.game.errors import listed, quoted
-from plyground.games.tetris.evaluation import (
+from plyground.native.memory import WORD_BYTES
+from plyground.search.evaluator import Evaluator
+
+from .evaluation import (
     MAX_PLIES,
     Classic,
     ClassicWeights,
     Research,
     ResearchWeights,
 )
-from plyground.games.tetris.grid import Grid
-from plyground.games.tetris.planner import Planner
-from plyground.native.memory import WORD_BYTES
-from plyground.search.evaluator import Evaluator
+from .grid import Grid
+from .planner import Planner
 
 Weights: TypeAlias = str | Sequence[float]
 Beam: TypeAlias = int | str | None
@@ -93,7 +94,7 @@ class _Networks:
 
     def _read(self, grid: Grid) -> Evaluator | None:
         # NumPy is slow to import, and no other player needs it.
-        from plyground.games.tetris.learned import read_network, usual_file
+        from .learned import read_network, usual_file
 
         path = usual_file(grid) if self._file is None else Path(str(self._file)).expanduser()
         if path is None:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.game import InputError
-from plyground.games.tetris import network
-from plyground.games.tetris.grid import Grid
-from plyground.games.tetris.rules import Tetris
 from plyground.native.vectors import Rows
 from plyground.search.scores import MAX_ESTIMATE
 from plyground.training import Arrays, weights_folder
 from plyground.training.files import Layout, read_arrays
+
+from . import network
+from .grid import Grid
+from .rules import Tetris
 
 WEIGHTS: Final = "weights"
 SHIPPED: Final = Path(__file__).with_name("weights")

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground import jobs
-from plyground.games.tetris import learning, network
-from plyground.games.tetris.grid import Grid, grid_of
-from plyground.games.tetris.learned import WEIGHTS, file_name, rows_of, stored_form
-from plyground.games.tetris.network import LANES
-from plyground.games.tetris.rules import Tetris
 from plyground.native import Words, compiled
 from plyground.training import Arrays, Lesson
+
+from . import learning, network
+from .grid import Grid, grid_of
+from .learned import WEIGHTS, file_name, rows_of, stored_form
+from .network import LANES
+from .rules import Tetris
 
 _GAMES: Final = 1024
 _FIRST_SPREAD: Final = 0.03

@@ -10,13 +10,14 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground.games.tetris import network
-from plyground.games.tetris.grid import Grid, Stack
-from plyground.games.tetris.network import BIAS_ROW, LANES, OUTPUT_ROW
-from plyground.games.tetris.pieces import NAMES, PIECES
 from plyground.native import Words, constant_words
 from plyground.native.vectors import Rows, Vector, load_row, store_row, where_positive
 from plyground.players.luck import fraction, seed_for
+
+from . import network
+from .grid import Grid, Stack
+from .network import BIAS_ROW, LANES, OUTPUT_ROW
+from .pieces import NAMES, PIECES
 
 _DISCOUNT: Final = 0.96
 _LEAST_MALICE: Final = 0.1

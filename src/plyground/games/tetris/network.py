@@ -7,10 +7,11 @@ the hidden layer, which is rectified and weighed into the logarithm of the risk.
 from collections.abc import Callable
 from typing import Final, NamedTuple, TypeVar
 
-from plyground.games.tetris import features
-from plyground.games.tetris.grid import Grid, Stack, height_at
 from plyground.native import highest_bit, lowest_bit, popcount
 from plyground.native.vectors import Rows, Vector, load_row, total, where_positive
+
+from . import features
+from .grid import Grid, Stack, height_at
 
 Weights = TypeVar("Weights")
 

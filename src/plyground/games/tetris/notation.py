@@ -10,8 +10,9 @@ from typing import Final
 
 from plyground.game import InvalidMoveError, InvalidPositionError
 from plyground.game.errors import listed, quoted
-from plyground.games.tetris.grid import Grid, Stack
-from plyground.games.tetris.pieces import NAMES, NO_PIECE, column_name
+
+from .grid import Grid, Stack
+from .pieces import NAMES, NO_PIECE, column_name
 
 FULL: Final = "#"
 EMPTY: Final = "."

@@ -5,10 +5,6 @@ from typing import Any, Final, NamedTuple
 
 from plyground.game import InputError
 from plyground.game.contract import State
-from plyground.games.tetris.dealers import RandomDealer
-from plyground.games.tetris.grid import Grid
-from plyground.games.tetris.pieces import NO_PIECE, PIECES
-from plyground.games.tetris.rules import Tetris
 from plyground.native import Words
 from plyground.native.memory import WORD_BYTES
 from plyground.search import beam as search
@@ -20,6 +16,11 @@ from plyground.search.searcher import Findings, Job, Searcher, Verdict
 from plyground.search.textbook import Tree
 from plyground.search.textbook_players import one_of
 from plyground.search.worker import Worker
+
+from .dealers import RandomDealer
+from .grid import Grid
+from .pieces import NO_PIECE, PIECES
+from .rules import Tetris
 
 LOOKAHEADS: Final = ("none", "worst", "expected")
 LISTED_ACTIONS: Final = 256

@@ -7,10 +7,11 @@ import functools
 from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import CHANCE, InputError, game
-from plyground.games.tetris import features, notation
-from plyground.games.tetris.grid import HEIGHTS, WIDTHS, Grid, Stack, grid_of
-from plyground.games.tetris.pieces import NAMES, NO_PIECE, PIECES
 from plyground.native import popcount
+
+from . import features, notation
+from .grid import HEIGHTS, WIDTHS, Grid, Stack, grid_of
+from .pieces import NAMES, NO_PIECE, PIECES
 
 _USUAL: Final = grid_of(10, 20)
 # In the estimate, a hole costs as much room as this many cells.

@@ -5,16 +5,17 @@ from functools import partial
 from typing import Final
 
 from plyground.game import CHANCE, Board, Move
-from plyground.games.tetris.dealers import Dealer, RandomDealer
-from plyground.games.tetris.events import Dealt, Ended, Event, Placed, Rushed
-from plyground.games.tetris.hostile import HostileDealer
-from plyground.games.tetris.pieces import NAMES, Cells
-from plyground.games.tetris.planner import LISTED_ACTIONS, Planner, Stretch
-from plyground.games.tetris.rules import Tetris
 from plyground.players import Player
 from plyground.players.luck import MAX_SEED
 from plyground.search.limits import whole
 from plyground.search.textbook_players import one_of
+
+from .dealers import Dealer, RandomDealer
+from .events import Dealt, Ended, Event, Placed, Rushed
+from .hostile import HostileDealer
+from .pieces import NAMES, Cells
+from .planner import LISTED_ACTIONS, Planner, Stretch
+from .rules import Tetris
 
 DEALERS: Final[dict[str, Callable[[int], Dealer]]] = {
     "uniform": RandomDealer,

@@ -1,19 +1,22 @@
 """Tic-tac-toe on any board up to 20x20, gomoku included."""
 
+import functools
 import re
-from typing import Final
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Final
 
-from plyground.game.errors import InputError, quoted
-from plyground.games.family import Family, on_use
-from plyground.games.tictactoe import openings, vocabulary  # noqa: F401 - they register
-from plyground.games.tictactoe.evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
-from plyground.games.tictactoe.formats import PSQ
-from plyground.games.tictactoe.look import TicTacToeLook
-from plyground.games.tictactoe.rules import TicTacToe, empty_board
-from plyground.games.tictactoe.windows import open_windows
-from plyground.search.evaluator import best_evaluator, evaluator_in, textbook_evaluator
+from plyground import Declaration, Evaluator, InputError, PgnDialect, Vocabulary
+from plyground.game.errors import quoted
 
-__all__ = ["FAMILY", "TicTacToe", "empty_board"]
+from .evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
+from .formats import PLAYOK_PGN, PSQ
+from .openings import symmetric_key
+from .presentation import TicTacToePresentation
+from .rules import Large, TicTacToe, empty_board
+from .windows import open_windows
+
+__all__ = ["TicTacToe", "TicTacToeDeclaration", "empty_board"]
 
 _USUAL_SIZES: Final = {"tictactoe": "3", "tic-tac-toe": "3", "gomoku": "15"}
 _SIZE: Final = re.compile(r"(\d{1,4})(?:[,x](\d{1,4})(?:[,x](\d{1,4}))?)?")
@@ -21,34 +24,61 @@ _SIZE: Final = re.compile(r"(\d{1,4})(?:[,x](\d{1,4})(?:[,x](\d{1,4}))?)?")
 _LARGEST_FOR_FOUR: Final = 7
 
 
-def _start(name: str) -> TicTacToe | None:
-    game, colon, size = name.replace(" ", "").partition(":")
-    if game not in _USUAL_SIZES:
-        return None
-    found = _SIZE.fullmatch(size if colon else _USUAL_SIZES[game])
-    if found is None:
-        raise InputError(
-            f"{quoted(size)} is not a size; write columns,rows,line as in {game}:5,5,4"
-        )
-    columns, rows = int(found[1]), int(found[2] or found[1])
-    longest = max(columns, rows)
-    is_long = game == "gomoku" or longest > _LARGEST_FOR_FOUR
-    usual = GOMOKU_LENGTH if is_long else min(longest, GOMOKU_LENGTH - 1)
-    return empty_board(columns, rows, int(found[3] or usual))
+class TicTacToeDeclaration(Declaration):
+    """Tic-tac-toe has any size of board, and gomoku has learned weights and Gomocup's files."""
+
+    rules = TicTacToe
+    variants = {
+        "tictactoe": empty_board(3, 3, 3),
+        "tictactoe:5,5,4": empty_board(5, 5, 4),
+        "gomoku": empty_board(15, 15, GOMOKU_LENGTH),
+    }
+    guesses = {"tictactoe": 0, "gomoku": -1, "gomoku:20": -2}
+    presentation = TicTacToePresentation
+    formats = (PSQ,)
+
+    def start(self, name: str) -> TicTacToe | None:
+        game, colon, size = name.replace(" ", "").partition(":")
+        if game not in _USUAL_SIZES:
+            return None
+        found = _SIZE.fullmatch(size if colon else _USUAL_SIZES[game])
+        if found is None:
+            raise InputError(
+                f"{quoted(size)} is not a size; write columns,rows,line as in {game}:5,5,4"
+            )
+        columns, rows = int(found[1]), int(found[2] or found[1])
+        longest = max(columns, rows)
+        is_long = game == "gomoku" or longest > _LARGEST_FOR_FOUR
+        usual = GOMOKU_LENGTH if is_long else min(longest, GOMOKU_LENGTH - 1)
+        return empty_board(columns, rows, int(found[3] or usual))
+
+    def evaluator(self, state: TicTacToe) -> Evaluator:
+        return evaluator_for(state)
+
+    def textbook_evaluator(self, state: TicTacToe) -> Evaluator:
+        # The shapes' weights hold only for a search that follows fours past its horizon.
+        return open_windows(state)
+
+    def read_evaluator(self, state: TicTacToe, path: Path) -> Evaluator:
+        return evaluator_in_file(state, path)
+
+    def key_function(self, state: TicTacToe) -> Callable[[Large], int] | None:
+        # A small board's `table_key` knows its mirror images.
+        return symmetric_key if isinstance(state, Large) else None
+
+    def pgn_dialect(self, start: TicTacToe) -> PgnDialect:
+        return PLAYOK_PGN
+
+    def vocabulary(self, state: TicTacToe) -> Vocabulary:
+        return _cells_of(state.columns, state.rows, state.length)
+
+    def learner(self, start: TicTacToe) -> Any:
+        from .training import GomokuLearner
+
+        return GomokuLearner(start)
 
 
-FAMILY: Final = Family(
-    (TicTacToe,),
-    ("tictactoe", "tictactoe:5,5,4", "gomoku"),
-    _start,
-    {},
-    (PSQ,),
-    learner=on_use(f"{__name__}.training", "GomokuLearner"),
-    look=TicTacToeLook,
-    guesses={"tictactoe": 0, "gomoku": -1, "gomoku:20": -2},
-)
-
-best_evaluator.register(TicTacToe, evaluator_for)
-# The shapes' weights hold only for a search that follows fours past its horizon.
-textbook_evaluator.register(TicTacToe, open_windows)
-evaluator_in.register(TicTacToe, evaluator_in_file)
+@functools.cache
+def _cells_of(columns: int, rows: int, length: int) -> Vocabulary:
+    board = empty_board(columns, rows, length)
+    return Vocabulary.of(board, board.actions())

@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Final, TypeGuard
 
 from plyground.game import InputError
-from plyground.games.family import on_use
-from plyground.games.tictactoe.rules import Large, TicTacToe
-from plyground.games.tictactoe.windows import open_windows
 from plyground.search.evaluator import Evaluator
 
+from .rules import Large, TicTacToe
+from .windows import open_windows
+
 GOMOKU_LENGTH: Final = 5
-_WEIGHTS: Final = f"{__package__}.weights"
 
 
 def _has_shapes(state: TicTacToe) -> TypeGuard[Large]:
@@ -26,14 +25,16 @@ def require_shapes(state: TicTacToe) -> Large:
 
 def evaluator_for(state: TicTacToe) -> Evaluator:
     """The best evaluator for boards of this size."""
-    judge: Evaluator = (
-        on_use(_WEIGHTS, "shipped_shapes")() if _has_shapes(state) else open_windows(state)
-    )
-    return judge
+    if not _has_shapes(state):
+        return open_windows(state)
+    from .weights import shipped_shapes
+
+    return shipped_shapes()
 
 
 def evaluator_in_file(state: TicTacToe, path: Path) -> Evaluator:
     """The evaluator in a file that `train` wrote."""
+    from .weights import read_shapes
+
     require_shapes(state)
-    judge: Evaluator = on_use(_WEIGHTS, "read_shapes")(path)
-    return judge
+    return read_shapes(path)

@@ -5,15 +5,16 @@ import string
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+from plyground import PgnDialect
 from plyground.game.errors import quoted
-from plyground.games.tictactoe.evaluation import GOMOKU_LENGTH
-from plyground.games.tictactoe.rules import TicTacToe
 from plyground.records import Format, Record, RecordError, Source
 from plyground.records.format import COMMENT, check_size, plain_spelling, read_each
 from plyground.records.guessing import named_or_asked
-from plyground.records.pgn_dialect import Dialect, dialect_of
 from plyground.records.record import printable
 from plyground.records.replay import checked_record
+
+from .evaluation import GOMOKU_LENGTH
+from .rules import TicTacToe
 
 _HEADER: Final = re.compile(
     r'^"?Piskvorky\s+(\d{1,3})x(\d{1,3})(?:\W+\d+:\d+\W+([01]))?', re.IGNORECASE | re.MULTILINE
@@ -30,10 +31,7 @@ _NO_NAME: Final = "?"
 # Under PlayOK's swap rule a player chooses a colour, and the other's turn is left blank.
 _SWAP_WORDS: Final = re.compile(r"\b(?:white|black|swap2?)\b|--", re.IGNORECASE)
 
-
-@dialect_of.register
-def _dialect(start: TicTacToe) -> Dialect:
-    return Dialect(respell=lambda text: _SWAP_WORDS.sub(" ", text))
+PLAYOK_PGN: Final = PgnDialect(respell=lambda text: _SWAP_WORDS.sub(" ", text))
 
 
 def _games(lines: Iterable[str]) -> Iterator[list[str]]:

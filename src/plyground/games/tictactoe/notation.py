@@ -7,7 +7,8 @@ from typing import Final, NamedTuple
 
 from plyground.game.errors import InvalidMoveError, InvalidPositionError, quoted
 from plyground.game.picture import Picture, Square
-from plyground.games.tictactoe.lines import cells_of
+
+from .lines import cells_of
 
 SYMBOLS: Final = "XO"
 _EMPTY: Final = "-"

@@ -1,12 +1,12 @@
-"""The key of a large board for the explorer. A small one's `table_key` knows its mirror images."""
+"""The key of a large board for the explorer."""
 
 from typing import Final
 
-from plyground.explorer.keys import key_function
-from plyground.games.tictactoe.lines import cells_of
-from plyground.games.tictactoe.rules import Large
 from plyground.native import hash_fields, wrap
 from plyground.native.wide import join_words
+
+from .lines import cells_of
+from .rules import Large
 
 # The bits of a symmetry's number.
 _MIRRORED, _UPSIDE_DOWN, _TRANSPOSED = 1, 2, 4
@@ -24,13 +24,11 @@ def _image_key(state: Large, stones: tuple[int, ...], side: int, symmetry: int) 
     return total
 
 
-def _key(state: Large) -> int:
+def symmetric_key(state: Large) -> int:
+    """A hash of the position, which is the same for all its mirror images."""
     least = 0
     for symmetry in range(_SYMMETRIES_OF_A_SQUARE if state.columns == state.rows else _TRANSPOSED):
         mine = _image_key(state, state.mine, 0, symmetry)
         key = hash_fields((mine, _image_key(state, state.theirs, 1, symmetry), state.turn))
         least = key if symmetry == 0 or key < least else least
     return least
-
-
-key_function.register(Large, lambda _: _key)

@@ -10,10 +10,11 @@ from plyground.game import InputError, InvalidPositionError, game
 from plyground.game.diagram import Diagram
 from plyground.game.picture import Picture
 from plyground.games.symmetry import least_image
-from plyground.games.tictactoe import lines, notation, threats
-from plyground.games.tictactoe.lines import Side, cells_of, in_any_direction
 from plyground.native.bits import WORD_BITS
 from plyground.native.wide import join_words, split_words, wide_bit, wide_popcount
+
+from . import lines, notation, threats
+from .lines import Side, cells_of, in_any_direction
 
 MAX_SIZE: Final = 20
 
@@ -205,7 +206,7 @@ class TicTacToe(_Position):
 
     def diagram(self) -> Diagram:
         # Imported here, the drawing is no part of what is compiled.
-        from plyground.games.tictactoe.look import diagram
+        from .presentation import diagram
 
         return diagram(self)
 

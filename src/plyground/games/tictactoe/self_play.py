@@ -6,9 +6,6 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from plyground.game import Board
-from plyground.games.tictactoe.rules import Large
-from plyground.games.tictactoe.shapes import Shapes
-from plyground.games.tictactoe.weights import terms_by_crossing
 from plyground.native import compiled
 from plyground.search import table
 from plyground.search.crew import Crew
@@ -17,6 +14,10 @@ from plyground.search.limits import Budget, Limit
 from plyground.search.root import Root
 from plyground.search.scores import UNIT, is_decided
 from plyground.search.searcher import Job, Verdict
+
+from .rules import Large
+from .shapes import Shapes
+from .weights import terms_by_crossing
 
 # An estimate of so many points multiplies the odds of winning by e.
 POINTS_PER_LOGIT: Final = 32

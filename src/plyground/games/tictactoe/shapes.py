@@ -9,10 +9,11 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from plyground.games.tictactoe.lines import DIRECTIONS, cells_of, step_of
-from plyground.games.tictactoe.rules import MAX_SIZE, TicTacToe
 from plyground.native import Words
 from plyground.native.wide import join_words
+
+from .lines import DIRECTIONS, cells_of, step_of
+from .rules import MAX_SIZE, TicTacToe
 
 LENGTH: Final = 5
 # By the most stones that a window through the cell holds, and by how many windows hold that many.

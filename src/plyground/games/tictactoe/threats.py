@@ -6,13 +6,14 @@ Whatever the length of a line, a four is one that is a stone short, and so force
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from plyground.game.hooks import play
-from plyground.games.tictactoe import lines
-from plyground.games.tictactoe.lines import Side, in_any_direction, lowest
 from plyground.native import outlined
 from plyground.native.wide import join_words, wide_bit, wide_lowest_bit
 
+from . import lines
+from .lines import Side, in_any_direction, lowest
+
 if TYPE_CHECKING:
-    from plyground.games.tictactoe.rules import Large
+    from .rules import Large
 
 # One search tries no more fours than this, so that the engine can always stop in time.
 _MOST_TRIES: Final = 200

@@ -5,12 +5,13 @@ from typing import Final
 import numpy as np
 
 from plyground import jobs
-from plyground.games.tictactoe.evaluation import require_shapes
-from plyground.games.tictactoe.rules import TicTacToe
-from plyground.games.tictactoe.self_play import POINTS_PER_LOGIT, Experience, chance_of, play_game
-from plyground.games.tictactoe.shapes import PARTS
-from plyground.games.tictactoe.weights import FILE_NAME, TERMS, evaluator_of
 from plyground.training import Arrays, Lesson
+
+from .evaluation import require_shapes
+from .rules import TicTacToe
+from .self_play import POINTS_PER_LOGIT, Experience, chance_of, play_game
+from .shapes import PARTS
+from .weights import FILE_NAME, TERMS, evaluator_of
 
 _GAMES: Final = 100
 # A guess at each shape's worth in logits, so that the first games are not random.

@@ -8,11 +8,12 @@ from typing import Final
 
 import numpy as np
 
-from plyground.games.tictactoe import shapes
-from plyground.games.tictactoe.lines import DIRECTIONS
-from plyground.games.tictactoe.shapes import SHAPE_COUNT, Shapes
 from plyground.native import new_words
 from plyground.training.files import Layout, read_arrays
+
+from . import shapes
+from .lines import DIRECTIONS
+from .shapes import SHAPE_COUNT, Shapes
 
 FILE_NAME: Final = "gomoku.npz"
 _SINGLES: Final = range(1, SHAPE_COUNT)

@@ -3,10 +3,11 @@
 import functools
 from typing import Final, NamedTuple
 
-from plyground.games.tictactoe.lines import DIRECTIONS, cells_of, step_of
-from plyground.games.tictactoe.rules import MAX_SIZE, TicTacToe
 from plyground.native import Words, new_words
 from plyground.native.wide import join_words
+
+from .lines import DIRECTIONS, cells_of, step_of
+from .rules import MAX_SIZE, TicTacToe
 
 # The worth of an open window with a stone in it, by its gaps from none up. More gaps count 1.
 _WORTH: Final = (0, 100, 30, 6, 1)

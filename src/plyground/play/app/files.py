@@ -18,8 +18,8 @@ from plyground.game.diagram import Piece
 from plyground.game.diagram.layout import MAX_PLACES
 from plyground.game.diagram.notation import MAX_COUNT
 from plyground.game.errors import quoted
-from plyground.game.look import EMPTY, NOBODYS, Look
 from plyground.game.notation import player_name, read_position
+from plyground.game.presentation import EMPTY, NOBODYS, Presentation
 from plyground.play.app import limits
 from plyground.play.app.errors import ApiError
 from plyground.play.app.routing import Call, Json, Route
@@ -141,7 +141,11 @@ def load(call: Call) -> Task:
     if saved_as := _game_in_file_name(upload.name, registry):
         likely.insert(0, saved_as)
     games = list(dict.fromkeys([*likely, None, *(own.reference for own in registry.own.values())]))
-    boards = {t.reference: t.look.title for t in registry.listed() if t.look.page == "board"}
+    boards = {
+        t.reference: t.presentation.title
+        for t in registry.listed()
+        if t.presentation.page == "board"
+    }
     length = Length.LASTING if len(upload.content) > limits.RECORD_CHARACTERS else Length.BRIEF
     return Task(_read, (upload, games, boards, pick), length)
 
@@ -251,8 +255,8 @@ def _result(record: Record) -> str | None:
     return f"{player_name(record.start, int(record.result < 0))} {margin}"
 
 
-def _pieces(call: Call, look: Look) -> list[Piece | None]:
-    names, owners = look.layout.names, call.text("owners", most=_MOST_OWNERS)
+def _pieces(call: Call, presentation: Presentation) -> list[Piece | None]:
+    names, owners = presentation.layout.names, call.text("owners", most=_MOST_OWNERS)
     if len(owners) != len(names) or owners.strip(f"01{EMPTY}{NOBODYS}"):
         raise InputError(f'"owners" must have 0, 1 or a dot for {len(names)} squares')
     kinds, counts = (call.params.get(field) or {} for field in ("kinds", "counts"))
@@ -267,25 +271,25 @@ def _pieces(call: Call, look: Look) -> list[Piece | None]:
         return Piece(None if owner == NOBODYS else int(owner), own.text("kinds", ""), count)
 
     pieces = list(map(piece, names, owners))
-    if first := look.diagram(look.start):
+    if first := presentation.diagram(presentation.start):
         first.check_pieces(pieces)
     return pieces
 
 
 def set_up(call: Call) -> Json:
     game_type = call.app.registry.game(call.text("game"))
-    look = game_type.look
-    pieces = _pieces(call, look)
+    presentation = game_type.presentation
+    pieces = _pieces(call, presentation)
     counts = (call._replace(params={"hands": each}) for each in call.each_side("hands", [0, 0]))
     hands = [count.whole("hands", 0, _MOST_IN_HAND) for count in counts]
     turn = call.whole("turn", 0, 1, 0)
-    board = Board(read_position(game_type.start, look.position(pieces, turn, hands)))
+    board = Board(read_position(game_type.start, presentation.position(pieces, turn, hands)))
     if not board.legal_actions:
         raise InputError("in this position the game is over, so there is nothing to play")
     if call.has("turn") and board.turn != turn:
-        mover = look.sides[board.turn]
+        mover = presentation.sides[board.turn]
         raise InputError(f"the sides take turns, so with these pieces it is {mover}'s move")
-    return {"position": board.position(), "frame": frame_of(look, board)}
+    return {"position": board.position(), "frame": frame_of(presentation, board)}
 
 
 ROUTES: Final = (

@@ -31,11 +31,11 @@ def details(call: Call) -> Json:
     game_type = call.app.registry.game(call.text("game"))
     found = game_type.entry() | {
         "layout": game_type.layout,
-        "frame": frame_of(game_type.look, Board(game_type.start)),
+        "frame": frame_of(game_type.presentation, Board(game_type.start)),
         "formats": [
             {"name": kind.name, "suffix": kind.suffixes[0]} for kind in files.formats_for(game_type)
         ],
-        "can_set_up": game_type.look.can_set_up,
+        "can_set_up": game_type.presentation.can_set_up,
         "openings": sorted(known.lines) if (known := named_openings(game_type.start)) else [],
     }
     if len(game_type.sides) == 1:
@@ -95,8 +95,8 @@ def _clock(call: Call) -> Clock | None:
 
 def create(call: Call) -> Json:
     game_type, tree = call.prepared
-    if game_type.look.page != "board":
-        raise InputError(f"{game_type.look.title} has a page of its own, and is not stored")
+    if game_type.presentation.page != "board":
+        raise InputError(f"{game_type.presentation.title} has a page of its own, and is not stored")
     named = files.seats_in(tree.record, game_type)
     players = call.each_side("seats", named or [HUMAN, ADAPTIVE][: len(game_type.sides)])
     seats = [new_seat(game_type, player, call.visitor, name_in(call)) for player in players]

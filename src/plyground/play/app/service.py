@@ -48,7 +48,9 @@ class GameService:
         """The game as the visitor sees it."""
         with refusing_bad_input():
             game = self.repository.latest_known(game_id)
-            preparing = _PREPARING.format(game.type.look.title) if self._unprepared(game) else None
+            preparing = (
+                _PREPARING.format(game.type.presentation.title) if self._unprepared(game) else None
+            )
             return view_of(game, visitor, preparing, self._now())
 
     def due(self, game_id: str) -> Due | None:

@@ -1,17 +1,13 @@
 """Every route of the app."""
 
-import importlib
 from collections.abc import Iterator
 
-from plyground.catalog.games import families
 from plyground.play.app import exploring, files, learning, lobby, playing
 from plyground.play.app.routing import Route
+from plyground.play.tetris import routes as tetris
 
 
 def routes() -> Iterator[Route]:
-    """Those that all games share, and then those of games with a page of their own."""
-    for module in (lobby, playing, files, learning, exploring):
+    """Those that all games share, and then those of Tetris's page."""
+    for module in (lobby, playing, files, learning, exploring, tetris):
         yield from module.ROUTES
-    for family in families():
-        if family.routes:
-            yield from importlib.import_module(family.routes).ROUTES

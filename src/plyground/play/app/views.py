@@ -25,7 +25,7 @@ def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json
     return {
         "id": game.id,
         "game": game_type.name,
-        "title": game_type.look.title,
+        "title": game_type.presentation.title,
         "sides": game_type.sides,
         "layout": game_type.layout,
         "version": game.version,
@@ -115,7 +115,7 @@ def _takeback(game: Game, proposal: Proposal, visitor: str) -> Json:
     if proposal.kind is Kind.GO_TO:
         frame = game.frame_at(path)
     else:
-        frame = frame_of(game.type.look, game.tree.board_at(path), path)
+        frame = frame_of(game.type.presentation, game.tree.board_at(path), path)
     moves = _branch(game.tree.path, path)["moves"]
     return _asked(game, proposal, visitor) | {"ply": proposal.ply, "moves": moves, "frame": frame}
 
@@ -129,7 +129,7 @@ def summary_of(document: Json, registry: GameRegistry, visitor: str) -> Json:
         title, names, turn = document["game"], [seat.name or seat.player for seat in seats], None
     else:
         recorded = document["record"].get("players", ())
-        title, names = game_type.look.title, _names(game_type, seats, recorded, visitor)
+        title, names = game_type.presentation.title, _names(game_type, seats, recorded, visitor)
     return {
         "id": document["id"],
         "game": document["game"],

@@ -6,19 +6,19 @@ from typing import Final
 
 from plyground.game import CHANCE, Board, Move
 from plyground.game.diagram import Diagram, Step
-from plyground.game.look import EMPTY, Look, owners_of, step_of
 from plyground.game.notation import forced_pass
+from plyground.game.presentation import EMPTY, Presentation, owners_of, step_of
 from plyground.play.model.store import Json
 from plyground.play.wording import describe_outcome
 
 _REMEMBERED_MOVES: Final = 20_000
 
 
-def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
+def frame_of(presentation: Presentation, board: Board, moves: Sequence[Move] = ()) -> Json:
     """The board's position. `moves` starts with those that led to it."""
-    outcome, diagram = board.outcome(), look.diagram(board.state)
-    drawn = look.position_json(board.states, board.actions, diagram)
-    last, step = _last_move(look, board, moves, drawn["owners"])
+    outcome, diagram = board.outcome(), presentation.diagram(board.state)
+    drawn = presentation.position_json(board.states, board.actions, diagram)
+    last, step = _last_move(presentation, board, moves, drawn["owners"])
     is_open = outcome is None and board.turn != CHANCE
     return drawn | {
         "ply": len(board.states) - 1,
@@ -26,9 +26,9 @@ def frame_of(look: Look, board: Board, moves: Sequence[Move] = ()) -> Json:
         "position": board.position(),
         "legal": _choices(diagram, board) if is_open else [],
         "last": last,
-        "lines": look.lines(diagram, step) if diagram else [],
+        "lines": presentation.lines(diagram, step) if diagram else [],
         "outcome": outcome
-        and {"winner": outcome.winner, "text": describe_outcome(board, look.sides)},
+        and {"winner": outcome.winner, "text": describe_outcome(board, presentation.sides)},
     }
 
 
@@ -55,7 +55,7 @@ def _choice(move: str, step: Step) -> Json:
 
 
 def _last_move(
-    look: Look, board: Board, moves: Sequence[Move], owners: str
+    presentation: Presentation, board: Board, moves: Sequence[Move], owners: str
 ) -> tuple[Json | None, Step]:
     states = board.states
     if (ply := len(states) - 2) < 0:
@@ -63,11 +63,11 @@ def _last_move(
     is_pass = forced_pass(states[ply]) is not None
     # A pass is played at once, so what a person needs to see is the move before it.
     shown = max(0, ply - is_pass)
-    before = look.diagram(states[shown])
+    before = presentation.diagram(states[shown])
     step = step_of(before, states[shown], board.actions[shown], moves[shown])
     flips = [
         name
-        for name, old, new in zip(look.layout.names, owners_of(before), owners, strict=True)
+        for name, old, new in zip(presentation.layout.names, owners_of(before), owners, strict=True)
         if old != new and EMPTY not in (old, new) and name != step.target
     ]
     played = {"move": str(moves[ply]), "side": side_of(states[ply].player()), "pass": is_pass}

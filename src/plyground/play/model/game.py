@@ -98,7 +98,7 @@ class Game:
 
     def frame_at(self, path: Line) -> Json:
         """What to draw after these moves. Where the game ended, that is with its result."""
-        frame = frame_of(self.type.look, self.tree.board_at(path), path)
+        frame = frame_of(self.type.presentation, self.tree.board_at(path), path)
         if not self.tree.ends_with_result(path):
             return frame
         outcome = {"winner": winner_of(self.tree.record), "text": self.outcome}

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from plyground.catalog import game_files, ladders, user_files
-from plyground.catalog.games import families, games_in, look_of
+from plyground.catalog.games import games_in, shipped_game, shipped_games
 from plyground.game import CHANCE, Board, InputError
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
-from plyground.games.family import Family
 from plyground.play.model.store import Json
 from plyground.players.levels.ladder import Ladder, unmeasured
 
@@ -23,16 +23,17 @@ _REMEMBERED_GAMES: Final = 128
 class GameType:
     """A game's rules, with what the app shows of it."""
 
-    def __init__(self, name: str, reference: str, family: Family | None) -> None:
+    def __init__(self, name: str, reference: str) -> None:
         self.name = name
         self.reference = reference  # what the catalog calls it: for a user's game, its file
-        self.family = family
+        self.is_shipped = not user_files.names_a_file(reference)
         start: Any
         self.recorded_as, start = game_files.named_game(reference)
         self.start = start
-        self.look = look_of(start)
-        self.sides = self.look.sides
-        self.layout = self.look.layout_json()
+        self.declaration = declaration_of(start)
+        self.presentation = self.declaration.presentation(start)
+        self.sides = self.presentation.sides
+        self.layout = self.presentation.layout_json()
 
     @functools.cached_property
     def ladder(self) -> Ladder:
@@ -42,7 +43,7 @@ class GameType:
     @functools.cached_property
     def cover(self) -> Json | None:
         """For the card of a user's game: its board, part of the way through a random game."""
-        if self.family or not self.layout["squares"]:
+        if self.is_shipped or not self.layout["squares"]:
             return None
         board, dice = Board(self.start), random.Random(_COVER_SEED)
         # Faulty rules are reported where they are played.
@@ -53,24 +54,25 @@ class GameType:
                 board.pop()
             while board.actions and board.turn == CHANCE:
                 board.pop()
-            diagram = self.look.diagram(board.state)
-            position = self.look.position_json(board.states, board.actions, diagram)
+            diagram = self.presentation.diagram(board.state)
+            position = self.presentation.position_json(board.states, board.actions, diagram)
             return {"layout": self.layout, "position": position}
         return None
 
     def entry(self) -> Json:
         """Its place in the catalog."""
-        look, family = self.look, self.family
+        presentation = self.presentation
         return {
             "name": self.name,
-            "title": look.title,
-            "family": family.names[0] if family else _USERS_FAMILY,
-            "rules": look.rules,
+            "title": presentation.title,
+            "family": next(iter(self.declaration.variants)) if self.is_shipped else _USERS_FAMILY,
+            "rules": presentation.rules,
             "sides": self.sides,
             "players": len(self.sides),
-            "page": look.page,
+            "page": presentation.page,
             "cover": self.cover,
-            "sizes": look.sizes and dict(zip(("prefix", "most"), look.sizes, strict=True)),
+            "sizes": presentation.sizes
+            and dict(zip(("prefix", "most"), presentation.sizes, strict=True)),
         }
 
 
@@ -79,22 +81,22 @@ class GameRegistry:
 
     def __init__(self, files: Mapping[str, str], *, shipped: bool = True) -> None:
         self._has_shipped = shipped
-        self.own = {name: GameType(name, file, None) for name, file in files.items()}
+        self.own = {name: GameType(name, file) for name, file in files.items()}
 
     def listed(self) -> list[GameType]:
         """The user's games, and then the usual variants of the shipped ones."""
         # The game that has most to it comes first.
         shipped = sorted(
-            families() if self._has_shipped else (), key=lambda family: not family.formats
+            shipped_games() if self._has_shipped else (), key=lambda game: not game.formats
         )
-        return [*self.own.values(), *(_shipped(name) for each in shipped for name in each.names)]
+        return [*self.own.values(), *(_shipped(name) for each in shipped for name in each.variants)]
 
     def game(self, name: str) -> GameType:
         """The game of this name, which may be the one that its records use."""
         for game_type in self.own.values():
             if name in (game_type.name, game_type.recorded_as):
                 return game_type
-        if self._has_shipped and not user_files.names_a_file(name.strip()) and _family_of(name):
+        if self._has_shipped and not user_files.names_a_file(name.strip()) and shipped_game(name):
             return _shipped(name)
         names = listed(game_type.name for game_type in self.listed())
         raise InputError(f"there is no game {quoted(name)} here; choose {names}")
@@ -107,18 +109,13 @@ def by_name(references: Iterable[str]) -> dict[str, str]:
         if not user_files.names_a_file(reference):
             raise InputError(f"{quoted(reference)} is not a file of rules (.py) or a folder")
         name = game_files.named_game(reference)[0].lower()
-        name = f"my-{name}" if _family_of(name) else name
+        name = f"my-{name}" if shipped_game(name) else name
         if files.setdefault(name, reference) != reference:
             raise InputError(f"{files[name]} and {reference} give their games the same name")
     return files
 
 
-def _family_of(name: str) -> Family | None:
-    owners = (family for family in families() if family.start(name.strip().lower()) is not None)
-    return next(owners, None)
-
-
 @functools.lru_cache(maxsize=_REMEMBERED_GAMES)
 def _shipped(name: str) -> GameType:
     usual = game_files.named_game(name)[0]
-    return GameType(name, name, _family_of(name)) if usual == name else _shipped(usual)
+    return GameType(name, name) if usual == name else _shipped(usual)

@@ -67,7 +67,7 @@ class Seat:
 
 def house_players(game_type: GameType) -> dict[str, str]:
     """The opponents besides the levels, with their names for people."""
-    own = game_type.family.players if game_type.family else ()
+    own = game_type.declaration.players
     return {name: name.replace("-", " ").capitalize() for name in own if name != ENGINE} | _GENERAL
 
 

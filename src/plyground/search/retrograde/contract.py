@@ -3,11 +3,11 @@
 The players must take turns, and a finished game must be lost or drawn for the side to move.
 """
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from plyground.game import Action, InputError, State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 
 
@@ -65,7 +65,9 @@ class Endings(NamedTuple):
         return [each for each in self.tables if each.name in names]
 
 
-@functools.singledispatch
 def endings_of(state: State) -> Endings:
-    """The tables of the state's game. A game that has some will `register` here."""
-    raise InputError(f"{type(state).__name__} has no endgame tables")
+    """The tables that the state's game can have."""
+    if (tables := declaration_of(state).tables(state)) is None:
+        raise InputError(f"{type(state).__name__} has no endgame tables")
+    endings: Endings = tables.endings
+    return endings

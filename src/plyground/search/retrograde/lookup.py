@@ -6,14 +6,14 @@ from collections.abc import Hashable
 from typing import Final
 
 from plyground.game import State
-from plyground.search.evaluator import Evaluator, OwnEstimate, best_evaluator, solving_evaluator
-from plyground.search.retrograde.contract import Endings, Table, endings_of
+from plyground.game.declaration import declaration_of
+from plyground.search.evaluator import Evaluator
+from plyground.search.retrograde.contract import Endings, Table
 from plyground.search.retrograde.entries import WithTables
 from plyground.search.retrograde.shelf import Shelf, cost_of, files_of
 
 # `solve` builds tables of up to so many slots unasked.
 _SMALL_SLOTS: Final = 13_000_000
-_OWN_ESTIMATE: Final = OwnEstimate()
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,13 @@ class Lookup:
             judge = self._latest = WithTables(estimate, self.endings.numbering, shelf.values)
         return judge
 
+    def prepare(self, state: State) -> None:
+        """Build the state's table if it is small, and otherwise warn of what that would take."""
+        slot = self.endings.numbering.slot_of(state)
+        for table in self.endings.tables:
+            if slot in table.slots and (cost := self.provide(table)):
+                log.warning("The table %s would settle this, and take %s.", table.name, cost)
+
     def provide(self, table: Table) -> str | None:
         """Build what the table lacks if that is little. Otherwise say what it would take."""
         shelf = self._shelf()
@@ -56,16 +63,7 @@ class Lookup:
 
 
 def use_tables(rules: type, endings: Endings) -> None:
-    """Give a game its tables: for the command `tables`, the engine and the solver."""
+    """Add tables to a game's declaration: short for a `tables` that returns `Lookup(endings)`."""
     lookup = Lookup(endings)
-
-    def for_proof(state: State) -> Evaluator:
-        slot = endings.numbering.slot_of(state)
-        for table in endings.tables:
-            if slot in table.slots and (cost := lookup.provide(table)):
-                log.warning("The table %s would settle this, and take %s.", table.name, cost)
-        return lookup.evaluator(_OWN_ESTIMATE)
-
-    endings_of.register(rules, lambda state: endings)
-    best_evaluator.register(rules, lambda state: lookup.evaluator(_OWN_ESTIMATE))
-    solving_evaluator.register(rules, for_proof)
+    parts = {"rules": rules, "tables": lambda self, state: lookup}
+    type("WithTables", (type(declaration_of(rules)),), parts)

@@ -2,13 +2,24 @@
 
 from typing import Final
 
-# These two register themselves.
-from plyground.games.reversi.formats import pgn, vocabulary  # noqa: F401
-from plyground.games.reversi.formats.boards import OBF
-from plyground.games.reversi.formats.edax import DIAGRAM, EDX
-from plyground.games.reversi.formats.ggf import GGF
-from plyground.games.reversi.formats.quest import QUEST
-from plyground.games.reversi.formats.transcript import TRANSCRIPT
-from plyground.games.reversi.formats.wthor import WTHOR
+from plyground import PgnDialect, Vocabulary
+
+from ..notation import PASS
+from ..rules import Reversi
+from .boards import OBF
+from .edax import DIAGRAM, EDX
+from .ggf import GGF
+from .quest import QUEST
+from .transcript import TRANSCRIPT
+from .wthor import WTHOR
 
 FORMATS: Final = (WTHOR, EDX, QUEST, DIAGRAM, GGF, OBF, TRANSCRIPT)
+
+_USUAL: Final = Vocabulary.of(Reversi(), range(PASS + 1), PASS)
+VOCABULARY: Final = _USUAL._replace(actions={**_USUAL.actions, "pa": PASS, "PA": PASS})
+
+
+def pgn_dialect(start: Reversi) -> PgnDialect:
+    """PGN as Reversi players write it: moves in capitals, and results such as 40-24."""
+    variant = "" if start.SIZE == Reversi.SIZE else None
+    return PgnDialect(variant, points=start.MAX_UTILITY, spell=lambda move: str(move).upper())

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import NAMES, STARTS
 from plyground.records import Format
 from plyground.records.format import plain_spelling
 from plyground.records.guessing import SQUARE
 from plyground.records.list_lines import AFTER_POSITION
 from plyground.records.move_lists import read_lists
+
+from ..rules import Reversi
+from ..variants import NAMES, STARTS
 
 _SYMBOL: Final = "[-.XO*BW]"
 # Terminals mark the legal moves and the last move, and some draw the discs.

@@ -6,13 +6,14 @@ import struct
 from collections.abc import Iterable
 from typing import Final
 
-from plyground.games.reversi.bitboards import SQUARES, WIDTH, bit
-from plyground.games.reversi.notation import BLACK, MOVE_NAMES, WHITE
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import USUAL_NAME
 from plyground.records import Format, Record, RecordError, Source
 from plyground.records.format import Reading, check_size, read_each
 from plyground.records.replay import checked_record
+
+from ..bitboards import SQUARES, WIDTH, bit
+from ..notation import BLACK, MOVE_NAMES, WHITE
+from ..rules import Reversi
+from ..variants import USUAL_NAME
 
 # The mover's discs and the other's, a date, two names, the moves, the side to move, and a hash.
 _GAME: Final = struct.Struct("<2q8x32s32s60sB11x")

@@ -8,14 +8,15 @@ from typing import Final
 
 from plyground.game import Move
 from plyground.game.errors import quoted
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import NAMES, start_of_size
 from plyground.records import Format, Record, RecordError
 from plyground.records.format import check_size, read_each
 from plyground.records.record import RESIGNATION, TERMINATION, TIME_FORFEIT
 from plyground.records.replay import checked_record, replay
 from plyground.records.sgf import COLOURS as COLOURS
 from plyground.records.sgf import check_colours
+
+from ..rules import Reversi
+from ..variants import NAMES, start_of_size
 
 _OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
 _BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")

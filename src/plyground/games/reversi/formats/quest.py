@@ -4,14 +4,15 @@ import re
 from typing import Any, Final
 
 from plyground.game.errors import quoted
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import STARTS, USUAL_NAME
 from plyground.records import Format, Record, RecordError
 from plyground.records.format import plain_spelling, read_each
 from plyground.records.list_lines import parse_line
 from plyground.records.native_format import json_values
 from plyground.records.record import RESIGNATION, TERMINATION, TIME_FORFEIT
 from plyground.records.replay import checked_record
+
+from ..rules import Reversi
+from ..variants import STARTS, USUAL_NAME
 
 _SIGNATURE: Final = re.compile(r'"position"\s*:\s*\{|"gtype"\s*:')
 _PASS: Final = "-"

@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import USUAL_NAME
 from plyground.records import Format, Record
 from plyground.records.list_format import write_lists
 from plyground.records.move_lists import read_lists
+
+from ..rules import Reversi
+from ..variants import USUAL_NAME
 
 
 def _spell(record: Record) -> str:

@@ -5,13 +5,14 @@ import struct
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from plyground.games.reversi.bitboards import SQUARES, WIDTH
-from plyground.games.reversi.notation import MOVE_NAMES
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import USUAL_NAME
 from plyground.records import Format, Record, RecordError, Source
 from plyground.records.format import Reading, read_each
 from plyground.records.replay import replay
+
+from ..bitboards import SQUARES, WIDTH
+from ..notation import MOVE_NAMES
+from ..rules import Reversi
+from ..variants import USUAL_NAME
 
 _HEADER: Final = struct.Struct("<4BIHHBBBx")
 _GAME: Final = struct.Struct("<3H2B60s")

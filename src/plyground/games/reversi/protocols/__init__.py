@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from plyground.games.family import Protocol
-from plyground.games.reversi.protocols.gtp_player import GtpPlayer
-from plyground.games.reversi.protocols.gtp_server import GtpServer
-from plyground.games.reversi.protocols.nboard_player import NBoardPlayer
-from plyground.games.reversi.protocols.nboard_server import NBoardServer
+from plyground.protocols import Protocol
+
+from .gtp_player import GtpPlayer
+from .gtp_server import GtpServer
+from .nboard_player import NBoardPlayer
+from .nboard_server import NBoardServer
 
 PROTOCOLS: Final = {
     "nboard": Protocol(NBoardPlayer, NBoardServer.serve),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from plyground.game import Board
-from plyground.games.reversi.rules import Reversi
 from plyground.players.clock import Clock
+
+from ..rules import Reversi
 
 _SECONDS_IN: Final = (1, 60, 3600, 86400)
 # The last moves are solved at once, so they need no share of the clock.

@@ -7,11 +7,12 @@ from typing import Final
 
 from plyground.game import Board, Move
 from plyground.game.errors import quoted
-from plyground.games.reversi.protocols.outside_player import OutsidePlayer
-from plyground.games.reversi.protocols.program import EngineError
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import STARTS
 from plyground.players import ResignationError
+
+from ..rules import Reversi
+from ..variants import STARTS
+from .outside_player import OutsidePlayer
+from .program import EngineError
 
 _COLOURS: Final = ("black", "white")
 _RESPONSE: Final = re.compile(r"([=?])\d*(?:\s+(.*))?")

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from typing import Final
 
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
-from plyground.games.reversi.notation import BLACK, PASS, WHITE
-from plyground.games.reversi.protocols.clock import Periods
-from plyground.games.reversi.protocols.server import NAME, Server
-from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.variants import STARTS
 from plyground.players import Player
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
+
+from ..notation import BLACK, PASS, WHITE
+from ..rules import Reversi
+from ..variants import STARTS
+from .clock import Periods
+from .server import NAME, Server
 
 _COLOURS: Final = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
 _GAME: Final = "Othello"

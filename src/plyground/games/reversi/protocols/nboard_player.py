@@ -6,12 +6,13 @@ import re
 from typing import Final
 
 from plyground.game import Board
-from plyground.games.reversi.formats.ggf import write_game
-from plyground.games.reversi.protocols.clock import own_moves_left, write_duration
-from plyground.games.reversi.protocols.outside_player import OutsidePlayer
-from plyground.games.reversi.variants import NAMES
 from plyground.records import Record
 from plyground.search.limits import whole
+
+from ..formats.ggf import write_game
+from ..variants import NAMES
+from .clock import own_moves_left, write_duration
+from .outside_player import OutsidePlayer
 
 _DEFAULT_DEPTH: Final = 12
 _MAX_DEPTH: Final = 60

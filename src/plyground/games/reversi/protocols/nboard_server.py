@@ -8,10 +8,6 @@ from collections.abc import Callable
 from typing import Final
 
 from plyground.game import Board, InputError, Move
-from plyground.games.reversi.formats import ggf
-from plyground.games.reversi.notation import BLACK
-from plyground.games.reversi.protocols.clock import read_duration
-from plyground.games.reversi.protocols.server import NAME, Server
 from plyground.players import Player
 from plyground.players.clock import Clock, on_the_clock
 from plyground.records import quick_replay
@@ -19,6 +15,11 @@ from plyground.search.engine import Engine
 from plyground.search.limits import MAX_DEPTH, Limit, whole
 from plyground.search.results import Analysis
 from plyground.search.searcher import Searcher
+
+from ..formats import ggf
+from ..notation import BLACK
+from .clock import read_duration
+from .server import NAME, Server
 
 # The solver reaches this much further than a midgame search of the same cost, or twice as far.
 _ENDGAME_LEAD: Final = 8

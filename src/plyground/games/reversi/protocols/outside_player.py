@@ -15,10 +15,11 @@ from typing import ClassVar, Final
 
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 from plyground.game.errors import listed, quoted
-from plyground.games.reversi.protocols.program import EngineError, Program
-from plyground.games.reversi.rules import Reversi
 from plyground.players import ResignationError
 from plyground.search.limits import positive
+
+from ..rules import Reversi
+from .program import EngineError, Program
 
 _DEFAULT_TIMEOUT: Final = 60.0
 _LARGEST_OPTION: Final = 10**6

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from plyground.game import Board
-from plyground.games.reversi.rules import Reversi
 from plyground.players import Player
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
+
+from ..rules import Reversi
 
 NAME: Final = "Plyground"
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground.game.diagram import Diagram, Piece, Points, Squares
-from plyground.game.look import Look
-from plyground.games.tictactoe import lines
-from plyground.games.tictactoe.rules import MAX_SIZE, TicTacToe
+from plyground.game.presentation import Presentation
+
+from . import lines
+from .rules import MAX_SIZE, TicTacToe
 
 _SIDES: Final = {"X": 0, "O": 1, "-": None}
 _TITLES: Final = {(3, 3, 3): "Tic-tac-toe", (15, 15, 5): "Gomoku"}
@@ -43,7 +44,7 @@ def _winning_lines(state: TicTacToe) -> list[list[str]]:
     ]
 
 
-class TicTacToeLook(Look):
+class TicTacToePresentation(Presentation):
     """Its title, its rules and its set-up."""
 
     can_set_up = True

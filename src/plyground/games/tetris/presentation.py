@@ -1,10 +1,11 @@
 """Tetris in the app's catalog. It has a page of its own."""
 
-from plyground.game.look import Look
-from plyground.games.tetris.rules import Tetris
+from plyground.game.presentation import Presentation
+
+from .rules import Tetris
 
 
-class TetrisLook(Look):
+class TetrisPresentation(Presentation):
     """The title and the rules."""
 
     page = "tetris"

@@ -64,7 +64,7 @@ def owners_of(diagram: Diagram | None) -> str:
     return "".join([_OWNERS[piece.side] if piece else EMPTY for piece in pieces])
 
 
-class Look:
+class Presentation:
     """It serves any game, and a game's folder may give a finer one."""
 
     page = "board"

@@ -1,13 +1,16 @@
-"""PGN as Sanmill and PlayOK save it: Sanmill's variants and FEN, and PlayOK's numbered points."""
+"""Morris in files: Sanmill's PGN with its variants and FEN, and PlayOK's numbered points."""
 
+import functools
 import re
 from typing import Final
 
+from plyground import PgnDialect, Vocabulary
 from plyground.game import State
-from plyground.games.morris.notation import COLOURS, POINT_NAMES, write_fen
-from plyground.games.morris.rules import Lasker, Morris, TwelveMens
-from plyground.records.pgn_dialect import Dialect, dialect_of
 
+from .notation import COLOURS, OFF_BOARD, POINT_NAMES, write_fen
+from .rules import Lasker, Morris, TwelveMens, step_of
+
+_ACTION_BITS: Final = 15
 _VARIANTS: Final[dict[type[Morris], str]] = {
     Morris: "Nine Men's Morris",
     TwelveMens: "Twelve Men's Morris",
@@ -34,7 +37,15 @@ def _write_fen(state: State) -> str:
     return write_fen(state.setup)
 
 
-@dialect_of.register
-def _dialect(start: Morris) -> Dialect:
+def pgn_dialect(start: Morris) -> PgnDialect:
+    """PGN as Sanmill and PlayOK write it."""
     variant = _VARIANTS.get(type(start))
-    return Dialect(variant, COLOURS, respell=_with_named_points, write_fen=_write_fen)
+    return PgnDialect(variant, COLOURS, respell=_with_named_points, write_fen=_write_fen)
+
+
+@functools.cache
+def vocabulary() -> Vocabulary:
+    """Every move of every variant."""
+    steps = ((action, step_of(action)) for action in range(1 << _ACTION_BITS))
+    actions = (action for action, step in steps if step.target < OFF_BOARD >= max(step))
+    return Vocabulary.of(Morris(), actions)

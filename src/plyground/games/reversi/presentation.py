@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground.game.diagram import Diagram, Piece, Squares
-from plyground.game.look import Look
-from plyground.games.reversi.rules import Reversi
+from plyground.game.presentation import Presentation
+
+from .rules import Reversi
 
 _SIDES: Final = {"X": 0, "O": 1, "-": None}
 
@@ -24,7 +25,7 @@ def diagram(state: Reversi) -> Diagram:
     )
 
 
-class ReversiLook(Look):
+class ReversiPresentation(Presentation):
     """Its title, its rules and its set-up."""
 
     can_set_up = True

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground.game.diagram import Diagram, Graph, Piece, Step
-from plyground.game.look import Look
-from plyground.games.morris import notation
-from plyground.games.morris.bitboards import BOARD, POINTS, in_mills, neighbours
-from plyground.games.morris.notation import OFF_BOARD, POINT_NAMES, Setup, names_of
-from plyground.games.morris.rules import Lasker, Morris, TwelveMens
+from plyground.game.presentation import Presentation
+
+from . import notation
+from .bitboards import BOARD, POINTS, in_mills, neighbours
+from .notation import OFF_BOARD, POINT_NAMES, Setup, names_of
+from .rules import Lasker, Morris, TwelveMens
 
 _COLUMNS: Final = "abcdefg"
 _ROWS: Final = "7654321"
@@ -65,7 +66,7 @@ def _mills(men: int, spokes: int) -> list[list[str]]:
     return [names_of(triple) for triple in triples if in_mills(triple, spokes)]
 
 
-class MorrisLook(Look):
+class MorrisPresentation(Presentation):
     """Its title, its rules and its set-up."""
 
     can_set_up = True
