@@ -17,6 +17,7 @@ class MorrisTables:
 
     def __init__(self, name: str, model: Morris) -> None:
         self._name, self._model = name, model
+        self._is_prepared = False
 
     @functools.cached_property
     def _lookup(self) -> Lookup:
@@ -27,7 +28,9 @@ class MorrisTables:
         return self._lookup.endings
 
     def evaluator(self, estimate: Evaluator) -> Evaluator:
-        return self._lookup.evaluator(estimate) if files_of(self._name) else estimate
+        # A table that `prepare` could not save is only in memory.
+        may_have_some = self._is_prepared or files_of(self._name)
+        return self._lookup.evaluator(estimate) if may_have_some else estimate
 
     def prepare(self, state: Morris) -> None:
         """Build the tables that the position leads to if they are small, or else ask for them."""
@@ -41,6 +44,7 @@ class MorrisTables:
         elif price := self._lookup.provide(self.endings.table(wanted)):
             need = f"`plyground tables build {self._name} {wanted}` would take {price}"
         else:
+            self._is_prepared = True
             return
         raise MissingTableError(f"no forced win is near, and a draw takes a table to prove: {need}")
 
