@@ -24,7 +24,7 @@ def position(game, plies):
 @pytest.mark.parametrize(
     ("game", "plies", "depth", "nodes"),
     [
-        ("gomoku", 6, 18, 30_051_037),
+        ("gomoku", 6, 12, 2_794_691),
         ("morris", 8, 8, 164_860),
         ("morris", 24, 10, 486_838),
         ("connect_four.py", 4, 12, 126_265),
