@@ -39,7 +39,7 @@ def figures(games: Path | None = None, count: int = 200) -> Iterator[Figure]:
 
 
 def _errors(states: Iterable[Reversi]) -> Iterator[float]:
-    judge = private_copy(shipped_network(Reversi()))
+    evaluator = private_copy(shipped_network(Reversi()))
     for state in states:
-        judge.reset(state)
-        yield judge.value(state, state.turn, 0) - solve(Board(state), threads=1).value
+        evaluator.reset(state)
+        yield evaluator.value(state, state.turn, 0) - solve(Board(state), threads=1).value

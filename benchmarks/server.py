@@ -21,7 +21,7 @@ from plyground.bench import Figure, medians
 from plyground.catalog import new_game
 from plyground.game import InputError
 from plyground.play.app.limits import THINK_SECONDS
-from plyground.search.limits import whole
+from plyground.validation import whole
 from plyground.web.limits import STREAMS
 from plyground.web.serving import allow_many_files
 

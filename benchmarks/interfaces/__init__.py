@@ -23,7 +23,7 @@ import psutil
 from benchmarks.interfaces.jobs import FEATURES, Job, new_job
 from plyground.folders import cache_folder
 from plyground.game import InputError
-from plyground.search.textbook_players import one_of
+from plyground.validation import one_of
 
 _USUAL_FEATURES: Final = ",".join(name for name in FEATURES if name != "train")
 _BYTES_OF_PEAK: Final = 1 if sys.platform == "darwin" else 1024

@@ -59,12 +59,13 @@ def tree(job: Job) -> int:
 
 
 def tables(job: Job) -> int:
-    from plyground.search.retrograde import Shelf, endings_of
+    from plyground.search.tablebase.contract import endings_of
+    from plyground.search.tablebase.store import TablebaseStore
 
     job.forget_data()
-    shelf = Shelf(endings_of(plyground.new_game(job.game).state), 1)
-    for table in shelf.endings.with_needs(shelf.endings.table(TABLES[job.size])):
-        shelf.build(table, lambda stage: None)
+    store = TablebaseStore(endings_of(plyground.new_game(job.game).state), 1)
+    for table in store.endings.with_needs(store.endings.table(TABLES[job.size])):
+        store.build(table, lambda stage: None)
     return job.size
 
 

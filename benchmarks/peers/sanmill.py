@@ -11,7 +11,7 @@ from plyground.games.morris import Morris
 from plyground.games.morris.bitboards import CORNERS
 from plyground.games.morris.notation import read_move
 from plyground.games.reversi.protocols.program import EngineError, Program
-from plyground.search.limits import whole
+from plyground.validation import whole
 
 _SECONDS: Final = 1
 _MAX_SPEED: Final = 100

@@ -45,8 +45,9 @@ if TYPE_CHECKING:
     from plyground.search.limits import Limit
     from plyground.search.perft import perft
     from plyground.search.results import Analysis, SearchInterrupted, Solution, SolverStoppedError
-    from plyground.search.retrograde import Endings, Lookup, Table
     from plyground.search.solver import Solver
+    from plyground.search.tablebase.contract import Endings, Table
+    from plyground.search.tablebase.lookup import Lookup
 
 # The rest is imported on first use, so that `plyground --help` and a file of rules load quickly.
 _HOMES = {

@@ -27,10 +27,10 @@ from plyground.game import hooks
 from plyground.native import new_words
 from plyground.review.rules_check import check_rules
 from plyground.search.mcts import MonteCarlo
-from plyground.search.retrograde.contract import Endings, Table
-from plyground.search.retrograde.entries import result_of
-from plyground.search.retrograde.shelf import Shelf
-from plyground.search.textbook_players import AlphaBeta
+from plyground.search.tablebase.contract import Endings, Table
+from plyground.search.tablebase.entries import result_of
+from plyground.search.tablebase.store import TablebaseStore
+from plyground.search.textbook import AlphaBeta
 from tests.action_games import COMPILED, DICE, OTHERS, Middle, Take
 
 GAMES = COMPILED | OTHERS
@@ -256,13 +256,13 @@ class Heaps(NamedTuple):
 def test_a_table_is_built_from_tuples(how):
     empty = Table("empty", {"empty": range(20)})
     one = Table("one", {"one": range(20, 40)}, ("empty",))
-    shelf = Shelf(Endings("rows", Heaps(), (empty, one)))
+    store = TablebaseStore(Endings("rows", Heaps(), (empty, one)))
     with (how or contextlib.nullcontext)():
         for table in (empty, one):
-            shelf.build(table, id)
+            store.build(table, id)
     for slot in range(40):
         top, middle, bottom, _ = Heaps().state_at(slot)
-        assert result_of(shelf.values, slot)[1] == (1 if top ^ middle ^ bottom % 4 else -1)
+        assert result_of(store.values, slot)[1] == (1 if top ^ middle ^ bottom % 4 else -1)
 
 
 class Follower(NamedTuple):
@@ -285,7 +285,7 @@ class Follower(NamedTuple):
 
 @pytest.mark.parametrize("searcher", [Engine(depth=2), AlphaBeta(depth=2), MonteCarlo(nodes=9)])
 def test_an_evaluator_is_told_the_games_own_actions(searcher):
-    searcher.judge = Follower(new_words(10))
+    searcher.evaluator = Follower(new_words(10))
     with plain_python():
         score = searcher.analyse(Board(ROWS())).score
     # Taken or not, there are nine stones. A Monte Carlo search scales its usual estimate to a half.

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from plyground.native import action_codes, compiled, new_words, wrap
 from plyground.native.action_codes import PACKED, PAYLOAD_BITS, encode, pack, unpack
-from plyground.search.table import HINT_MASK
+from plyground.search.alphabeta.transposition import MOVE_MASK
 from tests.native.ours import as_ours
 
 EDGES = [sign * 2**bits + step for bits in range(63) for sign in (1, -1) for step in (-1, 0)]
@@ -42,7 +42,7 @@ def test_compiled_codes_are_those_of_python(members):
 
 def test_the_table_tells_the_moves_of_a_board_apart():
     squares = [(row, column) for row in range(8) for column in range(8)]
-    hints = {encode(None, (one, other)) & HINT_MASK for one in squares for other in squares}
+    hints = {encode(None, (one, other)) & MOVE_MASK for one in squares for other in squares}
     assert len(hints) > 0.98 * len(squares) ** 2
 
 

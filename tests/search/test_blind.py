@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pytest
 
 from plyground import Board, Engine, game, plain_python
-from plyground.search.crew import Crew
 from plyground.search.limits import Budget
-from plyground.search.mcts import Forest
-from plyground.search.searcher import Verdict
+from plyground.search.mcts import MonteCarloTrees
+from plyground.search.searcher import RootMove
+from plyground.search.threads import SearchThreads
 from tests.toy_games import Nim
 
 NODES_A_SECOND = 4000
@@ -51,22 +51,22 @@ class Tug(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def clock_of_nodes(monkeypatch):
-    run, spent = Crew.run, {}
+    run, spent = SearchThreads.run, {}
 
-    def run_by_nodes(crew, task, budget, threads=1):
-        nodes = crew.nodes + round(budget.seconds_left * NODES_A_SECOND)
-        spent["crew"], spent["is_running"] = crew, True
+    def run_by_nodes(pool, task, budget, threads=1):
+        nodes = pool.nodes + round(budget.seconds_left * NODES_A_SECOND)
+        spent["pool"], spent["is_running"] = pool, True
         monkeypatch.setattr(Budget, "max_nodes", nodes)
         try:
-            return run(crew, task, budget, threads)
+            return run(pool, task, budget, threads)
         finally:
             spent["is_running"] = False
 
     def elapsed(budget):
         is_known = spent and not spent["is_running"]
-        return spent["crew"].nodes / NODES_A_SECOND if is_known else 0
+        return spent["pool"].nodes / NODES_A_SECOND if is_known else 0
 
-    monkeypatch.setattr(Crew, "run", run_by_nodes)
+    monkeypatch.setattr(SearchThreads, "run", run_by_nodes)
     monkeypatch.setattr(Budget, "elapsed", property(elapsed))
     random.seed(0)
     with plain_python():
@@ -90,8 +90,8 @@ def test_a_move_that_loses_is_never_chosen():
 
 
 def test_a_favourite_that_is_shown_to_lose_gives_way_to_the_next(monkeypatch):
-    ranking = [Verdict(TRAP, 900_000), Verdict(GOOD, 500_000), Verdict(0, 0), Verdict(3, 0)]
-    monkeypatch.setattr(Forest, "ranked", lambda forest: ranking)
+    ranking = [RootMove(TRAP, 900_000), RootMove(GOOD, 500_000), RootMove(0, 0), RootMove(3, 0)]
+    monkeypatch.setattr(MonteCarloTrees, "ranked", lambda forest: ranking)
     *_, sampled, last = (
         best
         for best, _ in itertools.groupby(

@@ -1,8 +1,8 @@
 from types import SimpleNamespace
 
 from plyground import new_game
-from plyground.search.pacing import paced
-from plyground.search.searcher import Findings, Verdict
+from plyground.search.engine import paced
+from plyground.search.searcher import Iteration, RootMove
 
 
 def steps_taken(depths, actions):
@@ -12,7 +12,7 @@ def steps_taken(depths, actions):
     def steps():
         for depth, action in zip(depths, actions, strict=True):
             job.budget.elapsed += 0.1
-            yield Findings(depth, [Verdict(action, 0)])
+            yield Iteration(depth, [RootMove(action, 0)])
 
     return len(list(paced(job, steps(), 1)))
 

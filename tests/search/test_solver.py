@@ -27,12 +27,12 @@ from plyground import (
 from plyground.game import traits
 from plyground.review.tree import trace_search
 from plyground.search import solver
-from plyground.search.crew import Crew
 from plyground.search.evaluator import OwnEstimate
-from plyground.search.graph import solve_graph
+from plyground.search.graph.solving import solve_graph
 from plyground.search.limits import UNLIMITED, Budget
-from plyground.search.searcher import Job
+from plyground.search.searcher import SearchJob
 from plyground.search.solver import Solver, SolverStoppedError
+from plyground.search.threads import SearchThreads
 from tests import mazes
 from tests.mazes import after, played_out, sign_of
 
@@ -78,9 +78,9 @@ def boards(rules, count, plies=5):
 
 
 def by_graph(board):
-    crew = Crew()
-    crew.hire(1)
-    return solve_graph(Job(board, OwnEstimate(), Budget(lambda: UNLIMITED), crew), 1)
+    pool = SearchThreads()
+    pool.resize(1)
+    return solve_graph(SearchJob(board, OwnEstimate(), Budget(lambda: UNLIMITED), pool), 1)
 
 
 def by_solver(board):

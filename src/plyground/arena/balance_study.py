@@ -32,12 +32,12 @@ from plyground.native.fingerprint import fingerprint
 from plyground.players.clock import warm_up
 from plyground.players.levels.effort import MAX_EFFORT, EffortPlayer
 from plyground.search import runner
-from plyground.search.crew import Crew
 from plyground.search.engine import Engine
 from plyground.search.evaluator import OwnEstimate, best_evaluator
 from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import Worker
 
 # Only so many of the first games are replayed to count the choices, and searched for the lead.
@@ -76,9 +76,9 @@ class StudyPlan(NamedTuple):
 
 def has_evaluation(state: State) -> bool:
     """Whether a search of the game has an estimate to go by."""
-    judge = best_evaluator(state)
+    evaluator = best_evaluator(state)
     return defines(state, "evaluate") or not isinstance(
-        getattr(judge, "estimate", judge), OwnEstimate
+        getattr(evaluator, "estimate", evaluator), OwnEstimate
     )
 
 
@@ -247,14 +247,14 @@ class _Work:
 def _judge_of(state: State) -> Searcher:
     if has_evaluation(state):
         return Engine(nodes=_LEAD_NODES, hash=_LEAD_MEGABYTES)
-    crew = Crew()
-    crew.hire(1)
-    is_plain = runner.prepare(crew, _count_actions, OwnEstimate(), state) is _count_actions
+    pool = SearchThreads()
+    pool.resize(1)
+    is_plain = runner.prepare(pool, _count_actions, OwnEstimate(), state) is _count_actions
     simulations = _PLAIN_LEAD_SIMULATIONS if is_plain else _LEAD_SIMULATIONS
     return MonteCarlo(nodes=simulations, hash=_LEAD_MEGABYTES)
 
 
-def _count_actions(worker: Worker, judge: OwnEstimate, state: State) -> int:
+def _count_actions(worker: Worker, evaluator: OwnEstimate, state: State) -> int:
     """A search so small that preparing it only tells whether the rules compile."""
     return hooks.action_count(state)
 

@@ -10,11 +10,11 @@ from plyground.arena.terms import Terms
 from plyground.game import RulesError, history, hooks
 from plyground.game.contract import CHANCE, State, traits
 from plyground.native import Words, hash_fields, nanoseconds, new_words
-from plyground.players.luck import seed_for
+from plyground.players.randomness import seed_for
 from plyground.players.ranking import Rank, best_ranked
 from plyground.search import runner
-from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator, OwnEstimate
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import Worker
 
 # The words of `totals`. The first two are each followed by the same for B.
@@ -46,7 +46,7 @@ class _Sheet(NamedTuple):
 
 def _play_games(
     worker: Worker,
-    judge: Evaluator,
+    evaluator: Evaluator,
     start: State,
     rules: _Rules,
     sheet: _Sheet,
@@ -122,11 +122,11 @@ class CompiledGames:
             new_words(most * terms.max_plies),
             new_words(terms.max_plies + 1),
         )
-        crew = Crew()
-        crew.hire(1)
-        self._fixed = (crew.workers[0], OwnEstimate())
+        pool = SearchThreads()
+        pool.resize(1)
+        self._fixed = (pool.workers[0], OwnEstimate())
         examples = (openings.boards[0].state, self._rules, self._sheet, 0, (0, 0))
-        kernel = runner.prepare(crew, _play_games, OwnEstimate(), *examples)
+        kernel = runner.prepare(pool, _play_games, OwnEstimate(), *examples)
         self._kernel, self.is_compiled = kernel, kernel is not _play_games
 
     def play(self, first: int, count: int) -> Batch:

@@ -24,7 +24,7 @@ from plyground.game.notation import player_name
 from plyground.jobs.journal import StrPath, stored_settings
 from plyground.native import hash_fields
 from plyground.native.fingerprint import fingerprint
-from plyground.search.crew import available_cores
+from plyground.search.threads import available_cores
 
 # Players that play this many games twice over, under other seeds, are taken never to vary.
 _TRIAL_GAMES: Final = 4

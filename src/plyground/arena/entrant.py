@@ -7,9 +7,8 @@ from typing import Final, NamedTuple, Self
 from plyground.game import Board, InputError
 from plyground.native import is_foreign
 from plyground.native.fingerprint import fingerprint
-from plyground.players import Player
+from plyground.players import Human, Player
 from plyground.players.clock import warm_up
-from plyground.players.human import Human
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.ranking import RankingPlayer
 from plyground.search.engine import Engine
@@ -76,7 +75,9 @@ class Entrant(NamedTuple):
         return f"{self.spec or self.name} {digest}"
 
     def _parts(self) -> list[object]:
-        return [getattr(self.player, name, None) for name in ("rank", "judge", "limit", "clock")]
+        return [
+            getattr(self.player, name, None) for name in ("rank", "evaluator", "limit", "clock")
+        ]
 
     def warm_up(self, board: Board) -> None:
         """Have it compile or load its code."""

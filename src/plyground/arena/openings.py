@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from plyground.game import Board, hooks
 from plyground.game.contract import CHANCE, Action, State
 from plyground.native import hash_fields
-from plyground.players.luck import roll, seed_for
+from plyground.players.randomness import roll, seed_for
 from plyground.players.ranking import best_ranked
 
 MAX_RANDOM_PLIES: Final = 1000

@@ -18,7 +18,7 @@ from plyground.game.notation import as_move, position_text
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
 from plyground.players import Player
-from plyground.players.luck import Luck, roll
+from plyground.players.randomness import SeedSequence, roll
 
 UNCAPPED: Final = 2**62
 
@@ -42,7 +42,7 @@ class PlainGame:
     """Any game of one player, a move at a time."""
 
     def __init__(self, state: State, player: Player, seed: int) -> None:
-        self._board, self._player, self._luck = Board(state), player, Luck(seed)
+        self._board, self._player, self._luck = Board(state), player, SeedSequence(seed)
 
     @property
     def state(self) -> State:

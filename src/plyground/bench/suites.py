@@ -27,8 +27,9 @@ from plyground.review import Reviewer
 from plyground.search.engine import Engine
 from plyground.search.perft import perft
 from plyground.search.results import Analysis, Solution
-from plyground.search.retrograde import Shelf, endings_of
 from plyground.search.solver import Solver
+from plyground.search.tablebase.contract import endings_of
+from plyground.search.tablebase.store import TablebaseStore
 
 REVERSI_PERFT_DEPTH: Final = 11
 MIDGAME_PLIES: Final = (10, 16, 22, 28, 34)
@@ -185,9 +186,9 @@ def _seconds_to_build(name: str) -> float:
     # The first round only sees to the compiling.
     for wanted in (endings.tables[0], endings.table(name)):
         with tempfile.TemporaryDirectory() as folder:
-            shelf, started = Shelf(endings, 1, Path(folder)), time.perf_counter()
-            for table in shelf.missing(wanted):
-                shelf.build(table)
+            store, started = TablebaseStore(endings, 1, Path(folder)), time.perf_counter()
+            for table in store.missing(wanted):
+                store.build(table)
             seconds = time.perf_counter() - started
     return seconds
 

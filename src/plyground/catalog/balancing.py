@@ -20,8 +20,8 @@ from plyground.game import InputError
 from plyground.game.errors import quoted
 from plyground.game.parameters import recorded_name, split_settings
 from plyground.jobs.journal import StrPath
-from plyground.search.crew import available_cores
-from plyground.search.limits import positive, whole
+from plyground.search.threads import available_cores
+from plyground.validation import positive, whole
 
 DEFAULT_GAMES: Final = 4000
 DEFAULT_SECONDS: Final = 60

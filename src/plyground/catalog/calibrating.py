@@ -12,7 +12,7 @@ from plyground.catalog import ladders
 from plyground.catalog.contests import Options, new_contest, two_player_board
 from plyground.players.levels.effort import MAX_EFFORT, measure_spread
 from plyground.players.levels.ladder import Ladder
-from plyground.search.limits import positive, whole
+from plyground.validation import positive, whole
 
 _FEWEST_NODES: Final = 64
 _MOST_ELO: Final = 2000

@@ -24,7 +24,7 @@ from plyground.game.errors import listed, quoted
 from plyground.jobs.journal import StrPath
 from plyground.players import Player
 from plyground.players.clock import MAX_SECONDS, Clock, new_clock
-from plyground.search.limits import positive, whole
+from plyground.validation import positive, whole
 
 Game: TypeAlias = StrPath | Board | State
 Who: TypeAlias = str | Player

@@ -18,7 +18,7 @@ from plyground.native import hash_fields, optional
 from plyground.players.levels import files
 from plyground.players.levels.effort import measure_spread
 from plyground.players.levels.ladder import Ladder, unmeasured
-from plyground.players.luck import roll, seed_for
+from plyground.players.randomness import roll, seed_for
 
 _FIELDS: Final = ("spread", "efforts", "ratings", "levels")
 _DIGEST_MASK: Final = (1 << 48) - 1

@@ -13,14 +13,13 @@ from plyground.catalog.games import shipped_games
 from plyground.game import Board, InputError, Move, State
 from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
-from plyground.players import Player, game_over
+from plyground.players import Human, Player, game_over
 from plyground.players.clock import engine
-from plyground.players.human import Human
 from plyground.players.ranking import RankingPlayer, all_alike
 from plyground.search.limits import Limit
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
-from plyground.search.textbook_players import AlphaBeta, Minimax, Negamax
+from plyground.search.textbook import AlphaBeta, Minimax, Negamax
 
 Factory = Callable[..., Player]
 

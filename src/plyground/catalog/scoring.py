@@ -13,8 +13,8 @@ from plyground.catalog.players import for_board
 from plyground.game import InputError, traits
 from plyground.game.declaration import declaration_of
 from plyground.jobs.journal import StrPath
-from plyground.players.human import Human
-from plyground.search.limits import whole
+from plyground.players import Human
+from plyground.validation import whole
 
 
 def score(

@@ -31,8 +31,8 @@ from plyground.play.model.registry import GameType
 from plyground.play.model.seats import ENGINE, house_players
 from plyground.play.tetris import routes as tetris_routes
 from plyground.records.quick_replay import play_out, warm_up
-from plyground.search.crew import available_cores
 from plyground.search.evaluator import best_evaluator
+from plyground.search.threads import available_cores
 
 # Longer lines bring no other evaluator.
 _LONGEST_USUAL_LINE: Final = 6

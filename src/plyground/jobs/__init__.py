@@ -12,7 +12,7 @@ from plyground.jobs.journal import Journal, open_journal
 from plyground.jobs.schedule import run
 from plyground.jobs.seeds import choose_seed
 from plyground.jobs.worker import Fault, watch
-from plyground.players.luck import seed_for
+from plyground.players.randomness import seed_for
 
 __all__ = [
     "Fault",

@@ -10,8 +10,8 @@ from plyground.jobs.errors import Failure, JobError, WorkerError
 from plyground.jobs.journal import Journal
 from plyground.jobs.pools import InProcess, LocalPool, Pool
 from plyground.jobs.worker import Fault, Perform
-from plyground.search.crew import MAX_THREADS, available_cores
-from plyground.search.limits import whole
+from plyground.search.threads import MAX_THREADS, available_cores
+from plyground.validation import whole
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

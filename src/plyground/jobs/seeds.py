@@ -4,8 +4,8 @@ import secrets
 from typing import Final
 
 from plyground.jobs.journal import StrPath, stored_settings
-from plyground.players.luck import MAX_SEED
-from plyground.search.limits import whole
+from plyground.players.randomness import MAX_SEED
+from plyground.validation import whole
 
 # Short enough to read out and type again.
 _FRESH_SEEDS: Final = 10**9

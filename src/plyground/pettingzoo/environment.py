@@ -17,8 +17,8 @@ from plyground.pettingzoo.compiled_board import quickest_copy
 from plyground.pettingzoo.numbering import ActionNumbering
 from plyground.pettingzoo.observation import Observe, default_observer
 from plyground.pettingzoo.sample import sample_games
-from plyground.players.luck import Luck, roll
-from plyground.search.limits import whole
+from plyground.players.randomness import SeedSequence, roll
+from plyground.validation import whole
 
 _AGENTS: Final = ("player_0", "player_1")
 _RENDER_MODES: Final = ("ansi", "human")
@@ -65,7 +65,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._opponents_side = 1 - side
         self._counts_margin = margin or sides == 1
         self._max_plies = whole("max_plies", max_plies, 1, MOST_PLIES)
-        self._luck, self._plies = Luck(None), 0
+        self._luck, self._plies = SeedSequence(None), 0
         self._legal: dict[int, int] = {}
 
         # From the first state, so that the spaces do not depend on the board's opening moves.
@@ -99,7 +99,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin a game. A seed fixes the dice and the opponent's luck, from this game on."""
         if seed is not None:
-            self._luck = Luck(int(seed) if isinstance(seed, np.integer) else seed)
+            self._luck = SeedSequence(int(seed) if isinstance(seed, np.integer) else seed)
         self.board, self._plies = self._start.copy(), 0
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]

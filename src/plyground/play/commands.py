@@ -17,7 +17,7 @@ from plyground.play.wording import (
     sentence,
 )
 from plyground.records.record import printable, shared_plies
-from plyground.search.limits import positive, whole
+from plyground.validation import positive, whole
 
 _MOST_STEPS: Final = 10**6
 

@@ -19,15 +19,15 @@ from plyground.game import (
 )
 from plyground.game.notation import forced_pass, player_name
 from plyground.play.game_tree import GameTree, last_choice
-from plyground.players import Player, close, game_over, opponent_resigned
-from plyground.players.human import Human
-from plyground.players.luck import seeded
+from plyground.players import Human, Player, close, game_over, opponent_resigned
+from plyground.players.randomness import seeded
 from plyground.records import Record
 from plyground.records.record import RESIGNATION, Line, shared_plies
 from plyground.search.engine import Engine
-from plyground.search.limits import Limit, whole
+from plyground.search.limits import Limit
 from plyground.search.results import Analysis
 from plyground.search.searcher import Searcher
+from plyground.validation import whole
 
 
 class Seat(NamedTuple):

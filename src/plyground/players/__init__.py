@@ -6,7 +6,7 @@ It may also have the optional members below, which matches and sessions use if t
 from collections.abc import Callable
 from typing import TypeAlias
 
-from plyground.game import Board, InputError, Move
+from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 
 Player: TypeAlias = Callable[[Board], Move]
 
@@ -45,3 +45,15 @@ def close(player: Player) -> None:
 def _tell(player: Player, method: str, *arguments: object) -> None:
     if callable(found := getattr(player, method, None)):
         found(*arguments)
+
+
+class Human:
+    """A person's seat. Interfaces ask in their own way. Called directly, it uses `input`."""
+
+    def __call__(self, board: Board) -> Move:
+        print(board)
+        while True:
+            try:
+                return board.name_of(board.action_of(input("Your move: ")))
+            except (InvalidMoveError, IllegalMoveError) as error:
+                print(error)

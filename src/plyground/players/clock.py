@@ -12,8 +12,8 @@ from typing import Any, Final
 from plyground.game import Board, InputError, Move, hooks
 from plyground.native import defines
 from plyground.search.engine import Engine
-from plyground.search.limits import positive
 from plyground.search.searcher import Searcher
+from plyground.validation import positive
 
 MAX_SECONDS: Final = 10**7
 

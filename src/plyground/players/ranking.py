@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from plyground.game import Action, Board, InputError, Move, hooks
 from plyground.game.contract import State
-from plyground.players.luck import Luck, seed_for
+from plyground.players.randomness import SeedSequence, seed_for
 
 Rank: TypeAlias = Callable[[Any, Action], int]
 
@@ -30,11 +30,11 @@ class RankingPlayer:
 
     def __init__(self, rank: Rank, *, seed: int | None = None) -> None:
         self.rank = rank
-        self._luck = Luck(seed)
+        self._seeds = SeedSequence(seed)
 
     def new_game(self, seed: int) -> None:
         """Break this game's ties by the seed."""
-        self._luck.restart(seed)
+        self._seeds.restart(seed)
 
     def __call__(self, board: Board) -> Move:
         return board.name_of(self.code(board))
@@ -43,7 +43,7 @@ class RankingPlayer:
         """The code of its move. It leaves the board as it is."""
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
-        return best_ranked(self.rank, board.state, self._luck.draw())
+        return best_ranked(self.rank, board.state, self._seeds.draw())
 
 
 def all_alike(state: Any, action: Action) -> int:

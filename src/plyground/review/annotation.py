@@ -9,8 +9,9 @@ from plyground.records import Record
 from plyground.review.scale import Scale
 from plyground.search.book import book_scores
 from plyground.search.engine import DEFAULT_HASH_MEGABYTES, Engine
-from plyground.search.limits import Limit, positive
+from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
+from plyground.validation import positive
 
 DEFAULT_SECONDS: Final = 10.0
 

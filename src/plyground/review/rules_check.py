@@ -16,10 +16,11 @@ from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
 from plyground.review.diagram_check import DiagramChecker
 from plyground.search.evaluator import OwnEstimate
-from plyground.search.limits import MAX_DEPTH, positive, whole
+from plyground.search.limits import MAX_DEPTH
 from plyground.search.profile import Timing, time_methods
 from plyground.search.promises import NO_ACTION, Fault, Step, is_number, random_game
 from plyground.search.trial import Trial, obstacles_in
+from plyground.validation import positive, whole
 
 DEFAULT_GAMES: Final = 200
 DEFAULT_SECONDS: Final = 10.0

@@ -61,14 +61,14 @@ def _usual_estimate(start: State) -> float:
 
 
 def _measure(start: State) -> float:
-    judge, dice, sizes = best_evaluator(start), random.Random(0), []
+    evaluator, dice, sizes = best_evaluator(start), random.Random(0), []
     for _ in range(_SAMPLE_GAMES):
         board = Board(start)
         for _ in range(_SAMPLE_PLIES):
             if not board.legal_actions:
                 break
             if board.turn != CHANCE:
-                reset(judge, board.state)
-                sizes.append(abs(judge.value(board.state, board.turn, 0)))
+                reset(evaluator, board.state)
+                sizes.append(abs(evaluator.value(board.state, board.turn, 0)))
             board.push(dice.choice(board.legal_actions))
     return statistics.median([size for size in sizes if size] or [1])

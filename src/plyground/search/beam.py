@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from plyground.game.contract import State
 from plyground.game.errors import RulesError
 from plyground.native import Words
-from plyground.search import evaluator
+from plyground.search.evaluator import reset
 from plyground.search.scores import INFINITY
 from plyground.search.textbook import Tree, alphabeta
 from plyground.search.worker import (
@@ -33,7 +33,7 @@ _SCORE, _MOVES, _FIRST, _SECOND, _LINE_WORDS = range(5)
 _SORTED_LINES: Final = 4
 
 
-class Effort(NamedTuple):
+class Beam(NamedTuple):
     """How far to search."""
 
     own_moves: int  # 1, or 2 where the player is sure to move twice
@@ -41,7 +41,7 @@ class Effort(NamedTuple):
     beam: int = EVERY_LINE  # how many lines are searched further
 
 
-def best_line(tree: Tree, state: State, effort: Effort, only: int) -> int:
+def best_line(tree: Tree, state: State, effort: Beam, only: int) -> int:
     """The best score, of lines that start with `only` unless that is ANY_ACTION.
 
     `chosen_action` and `chosen_line` then tell the moves. The search always runs to its end.
@@ -49,7 +49,7 @@ def best_line(tree: Tree, state: State, effort: Effort, only: int) -> int:
     own = tree.worker.own
     own[ROOT_PLAYER], own[DEPTH_LIMIT] = state.player(), effort.own_moves + effort.further_plies
     own[HALT_PLY], own[NEXT_POLL] = RUNNING, INFINITY
-    evaluator.reset(tree.judge, state)
+    reset(tree.evaluator, state)
     end = _estimate_lines(tree, state, effort.own_moves, only)
     if effort.further_plies == 0:
         _put_best_first(own, ACTIONS, end)

@@ -8,15 +8,14 @@ from typing import Final
 from plyground.game import hooks
 from plyground.game.contract import State
 from plyground.game.errors import InputError, quoted
-from plyground.search import table
+from plyground.native import defines
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.mtdf import Proof, foresee, prove, rough_depths
+from plyground.search.alphabeta.principal_variation import expected_line
+from plyground.search.alphabeta.root import Root
 from plyground.search.blind import is_blind, search_blind
 from plyground.search.book import book_action
-from plyground.search.crew import MAX_THREADS, Crew, available_cores
-from plyground.search.limits import Limit, positive, whole
-from plyground.search.line import expected_line
-from plyground.search.pacing import paced
-from plyground.search.proof import Proof, foresee, prove, rough_depths
-from plyground.search.root import Root
+from plyground.search.limits import Limit
 from plyground.search.scores import (
     MAX_PLIES,
     estimate_score,
@@ -25,7 +24,9 @@ from plyground.search.scores import (
     plies_to_end,
     value_of,
 )
-from plyground.search.searcher import Evaluate, Findings, Job, Searcher, Verdict
+from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.threads import MAX_THREADS, SearchThreads, available_cores
+from plyground.validation import positive, whole
 
 DEFAULT_HASH_MEGABYTES: Final = 64
 MAX_HASH_MEGABYTES: Final = 1 << 18
@@ -40,6 +41,13 @@ _LATEST_START_OF_SOLVER: Final = 0.07
 _LATEST_START_WITHIN_REACH: Final = 0.5
 # This near the end, an iteration costs as much as the solver.
 _LATE_SOLVER_LEAD: Final = 5
+
+
+# A move that has only just become the best gets more time, and each confirmation takes some away.
+_MOST_PATIENCE, _LEAST_PATIENCE = 1.5, 0.6
+_PATIENCE_PER_CONFIRMATION: Final = 0.15
+# The solver's next pass takes several times as long as all before it.
+_SOLVER_PATIENCE: Final = 0.4
 
 
 class Engine(Searcher):
@@ -68,35 +76,35 @@ class Engine(Searcher):
         self.last_start = math.inf
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
-    def _new_crew(self) -> Crew:
-        crew = Crew(table.new_table(self._megabytes))
-        crew.hire(1)
-        return crew
+    def _new_pool(self) -> SearchThreads:
+        pool = SearchThreads(tt.new_table(self._megabytes))
+        pool.resize(1)
+        return pool
 
-    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
-        return expected_line(job.crew.workers[0], job.board.state, verdict, depth)
+    def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
+        return expected_line(job.pool.workers[0], job.board.state, root_move, depth)
 
-    def _deepen(self, job: Job) -> Iterator[Findings]:
+    def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         may_vary = job.is_playing and not job.budget.limit.is_repeatable
         if (
             may_vary
             and self.book
-            and self.judge is None
+            and self.evaluator is None
             and (known := book_action(job.board.state))
         ):
-            yield Findings(0, [Verdict(known[0], estimate_score(known[1]))])
+            yield Iteration(0, [RootMove(known[0], estimate_score(known[1]))])
             return
         margin = estimate_score(hooks.variety(job.board.state))
         if not (may_vary and margin > 0):
             yield from self._search(job)
             return
         luck = {action: random.random() for action in job.codes}
-        for depth, verdicts in self._search(job._replace(every_move=True)):
-            least = verdicts[0].score - (0 if is_decided(verdicts[0].score) else margin)
-            close = (verdict for verdict in verdicts if verdict.score >= least)
-            yield Findings(depth, [max(close, key=lambda verdict: luck[verdict.action])])
+        for depth, root_moves in self._search(job._replace(every_move=True)):
+            least = root_moves[0].score - (0 if is_decided(root_moves[0].score) else margin)
+            close = (root_move for root_move in root_moves if root_move.score >= least)
+            yield Iteration(depth, [max(close, key=lambda root_move: luck[root_move.action])])
 
-    def _search(self, job: Job) -> Iterator[Findings]:
+    def _search(self, job: SearchJob) -> Iterator[Iteration]:
         repeatable = job.budget.limit.is_repeatable
         threads = self.threads or (1 if repeatable else available_cores())
         root = Root(job, threads, remember=not repeatable, selective=self.selective)
@@ -112,50 +120,50 @@ def _is_on(name: str, setting: object) -> bool:
     return setting in ("on", True)
 
 
-def _deepen_and_solve(job: Job, root: Root) -> Iterator[Findings]:
+def _deepen_and_solve(job: SearchJob, root: Root) -> Iterator[Iteration]:
     iterations = deepen(root, job.codes if job.every_move else None)
-    for findings in iterations:
-        yield findings
-        if not _is_settled(findings) and _should_solve(root, findings.depth):
+    for iteration in iterations:
+        yield iteration
+        if not _is_settled(iteration) and _should_solve(root, iteration.depth):
             break
     else:
         return
-    for solved in _solve(root, findings, job.every_move):
-        yield (findings := solved)
+    for solved in _solve(root, iteration, job.every_move):
+        yield (iteration := solved)
     # Where no margin can be bettered, distance decides, and only the iterations count plies.
-    best = findings.verdicts[0]
+    best = iteration.root_moves[0]
     if best.exact and abs(value_of(best.score)) == root.largest_utility:
         yield from filter(_is_settled, iterations)
 
 
-def deepen(root: Root, actions: list[int] | None = None) -> Iterator[Findings]:
+def deepen(root: Root, actions: list[int] | None = None) -> Iterator[Iteration]:
     """Search one ply deeper each time: for the best action, or to score each of `actions`."""
-    depth, findings = 0, None
+    depth, iteration = 0, None
     subjects: Sequence[int | None] = actions or [None]
-    while depth < root.budget.max_depth and not (findings and _is_settled(findings)):
+    while depth < root.budget.max_depth and not (iteration and _is_settled(iteration)):
         depth += 1
-        verdicts = []
+        root_moves = []
         for action in subjects:
-            if (verdict := root.judge(depth, action)) is None:
+            if (root_move := root.search_iteration(depth, action)) is None:
                 # A better move may have turned up in the part that was searched.
                 partial = None if actions else root.best_of_unfinished()
-                if findings and partial and partial.action != findings.verdicts[0].action:
-                    yield Findings(findings.depth, [partial])
+                if iteration and partial and partial.action != iteration.root_moves[0].action:
+                    yield Iteration(iteration.depth, [partial])
                 return
-            verdicts.append(verdict)
-        yield (findings := _ranked(depth, verdicts))
+            root_moves.append(root_move)
+        yield (iteration := _ranked(depth, root_moves))
 
 
-def _ranked(depth: int, verdicts: list[Verdict]) -> Findings:
-    return Findings(depth, sorted(verdicts, key=lambda verdict: -verdict.score))
+def _ranked(depth: int, root_moves: list[RootMove]) -> Iteration:
+    return Iteration(depth, sorted(root_moves, key=lambda root_move: -root_move.score))
 
 
-def _is_settled(findings: Findings) -> bool:
+def _is_settled(iteration: Iteration) -> bool:
     """Whether no deeper search could change a score, or find a quicker win."""
     return all(
-        verdict.exact
-        and (not is_decided(verdict.score) or plies_to_end(verdict.score) <= findings.depth)
-        for verdict in findings.verdicts
+        root_move.exact
+        and (not is_decided(root_move.score) or plies_to_end(root_move.score) <= iteration.depth)
+        for root_move in iteration.root_moves
     )
 
 
@@ -163,40 +171,55 @@ def _should_solve(root: Root, depth: int) -> bool:
     if not root.can_solve:
         return False
     moves_left = hooks.moves_left(root.state)
-    reach = getattr(root.state, "SOLVER_REACH", 0) if root.crew.nodes > HEAD_START_NODES else 0
-    spent = root.budget.share_spent(root.crew.nodes)
+    reach = getattr(root.state, "SOLVER_REACH", 0) if root.pool.nodes > HEAD_START_NODES else 0
+    spent = root.budget.share_spent(root.pool.nodes)
     lead = _SOLVER_LEAD if spent < _LATEST_START_OF_SOLVER else _LATE_SOLVER_LEAD
     horizon = max(depth + lead, reach if spent < _LATEST_START_WITHIN_REACH else 0)
     return moves_left <= min(horizon, root.budget.max_depth)
 
 
-def _solve(root: Root, findings: Findings, every_move: bool) -> Iterator[Findings]:
+def _solve(root: Root, iteration: Iteration, every_move: bool) -> Iterator[Iteration]:
     depth = hooks.moves_left(root.state)
-    verdicts = findings.verdicts.copy()
+    root_moves = iteration.root_moves.copy()
     for rough_depth in rough_depths(root):
-        for index, (action, score, *_) in enumerate(verdicts):
+        for index, (action, score, *_) in enumerate(root_moves):
             rough = foresee(root, action, value_of(score), rough_depth, only_that_action=every_move)
             if rough is None:
                 return
-            verdicts[index] = Verdict(rough.action, estimate_score(rough.lower))
-        yield (findings := _ranked(depth, verdicts))
-    verdicts = findings.verdicts.copy()
-    for index, (action, score, *_) in enumerate(findings.verdicts):
+            root_moves[index] = RootMove(rough.action, estimate_score(rough.lower))
+        yield (iteration := _ranked(depth, root_moves))
+    root_moves = iteration.root_moves.copy()
+    for index, (action, score, *_) in enumerate(iteration.root_moves):
         guess = value_of(score)
         for proof in prove(
             root, action, guess, sign_first=not every_move, only_that_action=every_move
         ):
             # Short of the exact value, only a proven win is reason to drop the estimate's move.
             if proof.lower == proof.upper or (proof.lower > 0 and not every_move):
-                verdicts[index] = _verdict_of(proof)
+                root_moves[index] = _root_move_of(proof)
                 if not every_move:
-                    yield Findings(depth, verdicts.copy())
-        if not verdicts[index].solved:
+                    yield Iteration(depth, root_moves.copy())
+        if not root_moves[index].solved:
             break
-    if every_move and verdicts[0].solved:
-        yield _ranked(depth if verdicts[-1].solved else findings.depth, verdicts)
+    if every_move and root_moves[0].solved:
+        yield _ranked(depth if root_moves[-1].solved else iteration.depth, root_moves)
 
 
-def _verdict_of(proof: Proof) -> Verdict:
+def _root_move_of(proof: Proof) -> RootMove:
     score = final_score(proof.lower, MAX_PLIES - 1)
-    return Verdict(proof.action, score, exact=proof.lower == proof.upper, solved=True)
+    return RootMove(proof.action, score, exact=proof.lower == proof.upper, solved=True)
+
+
+def paced(job: SearchJob, steps: Iterator[Iteration], last_start: float) -> Iterator[Iteration]:
+    """The steps, until about `last_start` seconds have gone. One that is cut short is wasted."""
+    state, best, patience = job.board.state, None, _MOST_PATIENCE
+    for iteration in steps:
+        yield iteration
+        if defines(state, "moves_left") and iteration.depth >= hooks.moves_left(state):
+            patience = _SOLVER_PATIENCE
+        elif iteration.root_moves[0].action == best:
+            patience = max(_LEAST_PATIENCE, patience - _PATIENCE_PER_CONFIRMATION)
+        else:
+            best, patience = iteration.root_moves[0].action, _MOST_PATIENCE
+        if job.budget.elapsed > patience * last_start:
+            return

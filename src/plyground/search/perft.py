@@ -5,10 +5,11 @@ from typing import NamedTuple
 from plyground.game import Board, hooks
 from plyground.game.contract import State
 from plyground.search import runner
-from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator, OwnEstimate
-from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, whole
+from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import Worker, visit
+from plyground.validation import whole
 
 
 class Perft(NamedTuple):
@@ -21,16 +22,16 @@ class Perft(NamedTuple):
 def perft(board: Board, depth: int) -> Perft:
     """Count the lines of play of that many plies. As a rule, one that ends sooner counts too."""
     depth = whole("depth", depth, 0, MAX_DEPTH)
-    crew, state, judge = Crew(), board.state, OwnEstimate()
-    crew.hire(1)
-    kernel = runner.prepare(crew, _count, judge, state, 0)
+    pool, state, evaluator = SearchThreads(), board.state, OwnEstimate()
+    pool.resize(1)
+    kernel = runner.prepare(pool, _count, evaluator, state, 0)
     budget = Budget(lambda: UNLIMITED)
-    finish = crew.run(lambda worker: kernel(worker, judge, state, depth), budget)
+    finish = pool.run(lambda worker: kernel(worker, evaluator, state, depth), budget)
     assert finish is not None
     return Perft(finish.score, budget.elapsed)
 
 
-def _count(worker: Worker, judge: Evaluator, state: State, depth: int) -> int:
+def _count(worker: Worker, evaluator: Evaluator, state: State, depth: int) -> int:
     return _leaves(worker, state, depth) if depth else 1
 
 

@@ -14,8 +14,8 @@ from plyground.native.arguments import flatten, pack
 from plyground.native.memory import WORD_BYTES, load_value, store_value
 from plyground.native.source import Place, place_of_method
 from plyground.search.evaluator import OwnEstimate
-from plyground.search.probes import Probe, any_of, methods_of
 from plyground.search.promises import NO_ACTION, Step
+from plyground.search.trial import MethodCall, any_of, methods_of
 
 _SECONDS_PER_METHOD: Final = 0.01
 _PLAIN_STATES: Final = 50
@@ -50,23 +50,23 @@ def time_methods(steps: Sequence[Step], *, is_compiled: bool) -> list[Timing]:
     """The methods that some of the steps call, with the slowest first."""
     model = steps[0].state
     methods = methods_of(model)
-    probes = {name: each.probe for name, each in methods.items()}
-    probes["result"] = _result if is_compiled else _plain_result
+    calls_by_name = {name: each.call for name, each in methods.items()}
+    calls_by_name["result"] = _result if is_compiled else _plain_result
     size = size_in_bytes(model) // WORD_BYTES if is_compiled else 1
-    judge, run = _Scratch(new_words(size)), _running(any_of(tuple(probes.values())))
+    evaluator, run = _Scratch(new_words(size)), _running(any_of(tuple(calls_by_name.values())))
     if is_compiled:
-        run = compiled(run, 0, judge, model, judge.words, 0, 0, 0)
+        run = compiled(run, 0, evaluator, model, evaluator.words, 0, 0, 0)
     timings, samples = [], {}
     for index, (name, method) in enumerate(methods.items()):
         chosen = [step for step in steps if method.applies(step.state)]
         if chosen and defines(model, name) and not method.may_raise:
             samples[name] = chosen = chosen if is_compiled else _spread(chosen)
             words = _stored(chosen, size + 1, is_compiled)
-            calls = functools.partial(run, index, judge, model, words, size + 1, len(chosen))
+            calls = functools.partial(run, index, evaluator, model, words, size + 1, len(chosen))
             timings.append(Timing(name, _time(calls) / len(chosen)))
     timings.sort(key=lambda timing: -timing.seconds)
     name = timings[0].method
-    helper = _busiest_helper(name, methods[name].probe, _spread(samples[name]))
+    helper = _busiest_helper(name, methods[name].call, _spread(samples[name]))
     return [timings[0]._replace(helper=helper), *timings[1:]]
 
 
@@ -91,25 +91,31 @@ def _stored(steps: list[Step], stride: int, is_compiled: bool) -> Words:
     return words
 
 
-def _result(judge: _Scratch, state: Any, code: int, ply: int) -> int:
-    return store_value(judge.words, 0, hooks.play(state, code))
+def _result(evaluator: _Scratch, state: Any, code: int, ply: int) -> int:
+    return store_value(evaluator.words, 0, hooks.play(state, code))
 
 
-def _plain_result(judge: _Scratch, state: Any, code: int, ply: int) -> int:
+def _plain_result(evaluator: _Scratch, state: Any, code: int, ply: int) -> int:
     return hooks.play(state, code) is None
 
 
 @functools.cache
-def _running(probe: Callable[..., int]) -> Callable[..., int]:
+def _running(call: Callable[..., int]) -> Callable[..., int]:
     def run(
-        index: int, judge: _Scratch, model: Any, words: Words, stride: int, count: int, rounds: int
+        index: int,
+        evaluator: _Scratch,
+        model: Any,
+        words: Words,
+        stride: int,
+        count: int,
+        rounds: int,
     ) -> int:
         digest = 0
         for _ in range(rounds):
             for start in range(0, stride * count, stride):
                 # A shared word keeps LLVM from doing the work of all rounds only once.
                 at = start + load_shared(words, stride * count)
-                digest ^= probe(index, judge, load_value(words, at + 1, model), words[at], 0)
+                digest ^= call(index, evaluator, load_value(words, at + 1, model), words[at], 0)
         return digest
 
     return run
@@ -126,12 +132,12 @@ def _time(run: Callable[[int], object]) -> float:
         rounds *= 2
 
 
-def _busiest_helper(name: str, probe: Probe, steps: list[Step]) -> Helper | None:
+def _busiest_helper(name: str, call: MethodCall, steps: list[Step]) -> Helper | None:
     """The innermost of the user's functions that takes over half of the method's time."""
-    method, judge = place_of_method(type(steps[0].state), name), OwnEstimate()
+    method, evaluator = place_of_method(type(steps[0].state), name), OwnEstimate()
     with cProfile.Profile() as profile:
         for step in steps:
-            probe(judge, step.state, _code(step), 0)
+            call(evaluator, step.state, _code(step), 0)
     entries = {
         Place(entry.code.co_filename, entry.code.co_firstlineno): entry
         for entry in profile.getstats()

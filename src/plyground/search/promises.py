@@ -48,7 +48,7 @@ class Step(NamedTuple):
     action: Action
 
 
-def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iterator[Step]:
+def random_game(state: Any, rng: random.Random, plies: int = MAX_DEPTH) -> Iterator[Step]:
     """The steps of one game: to its end, to a fatal fault or to that many plies."""
     for _ in range(plies):
         if callable(is_over := state.terminal()):
@@ -68,7 +68,7 @@ def random_game(state: Any, dice: random.Random, plies: int = MAX_DEPTH) -> Iter
         actions = list(itertools.islice(given, MAX_LISTED_ACTIONS + 1))
         faults = [*_faults_of_player(state), *_faults_of_actions(state, actions)]
         if not any(fault.is_fatal for fault in faults):
-            action, before = dice.choice(actions), hash_fields(state)
+            action, before = rng.choice(actions), hash_fields(state)
             child = state.result(action)
             faults += _faults_of_result(state, before, child)
             if not (faults or history.is_comparable(state, action)):

@@ -124,6 +124,13 @@ def tick(own: Words, state: State, action: Action, ply: int) -> None:
         )
 
 
+def advance(own: Words, state: State, action: Action, ply: int) -> State:
+    """The state after an action, with the game's clock brought along."""
+    if traits(state).has_history:
+        tick(own, state, action, ply)
+    return hooks.play(state, action)
+
+
 def key_at(own: Words, state: State, ply: int) -> int:
     """The history key of the current line's state at a ply."""
     return own[HISTORY_KEYS + ply] if traits(state).has_history else 0

@@ -22,8 +22,8 @@ from plyground.native.kernel import Kernel
 from plyground.native.source import is_users
 from plyground.native.threads import race
 from plyground.search import promises
-from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator
+from plyground.search.threads import SearchThreads
 from plyground.search.trial import Trial
 from plyground.search.worker import THREADS
 
@@ -42,68 +42,72 @@ _refused: dict[tuple[type, type], set[str]] = {}
 
 
 def prepare(
-    crew: Crew, function: Callable[..., int], judge: Evaluator, state: State, *examples: object
+    pool: SearchThreads,
+    function: Callable[..., int],
+    evaluator: Evaluator,
+    state: State,
+    *examples: object,
 ) -> Callable[..., int]:
     """`function(worker, judge, state, *examples)`: compiled where that gives the same results."""
-    if compiling_is_on() and not _is_refused(judge, state):
+    if compiling_is_on() and not _is_refused(evaluator, state):
         _vet(state)
         try:
-            is_tried = is_foreign(judge, state)
+            is_tried = is_foreign(evaluator, state)
         except NotCompilableError as error:
-            _give_notice(judge, state, error)
+            _give_notice(evaluator, state, error)
         else:
             try:
                 build = functools.partial(
-                    compiled, function, crew.workers[0], judge, state, *examples
+                    compiled, function, pool.workers[0], evaluator, state, *examples
                 )
-                kernel = _after_trial(build, judge, state) if is_tried else build()
+                kernel = _after_trial(build, evaluator, state) if is_tried else build()
             except NotCompilableError as error:
-                _refuse(judge, state, error)
+                _refuse(evaluator, state, error)
             else:
-                crew.fit(size_in_bytes(state), is_compiled=True)
-                return _WithFallback(crew, function, kernel) if is_tried else kernel
-    crew.fit(0, is_compiled=False)
+                pool.fit(size_in_bytes(state), is_compiled=True)
+                return _WithFallback(pool, function, kernel) if is_tried else kernel
+    pool.fit(0, is_compiled=False)
     return function
 
 
 class _WithFallback:
     """A user's compiled code gives up where it cannot be exact. Python then takes over."""
 
-    def __init__(self, crew: Crew, function: Callable[..., int], kernel: Any) -> None:
-        self._crew, self._function, self._kernel = crew, function, kernel
+    def __init__(self, pool: SearchThreads, function: Callable[..., int], kernel: Any) -> None:
+        self._pool, self._function, self._kernel = pool, function, kernel
         self.code = kernel.code
 
-    def __call__(self, worker: Any, judge: Evaluator, state: State, *arguments: object) -> int:
+    def __call__(self, worker: Any, evaluator: Evaluator, state: State, *arguments: object) -> int:
         if self._kernel is not None:
             try:
-                result: int = self._kernel(worker, judge, state, *arguments)
+                result: int = self._kernel(worker, evaluator, state, *arguments)
             except NotCompilableError as error:
-                _refuse(judge, state, error)
+                _refuse(evaluator, state, error)
                 self._kernel = None
-                self._crew.set(THREADS, 1)
-                self._crew.fit(0, is_compiled=False)
+                self._pool.set(THREADS, 1)
+                self._pool.fit(0, is_compiled=False)
             else:
                 return result
-        return self._function(worker, judge, state, *arguments)
+        return self._function(worker, evaluator, state, *arguments)
 
 
-def _code_of(judge: Evaluator, state: State) -> str:
-    return fingerprint(type(state), type(judge), getattr(judge, "function", None))
+def _code_of(evaluator: Evaluator, state: State) -> str:
+    return fingerprint(type(state), type(evaluator), getattr(evaluator, "function", None))
 
 
-def _is_refused(judge: Evaluator, state: State) -> bool:
-    known = _refused.get((type(state), type(judge)))
-    return known is not None and _code_of(judge, state) in known
+def _is_refused(evaluator: Evaluator, state: State) -> bool:
+    known = _refused.get((type(state), type(evaluator)))
+    return known is not None and _code_of(evaluator, state) in known
 
 
-def _refuse(judge: Evaluator, state: State, error: NotCompilableError) -> None:
+def _refuse(evaluator: Evaluator, state: State, error: NotCompilableError) -> None:
     """A state that changes its shape would otherwise be compiled in vain at every move."""
-    _refused.setdefault((type(state), type(judge)), set()).add(_code_of(judge, state))
-    _give_notice(judge, state, error)
+    _refused.setdefault((type(state), type(evaluator)), set()).add(_code_of(evaluator, state))
+    _give_notice(evaluator, state, error)
 
 
-def _give_notice(judge: Evaluator, state: State, error: NotCompilableError) -> None:
-    subject = (type(state), getattr(judge, "function", None))
+def _give_notice(evaluator: Evaluator, state: State, error: NotCompilableError) -> None:
+    subject = (type(state), getattr(evaluator, "function", None))
     if subject not in _noticed:
         _noticed.add(subject)
         name = type(state).__name__
@@ -127,19 +131,19 @@ def _vet(state: State) -> None:
     _vetted.add(type(state))
 
 
-def _after_trial(build: Callable[[], Kernel], judge: Evaluator, state: State) -> Kernel:
+def _after_trial(build: Callable[[], Kernel], evaluator: Evaluator, state: State) -> Kernel:
     """Finding a user's code means digesting it, which a short search cannot afford twice."""
-    subject = type(judge), type(state)
+    subject = type(evaluator), type(state)
     if subject in _trusted and (kernel := build()).code in _trusted:
         return kernel
-    _compare_with_plain(judge, state)
+    _compare_with_plain(evaluator, state)
     kernel = build()
     _trusted.update((subject, kernel.code))
     return kernel
 
 
-def _compare_with_plain(judge: Evaluator, state: State) -> None:
-    trial = Trial(judge, state)
+def _compare_with_plain(evaluator: Evaluator, state: State) -> None:
+    trial = Trial(evaluator, state)
 
     def compare(step: promises.Step, ply: int) -> None:
         if step.action is not promises.NO_ACTION or step.state.terminal():

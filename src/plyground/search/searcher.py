@@ -12,7 +12,6 @@ from plyground.game.contract import State
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
 from plyground.native import defines
-from plyground.search.crew import Crew
 from plyground.search.evaluator import (
     Evaluator,
     Heuristic,
@@ -24,6 +23,7 @@ from plyground.search.evaluator import (
 from plyground.search.limits import Budget, Limit
 from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
 from plyground.search.scores import estimate_score, is_cursed, is_decided, plies_to_end, value_of
+from plyground.search.threads import SearchThreads
 
 Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
 
@@ -34,7 +34,7 @@ _REST: Final = 10
 _LINES: Final = 32
 
 
-class Verdict(NamedTuple):
+class RootMove(NamedTuple):
     """A search's word on one action of the root."""
 
     action: int  # its code
@@ -43,20 +43,20 @@ class Verdict(NamedTuple):
     solved: bool = False  # by the solver, which does not count the plies
 
 
-class Findings(NamedTuple):
+class Iteration(NamedTuple):
     """A finished iteration, with the best action first."""
 
     depth: int
-    verdicts: list[Verdict]
+    root_moves: list[RootMove]
 
 
-class Job(NamedTuple):
+class SearchJob(NamedTuple):
     """One request to a searcher, and the means to serve it."""
 
     board: Board
-    judge: Evaluator
+    evaluator: Evaluator
     budget: Budget
-    crew: Crew
+    pool: SearchThreads
     every_move: bool = False
     is_playing: bool = False  # a move is wanted for a game, where it may vary
     longest_line: int | None = None  # reading the expected line takes longer than a shallow search
@@ -78,9 +78,9 @@ class Searcher(ABC):
                 f"evaluate must be a function of a state and a player, not {quoted(evaluate)}"
             )
         self.limit = limit
-        self.judge = Heuristic(evaluate) if callable(evaluate) else evaluate
+        self.evaluator = Heuristic(evaluate) if callable(evaluate) else evaluate
         self._read: dict[type, Evaluator] = {}
-        self._idle: list[Crew] = []
+        self._idle: list[SearchThreads] = []
         self._running: list[Budget] = []
 
     def __getstate__(self) -> dict[str, object]:
@@ -126,12 +126,12 @@ class Searcher(ABC):
         """
         return self._results(board, limit, stop, every_move=every_move, streaming=True)
 
-    def judge_for(self, state: State) -> Evaluator:
+    def evaluator_for(self, state: State) -> Evaluator:
         """The evaluator that it uses in the state's game. A file of weights is read once."""
-        if not isinstance(self.judge, Path):
-            return self._usual_judge(state) if self.judge is None else self.judge
+        if not isinstance(self.evaluator, Path):
+            return self._usual_evaluator(state) if self.evaluator is None else self.evaluator
         if type(state) not in self._read:
-            self._read[type(state)] = evaluator_in(state, self.judge)
+            self._read[type(state)] = evaluator_in(state, self.evaluator)
         return self._read[type(state)]
 
     def stop(self) -> None:
@@ -154,78 +154,84 @@ class Searcher(ABC):
             raise InputError("the game is over, so there is no move to search for")
         if board.turn == CHANCE:
             raise InputError(f"chance moves next: first play one of {listed(board.legal_moves)}")
-        judge = self.judge_for(board.state)
+        evaluator = self.evaluator_for(board.state)
         budget = Budget(lambda: limit or self.limit, stop)
-        job = Job(
-            board.copy(), judge, budget, self._take_crew(), every_move, is_playing, longest_line
+        job = SearchJob(
+            board.copy(), evaluator, budget, self._take_pool(), every_move, is_playing, longest_line
         )
-        latest: Findings | None = None
+        latest: Iteration | None = None
         reported_nodes, next_report = None, 0.0
         self._running.append(budget)
         try:
             for latest in self._deepen(job):
                 if streaming and budget.elapsed >= next_report:
-                    reported_nodes, report = job.crew.nodes, self._report(job, latest)
+                    reported_nodes, report = job.pool.nodes, self._report(job, latest)
                     if every_move and not budget.limit.is_repeatable:
                         next_report = budget.elapsed + _REST * (budget.elapsed - report.seconds)
                     yield report
-            if reported_nodes != job.crew.nodes:
+            if reported_nodes != job.pool.nodes:
                 yield self._report(job, latest)
         except KeyboardInterrupt:
             raise SearchInterrupted(self._report(job, latest)) from None
         finally:
             self._running.remove(budget)
-        # After an error the crew is dropped, since its threads may not have left in good order.
-        self._idle[:] = [job.crew]
+        # After an error the pool is dropped, since its threads may not have left in good order.
+        self._idle[:] = [job.pool]
 
-    def _take_crew(self) -> Crew:
+    def _take_pool(self) -> SearchThreads:
         try:
             return self._idle.pop()
         except IndexError:
-            return self._new_crew()
+            return self._new_pool()
 
-    def _usual_judge(self, state: State) -> Evaluator:
+    def _usual_evaluator(self, state: State) -> Evaluator:
         return best_evaluator(state)
 
-    def _new_crew(self) -> Crew:
-        return Crew()
+    def _new_pool(self) -> SearchThreads:
+        return SearchThreads()
 
     @abstractmethod
-    def _deepen(self, job: Job) -> Iterator[Findings]:
+    def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         """Search, and give each result that replaces the one before."""
 
-    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
-        """The states and actions that the search expects, from the verdict's action on."""
-        yield job.board.state, verdict.action
+    def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
+        """The states and actions that the search expects, from the root_move's action on."""
+        yield job.board.state, root_move.action
 
-    def _report(self, job: Job, findings: Findings | None) -> Analysis:
+    def _report(self, job: SearchJob, iteration: Iteration | None) -> Analysis:
         seconds = job.budget.elapsed
-        depth, verdicts = findings or _unsearched(job)
+        depth, root_moves = iteration or _unsearched(job)
         moves = tuple(
-            self._describe(job, verdict, depth, job.longest_line if rank < _LINES else 1)
-            for rank, verdict in enumerate(verdicts)
+            self._describe(job, root_move, depth, job.longest_line if rank < _LINES else 1)
+            for rank, root_move in enumerate(root_moves)
         )
         best = moves[0]
         facts = (best.move, best.score, best.exact, best.proven, best.plies, best.line)
-        return Analysis(*facts, depth, job.crew.nodes, seconds, moves, best.cursed)
+        return Analysis(*facts, depth, job.pool.nodes, seconds, moves, best.cursed)
 
-    def _describe(self, job: Job, verdict: Verdict, depth: int, longest: int | None) -> ScoredMove:
-        steps = itertools.islice(self._line(job, verdict, depth), longest)
+    def _describe(
+        self, job: SearchJob, root_move: RootMove, depth: int, longest: int | None
+    ) -> ScoredMove:
+        steps = itertools.islice(self._line(job, root_move, depth), longest)
         line = tuple(action_name(*step) for step in steps)
-        result: Literal["win", "loss"] = "win" if verdict.score > 0 else "loss"
-        proven = result if is_decided(verdict.score) else None
-        cursed = result if is_cursed(verdict.score) and defines(job.judge, "known_result") else None
-        plies = plies_to_end(verdict.score) if proven and not verdict.solved else None
-        score = value_of(verdict.score)
-        return ScoredMove(line[0], score, verdict.exact, proven, plies, line, cursed)
+        result: Literal["win", "loss"] = "win" if root_move.score > 0 else "loss"
+        proven = result if is_decided(root_move.score) else None
+        cursed = (
+            result
+            if is_cursed(root_move.score) and defines(job.evaluator, "known_result")
+            else None
+        )
+        plies = plies_to_end(root_move.score) if proven and not root_move.solved else None
+        score = value_of(root_move.score)
+        return ScoredMove(line[0], score, root_move.exact, proven, plies, line, cursed)
 
 
-def _unsearched(job: Job) -> Findings:
+def _unsearched(job: SearchJob) -> Iteration:
     """Legal moves under the root's own estimate, for a search stopped before its first ply."""
     state, actions = job.board.state, job.codes
-    judge = private_copy(job.judge)
-    reset(judge, state)
-    score = estimate_score(judge.value(state, state.player(), 0))
-    return Findings(
-        0, [Verdict(action, score) for action in actions[: None if job.every_move else 1]]
+    evaluator = private_copy(job.evaluator)
+    reset(evaluator, state)
+    score = estimate_score(evaluator.value(state, state.player(), 0))
+    return Iteration(
+        0, [RootMove(action, score) for action in actions[: None if job.every_move else 1]]
     )

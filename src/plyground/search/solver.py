@@ -15,18 +15,26 @@ from typing import Final, Literal
 from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
 from plyground.game.contract import State
 from plyground.native import defines, hash_fields
-from plyground.search import evaluator, repetition, table
-from plyground.search.crew import MAX_THREADS, Crew, available_cores
+from plyground.search import repetition
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.mtdf import foresee, prove, rough_depths
+from plyground.search.alphabeta.root import Root
 from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
-from plyground.search.evaluator import Evaluator, MissingTableError
-from plyground.search.graph import Answer, TooLargeError, solve_graph
-from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, Limit, positive, whole
-from plyground.search.proof import foresee, prove, rough_depths
+from plyground.search.evaluator import (
+    Evaluator,
+    MissingTableError,
+    best_evaluator,
+    known_result,
+    solving_evaluator,
+)
+from plyground.search.graph.solving import Answer, TooLargeError, solve_graph
+from plyground.search.limits import MAX_DEPTH, UNLIMITED, Budget, Limit
 from plyground.search.results import Solution
 from plyground.search.results import SolverStoppedError as SolverStoppedError
-from plyground.search.root import Root
 from plyground.search.scores import is_decided, plies_to_end, value_of
-from plyground.search.searcher import Findings, Job, Verdict
+from plyground.search.searcher import Iteration, RootMove, SearchJob
+from plyground.search.threads import MAX_THREADS, SearchThreads, available_cores
+from plyground.validation import positive, whole
 
 DEFAULT_HASH_MEGABYTES: Final = 128
 DEFAULT_MEMORY_MEGABYTES: Final = 2048
@@ -66,18 +74,18 @@ class Solver:
         memory: float | None = None,
         evaluate: Evaluator | None = None,
     ) -> None:
-        self._judge = evaluate
+        self._evaluator = evaluate
         self.threads = (
             available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         )
         self._memory = None if memory is None else positive("memory", memory, MAX_HASH_MEGABYTES)
-        self._crew = Crew(table.new_table(positive("hash", hash, MAX_HASH_MEGABYTES)))
+        self._pool = SearchThreads(tt.new_table(positive("hash", hash, MAX_HASH_MEGABYTES)))
         self._busy = threading.Lock()
 
     @property
     def nodes(self) -> int:
         """Searched so far in the current position. Another thread may read it to show progress."""
-        return self._crew.nodes
+        return self._pool.nodes
 
     def solve(
         self,
@@ -97,9 +105,9 @@ class Solver:
             utility = state.utility(int(board.turn == 1)) if state.terminal() else 0
             return Solution(utility if margin else _sign(utility), None, 0, 0, 0.0)
         with self._busy:
-            judge, missing = self._judge_for(board.state)
-            job = Job(board.copy(), judge, Budget(lambda: limit, stop), self._crew)
-            self._crew.hire(self.threads)
+            evaluator, missing = self._evaluator_for(board.state)
+            job = SearchJob(board.copy(), evaluator, Budget(lambda: limit, stop), self._pool)
+            self._pool.resize(self.threads)
             search = _Search(job, self.threads, margin)
             answer = search.last_try(missing) if missing else self._solve(job, search)
             action, value, plies = answer
@@ -114,22 +122,22 @@ class Solver:
                 None if value else tabled,
             )
 
-    def _judge_for(self, state: State) -> tuple[Evaluator, MissingTableError | None]:
-        if self._judge is not None:
-            return self._judge, None
+    def _evaluator_for(self, state: State) -> tuple[Evaluator, MissingTableError | None]:
+        if self._evaluator is not None:
+            return self._evaluator, None
         try:
-            return evaluator.solving_evaluator(state), None
+            return solving_evaluator(state), None
         except MissingTableError as missing:
-            return evaluator.best_evaluator(state), missing
+            return best_evaluator(state), missing
 
-    def _solve(self, job: Job, search: "_Search") -> Answer:
+    def _solve(self, job: SearchJob, search: "_Search") -> Answer:
         rules, state = traits(job.board.state), job.board.state
         has_cycles = functools.cache(lambda: rules.repetitions > 0 or _shows_a_cycle(state))
 
         def has_had_its_turn(depth: int) -> bool:
             if depth >= _DEEPEST_FIRST_SEARCH or job.budget.elapsed > _PATIENT_SECONDS:
                 return True
-            return job.crew.nodes > _BRIEF_NODES and (rules.has_history or has_cycles())
+            return job.pool.nodes > _BRIEF_NODES and (rules.has_history or has_cycles())
 
         if not rules.chance and (answer := search.go_on(has_had_its_turn)):
             return answer
@@ -162,9 +170,9 @@ class Solver:
 class _Search:
     """Iterative deepening, which can be left after any iteration and taken up again."""
 
-    def __init__(self, job: Job, threads: int, margin: bool) -> None:
+    def __init__(self, job: SearchJob, threads: int, margin: bool) -> None:
         self._job, self._threads, self._margin = job, threads, margin
-        self._best: Verdict | None = None
+        self._best: RootMove | None = None
 
     @functools.cached_property
     def _root(self) -> Root:
@@ -172,7 +180,7 @@ class _Search:
             return Root(self._job, self._threads, for_proof=True)
 
     @functools.cached_property
-    def _iterations(self) -> Iterator[Findings]:
+    def _iterations(self) -> Iterator[Iteration]:
         return deepen(self._root)
 
     def go_on(self, should_pause: Callable[[int], bool]) -> Answer | None:
@@ -199,10 +207,10 @@ class _Search:
 
     def last_try(self, refusal: InputError) -> Answer:
         """Look a little longer for a forced result, and failing that refuse."""
-        root, crew = self._root, self._job.crew
+        root, pool = self._root, self._job.pool
         root.budget = _Part(self._job.budget, _LAST_SECONDS)
-        most = crew.nodes + _LAST_NODES
-        if answer := self.go_on(lambda depth: crew.nodes > most):
+        most = pool.nodes + _LAST_NODES
+        if answer := self.go_on(lambda depth: pool.nodes > most):
             return answer
         raise refusal
 
@@ -227,7 +235,7 @@ def _usual_memory() -> float:
 
 def _shows_a_cycle(start: State) -> bool:
     """Whether a position comes twice in one of a few random games that put off their end."""
-    dice = random.Random(0)
+    rng = random.Random(0)
     for _ in range(_SAMPLE_GAMES):
         state: State | None = start
         seen: set[int] = set()
@@ -236,14 +244,14 @@ def _shows_a_cycle(start: State) -> bool:
                 return True
             seen.add(key)
             actions = list(state.actions())
-            children = map(state.result, dice.sample(actions, len(actions)))
+            children = map(state.result, rng.sample(actions, len(actions)))
             state = next((child for child in children if not child.terminal()), None)
     return False
 
 
-def _by_the_table(job: Job) -> tuple[Literal["win", "loss"] | None, int]:
+def _by_the_table(job: SearchJob) -> tuple[Literal["win", "loss"] | None, int]:
     """What a table has for the side to move, unless that is a draw, and in how many plies."""
-    _, utility, plies = evaluator.known_result(job.judge, job.board.state)
+    _, utility, plies = known_result(job.evaluator, job.board.state)
     return "win" if utility > 0 else "loss" if utility < 0 else None, plies
 
 
@@ -251,10 +259,10 @@ def _has_guessed_enough(root: Root, depth: int) -> bool:
     if defines(root.state, "ranking_depth"):
         return depth >= 2 * hooks.ranking_depth(root.state) + _GUESS_DEPTH
     is_in_sight = hooks.moves_left(root.state) <= depth + _LONGEST_DESCENT
-    return is_in_sight and root.crew.nodes > HEAD_START_NODES
+    return is_in_sight and root.pool.nodes > HEAD_START_NODES
 
 
-def _prove(root: Root, guess: Verdict, margin: bool) -> Answer:
+def _prove(root: Root, guess: RootMove, margin: bool) -> Answer:
     action, value = guess.action, value_of(guess.score)
     for depth in rough_depths(root):
         if rough := foresee(root, action, value, depth):

@@ -5,20 +5,27 @@ against them. A side may move twice running, so each asks who is to move and nev
 Where chance moves, they average the outcomes, or else let MIN choose the worst.
 """
 
+import random
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plyground.game import hooks
 from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
+from plyground.game.utility_range import largest_utility
 from plyground.native import defines, optional
-from plyground.search import evaluator, playout, repetition
-from plyground.search.evaluator import Evaluator
-from plyground.search.scores import INFINITY, ending_score, estimate_score
-from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker, visit
+from plyground.search import repetition, runner
+from plyground.search.evaluator import Evaluator, private_copy, push, reset, textbook_evaluator
+from plyground.search.limits import Limit
+from plyground.search.scores import INFINITY, ending_score, estimate_score, is_certain
+from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker, halted, visit
+from plyground.validation import one_of
 
 
 @optional
-def final_value(judge: Evaluator, state: State, player: int, ply: int) -> float:
+def final_value(evaluator: Evaluator, state: State, player: int, ply: int) -> float:
     """An evaluator's own value for a finished game, if its estimates are not utilities."""
     return 0
 
@@ -27,7 +34,7 @@ class Tree(NamedTuple):
     """What the three searches share: where to stop, and what a leaf is worth."""
 
     worker: Worker
-    judge: Evaluator
+    evaluator: Evaluator
     chance_is_min: int = False
 
     def is_max(self, state: State) -> bool:
@@ -48,19 +55,19 @@ class Tree(NamedTuple):
     def leaf_score(self, state: State, ply: int) -> int:
         """The utility for MAX, or the estimate if the game goes on."""
         own = self.worker.own
-        if state.terminal() and not defines(self.judge, "final_value"):
+        if state.terminal() and not defines(self.evaluator, "final_value"):
             return ending_score(state, own[ROOT_PLAYER], ply)
         if not state.terminal() and repetition.is_drawn_in_play(own, state, ply):
             return 0
         own[ESTIMATES] += 1
         if state.terminal():
-            return estimate_score(final_value(self.judge, state, own[ROOT_PLAYER], ply))
-        return estimate_score(self.judge.value(state, own[ROOT_PLAYER], ply))
+            return estimate_score(final_value(self.evaluator, state, own[ROOT_PLAYER], ply))
+        return estimate_score(self.evaluator.value(state, own[ROOT_PLAYER], ply))
 
     def child(self, state: State, action: Action, ply: int) -> State:
         """The state after an action."""
-        evaluator.push(self.judge, state, action, ply)
-        return playout.advance(self.worker.own, state, action, ply)
+        push(self.evaluator, state, action, ply)
+        return repetition.advance(self.worker.own, state, action, ply)
 
 
 class Mean(NamedTuple):
@@ -149,3 +156,125 @@ def negamax(tree: Tree, state: State, ply: int, alpha: int, beta: int) -> int:
         if alpha >= beta:
             break
     return best
+
+
+Algorithm = Callable[[Tree, State, int], int]
+
+
+def _score_action(
+    worker: Worker,
+    evaluator: Evaluator,
+    state: State,
+    algorithm: Algorithm,
+    chance_is_min: int,
+    action: int,
+    alpha: int,
+) -> int:
+    tree = Tree(worker, evaluator, chance_is_min)
+    reset(evaluator, state)
+    return algorithm(tree, tree.child(state, hooks.decode(state, action), 0), alpha)
+
+
+class TextbookSearcher(Searcher):
+    """Searches once to a given depth. Under a time or a node count it deepens ply by ply.
+
+    Of equal moves it takes the first, unless `ties` is a generator to pick one at random.
+    Dice and dealers are averaged over, or with `chance="worst"` they play as MIN.
+    """
+
+    def __init__(
+        self,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        evaluate: Evaluate = None,
+        chance: str = "expected",
+    ) -> None:
+        super().__init__(Limit(time, depth, nodes), evaluate)
+        self.chance_is_min = one_of("chance", chance, ("expected", "worst")) == "worst"
+        self.ties: random.Random | None = None
+
+    @staticmethod
+    @abstractmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        """The score for MAX of a child of the root, exact if it is above alpha."""
+
+    def _usual_evaluator(self, state: State) -> Evaluator:
+        return textbook_evaluator(state)
+
+    def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
+        state, budget, pool = job.board.state, job.budget, job.pool
+        algorithm, evaluator = type(self)._algorithm, private_copy(job.evaluator)
+        pool.resize(1)
+        kernel = runner.prepare(pool, _score_action, evaluator, state, algorithm, 0, 0, 0)
+        pool.set(ROOT_PLAYER, state.player())
+        if traits(state).has_history:
+            repetition.load(pool.workers[0].own, job.board)
+        actions = job.codes
+        if self.ties:
+            self.ties.shuffle(actions)
+        largest = largest_utility(state)
+        root_moves: list[RootMove] = []
+
+        def score_actions(worker: Worker) -> int:
+            root_moves.clear()
+            visit(worker)
+            alpha = -INFINITY
+            for action in actions:
+                estimates_before = worker.own[ESTIMATES]
+                score = kernel(
+                    worker, evaluator, state, algorithm, self.chance_is_min, action, alpha
+                )
+                if halted(worker):
+                    break
+                if abs(score) == INFINITY:
+                    raise RulesError("a state that is not terminal has no actions")
+                exact = worker.own[ESTIMATES] == estimates_before or is_certain(score, largest)
+                root_moves.append(RootMove(action, score, exact))
+                alpha = alpha if job.every_move else max(alpha, score)
+            root_moves.sort(key=lambda root_move: -root_move.score)
+            return worker.own[ESTIMATES]
+
+        budget.restart()
+        is_single = budget.limit.is_repeatable and budget.limit.nodes is None
+        depth = budget.max_depth if is_single else 1
+        while depth <= budget.max_depth:
+            pool.set(DEPTH_LIMIT, depth)
+            if (finish := pool.run(score_actions, budget)) is None:
+                return
+            best = root_moves[0]
+            exact = finish.score == 0 or is_certain(best.score, largest)
+            shown = root_moves.copy() if job.every_move else [best._replace(exact=exact)]
+            yield Iteration(depth, shown)
+            if all(root_move.exact for root_move in shown):
+                return
+            # The best move so far goes first, where it prunes the most.
+            actions.insert(0, actions.pop(actions.index(best.action)))
+            depth += 1
+
+
+class Minimax(TextbookSearcher):
+    """Plain minimax."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        return minimax(tree, child, 1)
+
+
+class AlphaBeta(TextbookSearcher):
+    """Minimax with alpha-beta pruning."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        return alphabeta(tree, child, 1, alpha, INFINITY)
+
+
+class Negamax(TextbookSearcher):
+    """Alpha-beta in its negamax form."""
+
+    @staticmethod
+    def _algorithm(tree: Tree, child: State, alpha: int) -> int:
+        if tree.is_max(child):
+            return negamax(tree, child, 1, alpha, INFINITY)
+        return -negamax(tree, child, 1, -INFINITY, -alpha)

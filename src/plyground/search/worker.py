@@ -19,7 +19,7 @@ from plyground.search.scores import MAX_PLIES
     TABLE_REACH,  # the longest win in an endgame table that passes no position about to draw
     EXHAUSTIVE,  # whether to try unlikely actions too
     SELECTIVE,  # whether a shallow search may stand in for a deep one
-    ROOT_HINT,  # the action to try first at the root, if the table has none
+    ROOT_TT_MOVE,  # the action to try first at the root, if the table has none
     # Words that the search keeps.
     NODES,
     NEXT_POLL,

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from plyground.play.app import ApiError, App, Control, Due, Feed, Json, Length, Task
 from plyground.play.app.routing import Call, Route
 from plyground.play.app.timer import Timer
-from plyground.search.crew import available_cores
+from plyground.search.threads import available_cores
 from plyground.web import limits
 from plyground.web.commit_queue import CommitQueue
 from plyground.web.faults import outcome_of

@@ -9,8 +9,9 @@ from plyground.games.morris import Morris, TwelveMens
 from plyground.games.morris.numbering import SYMMETRIES, image
 from plyground.search.engine import Engine
 from plyground.search.evaluator import OwnEstimate
-from plyground.search.retrograde import Shelf, endings_of, result_of
-from plyground.search.retrograde.shelf import folder_of
+from plyground.search.tablebase.contract import endings_of
+from plyground.search.tablebase.entries import result_of
+from plyground.search.tablebase.store import TablebaseStore, folder_of
 
 LONGEST_WIN = "a1,a7,d1/a4,g1,g4/0/0/w"
 # From an independent program: positions, won, drawn, lost and the longest win.
@@ -24,10 +25,10 @@ KNOWN = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    shelf = Shelf(endings_of(Morris()), folder=tmp_path_factory.mktemp("tables"))
-    for table in shelf.missing(shelf.endings.table("4v4")):
-        shelf.build(table)
-    return shelf
+    store = TablebaseStore(endings_of(Morris()), folder=tmp_path_factory.mktemp("tables"))
+    for table in store.missing(store.endings.table("4v4")):
+        store.build(table)
+    return store
 
 
 @pytest.fixture
@@ -134,7 +135,7 @@ def test_a_damaged_table_is_reported_and_built_again(installed, run):
 @pytest.mark.extended
 def test_twelve_mens_has_tables_of_its_own(installed, run):
     os.renames(installed / "3v3.table", folder_of("morris:twelve") / "3v3.table")
-    assert "other rules" in Shelf(endings_of(TwelveMens())).damaged["3v3"]
+    assert "other rules" in TablebaseStore(endings_of(TwelveMens())).damaged["3v3"]
     assert run("tables", "build", "morris:twelve", "4v4").status == 0
     assert all(each["sound"] for each in run("tables", "check", "morris:12", "--json").records)
 

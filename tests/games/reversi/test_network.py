@@ -18,9 +18,9 @@ boards = st.builds(random_board, st.integers(0, 10**6), st.integers(0, 62))
 
 
 def estimate(state):
-    judge = private_copy(best_evaluator(state))
-    judge.reset(state)
-    return judge.value(state, state.turn, 0)
+    evaluator = private_copy(best_evaluator(state))
+    evaluator.reset(state)
+    return evaluator.value(state, state.turn, 0)
 
 
 def mirror_images(board):
@@ -32,15 +32,15 @@ def mirror_images(board):
 @given(boards)
 @settings(max_examples=20)
 def test_updating_move_by_move_equals_starting_afresh(board):
-    judge = private_copy(best_evaluator(board.state))
+    evaluator = private_copy(best_evaluator(board.state))
     replay = new_game("reversi")
-    judge.reset(replay.state)
+    evaluator.reset(replay.state)
     for ply, move in enumerate(board.moves):
-        judge.push(replay.state, replay.action_of(move), ply)
+        evaluator.push(replay.state, replay.action_of(move), ply)
         replay.push(move)
     mover, ply = board.turn, len(board.moves)
-    assert judge.value(board.state, mover, ply) == estimate(board.state)
-    assert judge.value(board.state, 1 - mover, ply) == -estimate(board.state)
+    assert evaluator.value(board.state, mover, ply) == estimate(board.state)
+    assert evaluator.value(board.state, 1 - mover, ply) == -estimate(board.state)
 
 
 @given(boards)

@@ -46,7 +46,7 @@ def test_on_the_full_board_pruning_changes_no_score(name, well, piece, later):
     board = well.board(f"{piece} {later}")
     pruned = player(f"{name},preview=1,lookahead=worst", board)
     whole = player("minimax,depth=4,chance=worst", board)
-    whole.judge = pruned.judge_for(board.state)
+    whole.evaluator = pruned.evaluator_for(board.state)
     ours, theirs = pruned.analyse(board), whole.analyse(Board(board.state.as_seen(1)))
     assert ours.score == theirs.score
 

@@ -61,22 +61,22 @@ def test_a_longer_line_wins_too():
 )
 def test_the_incremental_evaluation_equals_a_count_of_the_windows(size):
     board, dice = new_game(name_of(size)), random.Random(1)
-    judge, worth = private_copy(open_windows(board.state)), {1: 100, 2: 30, 3: 6}
+    evaluator, worth = private_copy(open_windows(board.state)), {1: 100, 2: 30, 3: 6}
 
     def total(stones, others):
         lines = (line for line in all_lines(*size) if line & stones and not line & others)
         return sum(worth.get(len(line - stones), 1) for line in lines)
 
-    judge.reset(board.state)
+    evaluator.reset(board.state)
     for _ in range(60):
         action = dice.choice(board.legal_actions)
-        judge.push(board.state, action, len(board.moves))
+        evaluator.push(board.state, action, len(board.moves))
         board.push(action)
         if board.outcome() or dice.random() < 0.3:
             board.pop()
         mine, theirs = set(board.moves[-2::-2]), set(board.moves[::-2])
         expected = total(mine, theirs) * 5 // 4 - total(theirs, mine)
-        assert judge.value(board.state, board.turn, len(board.moves)) == expected
+        assert evaluator.value(board.state, board.turn, len(board.moves)) == expected
 
 
 @pytest.mark.parametrize(

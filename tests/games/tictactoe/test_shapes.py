@@ -27,21 +27,21 @@ def shapes_at(cell, mine, theirs, size):
 @pytest.mark.parametrize("size", [(9, 8, 5), (19, 5, 5), (5, 19, 5), (20, 20, 5)])
 def test_the_shapes_keep_in_step_with_moves_made_and_taken_back(size):
     board, dice = new_game(name_of(size)), random.Random(1)
-    judge, fresh = private_copy(shipped_shapes()), private_copy(shipped_shapes())
-    judge.reset(board.state)
+    evaluator, fresh = private_copy(shipped_shapes()), private_copy(shipped_shapes())
+    evaluator.reset(board.state)
     cells = dict(zip(board.legal_actions, board.legal_moves, strict=True))
     for _ in range(70):
         action = dice.choice(board.legal_actions)
-        judge.push(board.state, action, len(board.moves))
+        evaluator.push(board.state, action, len(board.moves))
         board.push(action)
         if board.outcome() or dice.random() < 0.3:
             board.pop()
         fresh.reset(board.state)
-        assert judge.value(board.state, 0, len(board.moves)) == fresh.value(board.state, 0, 0)
+        assert evaluator.value(board.state, 0, len(board.moves)) == fresh.value(board.state, 0, 0)
     mine, theirs = stones_of(board)
     for cell, name in cells.items():
         for player, sides in ((board.turn, (mine, theirs)), (1 - board.turn, (theirs, mine))):
-            digits = str(judge.crossing(cell, player)).replace("0", "")
+            digits = str(evaluator.crossing(cell, player)).replace("0", "")
             assert sorted(map(int, digits)) == shapes_at(name, *sides, size)
 
 

@@ -24,8 +24,7 @@ def engine(
     """Be the engine of a board program, on standard input and output."""
     from plyground.catalog.games import shipped_games
     from plyground.game.errors import listed, quoted
-    from plyground.players import close
-    from plyground.players.human import Human
+    from plyground.players import Human, close
 
     homes = {name: game for game in shipped_games() for name in game.protocols}
     game = homes.get(protocol.lower())

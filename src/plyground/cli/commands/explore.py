@@ -37,7 +37,7 @@ def explore(
     """
     from plyground.catalog import exploring, game_files, saved_games
     from plyground.explorer.index import LISTED_GAMES, MAX_POSITIONS
-    from plyground.search.limits import whole
+    from plyground.validation import whole
 
     listed = LISTED_GAMES * as_json if listed is None else whole("--list", listed, 0, MAX_POSITIONS)
     bad = game_options.BadGames()

@@ -10,7 +10,8 @@ import plyground
 from plyground.cli import options
 
 if TYPE_CHECKING:
-    from plyground.search.retrograde import Shelf, Table
+    from plyground.search.tablebase.contract import Table
+    from plyground.search.tablebase.store import TablebaseStore
 
 tables = typer.Typer(help="Build, list and check endgame tables.", rich_markup_mode=None)
 
@@ -30,37 +31,37 @@ def build(
     as_json: options.Json = False,
 ) -> None:
     """Build a table and the smaller ones that it needs. After Ctrl-C, it resumes."""
-    shelf = _open(game, threads)
-    wanted = shelf.endings.table(name)
+    store = _open(game, threads)
+    wanted = store.endings.table(name)
     if not as_json:
         print(_HEADER, flush=True)
-    for table in shelf.endings.with_needs(wanted):
+    for table in store.endings.with_needs(wanted):
         started = time.perf_counter()
-        if table.name not in shelf.built:
-            _build(shelf, table)
-        _show(shelf, table, as_json, seconds=time.perf_counter() - started)
+        if table.name not in store.built:
+            _build(store, table)
+        _show(store, table, as_json, seconds=time.perf_counter() - started)
 
 
 @tables.command("list")
 def list_tables(game: Game, as_json: options.Json = False) -> None:
     """Show what each table holds, or what it would cost."""
-    shelf = _open(game, None)
+    store = _open(game, None)
     if not as_json:
-        print(f"In {shelf.folder}\n{_HEADER}")
-    for table in shelf.endings.tables:
-        _show(shelf, table, as_json)
+        print(f"In {store.folder}\n{_HEADER}")
+    for table in store.endings.tables:
+        _show(store, table, as_json)
 
 
 @tables.command()
 def check(game: Game, threads: Threads = None, as_json: options.Json = False) -> None:
     """Test each file's checksum, and prove every entry from the rules."""
-    shelf = _open(game, threads)
-    faults = dict(shelf.damaged)
-    present = [table for table in shelf.endings.tables if table.name in {*shelf.built, *faults}]
+    store = _open(game, threads)
+    faults = dict(store.damaged)
+    present = [table for table in store.endings.tables if table.name in {*store.built, *faults}]
     if not present:
-        raise plyground.InputError(f"there is no finished table to check in {shelf.folder}")
+        raise plyground.InputError(f"there is no finished table to check in {store.folder}")
     for table in present:
-        if table.name not in faults and (fault := _disprove(shelf, table)):
+        if table.name not in faults and (fault := _disprove(store, table)):
             faults[table.name] = fault
         fault = faults.get(table.name)
         if as_json:
@@ -72,36 +73,37 @@ def check(game: Game, threads: Threads = None, as_json: options.Json = False) ->
         raise plyground.InputError(f"not sound: {', '.join(faults)}; {remedy} repairs that")
 
 
-def _open(game: str, threads: int | None) -> "Shelf":
-    from plyground.search.retrograde import Shelf, endings_of
+def _open(game: str, threads: int | None) -> "TablebaseStore":
+    from plyground.search.tablebase.contract import endings_of
+    from plyground.search.tablebase.store import TablebaseStore
 
-    return Shelf(endings_of(plyground.new_game(game).state), threads)
+    return TablebaseStore(endings_of(plyground.new_game(game).state), threads)
 
 
-def _build(shelf: "Shelf", table: "Table") -> None:
+def _build(store: "TablebaseStore", table: "Table") -> None:
     from plyground.cli.progress import progress
-    from plyground.search.retrograde.builder import Stage
+    from plyground.search.tablebase.builder import Stage
 
     stages = [Stage()]
     with progress(f"Building {table.name}", 1, lambda: stages[-1].describe(table.slots)):
-        shelf.build(table, stages.append)
+        store.build(table, stages.append)
 
 
-def _disprove(shelf: "Shelf", table: "Table") -> str | None:
+def _disprove(store: "TablebaseStore", table: "Table") -> str | None:
     from plyground.cli.progress import progress
 
-    if missing := shelf.missing(table):
+    if missing := store.missing(table):
         return f"it cannot be proved without {missing[0].name}"
     with progress(f"Checking {table.name}", len(table.slots)) as advance:
-        wrong = shelf.count_wrong(table, advance)
+        wrong = store.count_wrong(table, advance)
     if not wrong:
         return None
-    shelf.set_aside(table)
+    store.set_aside(table)
     return f"wrong entries: {wrong:,}"
 
 
-def _show(shelf: "Shelf", table: "Table", as_json: bool, **more: float) -> None:
-    for record in _records(shelf, table):
+def _show(store: "TablebaseStore", table: "Table", as_json: bool, **more: float) -> None:
+    for record in _records(store, table):
         if as_json:
             options.print_json(record | more)
         elif record["status"] == "built":
@@ -112,20 +114,20 @@ def _show(shelf: "Shelf", table: "Table", as_json: bool, **more: float) -> None:
             print(f"{record['table']:5}  {record['status']}: {record['cost']}")
 
 
-def _records(shelf: "Shelf", table: "Table") -> Iterator[dict[str, Any]]:
+def _records(store: "TablebaseStore", table: "Table") -> Iterator[dict[str, Any]]:
     from plyground.game import traits
-    from plyground.search.retrograde.shelf import cost_of
+    from plyground.search.tablebase.store import cost_of
 
-    if table.name in shelf.built:
-        limit = traits(shelf.endings.numbering.state_at(table.slots.start)).quiet_plies
+    if table.name in store.built:
+        limit = traits(store.endings.numbering.state_at(table.slots.start)).quiet_plies
         for name, slots in table.parts.items():
-            census = shelf.census(slots)
+            census = store.census(slots)
             is_long = 0 < limit < (census.longest_win or 0)
             yield {"table": name, "status": "built", **census._asdict(), "may_be_cursed": is_long}
         return
-    status = "unfinished" if table.name in shelf.unfinished else "missing"
+    status = "unfinished" if table.name in store.unfinished else "missing"
     yield {
         "table": table.name,
-        "status": "damaged" if table.name in shelf.damaged else status,
-        "cost": cost_of(sum(len(each.slots) for each in shelf.missing(table))),
+        "status": "damaged" if table.name in store.damaged else status,
+        "cost": cost_of(sum(len(each.slots) for each in store.missing(table))),
     }

@@ -9,8 +9,8 @@ from plyground.catalog.players import for_board
 from plyground.cli.tetris import plain
 from plyground.game import Board, InputError
 from plyground.play.tetris.session import RECORDED_PIECES, TetrisSession
-from plyground.players.human import Human
-from plyground.search.limits import whole
+from plyground.players import Human
+from plyground.validation import whole
 
 log = logging.getLogger(__name__)
 

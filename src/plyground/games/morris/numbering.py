@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from plyground.native import Words, constant_words, hash_fields, lowest_bit, popcount
-from plyground.search.retrograde import Endings, Table
+from plyground.search.tablebase.contract import Endings, Table
 
 from .bitboards import POINTS, RING, in_mills, neighbours
 from .notation import WHITE

@@ -6,11 +6,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from plyground.native import Words, compiled, size_in_bytes
-from plyground.players.luck import seed_for
-from plyground.search.crew import Crew
+from plyground.players.randomness import seed_for
 from plyground.search.limits import UNLIMITED, Budget
 from plyground.search.scores import INFINITY, UNIT, is_decided
 from plyground.search.textbook import Tree, negamax
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import DEPTH_LIMIT, NODES, ROOT_PLAYER, Worker
 
 from .network import Network
@@ -53,12 +53,12 @@ def play_games(start: Morris, first: Words, second: Words, seed: int, games: int
     record = Experience(
         np.zeros((room, len(start)), np.int64), np.zeros(room), np.zeros(3, np.int64)
     )
-    crew = Crew()
-    crew.hire(1)
-    crew.fit(size_in_bytes(start), is_compiled=True)
+    pool = SearchThreads()
+    pool.resize(1)
+    pool.fit(size_in_bytes(start), is_compiled=True)
     arguments = (_Rivals(Network(first), Network(second)), start, record, seed, games)
-    kernel = compiled(_play_games, crew.workers[0], *arguments)
-    finish = crew.run(lambda worker: kernel(worker, *arguments), Budget(lambda: UNLIMITED))
+    kernel = compiled(_play_games, pool.workers[0], *arguments)
+    finish = pool.run(lambda worker: kernel(worker, *arguments), Budget(lambda: UNLIMITED))
     assert finish is not None
     count = finish.score
     return Experience(record.positions[:count], record.worths[:count], record.results)

@@ -5,7 +5,7 @@ import math
 
 from plyground import Endings, Evaluator, Lookup
 from plyground.search.evaluator import MissingTableError
-from plyground.search.retrograde.shelf import cost_of, files_of
+from plyground.search.tablebase.store import cost_of, files_of
 
 from .bitboards import POINTS
 from .numbering import MOST_MEN, SYMMETRIES, endings, table_name

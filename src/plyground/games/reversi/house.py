@@ -8,9 +8,9 @@ from typing import Final
 from plyground.game.errors import InputError, quoted
 from plyground.native import popcount
 from plyground.players import Player
-from plyground.players.luck import seeded
+from plyground.players.randomness import seeded
 from plyground.players.ranking import RankingPlayer
-from plyground.search.textbook_players import AlphaBeta
+from plyground.search.textbook import AlphaBeta
 
 from .bitboards import SQUARES, bit
 from .evaluation import Classic

@@ -35,13 +35,13 @@ def unmeasured_errors() -> NDArray[np.uint8]:
     return np.full(_SHAPE, _UNMEASURED_ERROR / ERROR_STEP, np.uint8)
 
 
-def measure(judge: Network, deepest: int, states: Iterable[Reversi]) -> list[Sample]:
+def measure(evaluator: Network, deepest: int, states: Iterable[Reversi]) -> list[Sample]:
     """The differences between the scores at every two depths, and from the exact value."""
-    engine = Engine(depth=deepest, selective="off", evaluate=judge)
-    solver, samples = Solver(threads=1, evaluate=judge), []
+    engine = Engine(depth=deepest, selective="off", evaluate=evaluator)
+    solver, samples = Solver(threads=1, evaluate=evaluator), []
     for state in states:
-        judge.reset(state)
-        scores = {0: judge.value(state, state.turn, 0)}
+        evaluator.reset(state)
+        scores = {0: evaluator.value(state, state.turn, 0)}
         scores |= {result.depth: result.score for result in engine.analysis(Board(state))}
         empties = state.moves_left()
         for shallow, depth in itertools.combinations(scores, 2):

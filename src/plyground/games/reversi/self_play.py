@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground.native import compiled, size_in_bytes
-from plyground.players.luck import fraction, seed_for
-from plyground.search import table
-from plyground.search.crew import Crew
+from plyground.players.randomness import fraction, seed_for
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.node import SOLVE
+from plyground.search.alphabeta.root import search_from
+from plyground.search.alphabeta.transposition import NO_MOVE
 from plyground.search.limits import UNLIMITED, Budget
-from plyground.search.node import SOLVE
-from plyground.search.root import search_from
 from plyground.search.scores import INFINITY, UNIT, final_score, unranked
-from plyground.search.table import NO_HINT
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import (
     BEST_POSSIBLE,
     ROOT_ACTION,
-    ROOT_HINT,
     ROOT_PLAYER,
+    ROOT_TT_MOVE,
     SELECTIVE,
     Worker,
 )
@@ -59,31 +59,31 @@ class Games(NamedTuple):
 
 class _Table(NamedTuple):
     worker: Worker
-    judge: Network
+    evaluator: Network
     effort: Effort
     games: Games
 
 
-def play_games(judge: Network, effort: Effort, seed: int, count: int) -> Games:
+def play_games(evaluator: Network, effort: Effort, seed: int, count: int) -> Games:
     """The same seed gives the same games."""
     games = Games(np.zeros((count, PLIES), np.uint8), np.full((count, PLIES), NO_WORTH, np.int16))
-    crew = Crew(table.new_table(_TABLE_MEGABYTES))
-    crew.hire(1)
-    crew.fit(size_in_bytes(Reversi()), is_compiled=True)
-    crew.set(BEST_POSSIBLE, final_score(Reversi.MAX_UTILITY, 0))
-    crew.set(ROOT_HINT, NO_HINT)
-    crew.set(SELECTIVE, effort.is_selective)
-    table.start_search(crew.table, forget=True)
-    list(table.widen(crew.table))
-    arguments = (_Table(crew.workers[0], judge, effort, games), Reversi(), seed)
+    pool = SearchThreads(tt.new_table(_TABLE_MEGABYTES))
+    pool.resize(1)
+    pool.fit(size_in_bytes(Reversi()), is_compiled=True)
+    pool.set(BEST_POSSIBLE, final_score(Reversi.MAX_UTILITY, 0))
+    pool.set(ROOT_TT_MOVE, NO_MOVE)
+    pool.set(SELECTIVE, effort.is_selective)
+    tt.start_search(pool.table, forget=True)
+    list(tt.widen(pool.table))
+    arguments = (_Table(pool.workers[0], evaluator, effort, games), Reversi(), seed)
     kernel = compiled(_play_games, *arguments)
-    crew.run(lambda worker: kernel(*arguments), Budget(lambda: UNLIMITED))
+    pool.run(lambda worker: kernel(*arguments), Budget(lambda: UNLIMITED))
     return games
 
 
 def _play_games(at: _Table, start: Reversi, seed: int) -> int:
     for game in range(len(at.games.actions)):
-        table.grow_older(at.worker.table)
+        tt.grow_older(at.worker.table)
         _play(at, start, game, seed_for(seed, game))
     return 0
 
@@ -98,13 +98,13 @@ def _play(at: _Table, state: Reversi, game: int, dice: int) -> None:
             break
         dice = seed_for(dice, ply)
         if ply < opening:
-            action = _whim(at.judge, state, noise, dice)
+            action = _whim(at.evaluator, state, noise, dice)
         else:
             worth = _think(at, state, -worth)
             at.games.worths[game, ply], end = round(worth * PARTS), ply + 1
             action = at.worker.own[ROOT_ACTION]
             if dice % _MOVES_PER_SLIP == 0:
-                slip = _whim(at.judge, state, noise, dice)
+                slip = _whim(at.evaluator, state, noise, dice)
                 if slip != action:
                     # What follows a slip says nothing of the positions before it.
                     _add_hindsight(at, game, unreviewed, end)
@@ -116,26 +116,28 @@ def _play(at: _Table, state: Reversi, game: int, dice: int) -> None:
 
 def _think(at: _Table, state: Reversi, guess: float) -> float:
     """The worth of the state in discs. It leaves the best action in the worker."""
-    worker, judge = at.worker, at.judge
+    worker, evaluator = at.worker, at.evaluator
     worker.own[ROOT_PLAYER] = state.turn
     if state.moves_left() > at.effort.solved_empties:
-        score = search_from(worker, judge, state, at.effort.depth, -INFINITY, INFINITY, False, 0)
+        score = search_from(
+            worker, evaluator, state, at.effort.depth, -INFINITY, INFINITY, False, 0
+        )
         return unranked(score) / UNIT
     value = 2 * round(guess / 2)
     while (
-        bound := search_from(worker, judge, state, SOLVE, value - 1, value + 1, False, 0)
+        bound := search_from(worker, evaluator, state, SOLVE, value - 1, value + 1, False, 0)
     ) != value:
         value = bound
     return float(value)
 
 
-def _whim(judge: Network, state: Reversi, noise: float, dice: int) -> int:
+def _whim(evaluator: Network, state: Reversi, noise: float, dice: int) -> int:
     """The action that looks best at a glance, give or take the noise."""
-    judge.reset(state)
+    evaluator.reset(state)
     chosen, best = 0, -np.inf
     for action in state.actions():
-        judge.push(state, action, 0)
-        look = judge.value(state.result(action), state.turn, 1)
+        evaluator.push(state, action, 0)
+        look = evaluator.value(state.result(action), state.turn, 1)
         look += noise * fraction(seed_for(dice, action))
         if look > best:
             chosen, best = action, look

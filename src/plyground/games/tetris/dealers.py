@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple, Protocol
 
 from plyground.native import lowest_bit
-from plyground.players.luck import seed_for
+from plyground.players.randomness import seed_for
 
 from .pieces import PIECES
 from .rules import Tetris

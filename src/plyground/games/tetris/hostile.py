@@ -1,7 +1,7 @@
 """The dealer who plays against you."""
 
 from plyground.game import Board
-from plyground.players.luck import seed_for
+from plyground.players.randomness import seed_for
 
 from .house import dt10
 from .pieces import PIECES

@@ -82,12 +82,12 @@ class _Networks:
 
     def __init__(self, file: str | None) -> None:
         self._file = file
-        self._judges: dict[type[Grid], Evaluator | None] = {}
+        self._evaluators: dict[type[Grid], Evaluator | None] = {}
 
     def __call__(self, grid: Grid) -> Evaluator:
-        if type(grid) not in self._judges:
-            self._judges[type(grid)] = self._read(grid)
-        return self._judges[type(grid)] or _research_judge(ResearchWeights(*DT10), grid)
+        if type(grid) not in self._evaluators:
+            self._evaluators[type(grid)] = self._read(grid)
+        return self._evaluators[type(grid)] or _research_judge(ResearchWeights(*DT10), grid)
 
     def __reduce__(self) -> tuple[type, tuple[str | None]]:
         return _Networks, (self._file,)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plyground.native import Words, constant_words
 from plyground.native.vectors import Rows, Vector, load_row, store_row, where_positive
-from plyground.players.luck import fraction, seed_for
+from plyground.players.randomness import fraction, seed_for
 
 from . import network
 from .grid import Grid, Stack

@@ -9,13 +9,13 @@ from plyground.native import Words
 from plyground.native.memory import WORD_BYTES
 from plyground.search import beam as search
 from plyground.search import runner
-from plyground.search.crew import Crew
 from plyground.search.evaluator import Evaluator
-from plyground.search.limits import UNLIMITED, whole
-from plyground.search.searcher import Findings, Job, Searcher, Verdict
+from plyground.search.limits import UNLIMITED
+from plyground.search.searcher import Iteration, RootMove, Searcher, SearchJob
 from plyground.search.textbook import Tree
-from plyground.search.textbook_players import one_of
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import Worker
+from plyground.validation import one_of, whole
 
 from .dealers import RandomDealer
 from .grid import Grid
@@ -48,13 +48,13 @@ class Planner(Searcher):
 
     def __init__(
         self,
-        judge_on: Callable[[Grid], Evaluator],
+        evaluator_on: Callable[[Grid], Evaluator],
         preview: int,
         lookahead: str,
         beam: int | str | None = None,
     ) -> None:
         super().__init__(UNLIMITED, None)
-        self._judge_on = judge_on
+        self._evaluator_on = evaluator_on
         self.preview = whole("preview", preview, 0, 1)
         self.lookahead = one_of("lookahead", lookahead, LOOKAHEADS)
         if beam is None:
@@ -62,55 +62,58 @@ class Planner(Searcher):
         is_all = str(beam).lower() == "all"
         self.beam = search.EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
 
-    def judge_for(self, state: Any) -> Evaluator:
-        return self._judge_on(state.GRID)
+    def evaluator_for(self, state: Any) -> Evaluator:
+        return self._evaluator_on(state.GRID)
 
     def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> Stretch:
         """Place up to so many pieces in one compiled call, when `dealt` have been dealt."""
-        crew, words = self._take_crew(), len(state.stack)
+        pool, words = self._take_pool(), len(state.stack)
         report = _Report(_blank(words), _blank(len(state) - 1), _blank(LISTED_ACTIONS))
         arguments = (dealer, dealt, pieces, report)
-        placed = self._prepare(crew, _play_on, state, *arguments)(*arguments)
-        self._idle[:] = [crew]
+        placed = self._prepare(pool, _play_on, state, *arguments)(*arguments)
+        self._idle[:] = [pool]
         end = type(state)(tuple(report.stack), *report.fields)
         return Stretch(end, placed, report.actions[:placed].tolist())
 
-    def _deepen(self, job: Job) -> Iterator[Findings]:
+    def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         state, actions = job.board.state, job.board.legal_actions
-        best_line = self._prepare(job.crew, _best_line, state, search.ANY_ACTION)
+        best_line = self._prepare(job.pool, _best_line, state, search.ANY_ACTION)
         job.budget.restart()
-        verdicts: list[Verdict] = []
+        root_moves: list[RootMove] = []
         is_free = not job.every_move and len(actions) == len(state.actions())
         for only in [search.ANY_ACTION] if is_free else actions:
             score = best_line(only)
-            verdicts.append(_Plan.of(search.chosen_line(job.crew.workers[0]), score))
-        verdicts.sort(key=lambda verdict: -verdict.score)
+            root_moves.append(_Plan.of(search.chosen_line(job.pool.workers[0]), score))
+        root_moves.sort(key=lambda root_move: -root_move.score)
         effort = self._effort(state)
         depth = effort.own_moves + effort.further_plies
-        yield Findings(depth, verdicts if job.every_move else verdicts[:1])
+        yield Iteration(depth, root_moves if job.every_move else root_moves[:1])
 
-    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
+    def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
         # A placement's name does not depend on the stack.
-        for action in getattr(verdict, "line", [verdict.action]):
+        for action in getattr(root_move, "line", [root_move.action]):
             yield job.board.state, action
 
-    def _effort(self, state: Tetris) -> search.Effort:
+    def _effort(self, state: Tetris) -> search.Beam:
         own_moves = 2 if self.preview and state.upcoming != NO_PIECE else 1
         further = 0 if self.lookahead == "none" else _DEAL_AND_PLACEMENT
-        return search.Effort(own_moves, further, self.beam)
+        return search.Beam(own_moves, further, self.beam)
 
     def _prepare(
-        self, crew: Crew, function: Callable[..., int], state: Tetris, *examples: object
+        self, pool: SearchThreads, function: Callable[..., int], state: Tetris, *examples: object
     ) -> Callable[..., int]:
         _check(state)
-        crew.hire(1)
-        judge, manner = self.judge_for(state), (self._effort(state), self.lookahead == "worst")
-        kernel = runner.prepare(crew, function, judge, state, *manner, *examples)
-        return lambda *rest: kernel(crew.workers[0], judge, state, *manner, *rest)
+        pool.resize(1)
+        evaluator, manner = (
+            self.evaluator_for(state),
+            (self._effort(state), self.lookahead == "worst"),
+        )
+        kernel = runner.prepare(pool, function, evaluator, state, *manner, *examples)
+        return lambda *rest: kernel(pool.workers[0], evaluator, state, *manner, *rest)
 
 
-class _Plan(Verdict):
-    """A verdict that also knows where the next piece is to go."""
+class _Plan(RootMove):
+    """A root move that also knows where the next piece is to go."""
 
     line: list[int]
 
@@ -146,17 +149,17 @@ def _check(state: Tetris) -> None:
 
 
 def _best_line(
-    worker: Worker, judge: Evaluator, state: Tetris, effort: search.Effort, worst: int, only: int
+    worker: Worker, evaluator: Evaluator, state: Tetris, effort: search.Beam, worst: int, only: int
 ) -> int:
     seen = state.as_seen(effort.own_moves - 1)
-    return search.best_line(Tree(worker, judge, worst), seen, effort, only)
+    return search.best_line(Tree(worker, evaluator, worst), seen, effort, only)
 
 
 def _play_on(
     worker: Worker,
-    judge: Evaluator,
+    evaluator: Evaluator,
     state: Tetris,
-    effort: search.Effort,
+    effort: search.Beam,
     worst: int,
     dealer: RandomDealer,
     dealt: int,
@@ -165,7 +168,7 @@ def _play_on(
 ) -> int:
     placed = 0
     while placed < pieces and not state.over:
-        _best_line(worker, judge, state, effort, worst, search.ANY_ACTION)
+        _best_line(worker, evaluator, state, effort, worst, search.ANY_ACTION)
         action = search.chosen_action(worker)
         if placed < LISTED_ACTIONS:
             report.actions[placed] = action

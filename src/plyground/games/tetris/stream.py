@@ -6,9 +6,8 @@ from typing import Final
 
 from plyground.game import CHANCE, Board, Move
 from plyground.players import Player
-from plyground.players.luck import MAX_SEED
-from plyground.search.limits import whole
-from plyground.search.textbook_players import one_of
+from plyground.players.randomness import MAX_SEED
+from plyground.validation import one_of, whole
 
 from .dealers import Dealer, RandomDealer
 from .events import Dealt, Ended, Event, Placed, Rushed

@@ -7,13 +7,13 @@ import numpy as np
 
 from plyground.game import Board
 from plyground.native import compiled
-from plyground.search import table
-from plyground.search.crew import Crew
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.root import Root
 from plyground.search.engine import deepen
 from plyground.search.limits import Budget, Limit
-from plyground.search.root import Root
 from plyground.search.scores import UNIT, is_decided
-from plyground.search.searcher import Job, Verdict
+from plyground.search.searcher import RootMove, SearchJob
+from plyground.search.threads import SearchThreads
 
 from .rules import Large
 from .shapes import Shapes
@@ -59,22 +59,26 @@ def chance_of(logits: Any) -> Any:
     return (1 + np.tanh(logits / 2)) / 2
 
 
-def play_game(start: Large, judge: Shapes, seed: int) -> Experience:
+def play_game(start: Large, evaluator: Shapes, seed: int) -> Experience:
     """One game. It starts anywhere on the board, so that the edges are learned too."""
-    dice, board, crew = random.Random(seed), Board(start), Crew(table.new_table(_TABLE_MEGABYTES))
+    dice, board, pool = (
+        random.Random(seed),
+        Board(start),
+        SearchThreads(tt.new_table(_TABLE_MEGABYTES)),
+    )
     board.push(dice.choice(board.legal_actions))
     opening, cells = dice.choice(_RANDOM_PLIES), start.rows * start.STRIDE
     view = _View(np.zeros((cells, 2), np.int64), np.zeros(cells, np.bool_))
-    survey = compiled(_survey, judge, start, view)
+    survey = compiled(_survey, evaluator, start, view)
     turns, preferences = [], []
     for ply in range(_MAX_PLIES):
-        is_won = survey(judge, board.state, view)
+        is_won = survey(evaluator, board.state, view)
         if is_won or board.outcome():
             break
         actions = np.flatnonzero(view.is_likely).tolist()
         action = dice.choice(actions)
         if ply >= opening:
-            best, score, *_ = _think(board, judge, crew)
+            best, score, *_ = _think(board, evaluator, pool)
             terms = terms_by_crossing()[view.crossings].reshape(cells, -1)
             if score >= 0 or not is_decided(score):
                 rivals = dice.sample(actions, min(_RIVALS, len(actions)))
@@ -87,12 +91,12 @@ def play_game(start: Large, judge: Shapes, seed: int) -> Experience:
     return Experience(*_with_hindsight(turns), preferences)
 
 
-def _survey(judge: Shapes, state: Large, view: _View) -> int:
+def _survey(evaluator: Shapes, state: Large, view: _View) -> int:
     """Fill in the view, and say whether the side to move wins by fours."""
-    judge.reset(state)
+    evaluator.reset(state)
     for cell in range(len(view.crossings)):
-        view.crossings[cell, 0] = judge.crossing(cell, state.turn)
-        view.crossings[cell, 1] = judge.crossing(cell, 1 - state.turn)
+        view.crossings[cell, 0] = evaluator.crossing(cell, state.turn)
+        view.crossings[cell, 1] = evaluator.crossing(cell, 1 - state.turn)
         view.is_likely[cell] = False
     for action in state.likely_actions():
         view.is_likely[action] = True
@@ -101,10 +105,10 @@ def _survey(judge: Shapes, state: Large, view: _View) -> int:
     return 0
 
 
-def _think(board: Board, judge: Shapes, crew: Crew) -> Verdict:
+def _think(board: Board, evaluator: Shapes, pool: SearchThreads) -> RootMove:
     """The engine's move. Its report would take longer than this search."""
-    *_, last = deepen(Root(Job(board, judge, Budget(lambda: _LIMIT), crew), threads=1))
-    return last.verdicts[0]
+    *_, last = deepen(Root(SearchJob(board, evaluator, Budget(lambda: _LIMIT), pool), threads=1))
+    return last.root_moves[0]
 
 
 def _with_hindsight(turns: list[_Turn]) -> tuple[list[np.ndarray], list[float]]:

@@ -31,7 +31,7 @@ from plyground.play.wording import sentence
 from plyground.records import Format, Record, RecordError
 from plyground.records.native_format import NATIVE, to_json
 from plyground.records.record import printable
-from plyground.search.textbook_players import one_of
+from plyground.validation import one_of
 
 _POSITION: Final = "position"
 # Text with slashes and no brackets was meant as a position, so its fault as one is what counts.

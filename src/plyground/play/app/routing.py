@@ -11,7 +11,7 @@ from plyground.play.app.service import GameService
 from plyground.play.app.tasks import Task
 from plyground.play.model.game import Game
 from plyground.play.model.store import Json as Json
-from plyground.search.limits import whole
+from plyground.validation import whole
 
 _FLAGS: Final = {"true": True, "false": False, "1": True, "0": False}
 

@@ -11,7 +11,7 @@ from plyground.games.tetris.pieces import PIECE_CELLS, Cells
 from plyground.games.tetris.planner import Planner
 from plyground.games.tetris.rules import Tetris
 from plyground.games.tetris.stream import Game, landing
-from plyground.search import evaluator
+from plyground.search.evaluator import push, reset
 from plyground.search.results import ScoredMove
 from plyground.search.scores import MAX_ESTIMATE
 
@@ -61,17 +61,17 @@ def _candidate(player: Planner, state: Tetris, scored: ScoredMove) -> Candidate:
     line = Board(state.as_seen(len(scored.line) - 1), scored.line)
     places = (scored.move, landing(state, Board(state).action_of(scored.move)))
     next_cells = _next_cells(state, scored.line)
-    judge, end = player.judge_for(state), line.state
-    if not isinstance(judge, Classic | Research):
+    evaluator, end = player.evaluator_for(state), line.state
+    if not isinstance(evaluator, Classic | Research):
         facts = [
             Term(name, of(end.GRID, end.stack), None, None) for name, of in _DESCRIPTIONS.items()
         ]
         return Candidate(*places, next_cells, None, -scored.score / MAX_ESTIMATE, facts)
-    terms = _terms(judge, line)
+    terms = _terms(evaluator, line)
     if scored.score < LOST / 2:
         return Candidate(*places, next_cells, None, None, terms)
     if name := _LOOKAHEAD_TERMS.get(player.lookahead):
-        terms.append(Term(name, None, None, scored.score - _value(judge, line)))
+        terms.append(Term(name, None, None, scored.score - _value(evaluator, line)))
     return Candidate(*places, next_cells, scored.score, None, terms)
 
 
@@ -86,19 +86,19 @@ def _next_cells(state: Tetris, line: Sequence[Move]) -> Cells:
     return frozenset((x, kept_rows[y]) for x, y in landing(placed.state, action))
 
 
-def _terms(judge: Classic | Research, line: Board) -> list[Term]:
+def _terms(evaluator: Classic | Research, line: Board) -> list[Term]:
     """The evaluation is linear, so a weight of 1 for a feature alone gives its amount."""
-    terms, names = [], judge.weights._fields
-    for name, weight in zip(names, judge.weights, strict=True):
+    terms, names = [], evaluator.weights._fields
+    for name, weight in zip(names, evaluator.weights, strict=True):
         if weight:
-            alone: Any = type(judge.weights)(*(float(each == name) for each in names))
-            amount = _value(judge._replace(weights=alone), line)
+            alone: Any = type(evaluator.weights)(*(float(each == name) for each in names))
+            amount = _value(evaluator._replace(weights=alone), line)
             terms.append(Term(name.replace("_", " "), amount, weight, amount * weight))
     return terms
 
 
-def _value(judge: Classic | Research, line: Board) -> float:
-    evaluator.reset(judge, line.states[0])
+def _value(evaluator: Classic | Research, line: Board) -> float:
+    reset(evaluator, line.states[0])
     for ply, (state, move) in enumerate(zip(line.states, line.moves, strict=False)):
-        evaluator.push(judge, state, Board(state).action_of(move), ply)
-    return judge.value(line.state, 0, len(line.moves))
+        push(evaluator, state, Board(state).action_of(move), ply)
+    return evaluator.value(line.state, 0, len(line.moves))

@@ -15,7 +15,7 @@ from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.tasks import Control, Task
 from plyground.play.tetris import messages
 from plyground.play.tetris.reasons import reasons
-from plyground.search.textbook_players import one_of
+from plyground.validation import one_of
 
 # Each size is compiled apart, so a request may choose only among these.
 _SIZES: Final = {"tetris": (10, 20), "tetris:10x10": (10, 10)}

@@ -12,7 +12,7 @@ from plyground.games.tetris.stream import Game, landing
 from plyground.play.tetris.painting import Painting
 from plyground.play.tetris.steering import Steering
 from plyground.players import Player
-from plyground.players.luck import MAX_SEED, seed_for
+from plyground.players.randomness import MAX_SEED, seed_for
 
 FLAT_OUT: Final = 10**9
 SPEEDS: Final = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, FLAT_OUT)

@@ -98,7 +98,7 @@ class Adaptive(EffortPlayer):
     def for_match(self) -> Self:
         """A twin that starts afresh and stores nothing."""
         twin = copy.copy(self)
-        twin._file, twin._luck = None, copy.copy(self._luck)
+        twin._file, twin._seeds = None, copy.copy(self._seeds)
         twin._adopt(self._fresh())
         return twin
 

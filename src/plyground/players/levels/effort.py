@@ -11,12 +11,13 @@ from plyground.game.contract import CHANCE, State, traits
 from plyground.game.utility_range import largest_utility
 from plyground.native import compiling_is_on, defines
 from plyground.players.levels.thinking import choose
-from plyground.players.luck import Luck, fraction, seed_for
-from plyground.search import evaluator, repetition, runner, table
+from plyground.players.randomness import SeedSequence, fraction, seed_for
+from plyground.search import repetition, runner
 from plyground.search import worker as layout
-from plyground.search.crew import Crew
-from plyground.search.evaluator import Evaluator, best_evaluator
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.evaluator import Evaluator, best_evaluator, private_copy, push, reset
 from plyground.search.scores import MAX_ESTIMATE, final_score
+from plyground.search.threads import SearchThreads
 
 MAX_EFFORT: Final = 24
 
@@ -39,16 +40,16 @@ _this_thread = threading.local()
 class _WithoutTables(NamedTuple):
     """An evaluator that forgets its endgame tables, so that a level is the same for everyone."""
 
-    judge: Evaluator
+    evaluator: Evaluator
 
     def value(self, state: State, player: int, ply: int) -> float:
-        return self.judge.value(state, player, ply)
+        return self.evaluator.value(state, player, ply)
 
     def reset(self, state: State) -> None:
-        evaluator.reset(self.judge, state)
+        reset(self.evaluator, state)
 
     def push(self, state: State, action: Action, ply: int) -> None:
-        evaluator.push(self.judge, state, action, ply)
+        push(self.evaluator, state, action, ply)
 
 
 class _Means(NamedTuple):
@@ -56,7 +57,7 @@ class _Means(NamedTuple):
 
     subject: tuple[type, bool]
     source: Evaluator
-    judge: Evaluator
+    evaluator: Evaluator
     kernel: Callable[..., int]
     best_possible: int
 
@@ -71,7 +72,7 @@ class EffortPlayer:
 
     def __init__(self, effort: float, spread: float, *, seed: int | None = None) -> None:
         self.effort, self.spread = effort, spread
-        self._luck = Luck(seed)
+        self._seeds = SeedSequence(seed)
         self._means: _Means | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -82,7 +83,7 @@ class EffortPlayer:
 
     def new_game(self, seed: int) -> None:
         """Take this game's luck from the seed."""
-        self._luck.restart(seed)
+        self._seeds.restart(seed)
 
     def warm_up(self, board: Board) -> None:
         """Compile or load the search now."""
@@ -99,49 +100,51 @@ class EffortPlayer:
             raise InputError("chance moves next, and not a player")
         if len(board.legal_actions) == 1:
             return hooks.encode(board.state, board.legal_actions[0])
-        means, seed, crew = self._prepared(board.state), self._luck.draw(), _crew()
+        means, seed, pool = self._prepared(board.state), self._seeds.draw(), _pool()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
         noise = self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT)
-        crew.hire(1)
-        own = crew.workers[0].own
+        pool.resize(1)
+        own = pool.workers[0].own
         own[layout.NODE_LIMIT] = own[layout.POLL_INTERVAL] = nodes
         own[layout.THREADS], own[layout.HALT_PLY] = 1, layout.RUNNING
         own[layout.ROOT_PLAYER], own[layout.BEST_POSSIBLE] = board.turn, means.best_possible
         if traits(board.state).has_history:
             repetition.load(own, board)
-        table.start_search(crew.table, forget=True)
+        tt.start_search(pool.table, forget=True)
         if nodes > _NODES_FOR_WHOLE_TABLE:
-            list(table.widen(crew.table))
-        return means.kernel(crew.workers[0], means.judge, board.state, seed, noise)
+            list(tt.widen(pool.table))
+        return means.kernel(pool.workers[0], means.evaluator, board.state, seed, noise)
 
     def _prepared(self, state: State) -> _Means:
         means, source = self._means, best_evaluator(state)
         subject = (type(state), compiling_is_on())
         if means is None or means.subject != subject or means.source is not source:
-            judge = evaluator.private_copy(source)
-            judge = _WithoutTables(judge) if defines(judge, "known_result") else judge
-            kernel = runner.prepare(_crew(), choose, judge, state, 0, 0.0)
+            evaluator = private_copy(source)
+            evaluator = (
+                _WithoutTables(evaluator) if defines(evaluator, "known_result") else evaluator
+            )
+            kernel = runner.prepare(_pool(), choose, evaluator, state, 0, 0.0)
             best_possible = final_score(largest_utility(state), 0)
-            means = self._means = _Means(subject, source, judge, kernel, best_possible)
+            means = self._means = _Means(subject, source, evaluator, kernel, best_possible)
         return means
 
 
-def _crew() -> Crew:
-    if not hasattr(_this_thread, "crew"):
-        _this_thread.crew = Crew(table.new_table(_TABLE_MEGABYTES))
-        _this_thread.crew.hire(1)
-    crew: Crew = _this_thread.crew
-    return crew
+def _pool() -> SearchThreads:
+    if not hasattr(_this_thread, "pool"):
+        _this_thread.pool = SearchThreads(tt.new_table(_TABLE_MEGABYTES))
+        _this_thread.pool.resize(1)
+    pool: SearchThreads = _this_thread.pool
+    return pool
 
 
 def measure_spread(start: State) -> float:
     """The usual standard deviation of the estimates after the moves of one position."""
-    judge, spreads = evaluator.private_copy(best_evaluator(start)), []
+    evaluator, spreads = private_copy(best_evaluator(start)), []
 
     def estimate(state: State, player: int) -> float:
-        evaluator.reset(judge, state)
-        return max(-MAX_ESTIMATE, min(float(judge.value(state, player, 0)), MAX_ESTIMATE))
+        reset(evaluator, state)
+        return max(-MAX_ESTIMATE, min(float(evaluator.value(state, player, 0)), MAX_ESTIMATE))
 
     for game in range(_SAMPLE_GAMES):
         state = start

@@ -7,12 +7,12 @@ and clear ones seldom, and what the search has proven is never misjudged.
 from typing import Final
 
 from plyground.game.contract import State
-from plyground.players.luck import fraction, seed_for
-from plyground.search import action_list, evaluator
-from plyground.search.action_list import RANK, SLOT
-from plyground.search.evaluator import Evaluator
-from plyground.search.node import Node, descend
-from plyground.search.pvs import score_for
+from plyground.players.randomness import fraction, seed_for
+from plyground.search.alphabeta import action_list
+from plyground.search.alphabeta.action_list import RANK, SLOT
+from plyground.search.alphabeta.node import Node, descend
+from plyground.search.alphabeta.pvs import score_for
+from plyground.search.evaluator import Evaluator, reset
 from plyground.search.scores import INFINITY, MAX_PLIES, WIN, estimate_score
 from plyground.search.worker import ACTIONS, BEST_POSSIBLE, ESTIMATES, Worker, halted
 
@@ -23,17 +23,17 @@ _UNIFORMS: Final = 3
 _SURE: Final = WIN // 2
 
 
-def choose(worker: Worker, judge: Evaluator, state: State, seed: int, noise: float) -> int:
+def choose(worker: Worker, evaluator: Evaluator, state: State, seed: int, noise: float) -> int:
     """The code of the action that looks best by the time that the worker's nodes run out."""
     own = worker.own
     end = action_list.list_actions(own, state, state.actions(), ACTIONS)
     # The first pass goes in a random order. With very few nodes it overlooks some actions.
     for slot in range(ACTIONS, end, SLOT):
         own[slot + RANK] = seed_for(seed, own[slot])
-    evaluator.reset(judge, state)
+    reset(evaluator, state)
     for depth in range(_MAX_DEPTH):
         estimates_before = own[ESTIMATES]
-        best = _compare(worker, judge, Node(state, depth, 0, ACTIONS), end, seed, noise)
+        best = _compare(worker, evaluator, Node(state, depth, 0, ACTIONS), end, seed, noise)
         is_largest_win = best >= WIN and best > own[BEST_POSSIBLE] - MAX_PLIES
         if halted(worker) or is_largest_win or own[ESTIMATES] == estimates_before:
             break
@@ -41,7 +41,7 @@ def choose(worker: Worker, judge: Evaluator, state: State, seed: int, noise: flo
 
 
 def _compare(
-    worker: Worker, judge: Evaluator, root: Node, end: int, seed: int, noise: float
+    worker: Worker, evaluator: Evaluator, root: Node, end: int, seed: int, noise: float
 ) -> int:
     """Search the actions by rank, rank them anew, put the best first, and return its score."""
     own, player = worker.own, root.state.player()
@@ -50,11 +50,11 @@ def _compare(
         action_list.put_best_first(own, slot, end)
         error = _error(seed, own[slot], noise)
         to_beat = best - error if abs(best) < _SURE else best
-        child = descend(worker, judge, root, own[slot], root.depth, end)
+        child = descend(worker, evaluator, root, own[slot], root.depth, end)
         # After the first action, a null window tests whether another is any better.
         ceiling = INFINITY if slot == ACTIONS or root.depth == 0 else to_beat + 1
         while True:
-            score = score_for(player, worker, judge, child, to_beat, ceiling)
+            score = score_for(player, worker, evaluator, child, to_beat, ceiling)
             if ceiling == INFINITY or score <= to_beat or halted(worker):
                 break
             ceiling = INFINITY

@@ -9,12 +9,12 @@ from typing import Any, Final, NamedTuple
 from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
 from plyground.game.contract import State
 from plyground.game.notation import action_name
-from plyground.search import evaluator, repetition, textbook
-from plyground.search.crew import Crew
-from plyground.search.evaluator import Evaluator, Heuristic, textbook_evaluator
-from plyground.search.limits import whole
+from plyground.search import repetition, textbook
+from plyground.search.evaluator import Evaluator, Heuristic, private_copy, reset, textbook_evaluator
 from plyground.search.scores import INFINITY, is_decided, plies_to_end, value_of
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAYER, RUNNING, halted
+from plyground.validation import whole
 
 DEFAULT_DEPTH: Final = 2
 MAX_DEPTH: Final = 50
@@ -162,10 +162,10 @@ def trace_search(
     """
     if not board.legal_actions:
         raise InputError("the game is over, so there is no search to draw")
-    judge = Heuristic(evaluate) if evaluate else textbook_evaluator(board.state)
+    evaluator = Heuristic(evaluate) if evaluate else textbook_evaluator(board.state)
     maximiser = 0 if board.turn == CHANCE else board.turn
     depth = _usual_depth(board) if depth is None else whole("depth", depth, 1, MAX_DEPTH)
-    return watch(textbook.Tree, judge, board, maximiser, depth)
+    return watch(textbook.Tree, evaluator, board, maximiser, depth)
 
 
 def _usual_depth(board: Board) -> int:
@@ -178,22 +178,22 @@ def _usual_depth(board: Board) -> int:
 
 
 def watch(
-    kind: type[textbook.Tree], judge: Evaluator, board: Board, maximiser: int, depth: int
+    kind: type[textbook.Tree], evaluator: Evaluator, board: Board, maximiser: int, depth: int
 ) -> Trace:
     """Run the two searches as plain Python, and note each call and each return."""
-    crew, judge, state = Crew(), evaluator.private_copy(judge), board.state
+    pool, evaluator, state = SearchThreads(), private_copy(evaluator), board.state
     root = Node("", "")
     for search, window in ((textbook.minimax, ()), (textbook.alphabeta, (-INFINITY, INFINITY))):
-        crew.hire(1)
-        crew.fit(0, is_compiled=False)
+        pool.resize(1)
+        pool.fit(0, is_compiled=False)
         settings = {ROOT_PLAYER: maximiser, DEPTH_LIMIT: depth, NODE_LIMIT: MAX_NODES}
         for word, value in (settings | {HALT_PLY: RUNNING}).items():
-            crew.set(word, value)
+            pool.set(word, value)
         if traits(state).has_history:
-            repetition.load(crew.workers[0].own, board)
-        evaluator.reset(judge, state)
-        _Watcher(search, root, maximiser)(kind(crew.workers[0], judge), state, 0, *window)
-        if halted(crew.workers[0]):
+            repetition.load(pool.workers[0].own, board)
+        reset(evaluator, state)
+        _Watcher(search, root, maximiser)(kind(pool.workers[0], evaluator), state, 0, *window)
+        if halted(pool.workers[0]):
             raise InputError(
                 f"this tree has over {MAX_NODES:,} nodes, too many to draw; go less deep"
             )

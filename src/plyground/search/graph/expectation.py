@@ -10,13 +10,62 @@ from typing import Final, NamedTuple
 
 from plyground.game.contract import CHANCE
 from plyground.native import Words
-from plyground.search.graph.components import Components
-from plyground.search.graph.layout import Floats, Graph, child_of, edges_of, is_end
+from plyground.search.graph import ROOT, Floats, Graph, child_of, edges_of, is_end
 from plyground.search.worker import Worker, halted, visit
 
 # If so many sweeps have not halved the gap, play may be able to go round for ever.
 _SWEEPS_PER_TEST: Final = 16
 UNREACHED: Final = 1 << 62
+
+
+class Components(NamedTuple):
+    """The nodes in an order in which each component comes after all that it can lead to."""
+
+    order: Words
+    ends: Words  # by node: where its component ends in that order
+
+
+class Scratch(NamedTuple):
+    """The depth-first search's memory. All start as zeros."""
+
+    numbers: Words  # by node, from 1 in the order of discovery
+    lowest: Words  # by node: the lowest number that it reaches among unfinished nodes
+    edges_done: Words
+    path: Words
+    unfinished: Words
+
+
+def find_components(worker: Worker, graph: Graph, found: Components, scratch: Scratch) -> int:
+    """Find the strongly connected components, by Tarjan's algorithm without recursion."""
+    numbers, lowest, edges_done, path, unfinished = scratch
+    path[0] = unfinished[0] = ROOT
+    numbers[ROOT] = lowest[ROOT] = depth = waiting = discovered = 1
+    placed = 0
+    while depth > 0:
+        node = path[depth - 1]
+        edge = graph.first_edges[node] + edges_done[node]
+        if edge < graph.edge_ends[node]:
+            child = child_of(graph, edge)
+            if numbers[child] == 0:
+                if not visit(worker):
+                    return 0
+                numbers[child] = lowest[child] = discovered = discovered + 1
+                path[depth] = unfinished[waiting] = child
+                depth, waiting = depth + 1, waiting + 1
+            else:
+                edges_done[node] += 1
+                if found.ends[child] == 0:
+                    lowest[node] = min(lowest[node], lowest[child])
+            continue
+        depth -= 1
+        if lowest[node] == numbers[node]:
+            start = placed
+            while placed == start or found.order[placed - 1] != node:
+                waiting -= 1
+                found.order[placed], placed = unfinished[waiting], placed + 1
+            for place in range(start, placed):
+                found.ends[found.order[place]] = placed
+    return 0
 
 
 class Values(NamedTuple):

@@ -8,9 +8,9 @@ from plyground.game.errors import RulesError
 from plyground.native import Words, hash_fields, new_words, outlined
 from plyground.native.equality import equality_key
 from plyground.native.memory import load_value, store_value
-from plyground.search import evaluator, repetition
-from plyground.search.evaluator import Evaluator
-from plyground.search.graph.layout import (
+from plyground.search import repetition
+from plyground.search.evaluator import Evaluator, known_result
+from plyground.search.graph import (
     ROOT,
     Graph,
     child_of,
@@ -97,7 +97,7 @@ def new_exploration(words: int, root_clock: int) -> Exploration:
     )
 
 
-def explore(worker: Worker, judge: Evaluator, root: State, memory: Exploration) -> int:
+def explore(worker: Worker, evaluator: Evaluator, root: State, memory: Exploration) -> int:
     """Build the graph from nothing. Returns 1 if it is whole, and 0 if it does not fit.
 
     The actions of the root's edges are left in the worker's memory, from `ACTIONS` on.
@@ -115,13 +115,15 @@ def explore(worker: Worker, judge: Evaluator, root: State, memory: Exploration) 
         while node < totals[NODE_COUNT]:
             if notes[node * _NOTE_WORDS + _IS_PENDING]:
                 notes[node * _NOTE_WORDS + _IS_PENDING], is_complete = 0, False
-                if not (visit(worker) and _advance(worker, judge, root, memory, node)):
+                if not (visit(worker) and _advance(worker, evaluator, root, memory, node)):
                     return 0
             node += 1
     return 1
 
 
-def _advance(worker: Worker, judge: Evaluator, root: State, memory: Exploration, node: int) -> bool:
+def _advance(
+    worker: Worker, evaluator: Evaluator, root: State, memory: Exploration, node: int
+) -> bool:
     """Give a pending node its edges, and pass its clock on. False if there is no room."""
     graph, notes = memory.graph, memory.notes
     clock = notes[node * _NOTE_WORDS + _CLOCK]
@@ -130,7 +132,7 @@ def _advance(worker: Worker, judge: Evaluator, root: State, memory: Exploration,
     if notes[node * _NOTE_WORDS + _FORCED_PLIES]:
         _force(memory, node, notes[node * _NOTE_WORDS + _FORCED_PLIES])
         return True
-    if is_end(graph, node) and not _expand(worker, judge, root, memory, node):
+    if is_end(graph, node) and not _expand(worker, evaluator, root, memory, node):
         return False
     if traits(root).quiet_plies:
         for edge in edges_of(graph, node):
@@ -141,12 +143,14 @@ def _advance(worker: Worker, judge: Evaluator, root: State, memory: Exploration,
     return True
 
 
-def _expand(worker: Worker, judge: Evaluator, root: State, memory: Exploration, node: int) -> bool:
+def _expand(
+    worker: Worker, evaluator: Evaluator, root: State, memory: Exploration, node: int
+) -> bool:
     graph, totals = memory.graph, memory.totals
     state = _state_at(memory, node, root)
     first, end = _recall_line(memory, node, root)
     is_chance, weights = graph.movers[node] == CHANCE, 0.0
-    is_won = evaluator.known_result(judge, state)[1] > 0
+    is_won = known_result(evaluator, state)[1] > 0
     graph.first_edges[node] = totals[EDGE_COUNT]
     for action in state.actions():
         if _words_used(totals) > totals[WORD_LIMIT]:
@@ -156,11 +160,11 @@ def _expand(worker: Worker, judge: Evaluator, root: State, memory: Exploration, 
             raise RulesError("a probability is negative, or not a number")
         child = hooks.play(state, action)
         # An action that keeps a table's win gets a draw at least, so no other can be better.
-        if weight == 0 or (is_won and _is_no_win(judge, child, graph.movers[node])):
+        if weight == 0 or (is_won and _is_no_win(evaluator, child, graph.movers[node])):
             continue
         resets = bool(traits(state).has_history and hooks.resets_clock(state, action))
         step = _Step(node, 0, 0) if resets else _quiet_step(memory, node, state, end)
-        target = _node_for(memory, judge, child, step, end if resets else first, end)
+        target = _node_for(memory, evaluator, child, step, end if resets else first, end)
         edge = _add_edge(memory, target, resets)
         if is_chance:
             graph.weights[edge] = weight
@@ -180,9 +184,9 @@ def _expand(worker: Worker, judge: Evaluator, root: State, memory: Exploration, 
     return True
 
 
-def _is_no_win(judge: Evaluator, state: State, player: int) -> bool:
+def _is_no_win(evaluator: Evaluator, state: State, player: int) -> bool:
     """Whether a table has the state as drawn, or as lost for the player."""
-    found, utility, _ = evaluator.known_result(judge, state)
+    found, utility, _ = known_result(evaluator, state)
     return found and (utility if state.player() == player else -utility) <= 0
 
 
@@ -196,7 +200,7 @@ def _quiet_step(memory: Exploration, node: int, state: State, line_end: int) -> 
 
 
 def _node_for(
-    memory: Exploration, judge: Evaluator, state: State, step: _Step, first: int, end: int
+    memory: Exploration, evaluator: Evaluator, state: State, step: _Step, first: int, end: int
 ) -> int:
     """The node of a state, which is added if it is new. `line[first:end]` came before it."""
     if state.terminal():
@@ -206,7 +210,7 @@ def _node_for(
         key = equality_key(state, memory.line, first, end)
         if history.is_repeated(state, history.count(memory.line, key, first, end) + 1):
             return _end_for(memory, 0.0, 0)
-    found, utility, plies = evaluator.known_result(judge, state)
+    found, utility, plies = known_result(evaluator, state)
     if found and (utility == 0 or _is_beyond_history(memory, state, step, plies)):
         plies = plies if utility else 0
         return _end_for(memory, float(utility if state.player() == 0 else -utility), plies)

@@ -7,7 +7,7 @@ larger margin is better, and then a quicker win or a slower loss. A draw is 0.
 from typing import Final, NamedTuple
 
 from plyground.native import Words
-from plyground.search.graph.layout import Graph, child_of, edges_of, is_end, resets_clock
+from plyground.search.graph import Graph, child_of, edges_of, is_end, resets_clock
 from plyground.search.worker import Worker, visit
 
 RANK: Final = 1 << 32

@@ -8,10 +8,18 @@ from plyground.game import CHANCE, history, traits
 from plyground.native import Words, compiled, compiling_is_on, new_words
 from plyground.native.memory import WORD_BYTES
 from plyground.search import repetition, runner
-from plyground.search.graph import components, expectation, exploration, outcomes
-from plyground.search.graph.layout import ROOT, Graph, child_of, edges_of, new_floats
+from plyground.search.graph import (
+    ROOT,
+    Graph,
+    child_of,
+    edges_of,
+    expectation,
+    exploration,
+    new_floats,
+    outcomes,
+)
 from plyground.search.results import SolverStoppedError
-from plyground.search.searcher import Job
+from plyground.search.searcher import SearchJob
 from plyground.search.worker import ACTIONS
 
 if TYPE_CHECKING:
@@ -42,18 +50,18 @@ class TooLargeError(Exception):
 class _Explored(NamedTuple):
     """A whole graph, and the job that it is for."""
 
-    job: Job
+    job: SearchJob
     graph: Graph
     nodes: int
     edges: int
 
     def run(self, step: Callable[..., int], *arguments: object) -> int:
         """`step(worker, graph, *arguments)`. No rules are in it, so it always compiles."""
-        crew, budget = self.job.crew, self.job.budget
-        crew.fit(0, is_compiled=compiling_is_on())
+        pool, budget = self.job.pool, self.job.budget
+        pool.fit(0, is_compiled=compiling_is_on())
         if compiling_is_on():
             with budget.paused():
-                step = compiled(step, crew.workers[0], self.graph, *arguments)
+                step = compiled(step, pool.workers[0], self.graph, *arguments)
         return _finish(self.job, lambda worker: step(worker, self.graph, *arguments))
 
     def by_node(self, block: Any) -> "NDArray[Any]":
@@ -70,11 +78,11 @@ class _Explored(NamedTuple):
 
     def action_of(self, edge: int) -> int:
         """The code of the action of one of the root's edges."""
-        return self.job.crew.workers[0].own[ACTIONS + edge]
+        return self.job.pool.workers[0].own[ACTIONS + edge]
 
 
-def solve_graph(job: Job, megabytes: float) -> Answer:
-    """Solve the job's position in so much memory, with the first worker of its crew."""
+def solve_graph(job: SearchJob, megabytes: float) -> Answer:
+    """Solve the job's position in so much memory, with the first worker of its pool."""
     state, mode = job.board.state, repetition.mode_for(job.board, for_proof=True)
     if traits(state).chance:
         return _expected(_explore(job, mode, megabytes))
@@ -91,13 +99,13 @@ def solve_graph(job: Job, megabytes: float) -> Answer:
     return answer
 
 
-def _finish(job: Job, task: Callable[..., int]) -> int:
-    if (finish := job.crew.run(task, job.budget)) is None:
+def _finish(job: SearchJob, task: Callable[..., int]) -> int:
+    if (finish := job.pool.run(task, job.budget)) is None:
         raise SolverStoppedError
     return finish.score
 
 
-def _explore(job: Job, mode: int, megabytes: float) -> _Explored:
+def _explore(job: SearchJob, mode: int, megabytes: float) -> _Explored:
     state = job.board.state
     past = job.board.quiet_states if traits(state).has_history else [state]
     memory = exploration.new_exploration(int(megabytes * _MEGABYTE) // WORD_BYTES, len(past) - 1)
@@ -107,8 +115,8 @@ def _explore(job: Job, mode: int, megabytes: float) -> _Explored:
         totals[exploration.HISTORY_MODE] = mode
         totals[exploration.ROOT_HISTORY_KEY] = repetition.history_key(state, mode, keys)
     with job.budget.paused():
-        kernel = runner.prepare(job.crew, exploration.explore, job.judge, state, memory)
-    if not _finish(job, lambda worker: kernel(worker, job.judge, state, memory)):
+        kernel = runner.prepare(job.pool, exploration.explore, job.evaluator, state, memory)
+    if not _finish(job, lambda worker: kernel(worker, job.evaluator, state, memory)):
         raise TooLargeError(totals[exploration.NODE_COUNT])
     counts = totals[exploration.NODE_COUNT], totals[exploration.EDGE_COUNT]
     return _Explored(job, memory.graph, *counts)
@@ -184,9 +192,9 @@ def _under_the_clock(
 def _expected(explored: _Explored) -> Answer:
     """The answer for a graph with chance."""
     board, graph, count = explored.job.board, explored.graph, explored.nodes
-    parts = components.Components(new_words(count), new_words(count))
-    scratch = components.Scratch(*(new_words(count) for _ in components.Scratch._fields))
-    explored.run(components.find_components, parts, scratch)
+    parts = expectation.Components(new_words(count), new_words(count))
+    scratch = expectation.Scratch(*(new_words(count) for _ in expectation.Scratch._fields))
+    explored.run(expectation.find_components, parts, scratch)
     del scratch
     largest = float(abs(explored.by_node(graph.utilities)).max()) or 1.0
     ceilings, precision = new_floats(2 * count), largest * _PRECISION

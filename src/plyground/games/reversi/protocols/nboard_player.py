@@ -7,7 +7,7 @@ from typing import Final
 
 from plyground.game import Board
 from plyground.records import Record
-from plyground.search.limits import whole
+from plyground.validation import whole
 
 from ..formats.ggf import write_game
 from ..variants import NAMES

@@ -12,9 +12,10 @@ from plyground.players import Player
 from plyground.players.clock import Clock, on_the_clock
 from plyground.records import quick_replay
 from plyground.search.engine import Engine
-from plyground.search.limits import MAX_DEPTH, Limit, whole
+from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.results import Analysis
 from plyground.search.searcher import Searcher
+from plyground.validation import whole
 
 from ..formats import ggf
 from ..notation import BLACK

@@ -16,7 +16,7 @@ from typing import ClassVar, Final
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
 from plyground.game.errors import listed, quoted
 from plyground.players import ResignationError
-from plyground.search.limits import positive
+from plyground.validation import positive
 
 from ..rules import Reversi
 from .program import EngineError, Program

@@ -9,9 +9,15 @@ from typing import Final
 from plyground.game import hooks
 from plyground.game.hooks import TO_THE_END
 from plyground.native import defines, highest_bit
-from plyground.search import evaluator
-from plyground.search.evaluator import Evaluator
-from plyground.search.node import ROUGHEST_SOLVE, SOLVE, UNKNOWN, Node, is_solving, uses_estimates
+from plyground.search.alphabeta.node import (
+    ROUGHEST_SOLVE,
+    SOLVE,
+    UNKNOWN,
+    Node,
+    is_solving,
+    uses_estimates,
+)
+from plyground.search.evaluator import Evaluator, is_selective, search_error
 from plyground.search.scores import UNIT, WIN, estimate_score
 from plyground.search.worker import DEPTH_LIMIT, EXHAUSTIVE, SELECTIVE, Worker
 
@@ -40,19 +46,19 @@ _PLIES_PER_TWO_SHALLOW: Final = 4
 _MOVES_LEFT_PER_TWO_SHALLOW: Final = 7
 
 
-def is_predicting(worker: Worker, judge: Evaluator, node: Node) -> bool:
+def is_predicting(worker: Worker, evaluator: Evaluator, node: Node) -> bool:
     """Whether this is a search to a depth, in which nodes are predicted."""
-    is_known = evaluator.is_selective(judge, node.state)
+    is_known = is_selective(evaluator, node.state)
     return is_known and worker.own[SELECTIVE] != 0 and not is_solving(node)
 
 
-def may_cut(worker: Worker, judge: Evaluator, node: Node, alpha: int, beta: int) -> bool:
+def may_cut(worker: Worker, evaluator: Evaluator, node: Node, alpha: int, beta: int) -> bool:
     """Whether the node may be predicted. One on the principal variation never is."""
-    if not evaluator.is_selective(judge, node.state) or beta - alpha > 1 or node.ply == 0:
+    if not is_selective(evaluator, node.state) or beta - alpha > 1 or node.ply == 0:
         return False
     if is_solving(node):
-        return node.depth < SOLVE and uses_estimates(judge, node)
-    return is_predicting(worker, judge, node) and node.depth > 0 and -WIN < alpha < WIN - 1
+        return node.depth < SOLVE and uses_estimates(evaluator, node)
+    return is_predicting(worker, evaluator, node) and node.depth > 0 and -WIN < alpha < WIN - 1
 
 
 def shallow_depth(node: Node) -> int:
@@ -65,7 +71,7 @@ def shallow_depth(node: Node) -> int:
     return node.depth // _PLIES_PER_TWO_SHALLOW * 2 + node.depth % 2
 
 
-def margin(judge: Evaluator, node: Node, shallow: int) -> int:
+def margin(evaluator: Evaluator, node: Node, shallow: int) -> int:
     """By how much a shallow score has to miss the window. At depth 0, that is the estimate."""
     depth, width = node.depth, _MARGIN
     if is_solving(node):
@@ -74,12 +80,12 @@ def margin(judge: Evaluator, node: Node, shallow: int) -> int:
     if shallow == 0:
         extra = _LEAST_EXTRA_FOR_ESTIMATE + _EXTRA_PER_PLY * node.depth
         width *= min(extra, _MOST_EXTRA_FOR_ESTIMATE)
-    return estimate_score(width * evaluator.search_error(judge, node.state, depth, shallow))
+    return estimate_score(width * search_error(evaluator, node.state, depth, shallow))
 
 
-def cut_by_estimate(judge: Evaluator, node: Node, estimate: int, alpha: int, beta: int) -> int:
+def cut_by_estimate(evaluator: Evaluator, node: Node, estimate: int, alpha: int, beta: int) -> int:
     """A probable bound outside the window, if the estimate lies far beyond it, or `UNKNOWN`."""
-    reach = margin(judge, node, 0)
+    reach = margin(evaluator, node, 0)
     if estimate + reach <= as_estimate(node, alpha):
         return bound(node, estimate + reach, alpha)
     if estimate - reach >= as_estimate(node, beta):
@@ -92,11 +98,9 @@ def bound(node: Node, likely: int, end: int) -> int:
     return end if is_solving(node) else likely
 
 
-def is_long_shot(judge: Evaluator, node: Node, shallow: int, gap: int) -> bool:
+def is_long_shot(evaluator: Evaluator, node: Node, shallow: int, gap: int) -> bool:
     """Whether the shallow search is unlikely to get so far from the estimate."""
-    return gap > estimate_score(
-        _LONGEST_SHOT * evaluator.search_error(judge, node.state, shallow, 0)
-    )
+    return gap > estimate_score(_LONGEST_SHOT * search_error(evaluator, node.state, shallow, 0))
 
 
 def _is_crowded(worker: Worker, node: Node) -> bool:
@@ -134,12 +138,12 @@ def as_estimate(node: Node, score: int) -> int:
 
 
 def telling_range(
-    judge: Evaluator, node: Node, shallow: int, alpha: int, beta: int
+    evaluator: Evaluator, node: Node, shallow: int, alpha: int, beta: int
 ) -> tuple[int, int]:
     """The shallow scores that rank an action. Beyond them it is all but sure to fail, or to cut."""
-    if not evaluator.is_selective(judge, node.state):
+    if not is_selective(evaluator, node.state):
         return -WIN, WIN
     depth = TO_THE_END if is_solving(node) else node.depth
-    error = evaluator.search_error(judge, node.state, depth, min(shallow + 1, node.depth - 1))
+    error = search_error(evaluator, node.state, depth, min(shallow + 1, node.depth - 1))
     reach = estimate_score(_TELLING * error)
     return max(-WIN, as_estimate(node, alpha) - reach), min(as_estimate(node, beta) + reach, WIN)

@@ -6,8 +6,10 @@ from plyground.game import hooks
 from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import defines, hash_fields
-from plyground.search import evaluator, repetition, table
-from plyground.search.evaluator import Evaluator
+from plyground.search import repetition
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.transposition import COMPLETE, Address, Entry
+from plyground.search.evaluator import Evaluator, known_result, push
 from plyground.search.scores import (
     INFINITY,
     MAX_PLIES,
@@ -19,7 +21,6 @@ from plyground.search.scores import (
     plies_to_end,
     sooner,
 )
-from plyground.search.table import COMPLETE, Address, Entry
 from plyground.search.worker import (
     BEST_POSSIBLE,
     ESTIMATES,
@@ -70,8 +71,8 @@ def address_of(worker: Worker, node: Node) -> Address:
     """Where the table keeps the node. Small subtrees stay in the processor's cache."""
     key = key_of(node.state, node.depth) ^ repetition.key_at(worker.own, node.state, node.ply)
     if is_small(node):
-        return table.near_address_of(worker.table, key, worker.own[THREAD])
-    return table.address_of(worker.table, key)
+        return tt.near_address_of(worker.table, key, worker.own[THREAD])
+    return tt.address_of(worker.table, key)
 
 
 def is_solving(node: Node) -> bool:
@@ -88,35 +89,39 @@ def mover(worker: Worker, state: State) -> int:
     return worker.own[ROOT_PLAYER]
 
 
-def uses_estimates(judge: Evaluator, node: Node) -> bool:
+def uses_estimates(evaluator: Evaluator, node: Node) -> bool:
     """Whether the evaluator may be asked in the subtree. Near the end, the solver does without."""
-    if defines(judge, "action_priority") or defines(judge, "known_result") or not is_solving(node):
+    if (
+        defines(evaluator, "action_priority")
+        or defines(evaluator, "known_result")
+        or not is_solving(node)
+    ):
         return True
     return hooks.ranking_depth(node.state) >= 0
 
 
 def descend(
-    worker: Worker, judge: Evaluator, node: Node, action: Action, depth: int, first_slot: int
+    worker: Worker, evaluator: Evaluator, node: Node, action: Action, depth: int, first_slot: int
 ) -> Node:
     """The child of a node, with the evaluator and the game's clock brought along."""
-    if uses_estimates(judge, node):
-        evaluator.push(judge, node.state, hooks.decode(node.state, action), node.ply)
+    if uses_estimates(evaluator, node):
+        push(evaluator, node.state, hooks.decode(node.state, action), node.ply)
     if traits(node.state).has_history:
         repetition.tick(worker.own, node.state, action, node.ply)
     return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot)
 
 
-def estimate_for(player: int, worker: Worker, judge: Evaluator, node: Node) -> int:
+def estimate_for(player: int, worker: Worker, evaluator: Evaluator, node: Node) -> int:
     """The evaluator's score. It is asked for the root's player, as minimax would ask."""
     worker.own[ESTIMATES] += 1
     root_player = worker.own[ROOT_PLAYER]
-    estimate = estimate_score(judge.value(node.state, root_player, node.ply))
+    estimate = estimate_score(evaluator.value(node.state, root_player, node.ply))
     return estimate if player == root_player else -estimate
 
 
-def tabled_score(worker: Worker, judge: Evaluator, node: Node) -> int:
+def tabled_score(worker: Worker, evaluator: Evaluator, node: Node) -> int:
     """The score for the side to move from the evaluator's endgame tables, or `UNKNOWN`."""
-    found, utility, plies = evaluator.known_result(judge, node.state)
+    found, utility, plies = known_result(evaluator, node.state)
     if not found:
         return UNKNOWN
     if is_solving(node):
@@ -139,10 +144,10 @@ def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[in
 
 def recall(worker: Worker, node: Node, address: Address) -> Entry:
     """The table's entry with scores as seen from the root, less the bounds that do not apply."""
-    lower, lower_depth, upper, upper_depth, hint = table.probe(worker.table, address)
+    lower, lower_depth, upper, upper_depth, tt_move = tt.probe(worker.table, address)
     lower = sooner(lower, -node.ply) if _applies(worker, node, lower, lower_depth) else -INFINITY
     upper = sooner(upper, -node.ply) if _applies(worker, node, upper, upper_depth) else INFINITY
-    return Entry(lower, lower_depth, upper, upper_depth, hint)
+    return Entry(lower, lower_depth, upper, upper_depth, tt_move)
 
 
 def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
@@ -185,7 +190,9 @@ def is_outranked(node: Node, known: Entry) -> bool:
     return node.depth <= min(max(known.lower_depth, known.upper_depth) // 2, _CHEAP_DEPTH)
 
 
-def entry_for(node: Node, score: int, alpha: int, beta: int, is_complete: bool, hint: int) -> Entry:
+def entry_for(
+    node: Node, score: int, alpha: int, beta: int, is_complete: bool, tt_move: int
+) -> Entry:
     """What a search of the node has shown. A win or a loss holds at any depth."""
     score_here = sooner(score, node.ply)
     return Entry(
@@ -193,5 +200,5 @@ def entry_for(node: Node, score: int, alpha: int, beta: int, is_complete: bool, 
         COMPLETE if is_complete or score >= WIN else node.depth,
         score_here if score < beta else INFINITY,
         COMPLETE if is_complete or score <= -WIN else node.depth,
-        hint,
+        tt_move,
     )

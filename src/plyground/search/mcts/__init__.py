@@ -11,14 +11,16 @@ from plyground.game.errors import InputError
 from plyground.game.utility_range import largest_utility
 from plyground.native import new_words
 from plyground.native.memory import WORD_BYTES
-from plyground.search import evaluator, playout, repetition, runner, uct
-from plyground.search.crew import MAX_THREADS
-from plyground.search.evaluator import Evaluator
-from plyground.search.limits import Limit, positive, whole
+from plyground.search import repetition, runner
+from plyground.search.evaluator import Evaluator, private_copy
+from plyground.search.limits import Limit
+from plyground.search.mcts import uct
+from plyground.search.mcts.uct import NODE_WORDS, PROOF, ROOT, TOTAL, UNPROVEN, VISITS, UctTree
 from plyground.search.scores import estimate_score, is_certain
-from plyground.search.searcher import Evaluate, Findings, Job, Searcher, Verdict
-from plyground.search.uct import NODE_WORDS, PROOF, ROOT, TOTAL, UNPROVEN, VISITS, Tree
+from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.threads import MAX_THREADS
 from plyground.search.worker import POLL_INTERVAL, THREAD, Worker
+from plyground.validation import positive, whole
 
 DEFAULT_MEGABYTES: Final = 128
 DEFAULT_EXPLORATION: Final = 0.5
@@ -53,70 +55,72 @@ class MonteCarlo(Searcher):
         self._exploration = positive("exploration", exploration, _MAX_EXPLORATION)
         self._threads = whole("threads", threads, 1, MAX_THREADS)
         self._megabytes = positive("hash", hash, _MAX_MEGABYTES)
-        self._dice = random.Random(seed if seed is None else whole("seed", seed, 0, 2**_SEED_BITS))
+        self._rng = random.Random(seed if seed is None else whole("seed", seed, 0, 2**_SEED_BITS))
 
     def new_game(self, seed: int) -> None:
         """Take this game's luck from the seed."""
-        self._dice.seed(seed)
+        self._rng.seed(seed)
 
-    def _deepen(self, job: Job) -> Iterator[Findings]:
+    def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         if job.budget.limit.depth:
             raise InputError("mcts has no depth; give it a time, or nodes to count simulations")
-        job.crew.hire(self._threads)
-        job.crew.subject = forest = Forest(job, job.judge, self._megabytes, self._exploration)
+        job.pool.resize(self._threads)
+        job.pool.subject = forest = MonteCarloTrees(
+            job, job.evaluator, self._megabytes, self._exploration
+        )
         job.budget.restart()
-        yield from forest.grow(job.codes, self._dice)
+        yield from forest.grow(job.codes, self._rng)
 
-    def _line(self, job: Job, verdict: Verdict, depth: int) -> Iterator[tuple[State, int]]:
+    def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
         state = job.board.state
-        forest: Any = job.crew.subject
-        for action in forest.line(verdict.action) if depth else [verdict.action]:
+        forest: Any = job.pool.subject
+        for action in forest.line(root_move.action) if depth else [root_move.action]:
             yield state, action
             state = hooks.play(state, action)
 
 
-class Forest:
-    """A tree for each worker of a job's crew. They grow apart, and their roots are added up."""
+class MonteCarloTrees:
+    """A tree for each worker of a job's pool. They grow apart, and their roots are added up."""
 
     def __init__(
         self,
-        job: Job,
-        judge: Evaluator = _RANDOM_GAMES,
+        job: SearchJob,
+        evaluator: Evaluator = _RANDOM_GAMES,
         megabytes: float = DEFAULT_MEGABYTES,
         exploration: float = DEFAULT_EXPLORATION,
     ) -> None:
         self._job, self._megabytes, self._exploration = job, megabytes, exploration
         self._sign = 1 - 2 * job.board.turn
         example = _new_tree(ROOT)
-        self._kernel = runner.prepare(job.crew, uct.grow, judge, job.board.state, example, 0)
-        self._judges = [evaluator.private_copy(judge) for _ in job.crew.workers]
-        self._trees: list[Tree] = []
+        self._kernel = runner.prepare(job.pool, uct.grow, evaluator, job.board.state, example, 0)
+        self._evaluators = [private_copy(evaluator) for _ in job.pool.workers]
+        self._trees: list[UctTree] = []
         self._places: dict[int, int] = {}  # of the root's children, the same in every tree
 
-    def grow(self, actions: Sequence[int], dice: random.Random) -> Iterator[Findings]:
+    def grow(self, actions: Sequence[int], rng: random.Random) -> Iterator[Iteration]:
         """Choose among the actions, with a result each time that the simulations have doubled."""
-        board, _, budget, crew, *_ = self._job
-        shuffled = dice.sample(actions, len(actions))
+        board, _, budget, pool, *_ = self._job
+        shuffled = rng.sample(actions, len(actions))
         self._places = {action: ROOT + NODE_WORDS * n for n, action in enumerate(shuffled, 1)}
-        self._trees = [self._planted() for _ in crew.workers]
-        for worker in crew.workers:
-            worker.own[playout.DICE] = dice.getrandbits(_SEED_BITS)
+        self._trees = [self._planted() for _ in pool.workers]
+        for worker in pool.workers:
+            worker.own[uct.RNG_STATE] = rng.getrandbits(_SEED_BITS)
             if traits(board.state).has_history:
                 repetition.load(worker.own, board)
         simulations = _FIRST_ROUND
 
         def task(worker: Worker) -> int:
-            tree, judge = self._trees[worker.own[THREAD]], self._judges[worker.own[THREAD]]
-            return self._kernel(worker, judge, board.state, tree, simulations)
+            tree, evaluator = self._trees[worker.own[THREAD]], self._evaluators[worker.own[THREAD]]
+            return self._kernel(worker, evaluator, board.state, tree, simulations)
 
         # A simulation takes far longer than a node of the search that may follow this one.
-        usual_interval = crew.workers[0].own[POLL_INTERVAL]
+        usual_interval = pool.workers[0].own[POLL_INTERVAL]
         while True:
-            crew.set(POLL_INTERVAL, 1)
-            finish = crew.run(task, budget, len(crew.workers))
-            crew.set(POLL_INTERVAL, usual_interval)
+            pool.set(POLL_INTERVAL, 1)
+            finish = pool.run(task, budget, len(pool.workers))
+            pool.set(POLL_INTERVAL, usual_interval)
             if any(tree.words[ROOT + VISITS] for tree in self._trees):
-                yield self._findings()
+                yield self._iteration()
             if finish is None or any(self._is_proven(tree) for tree in self._trees):
                 return
             simulations = max(tree.words[ROOT + VISITS] for tree in self._trees) or simulations
@@ -133,9 +137,9 @@ class Forest:
             actions.append(words[node + uct.ACTION])
         return actions
 
-    def _planted(self) -> Tree:
+    def _planted(self) -> UctTree:
         end = ROOT + NODE_WORDS * (1 + len(self._places))
-        share = int(self._megabytes * 2**20) // WORD_BYTES // len(self._job.crew.workers)
+        share = int(self._megabytes * 2**20) // WORD_BYTES // len(self._job.pool.workers)
         words, floats = tree = _new_tree(max(share, end))
         words[uct.NEXT_FREE], words[uct.CAPACITY] = end, len(words)
         words[uct.EVERY_MOVE] = self._job.every_move
@@ -149,40 +153,42 @@ class Forest:
         return tree
 
     @staticmethod
-    def _is_proven(tree: Tree) -> bool:
+    def _is_proven(tree: UctTree) -> bool:
         return tree.words[ROOT + PROOF] != UNPROVEN
 
-    def ranked(self) -> list[Verdict]:
+    def ranked(self) -> list[RootMove]:
         """All the actions, from the best down."""
         largest = largest_utility(self._job.board.state)
         judged = sorted((self._judged(action, largest) for action in self._places), reverse=True)
-        return [verdict for _, verdict in judged]
+        return [root_move for _, root_move in judged]
 
-    def _findings(self) -> Findings:
-        verdicts = self.ranked()
-        best = verdicts[0]
+    def _iteration(self) -> Iteration:
+        root_moves = self.ranked()
+        best = root_moves[0]
         if not self._job.every_move:
             # A drawn move says nothing of the position while another might win.
             is_exact = best.exact and any(map(self._is_proven, self._trees))
-            verdicts = [best._replace(exact=is_exact)]
-        return Findings(len(self.line(best.action)), verdicts)
+            root_moves = [best._replace(exact=is_exact)]
+        return Iteration(len(self.line(best.action)), root_moves)
 
-    def _judged(self, action: int, largest: float) -> tuple[tuple[float, ...], Verdict]:
-        """The verdict after its rank: wins, then the most visited, then losses."""
+    def _judged(self, action: int, largest: float) -> tuple[tuple[float, ...], RootMove]:
+        """The root_move after its rank: wins, then the most visited, then losses."""
         place = self._places[action]
         visits = sum(tree.words[place + VISITS] for tree in self._trees)
         proof = min(tree.words[place + PROOF] for tree in self._trees)
         if proof == UNPROVEN:
             total = self._sign * sum(tree.floats[place + TOTAL] for tree in self._trees)
-            verdict = Verdict(action, estimate_score(total / visits if visits else 0))
+            root_move = RootMove(action, estimate_score(total / visits if visits else 0))
         else:
             score = self._sign * proof
-            verdict = Verdict(action, score, score == 0 or is_certain(score, largest), solved=True)
+            root_move = RootMove(
+                action, score, score == 0 or is_certain(score, largest), solved=True
+            )
             if score:
-                return (math.copysign(1, score), score), verdict
-        return (0, 0 if self._job.every_move else visits, verdict.score), verdict
+                return (math.copysign(1, score), score), root_move
+        return (0, 0 if self._job.every_move else visits, root_move.score), root_move
 
 
-def _new_tree(size: int) -> Tree:
+def _new_tree(size: int) -> UctTree:
     words = new_words(size, random_access=size > ROOT)
-    return Tree(words, words.cast("B").cast("d"))
+    return UctTree(words, words.cast("B").cast("d"))

@@ -9,7 +9,7 @@ from typing import Final
 
 from plyground.game import hooks
 from plyground.native import compare_and_swap, load_shared, store_shared
-from plyground.search.node import Node, is_solving, key_of
+from plyground.search.alphabeta.node import Node, is_solving, key_of
 from plyground.search.worker import (
     FINISHED_ELSEWHERE,
     PATH_PLIES,

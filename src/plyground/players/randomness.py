@@ -6,7 +6,7 @@ from typing import Final
 from plyground.game import hooks
 from plyground.game.contract import State
 from plyground.native import hash_fields, shift_right
-from plyground.search.limits import whole
+from plyground.validation import whole
 
 MAX_SEED: Final = 2**63 - 1
 
@@ -40,7 +40,7 @@ def roll(state: State, seed: int) -> int:
     return chosen
 
 
-class Luck:
+class SeedSequence:
     """A player's seeds, one for each move."""
 
     def __init__(self, seed: int | None) -> None:

@@ -3,7 +3,7 @@
 from typing import Any, Final, NamedTuple
 
 from plyground.search.evaluator import Evaluator
-from plyground.search.retrograde.contract import Numbering
+from plyground.search.tablebase.contract import Numbering
 
 # Zero, so that the slots of a missing table take no memory.
 UNKNOWN: Final = 0

@@ -4,10 +4,11 @@ from typing import Final, NamedTuple
 
 from plyground.game import hooks
 from plyground.native import defines
-from plyground.search import selective, table
-from plyground.search.action_list import RANK, SLOT
+from plyground.search.alphabeta import selective
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.action_list import RANK, SLOT
+from plyground.search.alphabeta.node import SOLVE, Node, address_of, is_solving, key_of
 from plyground.search.evaluator import Evaluator
-from plyground.search.node import SOLVE, Node, address_of, is_solving, key_of
 from plyground.search.scores import INFINITY
 from plyground.search.worker import ESTIMATES, Worker
 
@@ -41,27 +42,27 @@ def hint_of_glance(worker: Worker, node: Node) -> int:
     """The best action of the shallow search that has just failed to predict the node."""
     shallow = selective.shallow_depth(node)
     if shallow == 0 or is_solving(node):
-        return table.NO_HINT
+        return tt.NO_MOVE
     glance = Node(node.state, shallow, node.ply, node.first_slot)
-    return table.probe(worker.table, address_of(worker, glance)).hint
+    return tt.probe(worker.table, address_of(worker, glance)).tt_move
 
 
-def has_priority(worker: Worker, judge: Evaluator, node: Node) -> bool:
+def has_priority(worker: Worker, evaluator: Evaluator, node: Node) -> bool:
     """Whether to ask for the priority of the node's actions."""
-    is_cheap = selective.is_predicting(worker, judge, node)
+    is_cheap = selective.is_predicting(worker, evaluator, node)
     least = _PREDICTED_PRIORITY_DEPTH if is_cheap else _PRIORITY_DEPTH
-    return node.depth >= least or defines(judge, "action_priority")
+    return node.depth >= least or defines(evaluator, "action_priority")
 
 
-def lookahead(worker: Worker, judge: Evaluator, node: Node) -> int:
+def lookahead(worker: Worker, evaluator: Evaluator, node: Node) -> int:
     """How deep to search each action to rank it."""
     if is_solving(node):
         return min(hooks.ranking_depth(node.state), _DEEPEST_LOOKAHEAD)
     least, plies = _LOOKAHEAD_DEPTH, _PLIES_PER_LOOKAHEAD
-    if selective.is_predicting(worker, judge, node):
+    if selective.is_predicting(worker, evaluator, node):
         least, plies = _PREDICTED_LOOKAHEAD_DEPTH, _PREDICTED_PLIES_PER_LOOKAHEAD
     # An evaluator that ranks actions itself has seen all that its estimate would.
-    if defines(judge, "action_priority") or node.depth < least:
+    if defines(evaluator, "action_priority") or node.depth < least:
         return hooks.NO_RANKING_SEARCH
     return min((node.depth - least) // plies, _DEEPEST_LOOKAHEAD)
 
@@ -73,9 +74,9 @@ def cut_by_child(worker: Worker, node: Node, end: int, beta: int) -> Choice:
         # The actions have no ranks yet, so the keys wait in their places.
         for slot in range(node.first_slot, end, SLOT):
             own[slot + RANK] = key_of(hooks.play(state, own[slot]), SOLVE)
-            table.expect(worker.table, table.address_of(worker.table, own[slot + RANK]))
+            tt.expect(worker.table, tt.address_of(worker.table, own[slot + RANK]))
         for slot in range(node.first_slot, end, SLOT):
-            entry = table.probe(worker.table, table.address_of(worker.table, own[slot + RANK]))
+            entry = tt.probe(worker.table, tt.address_of(worker.table, own[slot + RANK]))
             is_same_side = hooks.play(state, own[slot]).player() == state.player()
             score = entry.lower if is_same_side else -entry.upper
             depth = entry.lower_depth if is_same_side else entry.upper_depth

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from plyground.game import hooks
-from plyground.search.node import ROUGHEST_SOLVE, SOLVE
-from plyground.search.root import Root
+from plyground.search.alphabeta.node import ROUGHEST_SOLVE, SOLVE
+from plyground.search.alphabeta.root import Root
 from plyground.search.worker import ROOT_ACTION
 
 # From each of these on, one more selective pass saves more than it costs.

@@ -26,8 +26,8 @@ _AGE_SHIFT: Final = _EFFORT_SHIFT + _EFFORT_BITS
 _LAST_AGE: Final = (1 << _AGE_BITS) - 1
 
 # An entry keeps the low bits of an action. They only say which legal action to try first.
-HINT_MASK: Final = (1 << _ACTION_BITS) - 1
-NO_HINT: Final = -1
+MOVE_MASK: Final = (1 << _ACTION_BITS) - 1
+NO_MOVE: Final = -1
 # The depth of a result that rests on no estimate.
 COMPLETE: Final = (1 << _DEPTH_BITS) - 1
 
@@ -53,7 +53,7 @@ class Entry(NamedTuple):
     lower_depth: int
     upper: int
     upper_depth: int
-    hint: int
+    tt_move: int
 
 
 class Address(NamedTuple):
@@ -123,8 +123,8 @@ def expect(table: Words, address: Address) -> None:
 
 
 def blank() -> Entry:
-    """An entry with no hint and no bounds."""
-    return Entry(-INFINITY, 0, INFINITY, 0, NO_HINT)
+    """An entry with no tt_move and no bounds."""
+    return Entry(-INFINITY, 0, INFINITY, 0, NO_MOVE)
 
 
 def _read(table: Words, slot: int, key: int) -> Entry:
@@ -135,7 +135,7 @@ def _read(table: Words, slot: int, key: int) -> Entry:
     if found and details >> _AGE_SHIFT >= table[_OLDEST_AGE]:
         lower_depth = details >> _LOWER_DEPTH_SHIFT & COMPLETE
         upper_depth = details >> _UPPER_DEPTH_SHIFT & COMPLETE
-        return Entry(lower, lower_depth, upper, upper_depth, details & HINT_MASK)
+        return Entry(lower, lower_depth, upper, upper_depth, details & MOVE_MASK)
     return blank()
 
 
@@ -143,25 +143,25 @@ def probe(table: Words, address: Address) -> Entry:
     """The entry for the key, or a blank one."""
     key, slot = address
     entry = _read(table, slot, key)
-    return entry if entry.hint != NO_HINT else _read(table, slot + _ENTRY_WORDS, key)
+    return entry if entry.tt_move != NO_MOVE else _read(table, slot + _ENTRY_WORDS, key)
 
 
 def store(table: Words, address: Address, entry: Entry, effort: int) -> None:
     """Keep the entry. Of two others, the older goes, or else the one of less effort."""
     key, slot = address
     old = _read(table, slot, key)
-    if old.hint == NO_HINT:
+    if old.tt_move == NO_MOVE:
         other = slot + _ENTRY_WORDS
         old = _read(table, other, key)
-        if old.hint != NO_HINT or _worth(table, other) < _worth(table, slot):
+        if old.tt_move != NO_MOVE or _worth(table, other) < _worth(table, slot):
             slot = other
-    lower, lower_depth, upper, upper_depth, hint = entry
+    lower, lower_depth, upper, upper_depth, tt_move = entry
     # An old bound stays if it fits the new ones, and is as deep as the one that it replaces.
     if lower <= old.lower <= upper and (lower == -INFINITY or old.lower_depth >= lower_depth):
         lower, lower_depth = old.lower, old.lower_depth
     if lower <= old.upper <= upper and (upper == INFINITY or old.upper_depth >= upper_depth):
         upper, upper_depth = old.upper, old.upper_depth
-    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT | hint & HINT_MASK
+    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT | tt_move & MOVE_MASK
     details |= lower_depth << _LOWER_DEPTH_SHIFT | upper_depth << _UPPER_DEPTH_SHIFT
     store_shared(table, slot + _CHECK, key ^ _seal(lower, upper, details))
     store_shared(table, slot + _LOWER, lower)

@@ -8,14 +8,14 @@ import math
 from typing import Final, NamedTuple
 
 from plyground.game import hooks
-from plyground.game.contract import State, traits
+from plyground.game.contract import CHANCE, State, traits
 from plyground.game.errors import RulesError
-from plyground.native import Words, defines, load_shared
-from plyground.search import evaluator, playout, repetition
-from plyground.search.evaluator import Evaluator
+from plyground.native import Words, defines, load_shared, shift_right, wrap
+from plyground.search import repetition
+from plyground.search.evaluator import Evaluator, push, reset
 from plyground.search.limits import MAX_DEPTH
 from plyground.search.scores import INFINITY, MAX_PLIES, UNIT, estimate_score, final_score
-from plyground.search.worker import ACTIONS, STOP, Worker, visit
+from plyground.search.worker import ACTIONS, MAX_LISTED_ACTIONS, STOP, Worker, visit
 
 # The words of a node. A node's children lie side by side.
 ACTION, VISITS, TOTAL, FIRST_CHILD, CHILDREN_END, PROOF, NODE_WORDS = range(7)
@@ -37,7 +37,15 @@ ROOT: Final = PATH + MAX_PLIES
 _SIZE_MEMORY: Final = 0.999
 
 
-class Tree(NamedTuple):
+# A playout lists one state's actions at a time, so the generator's state has room after them.
+RNG_STATE: Final = ACTIONS + MAX_LISTED_ACTIONS
+# Knuth's 64-bit linear congruential generator. Only its high bits are used.
+_MULTIPLIER: Final = 6364136223846793005
+_INCREMENT: Final = 1442695040888963407
+_RANDOM_BITS: Final = 32
+
+
+class UctTree(NamedTuple):
     """One block of memory, as integers and as floats."""
 
     words: Words
@@ -54,17 +62,19 @@ class RandomGames(NamedTuple):
         """Marks this evaluator while compiling."""
 
 
-def grow(worker: Worker, judge: Evaluator, state: State, tree: Tree, simulations: int) -> int:
+def grow(
+    worker: Worker, evaluator: Evaluator, state: State, tree: UctTree, simulations: int
+) -> int:
     """Run that many simulations, or until the root is proven."""
-    evaluator.reset(judge, state)
+    reset(evaluator, state)
     for _ in range(simulations):
         if tree.words[ROOT + PROOF] != UNPROVEN or not visit(worker):
             break
-        _simulate(worker, judge, state, tree)
+        _simulate(worker, evaluator, state, tree)
     return 0
 
 
-def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> None:
+def _simulate(worker: Worker, evaluator: Evaluator, state: State, tree: UctTree) -> None:
     own, words = worker.own, tree.words
     node, ply = ROOT, 0
     while _can_descend(own, state, tree, node, ply):
@@ -72,18 +82,18 @@ def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> Non
             repetition.enter(own, state, ply)
         mover = 1 if state.player() == 1 else 0
         words[PATH + ply] = 2 * node + mover
-        if playout.is_chance(state):
-            outcome = words[node + FIRST_CHILD] + NODE_WORDS * playout.random_index(own, state)
+        if is_chance(state):
+            outcome = words[node + FIRST_CHILD] + NODE_WORDS * random_index(own, state)
             if outcome >= words[node + CHILDREN_END]:
                 raise RulesError("`actions` gives different actions for the same state")
             node = outcome
         else:
             node = _most_promising(tree, node, 1 - 2 * mover)
         action = hooks.decode(state, words[node + ACTION])
-        evaluator.push(judge, state, action, ply)
-        state = playout.advance(own, state, action, ply)
+        push(evaluator, state, action, ply)
+        state = repetition.advance(own, state, action, ply)
         ply += 1
-    reward = _leaf_reward(worker, judge, state, tree, node, ply)
+    reward = _leaf_reward(worker, evaluator, state, tree, node, ply)
     if traits(state).has_history:
         for earlier in range(1, ply):
             repetition.leave(own, state, earlier)
@@ -92,7 +102,7 @@ def _simulate(worker: Worker, judge: Evaluator, state: State, tree: Tree) -> Non
         _back_up(tree, node, ply, reward)
 
 
-def _can_descend(own: Words, state: State, tree: Tree, node: int, ply: int) -> bool:
+def _can_descend(own: Words, state: State, tree: UctTree, node: int, ply: int) -> bool:
     """Whether the node has children. It gets them on its second visit, if there is room."""
     words = tree.words
     if words[node + PROOF] != UNPROVEN:
@@ -101,13 +111,13 @@ def _can_descend(own: Words, state: State, tree: Tree, node: int, ply: int) -> b
         return True
     if words[node + VISITS] == 0 or ply >= MAX_DEPTH or _is_over(own, state, ply):
         return False
-    count, first = playout.list_actions(own, state), words[NEXT_FREE]
+    count, first = list_actions(own, state), words[NEXT_FREE]
     end = first + count * NODE_WORDS
     if end > words[CAPACITY]:
         return False
     for index in range(count):
         # Shuffled, since they are first tried in order. Chance finds its outcomes by their index.
-        place = index if playout.is_chance(state) else playout.below(own, index + 1)
+        place = index if is_chance(state) else below(own, index + 1)
         words[first + index * NODE_WORDS + ACTION] = words[first + place * NODE_WORDS + ACTION]
         words[first + place * NODE_WORDS + ACTION] = own[ACTIONS + index]
         words[first + index * NODE_WORDS + PROOF] = UNPROVEN
@@ -121,7 +131,7 @@ def _is_over(own: Words, state: State, ply: int) -> bool:
     return traits(state).has_history and repetition.is_drawn(own, state, ply)
 
 
-def _most_promising(tree: Tree, node: int, sign: int) -> int:
+def _most_promising(tree: UctTree, node: int, sign: int) -> int:
     words, floats = tree
     is_even = node == ROOT and words[EVERY_MOVE] != 0
     spread = floats[HIGHEST] - floats[LOWEST]
@@ -143,17 +153,17 @@ def _most_promising(tree: Tree, node: int, sign: int) -> int:
 
 
 def _leaf_reward(
-    worker: Worker, judge: Evaluator, state: State, tree: Tree, node: int, ply: int
+    worker: Worker, evaluator: Evaluator, state: State, tree: UctTree, node: int, ply: int
 ) -> float:
     if _is_over(worker.own, state, ply):
         if not traits(state).maximises_utility:
             tree.words[node + PROOF] = final_score(state.utility(0), ply) if state.terminal() else 0
-        return playout.reward(state) if state.terminal() else 0.0
+        return final_reward(state) if state.terminal() else 0.0
     if tree.words[node + PROOF] != UNPROVEN:
         return float(max(-1, min(tree.words[node + PROOF], 1)))
-    if defines(judge, "plays_out"):
-        return playout.play_out(worker, state, ply)
-    estimate = estimate_score(judge.value(state, 0, ply)) / UNIT
+    if defines(evaluator, "plays_out"):
+        return play_out(worker, state, ply)
+    estimate = estimate_score(evaluator.value(state, 0, ply)) / UNIT
     if traits(state).maximises_utility or estimate == 0:
         return estimate
     # A heuristic has no set units, so its usual size counts as half a win.
@@ -162,7 +172,7 @@ def _leaf_reward(
     return estimate / (abs(estimate) + size)
 
 
-def _back_up(tree: Tree, leaf: int, leaf_ply: int, reward: float) -> None:
+def _back_up(tree: UctTree, leaf: int, leaf_ply: int, reward: float) -> None:
     words, floats = tree
     floats[LOWEST], floats[HIGHEST] = min(floats[LOWEST], reward), max(floats[HIGHEST], reward)
     words[leaf + VISITS] += 1
@@ -186,3 +196,69 @@ def _prove(words: Words, node: int, sign: int) -> bool:
     if is_complete or (best > 0 and not (node == ROOT and words[EVERY_MOVE])):
         words[node + PROOF] = sign * best
     return words[node + PROOF] != UNPROVEN
+
+
+def below(own: Words, bound: int) -> int:
+    """A random number from 0 to just under a bound of up to 2**31."""
+    own[RNG_STATE] = wrap(own[RNG_STATE] * _MULTIPLIER + _INCREMENT)
+    return shift_right(own[RNG_STATE], _RANDOM_BITS) * bound >> _RANDOM_BITS
+
+
+def list_actions(own: Words, state: State) -> int:
+    """Write the actions' codes from `ACTIONS` on, and return their number."""
+    count = 0
+    for action in state.actions():
+        if count == MAX_LISTED_ACTIONS:
+            raise RulesError("a state has over 1,048,576 actions")
+        own[ACTIONS + count] = hooks.encode(state, action)
+        count += 1
+    if count == 0:
+        raise RulesError("a state that is not terminal has no actions")
+    return count
+
+
+def is_chance(state: State) -> bool:
+    """Whether chance is to move."""
+    return traits(state).chance and state.player() == CHANCE
+
+
+def random_index(own: Words, state: State) -> int:
+    """List the actions and draw one: by its probability where chance moves, and else evenly."""
+    count = list_actions(own, state)
+    if not is_chance(state):
+        return below(own, count)
+    chosen, total, fine = -1, 0.0, 1 << _RANDOM_BITS - 1
+    for index in range(count):
+        weight = hooks.probability(state, own[ACTIONS + index])
+        if not weight >= 0:
+            raise RulesError("a probability is negative, or not a number")
+        total += weight
+        if below(own, fine) * total < weight * float(fine):
+            chosen = index
+    if chosen < 0:
+        raise RulesError("chance is to move, but no outcome has a probability above 0")
+    return chosen
+
+
+def final_reward(state: State) -> float:
+    """For player 0, of a finished game. Between two players without dice, only winning counts."""
+    utility = state.utility(0)
+    if utility != utility:
+        raise RulesError("a utility is not a number (NaN)")
+    if traits(state).maximises_utility:
+        return float(utility)
+    return 1.0 if utility > 0 else -1.0 if utility < 0 else 0.0
+
+
+def play_out(worker: Worker, state: State, ply: int) -> float:
+    """The reward of one random game. One that outlasts the longest line counts as drawn."""
+    own = worker.own
+    while not state.terminal():
+        if not repetition.has_time_for(own, state, ply, 1):
+            return 0.0
+        if ply >= MAX_DEPTH or load_shared(worker.shared, STOP):
+            return final_reward(state) if traits(state).players == 1 else 0.0
+        index = random_index(own, state)
+        state = repetition.advance(own, state, own[ACTIONS + index], ply)
+        ply += 1
+    return final_reward(state)

@@ -14,12 +14,12 @@ from plyground.native import hash_fields, new_words
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
 from plyground.native.source import is_users
-from plyground.search.crew import MAX_THREADS, available_cores
-from plyground.search.limits import whole
-from plyground.search.retrograde import files
-from plyground.search.retrograde.builder import Builder, Stage
-from plyground.search.retrograde.contract import Endings, Table
-from plyground.search.retrograde.entries import DRAWN, LAST_ENTRY, LOST_NOW
+from plyground.search.tablebase import files
+from plyground.search.tablebase.builder import Builder, Stage
+from plyground.search.tablebase.contract import Endings, Table
+from plyground.search.tablebase.entries import DRAWN, LAST_ENTRY, LOST_NOW
+from plyground.search.threads import MAX_THREADS, available_cores
+from plyground.validation import whole
 
 _SUFFIX: Final = ".table"
 _SECONDS_BETWEEN_SAVES: Final = 30
@@ -64,7 +64,7 @@ def megabytes(slots: int) -> int:
     return math.ceil(slots / 1e6)
 
 
-class Shelf:
+class TablebaseStore:
     """Making one reads every sound table. In `values`, the slots of the others are unknown."""
 
     def __init__(

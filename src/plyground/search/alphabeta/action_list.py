@@ -7,7 +7,7 @@ from plyground.game import hooks
 from plyground.game.contract import Action, State
 from plyground.game.errors import RulesError
 from plyground.native import Words
-from plyground.search.table import HINT_MASK
+from plyground.search.alphabeta.transposition import MOVE_MASK
 from plyground.search.worker import CUT_WORDS, CUTS, OWN_WORDS
 
 # A slot holds an action's code, and then its rank. The highest rank is searched first.
@@ -31,10 +31,10 @@ def list_actions(own: Words, state: State, actions: Iterable[Action], first: int
     return end
 
 
-def put_hint_first(own: Words, first: int, end: int, hint: int) -> bool:
+def put_hint_first(own: Words, first: int, end: int, tt_move: int) -> bool:
     """Bring the table's action to the front, if it is in the list."""
     for slot in range(first, end, SLOT):
-        if own[slot] & HINT_MASK == hint:
+        if own[slot] & MOVE_MASK == tt_move:
             own[first], own[slot] = own[slot], own[first]
             return True
     return False

@@ -8,8 +8,11 @@ import pytest
 
 from plyground import Board, Engine, RulesError, game, solve
 from plyground.native import plain_python
-from plyground.search.retrograde import Endings, Shelf, Table, builder, files, result_of, use_tables
-from plyground.search.retrograde.entries import DRAWN
+from plyground.search.tablebase import builder, files
+from plyground.search.tablebase.contract import Endings, Table
+from plyground.search.tablebase.entries import DRAWN, result_of
+from plyground.search.tablebase.lookup import use_tables
+from plyground.search.tablebase.store import TablebaseStore
 from tests import mazes
 
 LEVEL = 211  # a prime, so that each step along a level can be undone
@@ -77,10 +80,10 @@ def small_and_plain(monkeypatch):
 
 
 def build_all(report=id, threads=3):
-    shelf = Shelf(ENDINGS, threads)
-    for table in shelf.missing(HIGH):
-        shelf.build(table, report)
-    return shelf
+    store = TablebaseStore(ENDINGS, threads)
+    for table in store.missing(HIGH):
+        store.build(table, report)
+    return store
 
 
 def by_deepening():
@@ -97,23 +100,23 @@ def by_deepening():
     return [(True, *known.get(state.place, (0, 0))) for state in states]
 
 
-def results(shelf):
-    return [result_of(shelf.values, slot) for slot in range(2 * LEVEL)]
+def results(store):
+    return [result_of(store.values, slot) for slot in range(2 * LEVEL)]
 
 
 def test_values_and_distances_are_those_of_a_search():
     expected = by_deepening()
     assert {utility for _, utility, _ in expected} == {-1, 0, 1}
     assert max(plies for *_, plies in expected) > 6
-    shelf = build_all()
-    assert results(shelf) == results(Shelf(ENDINGS)) == expected
-    assert shelf.count_wrong(LOW) == shelf.count_wrong(HIGH) == 0
+    store = build_all()
+    assert results(store) == results(TablebaseStore(ENDINGS)) == expected
+    assert store.count_wrong(LOW) == store.count_wrong(HIGH) == 0
 
 
 def test_a_build_interrupted_at_every_step_resumes_and_is_not_used_meanwhile():
     whole, stages = [], []
-    shelf = build_all(whole.append)
-    for path in shelf.folder.iterdir():
+    store = build_all(whole.append)
+    for path in store.folder.iterdir():
         path.unlink()
 
     def interrupt(stage):
@@ -123,11 +126,11 @@ def test_a_build_interrupted_at_every_step_resumes_and_is_not_used_meanwhile():
     for _ in whole:
         with pytest.raises(KeyboardInterrupt):
             build_all(interrupt)
-        shelf = Shelf(ENDINGS)
-        for name in shelf.unfinished:
-            assert not any(result_of(shelf.values, slot)[0] for slot in ENDINGS.table(name).slots)
+        store = TablebaseStore(ENDINGS)
+        for name in store.unfinished:
+            assert not any(result_of(store.values, slot)[0] for slot in ENDINGS.table(name).slots)
     assert [stage[:2] for stage in stages] == [stage[:2] for stage in whole]
-    assert results(shelf) == by_deepening()
+    assert results(store) == by_deepening()
 
 
 @pytest.mark.parametrize(
@@ -146,14 +149,14 @@ def test_a_build_interrupted_at_every_step_resumes_and_is_not_used_meanwhile():
 def test_a_damaged_file_is_never_used(damage, caplog):
     path = build_all().folder / "low.table"
     path.write_bytes(damage(path.read_bytes()))
-    shelf = Shelf(ENDINGS)
-    assert (list(shelf.damaged), shelf.missing(HIGH)) == (["low"], [LOW])
-    assert not any(found for found, *_ in results(shelf)[:LEVEL])
+    store = TablebaseStore(ENDINGS)
+    assert (list(store.damaged), store.missing(HIGH)) == (["low"], [LOW])
+    assert not any(found for found, *_ in results(store)[:LEVEL])
     assert "low.table is not used" in caplog.text
 
 
 def test_the_draft_that_a_killed_build_left_is_removed():
-    folder = Shelf(ENDINGS).folder
+    folder = TablebaseStore(ENDINGS).folder
     folder.mkdir(parents=True)
     (folder / "low.0123456789abcdef.part").write_bytes(b"half a table")
     build_all()
@@ -163,27 +166,27 @@ def test_the_draft_that_a_killed_build_left_is_removed():
 def test_a_table_of_other_rules_is_never_used(monkeypatch):
     build_all()
     monkeypatch.setitem(globals(), "FACTORS", (2, 7))
-    assert set(Shelf(ENDINGS).damaged) == {"low", "high"}
+    assert set(TablebaseStore(ENDINGS).damaged) == {"low", "high"}
 
 
 def test_a_table_with_another_digest_is_kept_if_it_follows_from_the_rules():
-    shelf = build_all()
-    sound = (path := shelf.folder / "low.table").read_bytes()
-    stage, entries = shelf._read(LOW)
-    files.write(path, shelf._digest(LOW) ^ 1, stage, bytes(entries))
-    assert (Shelf(ENDINGS).built, path.read_bytes()) == ({"low", "high"}, sound)
+    store = build_all()
+    sound = (path := store.folder / "low.table").read_bytes()
+    stage, entries = store._read(LOW)
+    files.write(path, store._digest(LOW) ^ 1, stage, bytes(entries))
+    assert (TablebaseStore(ENDINGS).built, path.read_bytes()) == ({"low", "high"}, sound)
 
 
 def test_a_wrong_entry_under_a_right_checksum_fails_the_proof():
-    shelf = build_all()
-    stage, entries = shelf._read(LOW)
+    store = build_all()
+    stage, entries = store._read(LOW)
     entries = bytearray(entries)
     entries[entries.index(max(entries))] = DRAWN
-    files.write(shelf.folder / "low.table", shelf._digest(LOW), stage, entries)
-    shelf = Shelf(ENDINGS)
-    assert shelf.count_wrong(LOW) > 0
-    shelf.set_aside(LOW)
-    assert Shelf(ENDINGS).missing(HIGH) == shelf.missing(HIGH) == [LOW]
+    files.write(store.folder / "low.table", store._digest(LOW), stage, entries)
+    store = TablebaseStore(ENDINGS)
+    assert store.count_wrong(LOW) > 0
+    store.set_aside(LOW)
+    assert TablebaseStore(ENDINGS).missing(HIGH) == store.missing(HIGH) == [LOW]
 
 
 def test_rules_that_tables_cannot_hold_are_refused(monkeypatch):
@@ -195,7 +198,7 @@ def test_rules_that_tables_cannot_hold_are_refused(monkeypatch):
 def test_an_edit_that_changes_one_position_outdates_the_table(monkeypatch):
     build_all()
     monkeypatch.setattr(Token, "terminal", lambda self: self.place % 13 == 0 or self.place == 1)
-    assert "low" in Shelf(ENDINGS).damaged
+    assert "low" in TablebaseStore(ENDINGS).damaged
 
 
 def test_solve_builds_a_users_tables_and_the_engine_then_has_them():

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 from typing import Final
 
-from plyground.search.retrograde.builder import Stage
+from plyground.search.tablebase.builder import Stage
 
 _FORMAT: Final = b"PLYTABL1"
 _HEADER: Final = struct.Struct("<8s4q")  # the format, the rules' digest, and the stage

@@ -8,9 +8,9 @@ from typing import Final
 from plyground.game import State
 from plyground.game.declaration import declaration_of
 from plyground.search.evaluator import Evaluator
-from plyground.search.retrograde.contract import Endings, Table
-from plyground.search.retrograde.entries import WithTables
-from plyground.search.retrograde.shelf import Shelf, cost_of, files_of
+from plyground.search.tablebase.contract import Endings, Table
+from plyground.search.tablebase.entries import WithTables
+from plyground.search.tablebase.store import TablebaseStore, cost_of, files_of
 
 # `solve` builds tables of up to so many slots unasked.
 _SMALL_SLOTS: Final = 13_000_000
@@ -23,19 +23,23 @@ class Lookup:
 
     def __init__(self, endings: Endings) -> None:
         self.endings = endings
-        self._read = functools.lru_cache(maxsize=1)(self._read_shelf)
+        self._read = functools.lru_cache(maxsize=1)(self._read_store)
         self._latest: WithTables | None = None
 
     def evaluator(self, estimate: Evaluator) -> Evaluator:
         """The estimate, with whatever tables there are."""
-        shelf = self._shelf()
-        if not shelf.built:
+        store = self._store()
+        if not store.built:
             return estimate
         # The engine keeps what it knows for as long as it is given the same evaluator.
-        judge = self._latest
-        if judge is None or judge.estimate is not estimate or judge.values is not shelf.values:
-            judge = self._latest = WithTables(estimate, self.endings.numbering, shelf.values)
-        return judge
+        evaluator = self._latest
+        if (
+            evaluator is None
+            or evaluator.estimate is not estimate
+            or evaluator.values is not store.values
+        ):
+            evaluator = self._latest = WithTables(estimate, self.endings.numbering, store.values)
+        return evaluator
 
     def prepare(self, state: State) -> None:
         """Build the state's table if it is small, and otherwise warn of what that would take."""
@@ -46,20 +50,20 @@ class Lookup:
 
     def provide(self, table: Table) -> str | None:
         """Build what the table lacks if that is little. Otherwise say what it would take."""
-        shelf = self._shelf()
-        missing = shelf.missing(table)
+        store = self._store()
+        missing = store.missing(table)
         if (slots := sum(len(each.slots) for each in missing)) > _SMALL_SLOTS:
             return cost_of(slots)
         for each in missing:
             log.warning("Building the table %s.", each.name)
-            shelf.build_for_now(each)
+            store.build_for_now(each)
         return None
 
-    def _shelf(self) -> Shelf:
+    def _store(self) -> TablebaseStore:
         return self._read(files_of(self.endings.name))
 
-    def _read_shelf(self, files: Hashable) -> Shelf:
-        return Shelf(self.endings)
+    def _read_store(self, files: Hashable) -> TablebaseStore:
+        return TablebaseStore(self.endings)
 
 
 def use_tables(rules: type, endings: Endings) -> None:

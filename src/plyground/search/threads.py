@@ -34,23 +34,23 @@ def available_cores() -> int:
     return min(len(cores) if cores else os.cpu_count() or 1, MAX_THREADS)
 
 
-class Crew:
+class SearchThreads:
     """The memory for one search at a time. It lasts from search to search."""
 
     def __init__(self, table: Words | None = None) -> None:
         self.table = new_words(1) if table is None else table
         self.subject: object = None  # what the table's entries are about
-        self.judge: object = None
+        self.evaluator: object = None
         self.workers: list[Worker] = []
         self._shared = new_words(layout.path_slot(MAX_THREADS, 0))
         self._stack_bytes = 0
 
     @property
     def nodes(self) -> int:
-        """Visited since `hire`. It may be read while the search runs."""
+        """Visited since `resize`. It may be read while the search runs."""
         return sum(worker.own[layout.NODES] for worker in self.workers)
 
-    def hire(self, threads: int) -> None:
+    def resize(self, threads: int) -> None:
         """Have that many workers, with nothing left of an earlier search."""
         del self.workers[threads:]
         while len(self.workers) < threads:

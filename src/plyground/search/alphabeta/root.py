@@ -7,11 +7,18 @@ from plyground.game import hooks
 from plyground.game.contract import CHANCE, State, traits
 from plyground.game.utility_range import largest_utility
 from plyground.native import defines
-from plyground.search import evaluator, repetition, runner, table
-from plyground.search.crew import Finish
-from plyground.search.evaluator import Evaluator
-from plyground.search.node import ROUGHEST_SOLVE, Node, descend, is_solving, mover
-from plyground.search.pvs import score_for
+from plyground.search import repetition, runner
+from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.node import ROUGHEST_SOLVE, Node, descend, is_solving, mover
+from plyground.search.alphabeta.pvs import score_for
+from plyground.search.evaluator import (
+    Evaluator,
+    is_selective,
+    known_result,
+    private_copy,
+    reset,
+    search_error,
+)
 from plyground.search.scores import (
     INFINITY,
     MAX_PLIES,
@@ -20,7 +27,8 @@ from plyground.search.scores import (
     is_certain,
     is_decided,
 )
-from plyground.search.searcher import Job, Verdict
+from plyground.search.searcher import RootMove, SearchJob
+from plyground.search.threads import Finish
 from plyground.search.worker import (
     ACTIONS,
     BEST_POSSIBLE,
@@ -28,9 +36,9 @@ from plyground.search.worker import (
     ESTIMATES,
     EXHAUSTIVE,
     ROOT_ACTION,
-    ROOT_HINT,
     ROOT_PLAYER,
     ROOT_SCORE,
+    ROOT_TT_MOVE,
     SELECTIVE,
     TABLE_REACH,
     THREAD,
@@ -51,7 +59,7 @@ _DEEPEST_FULL_WIDTH: Final = 6
 
 def search_from(
     worker: Worker,
-    judge: Evaluator,
+    evaluator: Evaluator,
     state: State,
     depth: int,
     alpha: int,
@@ -60,62 +68,64 @@ def search_from(
     action: int,
 ) -> int:
     """Compiled code's door to the search: the score of the state, or of only one action in it."""
-    evaluator.reset(judge, state)
+    reset(evaluator, state)
     node = Node(state, depth, 0, ACTIONS)
     if only_one:
         node = descend(
-            worker, judge, node, action, depth if is_solving(node) else depth - 1, ACTIONS
+            worker, evaluator, node, action, depth if is_solving(node) else depth - 1, ACTIONS
         )
-    return score_for(mover(worker, state), worker, judge, node, alpha, beta)
+    return score_for(mover(worker, state), worker, evaluator, node, alpha, beta)
 
 
-def _table_reach(judge: Evaluator, drawing: list[State]) -> int:
+def _table_reach(evaluator: Evaluator, drawing: list[State]) -> int:
     """A table's win comes ever nearer to the end, so it passes no state that is as far off."""
-    results = (evaluator.known_result(judge, state) for state in drawing)
+    results = (known_result(evaluator, state) for state in drawing)
     return min((plies for _, utility, plies in results if utility), default=MAX_PLIES)
 
 
 class Root:
-    """A position, with the crew and the compiled code to search it. Making one starts the clock."""
+    """A position, with the pool and the compiled code to search it. Making one starts the clock."""
 
     def __init__(
         self,
-        job: Job,
+        job: SearchJob,
         threads: int,
         *,
         remember: bool = False,
         for_proof: bool = False,
         selective: bool = True,
     ) -> None:
-        """`remember` keeps what still applies of the crew's last search.
+        """`remember` keeps what still applies of the pool's last search.
 
         `for_proof` takes no shortcut, and makes every draw by history exact.
         """
-        self.state, self.crew, self.budget = job.board.state, job.crew, job.budget
+        self.state, self.pool, self.budget = job.board.state, job.pool, job.budget
         rules, player = traits(self.state), 0 if job.board.turn == CHANCE else job.board.turn
         self.largest_utility = largest_utility(self.state)
         self.can_solve = defines(self.state, "moves_left") and not (
             rules.maximises_utility or rules.has_history
         )
-        self.is_selective = selective and evaluator.is_selective(job.judge, self.state)
+        self.is_selective = selective and is_selective(job.evaluator, self.state)
         self._allows_shortcuts = selective
         self._last_scores: dict[int | None, int] = {}
-        self.crew.hire(threads)
-        self._kernel = runner.prepare(self.crew, search_from, job.judge, self.state, 0, 0, 0, 0, 0)
-        self._judges = [evaluator.private_copy(job.judge) for _ in self.crew.workers]
-        self.crew.set(ROOT_PLAYER, player)
-        self.crew.set(ROOT_HINT, table.NO_HINT)
-        self.crew.set(EXHAUSTIVE, for_proof)
-        self.crew.set(BEST_POSSIBLE, final_score(self.largest_utility, 0))
+        self.pool.resize(threads)
+        self._kernel = runner.prepare(
+            self.pool, search_from, job.evaluator, self.state, 0, 0, 0, 0, 0
+        )
+        self._evaluators = [private_copy(job.evaluator) for _ in self.pool.workers]
+        self.pool.set(ROOT_PLAYER, player)
+        self.pool.set(ROOT_TT_MOVE, tt.NO_MOVE)
+        self.pool.set(EXHAUSTIVE, for_proof)
+        self.pool.set(BEST_POSSIBLE, final_score(self.largest_utility, 0))
         if rules.has_history:
-            for worker in self.crew.workers:
+            for worker in self.pool.workers:
                 drawing = repetition.load(worker.own, job.board, for_proof=for_proof)
-            self.crew.set(TABLE_REACH, _table_reach(job.judge, drawing))
+            self.pool.set(TABLE_REACH, _table_reach(job.evaluator, drawing))
         # An estimate is asked for the root's player, so the other side's entries may not fit.
-        subject = (getattr(self._kernel, "code", object()), id(job.judge), player)
-        table.start_search(self.crew.table, forget=not remember or subject != self.crew.subject)
+        subject = (getattr(self._kernel, "code", object()), id(job.evaluator), player)
+        tt.start_search(self.pool.table, forget=not remember or subject != self.pool.subject)
         # Holding the evaluator keeps another from taking its id.
-        self.crew.subject, self.crew.judge = subject, job.judge
+        self.pool.subject, self.pool.evaluator = subject, job.evaluator
         self.budget.restart()
 
     @property
@@ -124,27 +134,30 @@ class Root:
 
     def prefer(self, action: int) -> None:
         """Have the next search try this action first, so that it stands among equals."""
-        self.crew.set(ROOT_HINT, action & table.HINT_MASK)
+        self.pool.set(ROOT_TT_MOVE, action & tt.MOVE_MASK)
 
     def search(self, depth: int, alpha: int, beta: int, action: int | None = None) -> Finish | None:
         """Search the position, or one action in it. None if the budget ran out."""
 
         def task(worker: Worker) -> int:
-            judge, only = self._judges[worker.own[THREAD]], (action is not None, action or 0)
-            return self._kernel(worker, judge, self.state, depth, alpha, beta, *only)
+            evaluator, only = (
+                self._evaluators[worker.own[THREAD]],
+                (action is not None, action or 0),
+            )
+            return self._kernel(worker, evaluator, self.state, depth, alpha, beta, *only)
 
-        self.crew.set(SELECTIVE, self._takes_shortcuts)
-        self.crew.set(DEPTH_LIMIT, depth)
+        self.pool.set(SELECTIVE, self._takes_shortcuts)
+        self.pool.set(DEPTH_LIMIT, depth)
         is_long = depth >= ROUGHEST_SOLVE and hooks.moves_left(self.state) > _SMALL_MOVES_LEFT
-        if not (is_long or self.crew.nodes > _SMALL_NODES):
-            return self.crew.run(task, self.budget)
-        nodes = self.budget.limit.seconds * _NODES_PER_SECOND * len(self.crew.workers)
-        for _ in table.widen(self.crew.table, min(nodes, self.budget.max_nodes)):
+        if not (is_long or self.pool.nodes > _SMALL_NODES):
+            return self.pool.run(task, self.budget)
+        nodes = self.budget.limit.seconds * _NODES_PER_SECOND * len(self.pool.workers)
+        for _ in tt.widen(self.pool.table, min(nodes, self.budget.max_nodes)):
             if self.budget.seconds_left <= 0:
                 break
-        return self.crew.run(task, self.budget, len(self.crew.workers))
+        return self.pool.run(task, self.budget, len(self.pool.workers))
 
-    def judge(self, depth: int, action: int | None = None) -> Verdict | None:
+    def search_iteration(self, depth: int, action: int | None = None) -> RootMove | None:
         """The best action at a depth, or the worth of the given one."""
         for alpha, beta in self._windows(depth, self._last_scores.get(action)):
             if (finish := self.search(depth, alpha, beta, action)) is None:
@@ -158,7 +171,7 @@ class Root:
             # Widening the table loses its hints, and a search that is cut short needs a good start.
             self.prefer(own[ROOT_ACTION])
         exact = own[ESTIMATES] == 0 or is_certain(finish.score, self.largest_utility)
-        return Verdict(own[ROOT_ACTION] if action is None else action, finish.score, exact)
+        return RootMove(own[ROOT_ACTION] if action is None else action, finish.score, exact)
 
     def _windows(self, depth: int, guess: int | None) -> Iterator[tuple[int, int]]:
         """Aspiration: windows around the last score, each wider, and at last the whole range."""
@@ -169,13 +182,13 @@ class Root:
             and guess is not None
             and not is_decided(guess)
         ):
-            error = evaluator.search_error(self._judges[0], self.state, depth, depth - 2)
+            error = search_error(self._evaluators[0], self.state, depth, depth - 2)
             for width in _ASPIRATIONS:
                 reach = estimate_score(float(width * error))
                 yield guess - reach - 1, guess + reach + 1
         yield -INFINITY, INFINITY
 
-    def best_of_unfinished(self) -> Verdict | None:
+    def best_of_unfinished(self) -> RootMove | None:
         """The best action that a search cut short had seen through."""
-        own = max((worker.own for worker in self.crew.workers), key=lambda own: own[ROOT_SCORE])
-        return Verdict(own[ROOT_ACTION], own[ROOT_SCORE]) if own[ROOT_SCORE] > -INFINITY else None
+        own = max((worker.own for worker in self.pool.workers), key=lambda own: own[ROOT_SCORE])
+        return RootMove(own[ROOT_ACTION], own[ROOT_SCORE]) if own[ROOT_SCORE] > -INFINITY else None
