@@ -23,7 +23,7 @@ from plyground.game import InputError
 from plyground.play.app.limits import THINK_SECONDS
 from plyground.validation import whole
 from plyground.web.limits import STREAMS
-from plyground.web.serving import allow_many_files
+from plyground.web.site import allow_many_files
 
 try:
     import aiohttp

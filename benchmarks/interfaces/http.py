@@ -13,8 +13,7 @@ from plyground.game import InputError
 from plyground.play.app.limits import RECORD_CHARACTERS
 from plyground.web.database import open_database
 from plyground.web.listening import listen
-from plyground.web.serving import new_server
-from plyground.web.site import new_site
+from plyground.web.site import new_server, new_site
 
 _COOKIE: Final = {"Cookie": f"plyground={secrets.token_hex(16)}"}
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plyground import Board, InputError, balance, game, new_game, plain_python
-from plyground.arena import balance_page
+from plyground.arena.balance import page
 from tests.action_games import DICE
 from tests.toy_games import Nim
 
@@ -150,7 +150,7 @@ def test_workers_and_a_journal_change_nothing(run, nim, tmp_path):
 def test_a_game_with_no_move_by_a_player_still_has_a_page():
     found = balance(DICE["numbers"](first=6, rolling=1), "random", 2, workers=0)
     assert (found.first, found.mean_choices, found.first_moves) == (2, None, {})
-    assert "The length of a game" in balance_page.page([found])
+    assert "The length of a game" in page([found])
 
 
 @pytest.mark.parametrize(

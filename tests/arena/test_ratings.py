@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from plyground.arena.ratings import rate
-from plyground.arena.statistics import Evidence, elo_of, score_of
+from plyground.arena.statistics import Pentanomial, elo_of, score_of
 
 
 def played(a, b, counts):
-    evidence = Evidence.of(counts)
+    evidence = Pentanomial.of(counts)
     wins = counts[2] + 2 * counts[4]
     record = {"wins": wins, "losses": 2 * sum(counts) - wins, "draws": 0}
     return SimpleNamespace(players=(a, b), evidence=evidence, score=evidence.score, **record)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from plyground import InputError
-from plyground.arena.distinct import EXACT_UP_TO, DistinctCounter
-from plyground.arena.statistics import Evidence, Sprt, elo_of, score_of
+from plyground.arena.results import EXACT_UP_TO, DistinctCounter
+from plyground.arena.statistics import Pentanomial, Sprt, elo_of, score_of
 
 
 def pair_chances(score, draws, bias):
@@ -27,7 +27,7 @@ def pair_chances(score, draws, bias):
 def coverage(score, draws, bias, pairs, trials):
     drawn = np.random.default_rng(1).multinomial(pairs, pair_chances(score, draws, bias), trials)
     matches = collections.Counter(map(tuple, drawn.tolist()))
-    covering = (each for each in matches if 2 * Evidence.of(each).against(score) < 1.96**2)
+    covering = (each for each in matches if 2 * Pentanomial.of(each).against(score) < 1.96**2)
     return sum(matches[each] for each in covering) / trials
 
 
@@ -39,7 +39,7 @@ def sprt_errors(true_elo, draws, bias, trials):
         counts, accepted = [0] * 5, None
         while accepted is None:
             counts[luck.choices(range(5), chances)[0]] += 1
-            accepted = test.accepted(Evidence.of(counts))
+            accepted = test.accepted(Pentanomial.of(counts))
         wrong += accepted == ("H0" if true_elo else "H1")
     return wrong / trials
 
@@ -53,16 +53,18 @@ def test_a_long_match_agrees_with_the_normal_approximation():
     counts = [500, 2000, 4000, 2600, 900]
     scores = [points / 4 for points, count in enumerate(counts) for _ in range(count)]
     mean, margin = statistics.mean(scores), 1.96 * statistics.stdev(scores) / 100
-    assert Evidence.of(counts).interval() == pytest.approx((mean - margin, mean + margin), abs=1e-4)
+    assert Pentanomial.of(counts).interval() == pytest.approx(
+        (mean - margin, mean + margin), abs=1e-4
+    )
 
 
 def test_a_sweep_has_a_lower_bound_in_closed_form():
-    low, high = Evidence.of([0, 0, 0, 0, 50]).interval()
+    low, high = Pentanomial.of([0, 0, 0, 0, 50]).interval()
     assert (low, high) == (pytest.approx(math.exp(-(1.96**2) / 2 / 50), abs=1e-5), 1)
 
 
 def test_nothing_but_draws_still_leaves_doubt():
-    low, high = Evidence.of([0, 0, 50, 0, 0]).interval()
+    low, high = Pentanomial.of([0, 0, 50, 0, 0]).interval()
     assert 0.47 < low < 0.49
     assert high == pytest.approx(1 - low)
 
@@ -98,8 +100,8 @@ def test_distinct_games_are_counted_exactly_and_then_closely():
 
 
 def test_superiority_is_where_the_interval_leaves_a_half():
-    assert Evidence.of([1, 5, 9, 5, 1]).superiority == pytest.approx(0.5)
+    assert Pentanomial.of([1, 5, 9, 5, 1]).superiority == pytest.approx(0.5)
     for counts in ([5, 20, 40, 30, 12], [5, 20, 40, 30, 9], [0, 0, 0, 0, 2], [0, 0, 0, 0, 3]):
-        evidence = Evidence.of(counts)
+        evidence = Pentanomial.of(counts)
         assert (evidence.superiority > 0.975) == (evidence.interval()[0] > 0.5)
-        assert Evidence.of(counts[::-1]).superiority == pytest.approx(1 - evidence.superiority)
+        assert Pentanomial.of(counts[::-1]).superiority == pytest.approx(1 - evidence.superiority)

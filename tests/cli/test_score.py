@@ -7,10 +7,10 @@ import time
 import pytest
 
 from plyground import Board, jobs, player, score
-from plyground.arena.contest import Venue
+from plyground.arena import JobOptions
 from plyground.catalog.scoring import new_series
 from plyground.games.tetris import Game, start
-from plyground.jobs.parcel import pack, unpack
+from plyground.jobs.bundle import pack, unpack
 
 DICE = '''
 from typing import NamedTuple
@@ -117,7 +117,7 @@ def test_a_journal_is_resumed_and_refuses_other_settings(run, tmp_path):
 
 @pytest.mark.parametrize("name", ["dt10", "engine,preview=0,lookahead=none"])
 def test_the_work_can_be_sent_to_a_cluster(name):
-    series = new_series("tetris:10x10", name, 1, Venue(0), seed=1, dealer="bag", max_moves=500)
+    series = new_series("tetris:10x10", name, 1, JobOptions(0), seed=1, dealer="bag", max_moves=500)
     (sent,) = unpack(pack(series)).play()
     (own,) = series.play()
     assert (sent.utility, sent.moves) == (own.utility, 500)

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from plyground import InputError
-from plyground.export import downloads, folder, tools
+from plyground.export import folder, tools
 
 
 def tree(place):
@@ -107,8 +107,8 @@ def test_the_list_of_files_cannot_reach_outside_the_folder(tmp_path):
 def fetch(tmp_path, monkeypatch):
     monkeypatch.setenv("PLYGROUND_CACHE", str(tmp_path))
     checksum = hashlib.sha256(b"right").hexdigest()
-    return lambda script: downloads.fetch(
-        downloads.Download("Thing 1.0", (sys.executable, "-c", script), "thing", checksum)
+    return lambda script: tools.fetch(
+        tools.Download("Thing 1.0", (sys.executable, "-c", script), "thing", checksum)
     )
 
 

@@ -3,34 +3,34 @@ from array import array
 
 import pytest
 
-from plyground.jobs import cluster_host, parcel
+from plyground.jobs import bundle, cluster_host
 
 
 @pytest.fixture
 def packed():
-    yield parcel.pack((lambda task, faults: task + 1, True))
+    yield bundle.pack((lambda task, faults: task + 1, True))
     for name in ("first", "second"):
-        cluster_host.dismiss(name)
+        cluster_host.end_job(name)
 
 
-def attend(name, packed):
-    answer = cluster_host.attend(name, packed, pickle.dumps(6))
+def run_task(name, packed):
+    answer = cluster_host.run_task(name, packed, pickle.dumps(6))
     return answer and pickle.loads(answer)
 
 
 def test_a_parcel_is_asked_for_once_and_is_dropped_with_an_abandoned_job(packed):
-    assert [attend("first", each) for each in (None, packed, None)] == [None, 7, 7]
+    assert [run_task("first", each) for each in (None, packed, None)] == [None, 7, 7]
     cluster_host._jobs["first"].last_busy -= 3600
-    assert attend("second", packed) == 7
-    assert attend("first", None) is None
+    assert run_task("second", packed) == 7
+    assert run_task("first", None) is None
 
 
 def test_a_job_from_another_version_is_refused(packed):
-    failure = attend("first", packed._replace(version="0.0"))
+    failure = run_task("first", packed._replace(version="0.0"))
     assert "and not 0.0" in str(failure.error)
 
 
 def test_a_view_of_numbers_arrives_as_one():
     view = memoryview(array("q", [1, -2])).toreadonly()
-    arrived = pickle.loads(parcel.pack(view).content)
+    arrived = pickle.loads(bundle.pack(view).content)
     assert (arrived.tolist(), arrived.readonly) == ([1, -2], True)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks import server as benchmark
 from benchmarks.server_process import ServerProcess
-from plyground.bench import server as benchmark
 from tests.web.browsing import MIDGAME, Browser, at_ply, eventually, first
 
 pytestmark = pytest.mark.extended

@@ -8,9 +8,8 @@ from alembic.migration import MigrationContext
 from plyground import InputError
 from plyground.play.app import ApiError, MemoryStore
 from plyground.play.app.table import routes
-from plyground.web.database import open_database
+from plyground.web.database import METADATA, REVISION, open_database
 from plyground.web.host import Host
-from plyground.web.schema import METADATA, REVISION
 from plyground.web.sql_store import SqlStore
 
 LARGE = {"version": 1, "updated": 0, "text": "x" * 50_000}

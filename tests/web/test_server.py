@@ -137,7 +137,7 @@ def test_in_a_crowd_searches_give_way():
     with ServerProcess("sqlite://") as server, contextlib.ExitStack() as stack:
         ann = Browser(server.port)
         assert niceness_after_a_hint() == 0
-        for _ in range(limits.CROWD + 1):
+        for _ in range(limits.BUSY_GAMES + 1):
             first(stack.enter_context(ann.watch(ann.start())))
         assert niceness_after_a_hint() > 0
 

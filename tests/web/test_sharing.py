@@ -7,8 +7,8 @@ import time
 from benchmarks.server_process import ServerProcess
 from plyground.play.app import Control, Length, Task
 from plyground.web import limits
-from plyground.web.gate import Gate
-from plyground.web.pool import Pool
+from plyground.web.middleware import VisitorMiddleware
+from plyground.web.pool import TaskPool
 from tests.web.browsing import PATIENCE, Browser, first
 
 
@@ -25,7 +25,7 @@ def instant(control):
 
 def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
     async def story():
-        pool, started = Pool(cores=1), []
+        pool, started = TaskPool(cores=1), []
 
         async def studying(names, running):
             tasks = (Task(endless, (started, name), Length.LASTING) for name in names)
@@ -48,7 +48,7 @@ def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
 
 def test_a_lone_move_has_every_core_and_study_has_half():
     async def threads(task):
-        return (await Pool(cores=8).result(task, "ann", Control()))["threads"]
+        return (await TaskPool(cores=8).result(task, "ann", Control()))["threads"]
 
     tasks = [Task(instant, (), length) for length in (Length.TIMED, Length.LASTING)]
     assert [asyncio.run(threads(task)) for task in tasks] == [8, 4]
@@ -72,7 +72,7 @@ def test_requests_past_the_rate_are_refused_for_that_visitor_until_it_rests(monk
         assert set(statuses) <= {200, 429}
         return statuses.count(200)
 
-    gate = Gate(site, [])
+    gate = VisitorMiddleware(site, [])
     assert [asyncio.run(allowed(name, 300)) for name in (b"a", b"b")] == [200, 200]
     now[0] += 1
     assert asyncio.run(allowed(b"a", 300)) == 50

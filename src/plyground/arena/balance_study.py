@@ -11,6 +11,7 @@ from collections.abc import Generator, Sequence
 from typing import Any, Final, NamedTuple
 
 from plyground import jobs, players
+from plyground.arena import GameLimits, JobOptions
 from plyground.arena.balance import (
     STAGES,
     THINKING_FACTOR,
@@ -20,11 +21,9 @@ from plyground.arena.balance import (
     points_of_first,
 )
 from plyground.arena.batch import DRAW, WIN, Batch
-from plyground.arena.contest import Venue
 from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.arena.openings import Openings, plies_for_variety
-from plyground.arena.pairing import Pairing, Table, Task
-from plyground.arena.terms import Terms
+from plyground.arena.pairing import Pairing, Task, TaskRunner
 from plyground.game import CHANCE, Board, State, hooks, traits
 from plyground.game.notation import action_name, as_move, player_name
 from plyground.native import defines
@@ -57,7 +56,7 @@ log = logging.getLogger(__name__)
 
 
 class Subject(NamedTuple):
-    """A game to study, and who plays it."""
+    """A game to study, and the player for both its sides."""
 
     name: str
     board: Board
@@ -71,7 +70,7 @@ class StudyPlan(NamedTuple):
     games: int  # of self-play, for each subject
     seed: int
     random_plies: int | None = None  # None leaves it to whether the player varies
-    terms: Terms = Terms()
+    limits: GameLimits = GameLimits()
 
 
 def has_evaluation(state: State) -> bool:
@@ -83,11 +82,11 @@ def has_evaluation(state: State) -> bool:
 
 
 class Study:
-    """The games of a plan. `results` may be read at any time, also after an interruption."""
+    """The job that plays a plan's games. `results` may be read at any time."""
 
-    def __init__(self, plan: StudyPlan, venue: Venue, seconds: float = math.inf) -> None:
+    def __init__(self, plan: StudyPlan, job: JobOptions, seconds: float = math.inf) -> None:
         """It ends after `seconds`, once each subject has a result."""
-        self.plan, self._venue, self.seconds = plan, venue, seconds
+        self.plan, self._job, self.seconds = plan, job, seconds
         self._tallies = [BalanceTally(self._varies(each)) for each in plan.subjects]
         # Those of self-play come first, in the order of the subjects.
         self._pairings = [self._pairing(each, each.entrant, plan.games) for each in plan.subjects]
@@ -105,23 +104,23 @@ class Study:
 
     def play(self) -> Generator[int, None, None]:
         """Play, and give the number of games each time that some are counted."""
-        venue, work = self._venue, _Work(self._pairings, len(self._tallies))
+        job, work = self._job, _Work(self._pairings, len(self._tallies))
         # The pairings keep pace with one another, so that a study may end at any time.
         tasks = heapq.merge(
             *(pairing.tasks(index) for index, pairing in enumerate(self._pairings)),
             key=lambda task: task.first / self._pairings[task.pairing].games,
         )
-        with jobs.open_journal(venue.journal, self._settings() if venue.journal else {}) as journal:
+        with jobs.open_journal(job.journal, self._settings() if job.journal else {}) as journal:
             if journal:
                 log.warning("Resuming from %s.", journal.path)
-            if venue.cluster is None:
+            if job.cluster is None:
                 work.prepare()
             deadline = time.monotonic() + self.seconds
             results = jobs.run(
                 work,
                 tasks,
-                workers=venue.workers,
-                cluster=venue.cluster,
+                workers=job.workers,
+                cluster=job.cluster,
                 journal=journal,
                 rescue=Task.rescued,
             )
@@ -172,7 +171,7 @@ class Study:
         entrants = [Entrant.of(each.name, each.player) for each in (first, subject.entrant)]
         seed = jobs.seed_for(plan.seed, first is not subject.entrant)
         return Pairing(
-            entrants, games, Openings([subject.board], plies), plan.terms, seed, most_pairs=1
+            entrants, games, Openings([subject.board], plies), plan.limits, seed, most_pairs=1
         )
 
     def _settings(self) -> dict[str, object]:
@@ -186,7 +185,7 @@ class Study:
             "games": plan.games,
             "seed": plan.seed,
             "random plies": plan.random_plies,
-            "max plies": plan.terms.max_plies,
+            "max plies": plan.limits.max_plies,
         }
 
 
@@ -208,10 +207,10 @@ def _with_more_thinking(entrant: Entrant) -> Entrant | None:
 
 
 class _Work:
-    """What a worker does with a task: play its games and, if they are self-play, look at them."""
+    """A worker's task: play some games and, if they are self-play, measure them."""
 
     def __init__(self, pairings: Sequence[Pairing], subjects: int) -> None:
-        self._pairings, self._table = pairings, Table(pairings)
+        self._pairings, self._runner = pairings, TaskRunner(pairings)
         self._judges = [_judge_of(each.openings.board(0).state) for each in pairings[:subjects]]
 
     def prepare(self) -> None:
@@ -223,7 +222,7 @@ class _Work:
                 warm_up(judge, board)
 
     def __call__(self, task: Task) -> tuple[int, Batch, Sample | None]:
-        index, batch = self._table(task)
+        index, batch = self._runner(task)
         if index >= len(self._judges):
             return index, batch, None
         board, sample = self._pairings[index].openings.board(0), Sample([], [], [])
@@ -240,8 +239,8 @@ class _Work:
         return index, batch, sample
 
     def close(self) -> None:
-        """Send the players away."""
-        self._table.close()
+        """End any programs that the players started."""
+        self._runner.close()
 
 
 def _judge_of(state: State) -> Searcher:

@@ -31,8 +31,8 @@ class Spacing(NamedTuple):
     step: float | None  # the most Elo between two levels, or None to reach the highest effort
 
 
-class Survey:
-    """The matches that show what each effort is worth."""
+class EffortMatches:
+    """The matches between neighbouring efforts, from which a ladder is fitted."""
 
     def __init__(self, spread: float, most_nodes: int) -> None:
         top = round(math.log2(most_nodes), 2)
@@ -45,12 +45,12 @@ class Survey:
 
     @property
     def pairings(self) -> list[tuple[Entrant, Entrant]]:
-        """The stronger first."""
+        """The players of each match, the stronger first."""
         return [(self._entrants[upper], self._entrants[lower]) for lower, upper in self._pairs()]
 
     @property
     def shares(self) -> list[float]:
-        """Of the games, for each pairing."""
+        """The share of the usual number of games that each pairing plays."""
         excess = (max(0, self.efforts[upper] - _COSTLY_EFFORT) for _, upper in self._pairs())
         return [max(_LEAST_SHARE, 2 ** (-each / 2)) for each in excess]
 
@@ -78,7 +78,7 @@ class Survey:
 
 
 def _aims(ratings: Sequence[float], quick: float, spacing: Spacing) -> list[float]:
-    """Even steps, except that the quick levels stay within their reach."""
+    """The rating for each level: even steps, except that the quick levels stay within reach."""
     first = min(spacing.first, ratings[-1] / _LEVELS, quick)
     top = min(ratings[-1], first + (spacing.step or math.inf) * (_LEVELS - 1))
     knee = min(quick, interpolate(_QUICK_LEVEL, (1, _LEVELS), (first, top)))
@@ -87,7 +87,7 @@ def _aims(ratings: Sequence[float], quick: float, spacing: Spacing) -> list[floa
 
 
 def _never_falling(values: Sequence[float]) -> list[float]:
-    """The nearest such sequence: each fall is evened out with what comes before it."""
+    """Isotonic regression: the nearest sequence that never falls."""
     pools: list[list[float]] = []
     for value in values:
         pools.append([value])

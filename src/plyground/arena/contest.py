@@ -10,18 +10,17 @@ from collections.abc import Callable, Generator, Sequence
 from typing import Final, NamedTuple
 
 from plyground import jobs
-from plyground.arena import transcripts
+from plyground.arena import GameLimits, JobOptions
 from plyground.arena.batch import Batch
 from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.arena.openings import Openings, plies_for_variety
-from plyground.arena.pairing import Pairing, Table, Task
+from plyground.arena.pairing import Pairing, Task, TaskRunner, game_records
 from plyground.arena.results import GameRecord, MatchResult, SprtResult, Tally
 from plyground.arena.statistics import Sprt
-from plyground.arena.terms import Terms
 from plyground.game import Board
 from plyground.game.contract import traits
 from plyground.game.notation import player_name
-from plyground.jobs.journal import StrPath, stored_settings
+from plyground.jobs.journal import stored_settings
 from plyground.native import hash_fields
 from plyground.native.fingerprint import fingerprint
 from plyground.search.threads import available_cores
@@ -42,7 +41,7 @@ class Plan(NamedTuple):
     seed: int
     openings: Sequence[Board] = ()
     random_plies: int | None = None  # None leaves it to whether the players vary
-    terms: Terms = Terms()
+    limits: GameLimits = GameLimits()
     sprt: Sprt | None = None  # for a single pairing
     shares: Sequence[float] = ()  # of `games`, where costly pairings are to play fewer
 
@@ -51,22 +50,14 @@ class Plan(NamedTuple):
         return 2 * math.ceil(self.games * self.shares[index] / 2) if self.shares else self.games
 
 
-class Venue(NamedTuple):
-    """Where the games are played and written down."""
-
-    workers: int | None = None
-    cluster: str | None = None
-    journal: StrPath | None = None
-
-
 class Contest:
-    """The games of a plan. `results` may be read at any time, also after an interruption."""
+    """The job that plays a plan's matches. `results` may be read at any time."""
 
-    def __init__(self, plan: Plan, venue: Venue = Venue()) -> None:  # noqa: B008 - it is immutable
-        if venue.workers is None and venue.cluster is None:
+    def __init__(self, plan: Plan, job: JobOptions = JobOptions()) -> None:  # noqa: B008 - it is immutable
+        if job.workers is None and job.cluster is None:
             threads = max(each.threads for pairing in plan.pairings for each in pairing)
-            venue = venue._replace(workers=max(1, available_cores() // threads))
-        self.plan, self._venue = plan, venue
+            job = job._replace(workers=max(1, available_cores() // threads))
+        self.plan, self._job = plan, job
         self.tallies = [Tally() for _ in plan.pairings]
         self._seconds = 0.0
         self._pairings: list[Pairing] = []
@@ -82,21 +73,21 @@ class Contest:
         """Play, and give the number of games each time that some are counted."""
         added = self._added_plies()
         self._pairings = [self._pairing(*numbered) for numbered in enumerate(added)]
-        journal = self._venue.journal
+        journal = self._job.journal
         with jobs.open_journal(journal, self._settings(added) if journal else {}) as written:
             if written:
                 log.warning("Resuming from %s.", written.path)
             if any(added):
                 log.warning(_notice(len(added) > 1), max(added))
-            _prepare(self._pairings, self._venue)
-            batches = _run(self._pairings, self._venue, written)
+            _prepare(self._pairings, self._job)
+            batches = _run(self._pairings, self._job, written)
             started = time.perf_counter()
             with contextlib.closing(batches):
                 for index, fields in batches:
                     batch, tally = Batch(*fields), self.tallies[index]
                     if on_game is not None:
                         where = (self._pairings[index], self.plan.board, tally.total.games)
-                        for record in transcripts.records(*where, batch):
+                        for record in game_records(*where, batch):
                             on_game(record)
                     had_forfeit = bool(tally.reasons)
                     tally.add(batch)
@@ -117,7 +108,7 @@ class Contest:
         plies = added_plies or plan.random_plies or 0
         openings = Openings(plan.openings or [plan.board], plies, forced=added_plies > 0)
         seed = jobs.seed_for(plan.seed, index)
-        return Pairing(plan.pairings[index], plan.games_of(index), openings, plan.terms, seed)
+        return Pairing(plan.pairings[index], plan.games_of(index), openings, plan.limits, seed)
 
     def _added_plies(self) -> list[int]:
         """For each pairing, the random plies that it needs if its games are not to repeat."""
@@ -125,7 +116,7 @@ class Contest:
         is_told = plan.random_plies is not None or plan.openings
         if is_told or plan.games <= 2 or traits(plan.board.state).chance:
             return [0] * count
-        stored = stored_settings(self._venue.journal) if self._venue.journal else {}
+        stored = stored_settings(self._job.journal) if self._job.journal else {}
         if len(added := stored.get(_ADDED_PLIES, ())) == count:
             return list(added)
         varies = [{entrant.varies for entrant in pairing} for pairing in plan.pairings]
@@ -143,14 +134,14 @@ class Contest:
         for pairing in pairings:
             pairing.games = _TRIAL_GAMES
         pairs: list[set[tuple[int, ...]]] = [set() for _ in indices]
-        _prepare(pairings, self._venue)
-        for index, fields in _run(pairings, self._venue, None):
+        _prepare(pairings, self._job)
+        for index, fields in _run(pairings, self._job, None):
             pairs[index].add(tuple(Batch(*fields).digests))
         return [len(each) > 1 for each in pairs]
 
     def _settings(self, added_plies: list[int]) -> dict[str, object]:
         plan, state = self.plan, self.plan.board.state
-        clock = plan.terms.clock
+        clock = plan.limits.clock
         return {
             "game": f"{type(state).__name__} {fingerprint(plan.board.states)[:DIGEST_DIGITS]}",
             **{
@@ -164,9 +155,9 @@ class Contest:
             "openings": hash_fields(tuple(board.states for board in plan.openings)),
             "random plies": plan.random_plies,
             "clock": clock and dataclasses.astuple(clock),
-            "timeout": plan.terms.timeout,
-            "time margin": plan.terms.time_margin or None,
-            "max plies": plan.terms.max_plies,
+            "timeout": plan.limits.timeout,
+            "time margin": plan.limits.time_margin or None,
+            "max plies": plan.limits.max_plies,
             "sprt": plan.sprt and dataclasses.astuple(plan.sprt),
             _ADDED_PLIES: added_plies,
         }
@@ -199,23 +190,23 @@ class Contest:
         )
 
 
-def _prepare(pairings: list[Pairing], venue: Venue) -> None:
-    if venue.cluster is None:
+def _prepare(pairings: list[Pairing], job: JobOptions) -> None:
+    if job.cluster is None:
         for pairing in pairings:
             pairing.prepare()
 
 
 def _run(
-    pairings: list[Pairing], venue: Venue, journal: jobs.Journal | None
+    pairings: list[Pairing], job: JobOptions, journal: jobs.Journal | None
 ) -> Generator[tuple[int, Batch], None, None]:
     # The pairings take turns, so that a tournament cut short is still a fair one.
     rounds = itertools.zip_longest(*(each.tasks(index) for index, each in enumerate(pairings)))
-    with contextlib.closing(Table(pairings)) as table:
+    with contextlib.closing(TaskRunner(pairings)) as runner:
         yield from jobs.run(
-            table,
+            runner,
             filter(None, itertools.chain.from_iterable(rounds)),
-            workers=venue.workers,
-            cluster=venue.cluster,
+            workers=job.workers,
+            cluster=job.cluster,
             journal=journal,
             rescue=Task.rescued,
         )

@@ -1,4 +1,4 @@
-"""A player as a match knows it."""
+"""A player in a match: its name, and what the match needs to know of it."""
 
 import copy
 from types import FunctionType
@@ -27,7 +27,7 @@ class Entrant(NamedTuple):
 
     @classmethod
     def of(cls, name: str, player: Player) -> Self:
-        """The player as it plays in a match. The one that is passed in stays as it is."""
+        """A copy of the player, set up for a match."""
         if isinstance(player, Human):
             raise InputError("a match is played without a person; use `play` for human")
         if hasattr(player, "for_match"):

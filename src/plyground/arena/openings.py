@@ -41,7 +41,7 @@ def player_seed(pair_seed: int, game: int, side: int) -> int:
 
 
 class Openings(NamedTuple):
-    """Pairs take the boards in turn, and then play so many random plies."""
+    """The starts of a match. Pairs take the boards in turn, and then play so many random plies."""
 
     boards: Sequence[Board]
     random_plies: int = 0

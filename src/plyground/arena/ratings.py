@@ -1,11 +1,12 @@
-"""One rating for each player, fitted to all the matches between them."""
+"""Elo ratings, fitted to all the matches of a tournament, and its cross table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from plyground.arena.results import MatchResult, Record
+from plyground.arena.results import MatchResult, WinLossDraw
 from plyground.arena.statistics import ELO_PER_LOGIT, Z_95
+from plyground.drawing import markup
 
 # Each match counts this much of a drawn game besides its own, which keeps a sweep finite.
 _PRIOR_GAMES: Final = 0.5
@@ -24,9 +25,9 @@ class Standing(NamedTuple):
     draws: int
 
     @property
-    def record(self) -> Record:
-        """Its games against all the others."""
-        return Record(self.wins, self.losses, self.draws)
+    def record(self) -> WinLossDraw:
+        """Its wins, losses and draws against all the others."""
+        return WinLossDraw(self.wins, self.losses, self.draws)
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,12 @@ class TournamentResult:
     matches: list[MatchResult]
     anchor: str | None  # who is rated 0. Without one, the mean is.
 
-    def record(self, player: str, opponent: str) -> Record | None:
+    def record(self, player: str, opponent: str) -> WinLossDraw | None:
         """One cell of the cross table, or None if the two did not meet."""
         return _record(self.matches, player, opponent)
 
     def _repr_html_(self) -> str:
-        from plyground.arena.contest_report import tournament_html
-
-        return tournament_html(self)
+        return _tournament_html(self)
 
     def __str__(self) -> str:
         return "\n".join(
@@ -90,16 +89,57 @@ def rate(matches: Sequence[MatchResult], anchor: str | None = None) -> Tournamen
     return TournamentResult(sorted(standings, key=lambda each: -each.elo), list(matches), anchor)
 
 
-def _record(matches: Sequence[MatchResult], player: str, opponent: str) -> Record | None:
+def _record(matches: Sequence[MatchResult], player: str, opponent: str) -> WinLossDraw | None:
     for match in matches:
         if match.players == (player, opponent):
-            return Record(match.wins, match.losses, match.draws)
+            return WinLossDraw(match.wins, match.losses, match.draws)
         if match.players == (opponent, player):
-            return Record(match.losses, match.wins, match.draws)
+            return WinLossDraw(match.losses, match.wins, match.draws)
     return None
 
 
-def _total(matches: Sequence[MatchResult], player: str, names: list[str]) -> Record:
+def _total(matches: Sequence[MatchResult], player: str, names: list[str]) -> WinLossDraw:
     own = [match for match in matches if player in match.players]
     records = filter(None, (_record(own, player, opponent) for opponent in names))
-    return Record(*map(sum, zip(*records, strict=True)))
+    return WinLossDraw(*map(sum, zip(*records, strict=True)))
+
+
+def tournament_lines(result: TournamentResult) -> Iterator[str]:
+    """The cross table, with each player's share of the points against each other."""
+    yield from markup.text_table(_cross_table(result), "<<>")
+    yield ""
+    yield from _remarks(result)
+
+
+def _tournament_html(result: TournamentResult) -> markup.Markup:
+    """The cross table for a notebook."""
+    remarks = (markup.element("p", each) for each in _remarks(result))
+    return markup.report("Tournament", markup.table(_cross_table(result), "<<>"), *remarks)
+
+
+def _cross_table(result: TournamentResult) -> list[list[str]]:
+    names = [standing.name for standing in result.standings]
+    ranks = [str(rank) for rank in range(1, len(names) + 1)]
+    rows = [["", "player", "Elo", "±", "won", "lost", "drawn", *(f"v {rank}" for rank in ranks)]]
+    for rank, each in zip(ranks, result.standings, strict=True):
+        records = (result.record(each.name, name) for name in names)
+        cells = (f"{one.points / one.games:.1%}" if one else "·" for one in records)
+        counts = (f"{count:,}" for count in each.record)
+        rows.append(
+            [rank, each.name, f"{round(each.elo):+}", f"{each.margin:.0f}", *counts, *cells]
+        )
+    return rows
+
+
+def _remarks(result: TournamentResult) -> Iterator[str]:
+    zero = f"{result.anchor} is rated 0" if result.anchor else "Ratings average 0"
+    games, first = sum(match.games for match in result.matches), result.matches[0]
+    yield f"{zero}, and ± is a 95% interval. {games:,} games, seed {first.seed}."
+    for match in result.matches:
+        title = " v ".join(match.players)
+        if match.openings_forced:
+            yield f"{title}: {match.random_plies} random plies, because neither player varies"
+        if match.cut_short:
+            yield f"{title}: {match.cut_short:,} games reached --max-plies, and count as draws"
+        if any(match.forfeits):
+            yield f"{title}: {sum(match.forfeits):,} forfeits, the first in {match.reasons[0]}"

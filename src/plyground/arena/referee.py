@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Final, cast
 
 from plyground import jobs, players
+from plyground.arena import DEFAULT_TIMEOUT, GameLimits
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, player_seed
-from plyground.arena.terms import DEFAULT_TIMEOUT, Terms
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move, hooks
 from plyground.game.faults import users_line
 from plyground.game.notation import as_move
@@ -31,8 +31,8 @@ _NUMPY_SEEDS: Final = 1 << 32
 
 
 @dataclass
-class Game:
-    """A game so far. Its lists of two are by side."""
+class PlayedGame:
+    """A game's moves, times and result so far. Its lists of two are by side."""
 
     number: int  # within its match, from 0
     actions: list[int] = field(default_factory=list)  # their codes
@@ -48,18 +48,18 @@ class _ForfeitError(Exception):
 
 
 class Referee:
-    """One game. `entrants` are by side."""
+    """Plays one game between entrants, who are given by side."""
 
-    def __init__(self, number: int, entrants: Sequence[Entrant], terms: Terms) -> None:
-        self._game, self._entrants, self._terms = Game(number), entrants, terms
+    def __init__(self, number: int, entrants: Sequence[Entrant], limits: GameLimits) -> None:
+        self._game, self._entrants, self._limits = PlayedGame(number), entrants, limits
         self._is_ours = [entrant.is_ours for entrant in entrants]
-        self._clocks = [_own_clock(entrant) or terms.clock for entrant in entrants]
+        self._clocks = [_own_clock(entrant) or limits.clock for entrant in entrants]
 
-    def play(self, openings: Openings, pair_seed: int, *, warm_up: bool) -> Game:
+    def play(self, openings: Openings, pair_seed: int, *, warm_up: bool) -> PlayedGame:
         """Play to the end, or to a forfeit."""
         game, board = self._game, openings.board(self._game.number // 2).copy()
         try:
-            while board.legal_actions and len(game.actions) < self._terms.max_plies:
+            while board.legal_actions and len(game.actions) < self._limits.max_plies:
                 action = openings.unplayed_action(board.state, pair_seed, len(game.actions))
                 if action is None:
                     if not any(game.moves):
@@ -91,7 +91,7 @@ class Referee:
 
     def _end(self, board: Board) -> None:
         if (outcome := board.outcome()) is None:
-            self._game.ending = self._terms.cut_short
+            self._game.ending = self._limits.cut_short
             return
         for side, entrant in enumerate(self._entrants if any(self._game.moves) else ()):
             with self._answering(side, self._allowance_off_the_clock(side)):
@@ -126,26 +126,26 @@ class Referee:
             raise self._forfeit(side, f"made an illegal move: {error}") from None
 
     def _allowance(self, side: int) -> float:
-        timeout, clock = self._terms.timeout, self._clocks[side]
+        timeout, clock = self._limits.timeout, self._clocks[side]
         if clock is not None:
-            return min(clock.seconds + self._terms.time_margin, timeout or math.inf)
+            return min(clock.seconds + self._limits.time_margin, timeout or math.inf)
         if timeout is not None or self._is_ours[side]:
             return timeout or math.inf
         player = self._entrants[side].player
         return DEFAULT_TIMEOUT + ((player.limit.time or 0) if isinstance(player, Searcher) else 0)
 
     def _allowance_off_the_clock(self, side: int) -> float:
-        """An outside engine may take longer to start than a whole fast game does."""
-        return math.inf if self._is_ours[side] else self._terms.timeout or DEFAULT_TIMEOUT
+        """The seconds for starting or ending a game, which an outside engine may be slow to do."""
+        return math.inf if self._is_ours[side] else self._limits.timeout or DEFAULT_TIMEOUT
 
     def _lateness(self, side: int, allowance: float) -> str:
-        if (clock := self._clocks[side]) and allowance == clock.seconds + self._terms.time_margin:
+        if (clock := self._clocks[side]) and allowance == clock.seconds + self._limits.time_margin:
             return "ran out of time on its clock"
         return f"gave no move within the timeout of {allowance:g} s"
 
     @contextlib.contextmanager
     def _answering(self, side: int, seconds: float) -> Iterator[None]:
-        """A block of the player's code: if it raises, crashes or hangs, the player forfeits."""
+        """Guard the player's code: if it raises, crashes or hangs, the player forfeits."""
         game = self._game
         if is_watched := seconds < math.inf:
             game.at_fault = side
@@ -168,9 +168,9 @@ class Referee:
         return _ForfeitError(_one_line(f"{self._entrants[side].name} {reason}"))
 
 
-def forfeited(fault: jobs.Fault) -> Game:
+def forfeited(fault: jobs.Fault) -> PlayedGame:
     """The game in which a player hung, or took its process down with it."""
-    note: tuple[Game, str, str] = fault.note
+    note: tuple[PlayedGame, str, str] = fault.note
     game, name, lateness = note
     game.ending = _one_line(f"{name} {f'crashed ({fault.death})' if fault.death else lateness}")
     return game

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Final, NamedTuple, Protocol
 
 from plyground import jobs, players
-from plyground.arena.contest import Venue
+from plyground.arena import JobOptions
 from plyground.arena.entrant import DIGEST_DIGITS, Entrant
 from plyground.game import CHANCE, Board, State
 from plyground.game.notation import as_move, position_text
@@ -28,7 +28,7 @@ _COUNTERS: Final = 1024
 
 
 class SoloGame(Protocol):
-    """One seeded game. A family may have a quicker one than `PlainGame`."""
+    """One seeded game of one player. A game may declare a quicker one than `PlainGame`."""
 
     @property
     def state(self) -> State:
@@ -71,7 +71,7 @@ class Played(NamedTuple):
 
 @dataclass
 class Score:
-    """The games so far. Those that are `capped` had not ended, and count as they stood."""
+    """The statistics of the games so far. `capped` ones had not ended, and count as they stood."""
 
     seed: int
     max_moves: int | None
@@ -95,23 +95,23 @@ class Score:
 
     @property
     def standard_error(self) -> float | None:
-        """Of the mean. One game has none."""
+        """The standard error of the mean, which takes at least two games."""
         pairs = self.games * (self.games - 1)
         return math.sqrt(self._squared_deviations / pairs) if pairs else None
 
 
-class _Odometer:
+class _MoveCounter:
     """Counts moves while their games go on, in memory that forked workers share."""
 
     def __init__(self) -> None:
         self.counters = memoryview(mmap.mmap(-1, _COUNTERS * WORD_BYTES)).cast("q")
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Odometer, ()
+        return _MoveCounter, ()
 
 
 class Series:
-    """Games with the seeds that follow from one, so that any two players can have the same."""
+    """The job that plays many games. With one seed, any two players get the same games."""
 
     def __init__(
         self,
@@ -120,32 +120,32 @@ class Series:
         new_game: partial[SoloGame],
         games: int,
         score: Score,
-        venue: Venue,
+        job: JobOptions,
     ) -> None:
         """`new_game` takes a state, a player and a seed."""
-        self._games, self._venue = games, venue
+        self._games, self._job = games, job
         self._start, self._entrant, self._new_game = start, entrant, new_game
         self._seed, self._cap = score.seed, score.max_moves or UNCAPPED
-        self._odometer, self._stride = _Odometer(), 1
+        self._move_counter, self._stride = _MoveCounter(), 1
         self.score = score
 
     @property
     def moves_so_far(self) -> int:
         """The moves of finished games, or on this machine of all games. Any thread may ask."""
-        return max(self.score.moves, sum(self._odometer.counters))
+        return max(self.score.moves, sum(self._move_counter.counters))
 
     def play(self) -> Generator[Played, None, None]:
         """Each game in order, once it is in `score`."""
-        venue = self._venue
+        job = self._job
         # Workers inherit what this compiles, and no game is charged for it.
         self._new_game(self._start, self._entrant.player, self._seed).advance(1)
-        settings = self._settings() if venue.journal else {}
-        with jobs.open_journal(venue.journal, settings) as journal:
+        settings = self._settings() if job.journal else {}
+        with jobs.open_journal(job.journal, settings) as journal:
             results = jobs.run(
                 self._play_one,
                 range(self._games),
-                workers=venue.workers,
-                cluster=venue.cluster,
+                workers=job.workers,
+                cluster=job.cluster,
                 journal=journal,
             )
             with contextlib.closing(results):
@@ -175,7 +175,7 @@ class Series:
             made = game.advance(wanted)
             spent = time.perf_counter() - started
             moves, seconds = moves + made, seconds + spent
-            self._odometer.counters[number % _COUNTERS] += made
+            self._move_counter.counters[number % _COUNTERS] += made
             if made < wanted:
                 return Played(game.state.utility(0), moves, seconds, False)
             if made == self._stride and spent < _STRIDE_SECONDS:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Final, TextIO
 
 from plyground.arena.ratings import TournamentResult
-from plyground.arena.results import GameRecord, Record
+from plyground.arena.results import GameRecord, WinLossDraw
 
 _GAME_COLUMNS: Final = (
     "game",
@@ -30,7 +30,7 @@ def as_text(text: str) -> str:
     return f"'{text}" if is_risky else text
 
 
-class _Sheet:
+class _CsvWriter:
     def __init__(self, file: TextIO, columns: Iterable[str]) -> None:
         # With all text in quotes, a semicolon in a name cannot start a new cell either.
         self._writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
@@ -44,8 +44,12 @@ class GameSheet:
     """Writes a row for each game that it is called with."""
 
     def __init__(self, file: TextIO, variant: str = "", position: str = "") -> None:
-        """With the game's name, and any position that the match starts from, it reads back."""
-        self._sheet, self._variant, self._position = _Sheet(file, _GAME_COLUMNS), variant, position
+        """`variant` and `position` go in each row, so that the file reads back as games."""
+        self._sheet, self._variant, self._position = (
+            _CsvWriter(file, _GAME_COLUMNS),
+            variant,
+            position,
+        )
 
     def __call__(self, game: GameRecord) -> None:
         self._sheet.add(
@@ -64,8 +68,8 @@ class GameSheet:
 def write_standings(file: TextIO, result: TournamentResult) -> None:
     """A row for each player: its rating, its games, and its points against each opponent."""
     names = [standing.name for standing in result.standings]
-    columns = ("rank", "player", "elo", "margin", *Record._fields)
-    sheet = _Sheet(file, (*columns, *(f"points v {name}" for name in names)))
+    columns = ("rank", "player", "elo", "margin", *WinLossDraw._fields)
+    sheet = _CsvWriter(file, (*columns, *(f"points v {name}" for name in names)))
     for rank, each in enumerate(result.standings, 1):
         records = (result.record(each.name, name) for name in names)
         points = ("" if record is None else record.points for record in records)

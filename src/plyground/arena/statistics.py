@@ -35,8 +35,8 @@ def score_of(elo: float) -> float:
     return (1 + math.tanh(elo / ELO_PER_LOGIT / 2)) / 2
 
 
-class Evidence(NamedTuple):
-    """The share of pairs with each score, and how many independent pairs they count as."""
+class Pentanomial(NamedTuple):
+    """The share of pairs with each of the five scores, and how many independent pairs there are."""
 
     shares: tuple[float, ...]
     pairs: float
@@ -128,11 +128,11 @@ class Sprt:
         """The log-likelihood ratios at which H0 and H1 are accepted."""
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def llr(self, evidence: Evidence) -> float:
+    def llr(self, evidence: Pentanomial) -> float:
         """The log-likelihood ratio of H1 to H0."""
         return evidence.against(score_of(self.elo0)) - evidence.against(score_of(self.elo1))
 
-    def accepted(self, evidence: Evidence) -> Literal["H0", "H1"] | None:
+    def accepted(self, evidence: Pentanomial) -> Literal["H0", "H1"] | None:
         """The hypothesis that the evidence settles on, if it is enough."""
         (lower, upper), llr = self.bounds, self.llr(evidence)
         return "H0" if llr <= lower else "H1" if llr >= upper else None

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground import jobs
+from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
 from plyground.arena.balance import Balance
 from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
-from plyground.arena.contest import Venue
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
-from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
 from plyground.catalog import user_files
 from plyground.catalog.contests import Game, Who, name_of, two_player_board
 from plyground.catalog.game_files import named_game
@@ -48,8 +47,8 @@ def balance(
 
     It plays `games` games, or for `time` seconds. With neither, it stops after a minute or 4,000.
     """
-    venue = Venue(workers, cluster, journal)
-    study = new_study([game], player, games, time, seed, random_plies, max_plies, venue)
+    job = JobOptions(workers, cluster, journal)
+    study = new_study([game], player, games, time, seed, random_plies, max_plies, job)
     for _ in study.play():
         pass
     return study.results()[0]
@@ -63,7 +62,7 @@ def new_study(
     seed: int | None,
     random_plies: int | None,
     max_plies: int,
-    venue: Venue,
+    job: JobOptions,
 ) -> Study:
     """A study of these games that is ready to play."""
     if len(subjects) > MAX_SUBJECTS:
@@ -71,15 +70,15 @@ def new_study(
     plan = StudyPlan(
         [_subject(game, player) for game in subjects],
         whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES),
-        jobs.choose_seed(seed, venue.journal),
+        jobs.choose_seed(seed, job.journal),
         None if random_plies is None else whole("random plies", random_plies, 0, MAX_RANDOM_PLIES),
-        Terms(max_plies=whole("max plies", max_plies, 1, MOST_PLIES)),
+        GameLimits(max_plies=whole("max plies", max_plies, 1, MOST_PLIES)),
     )
-    if venue.workers is None and venue.cluster is None:
+    if job.workers is None and job.cluster is None:
         threads = max(subject.entrant.threads for subject in plan.subjects)
-        venue = venue._replace(workers=max(1, available_cores() // threads))
+        job = job._replace(workers=max(1, available_cores() // threads))
     usual = DEFAULT_SECONDS if games is None else math.inf
-    return Study(plan, venue, usual if seconds is None else positive("time", seconds))
+    return Study(plan, job, usual if seconds is None else positive("time", seconds))
 
 
 def varied(game: str, setting: str) -> list[str]:

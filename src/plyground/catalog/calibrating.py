@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, Unpack
 
-from plyground.arena.calibration import Spacing, Survey, steps_of
+from plyground.arena.calibration import EffortMatches, Spacing, steps_of
 from plyground.arena.contest import Contest
 from plyground.arena.results import MatchResult
 from plyground.catalog import ladders
@@ -30,7 +30,7 @@ class Calibration:
             None if step is None else positive("step", step, _MOST_ELO),
         )
         spread = float(f"{measure_spread(self._start):.{_SPREAD_DIGITS}g}")
-        self._survey = Survey(spread, whole("nodes", nodes, _FEWEST_NODES, 2**MAX_EFFORT))
+        self._matches = EffortMatches(spread, whole("nodes", nodes, _FEWEST_NODES, 2**MAX_EFFORT))
 
     @functools.cached_property
     def current(self) -> Ladder:
@@ -39,11 +39,11 @@ class Calibration:
 
     def contest(self, games: int, *, check: bool, **options: Unpack[Options]) -> Contest:
         """The matches that fit a new ladder, or that check the current one."""
-        pairings = steps_of(self.current) if check else self._survey.pairings
-        shares = () if check else self._survey.shares
+        pairings = steps_of(self.current) if check else self._matches.pairings
+        shares = () if check else self._matches.shares
         return new_contest(self._board, pairings, games, None, options, shares)
 
     def fit(self, results: Sequence[MatchResult], path: Path | None) -> tuple[Ladder, Path]:
         """The new ladder, and the file that now holds it."""
-        ladder = self._survey.fit(results, self._spacing)
+        ladder = self._matches.fit(results, self._spacing)
         return ladder, ladders.save_ladder(self._start, self._game, ladder, path)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, TypeAlias, TypedDict, Unpack
 
 from plyground import jobs
-from plyground.arena.contest import Contest, Plan, Venue
+from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
+from plyground.arena.contest import Contest, Plan
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
 from plyground.arena.ratings import TournamentResult, rate
 from plyground.arena.results import GameRecord, MatchResult
 from plyground.arena.statistics import Sprt
-from plyground.arena.terms import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, Terms
 from plyground.catalog.games import new_game
 from plyground.catalog.players import for_board, parse_value, split_name
 from plyground.catalog.position_files import OpeningSource, read_openings
@@ -196,17 +196,17 @@ def new_contest(
         seed,
         _openings(board, options, seed, (games + 1) // 2),
         None if plies is None else whole("random plies", plies, 0, MAX_RANDOM_PLIES),
-        _terms(options),
+        _limits(options),
         sprt,
         shares,
     )
-    venue = Venue(options.get("workers"), options.get("cluster"), options.get("journal"))
-    return Contest(plan, venue)
+    job = JobOptions(options.get("workers"), options.get("cluster"), options.get("journal"))
+    return Contest(plan, job)
 
 
-def _terms(options: Options) -> Terms:
+def _limits(options: Options) -> GameLimits:
     timeout, margin = options.get("timeout"), options.get("time_margin")
-    return Terms(
+    return GameLimits(
         _clock(options.get("clock"), options.get("increment")),
         None if timeout is None else positive("timeout", timeout, MAX_SECONDS),
         whole("max plies", options.get("max_plies", DEFAULT_MAX_PLIES), 1, MOST_PLIES),

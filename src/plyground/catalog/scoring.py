@@ -4,10 +4,9 @@ from functools import partial
 from typing import Any
 
 from plyground import jobs
-from plyground.arena.contest import Venue
+from plyground.arena import MAX_GAMES, JobOptions
 from plyground.arena.entrant import Entrant
 from plyground.arena.solo import UNCAPPED, PlainGame, Score, Series
-from plyground.arena.terms import MAX_GAMES
 from plyground.catalog.contests import DEFAULT_GAMES, Game, Who, board_of, name_of
 from plyground.catalog.players import for_board
 from plyground.game import InputError, traits
@@ -33,8 +32,8 @@ def score(
 
     A game that reaches `max_moves` is stopped, and is counted in the result's `capped`.
     """
-    venue = Venue(workers, cluster, journal)
-    series = new_series(game, player, games, venue, seed=seed, dealer=dealer, max_moves=max_moves)
+    job = JobOptions(workers, cluster, journal)
+    series = new_series(game, player, games, job, seed=seed, dealer=dealer, max_moves=max_moves)
     for _ in series.play():
         pass
     return series.score
@@ -44,7 +43,7 @@ def new_series(
     game: Game,
     who: Who,
     games: int,
-    venue: Venue,
+    job: JobOptions,
     *,
     seed: int | None,
     dealer: str | None,
@@ -66,6 +65,6 @@ def new_series(
         Entrant.of(name_of(who), player),
         partial(new_game, **options),
         whole("games", games, 1, MAX_GAMES),
-        Score(jobs.choose_seed(seed, venue.journal), cap),
-        venue,
+        Score(jobs.choose_seed(seed, job.journal), cap),
+        job,
     )

@@ -11,8 +11,8 @@ from typing import Annotated, Final
 import typer
 
 from plyground.cli import commands
-from plyground.cli.failures import explain
-from plyground.cli.option_groups import flattened
+from plyground.cli.errors import explain
+from plyground.cli.options import flattened
 
 _INTERRUPTED: Final = 130
 _COMMANDS: Final = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))

@@ -13,8 +13,8 @@ from plyground.game.presentation import last_throw, step_of
 from plyground.play.session import Session
 
 _FELT, _WOOD, _SLATE = "#1f7a4d", "#9a6b3a", "#30343b"
-_GROUNDS: Final = {"rack": "#1d4fa8"} | dict.fromkeys(("chequered", "men", "stones"), _WOOD)
-_PAINTS: Final = {
+_BACKGROUNDS: Final = {"rack": "#1d4fa8"} | dict.fromkeys(("chequered", "men", "stones"), _WOOD)
+_SIDE_COLOURS: Final = {
     "black": "#000000",
     "white": "#ffffff",
     "red": "#ff6b57",
@@ -41,7 +41,7 @@ class BoardView:
             is_lettered = "".join(seat.side for seat in session.seats) == Symbols().sides
             self._symbols = Symbols(Symbols().sides if is_lettered else 2 * _DISC, _EMPTY, "  ")
         is_bright = "black" not in presentation.colours and presentation.style != "rack"
-        self._ground = _SLATE if is_bright else _GROUNDS.get(presentation.style, _FELT)
+        self._background = _SLATE if is_bright else _BACKGROUNDS.get(presentation.style, _FELT)
         # Rich takes longer over a board than a level does over its move, so each piece is kept.
         self._styled = functools.cache(self._style)
 
@@ -111,8 +111,8 @@ class BoardView:
             return self._styled(text, "dim")
         style = _INKS.get(ink.role, _FAINT)
         if ink.side is not None:
-            style = f"bold {_PAINTS[self._presentation.colours[ink.side]]}"
-        return self._styled(text, f"{style} on {_LAST_MOVE if ink.is_last else self._ground}")
+            style = f"bold {_SIDE_COLOURS[self._presentation.colours[ink.side]]}"
+        return self._styled(text, f"{style} on {_LAST_MOVE if ink.is_last else self._background}")
 
     def _style(self, text: str, style: str) -> str:
         if self._console.color_system is None:

@@ -67,7 +67,7 @@ def play(
 
 
 def _play_on(contest: Contest, write: _Writer | None, advance: Callable[[int], None]) -> bool:
-    """False if Ctrl-C came after some games, whose files are then kept."""
+    """Play the games. False if Ctrl-C came after some, whose files are then kept."""
     with contextlib.closing(contest.play(write)) as steps:
         try:
             for count in steps:
@@ -81,7 +81,7 @@ def _play_on(contest: Contest, write: _Writer | None, advance: Callable[[int], N
 
 @contextlib.contextmanager
 def ending_as_on_ctrl_c() -> Iterator[None]:
-    """`kill`, `timeout` and a closed terminal should cost no games. `nohup` has its way."""
+    """Treat `kill`, `timeout` and a closed terminal as Ctrl-C, unless `nohup` ignores them."""
     signals = (signal.SIGTERM, signal.SIGHUP)
     deadly = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
 

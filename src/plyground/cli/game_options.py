@@ -60,7 +60,7 @@ class Start(NamedTuple):
 
     @property
     def is_given(self) -> bool:
-        """Whether any of them is."""
+        """Whether any of the options is given."""
         return self != Start()
 
     def read(self, game: str, seed: int | None = None) -> tuple["Record | None", plyground.Board]:
@@ -94,7 +94,7 @@ class Start(NamedTuple):
         return board
 
     def _typed(self, game: str) -> tuple["Record | None", plyground.Board]:
-        """What a program puts on the clipboard may be PGN."""
+        """Read --position and --moves, either of which may be PGN from a program's clipboard."""
         text = self.moves if self.position is None else self.position
         if not _PASTED_PGN.search(text):
             return None, plyground.new_game(game, position=self.position, moves=self.moves)
@@ -107,7 +107,7 @@ class Start(NamedTuple):
         return record, board
 
     def board(self, game: str) -> plyground.Board:
-        """The board alone."""
+        """The board that the options describe."""
         return self.read(game)[1]
 
 
@@ -132,7 +132,10 @@ def output_to(path: Path | None, force: bool) -> Iterator[TextIO]:
 def saving(
     path: Path, models: Sequence["Record"], force: bool
 ) -> Iterator[Callable[["Record"], None]]:
-    """Takes games like these one by one, for a file in the format that its ending names."""
+    """Open a file in the format that its ending names, and give a function that adds a game.
+
+    `models` are like the games that will come, and are checked against the format at once.
+    """
     from plyground.catalog import game_files
 
     kind = game_files.format_for(path.suffix, models[0])
@@ -163,7 +166,7 @@ class BadGames:
         self.count = 0
 
     def report(self, error: Exception) -> None:
-        """Name one on standard error."""
+        """Name a bad game on standard error."""
         self.count += 1
         print(f"plyground: {error}", file=sys.stderr)
 
@@ -180,6 +183,6 @@ class BadGames:
             raise typer.Exit(2)
 
     def set_status(self) -> None:
-        """End with status 1 if there was any."""
+        """Exit with status 1 if any game was bad."""
         if self.count:
             raise typer.Exit(1)

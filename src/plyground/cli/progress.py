@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_LINES: Final = 60
 def progress(
     title: str, total: int, detail: Callable[[], str] = str
 ) -> Iterator[Callable[..., None]]:
-    """Gives `advance(steps=1)`. `detail` is asked several times a second, from another thread."""
+    """Show progress, and give `advance(steps=1)`. Another thread calls `detail` now and then."""
     if not sys.stderr.isatty():
         with _in_lines(title, total, detail) as advance:
             yield advance

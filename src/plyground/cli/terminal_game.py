@@ -9,7 +9,7 @@ from rich.console import Console
 
 from plyground.cli import options
 from plyground.cli.board_view import BoardView
-from plyground.cli.game_keeper import GameKeeper
+from plyground.cli.game_saver import GameSaver
 from plyground.play.commands import describe_ending, describe_place, respond
 from plyground.play.session import Session, Turn
 from plyground.play.wording import describe_turn
@@ -23,8 +23,8 @@ from plyground.search.results import SearchInterrupted
 class TerminalGame:
     """Shows the board, asks people for their moves, and lets the other players make theirs."""
 
-    def __init__(self, session: Session, keeper: GameKeeper, game: str, *, as_json: bool) -> None:
-        self._session, self._keeper = session, keeper
+    def __init__(self, session: Session, saver: GameSaver, game: str, *, as_json: bool) -> None:
+        self._session, self._saver = session, saver
         self._command, self._as_json = shlex.join(["plyground", "play", game]), as_json
         self._has_person = any(seat.is_human for seat in session.seats)
         self._adaptive = [
@@ -69,15 +69,15 @@ class TerminalGame:
         try:
             view.show()
             while (session.board.legal_actions or session.is_paused) and self._take_turn():
-                self._keep(in_history=self._has_person)
+                self._autosave(in_history=self._has_person)
                 view.show()
         finally:
-            self._say_goodbye()
+            self._finish()
 
-    def _keep(self, *, in_history: bool) -> None:
-        """Looking through a loaded game does not make it one to resume."""
+    def _autosave(self, *, in_history: bool) -> None:
+        """Save the game. One that was only looked through does not go into the history."""
         self._has_moved |= not self._session.is_paused
-        self._keeper.keep(self._session.record, in_history=in_history and self._has_moved)
+        self._saver.autosave(self._session.record, in_history=in_history and self._has_moved)
 
     def _take_turn(self) -> bool:
         if self._session.waits_for_a_person:
@@ -120,7 +120,7 @@ class TerminalGame:
             if not sys.stdin.isatty():
                 self._console.print()
             try:
-                reply = respond(self._session, line, self._keeper.commands)
+                reply = respond(self._session, line, self._saver.commands)
             except SearchInterrupted as interruption:
                 self._console.print(f"Hint: {interruption.analysis.best}.")
                 continue
@@ -129,11 +129,11 @@ class TerminalGame:
             if reply.quits or reply.board_changed:
                 return reply.board_changed
 
-    def _say_goodbye(self) -> None:
+    def _finish(self) -> None:
         board = self._session.board
         outcome, moves = board.outcome(), " ".join(map(str, board.moves))
-        self._keep(in_history=self._has_person or outcome is None)
-        place = self._keeper.place
+        self._autosave(in_history=self._has_person or outcome is None)
+        place = self._saver.place
         is_given_up = self._has_moved and self._session.record.result is not None
         if outcome is not None or is_given_up:
             # A resignation has just been told.
@@ -144,7 +144,7 @@ class TerminalGame:
             for opponent in self._adaptive:
                 self._console.print(f"Next game it plays at {opponent.standing()}.")
             if place and len(self._session.seats) > 1:
-                self._console.print("To review it: plyground review", self._keeper.arguments)
+                self._console.print("To review it: plyground review", self._saver.arguments)
         elif place and self._session.record.result is None:
             seats = shlex.join(seat.name for seat in self._session.seats)
             self._console.print(f"\nTo resume: {self._command} {seats} --resume")

@@ -1,4 +1,4 @@
-"""Elements of SVG and HTML. Text is always escaped, so that a user's words stay words."""
+"""Elements of SVG and HTML, and tables. Text in an element is always escaped."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ def element(tag: str, /, *children: object, **attributes: object) -> Markup:
 
 
 def table(rows: Iterable[Sequence[object]], aligned: str = "<", *, headed: bool = True) -> Markup:
-    """`aligned` has < or > for each column, and its last stands for all the rest."""
+    """A table of HTML. `aligned` has < or > for each column, and its last stands for the rest."""
 
     def row(tag: str, cells: Sequence[object]) -> Markup:
         sides = (
@@ -66,3 +66,11 @@ def figure(caption: str, drawing: Markup) -> Markup:
 def report(title: str, *parts: Markup) -> Markup:
     """What a notebook shows for a result."""
     return element("div", element("p", element("strong", title)), *parts)
+
+
+def text_table(rows: Sequence[Sequence[str]], aligned: Sequence[str] = "<>") -> list[str]:
+    """The lines of a table in plain text. `aligned` is as for `table`."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = [*aligned, *[aligned[-1]] * len(widths)]
+    specs = [f"{side}{width}" for side, width in zip(sides, widths, strict=False)]
+    return ["  ".join(map(format, row, specs)).rstrip() for row in rows]

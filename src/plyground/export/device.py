@@ -52,7 +52,10 @@ class _MirroredStore(MemoryStore):
 
 
 class Device:
-    """An exchange is one request with all its replies. An AI thinks only while it is watched."""
+    """The app's host in the browser's worker. An AI thinks only while its game is watched.
+
+    An exchange is one request with all its replies.
+    """
 
     def __init__(self, rows: str, worker: Worker) -> None:
         self._worker = worker

@@ -1,21 +1,45 @@
-"""The last steps of an export, which need the app's own Python. They run in it, under Node.js."""
+"""The engine's archives, and the last steps of an export.
+
+Those steps need the app's own Python, so `finish` runs in it, under Node.js.
+"""
 
 import importlib.util
+import io
 import json
 import marshal
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
-from plyground.export.archives import Files, unzipped, zipped
 from plyground.export.contents import installed_app
 from plyground.play.app import MemoryStore, Request
 
+Files = dict[str, bytes]
+
+_COMPRESSED_ALREADY: Final = (".npz", ".gz", ".xz")
 # A user's rules are loaded from their text.
 RULES_FOLDER: Final = "rules"
 
 _UNCHANGING: Final = ("api/catalog", "api/solo")
 # The flags, time and size in the header of a .pyc file, which mean nothing without a source.
 _NO_SOURCE: Final = bytes(12)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip whose bytes depend only on the files, so that an update skips an unchanged one."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name in sorted(files):
+            is_dense = name.endswith(_COMPRESSED_ALREADY)
+            method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), files[name], method)
+    return content.getvalue()
+
+
+def unzipped(content: bytes) -> Files:
+    """The files of an archive."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {each.filename: archive.read(each) for each in archive.filelist if not each.is_dir()}
 
 
 def finish(engine: str) -> None:

@@ -13,9 +13,8 @@ import sgfmill
 import plyground
 from plyground.catalog import ladders, user_files
 from plyground.export import contents as contents_file
-from plyground.export.archives import Files, unzipped
 from plyground.export.contents import Contents
-from plyground.export.finishing import RULES_FOLDER
+from plyground.export.finishing import RULES_FOLDER, Files, unzipped
 from plyground.export.folder import files_in
 from plyground.folders import data_folder
 from plyground.native import wasm

@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final
 
-from plyground.export import downloads, packing, rehearsal
-from plyground.export.archives import Files, zipped
+from plyground.export import kernels, packing, tools
 from plyground.export.contents import Contents
+from plyground.export.finishing import Files, zipped
 from plyground.export.folder import LIST_OF_FILES, SERVICE_WORKER, files_in, files_of_ours, publish
 from plyground.export.packing import PACKAGE
-from plyground.export.tools import check_tools, run_in_app
+from plyground.folders import write_atomically
 from plyground.game import InputError
 from plyground.native import compiling_is_on
 from plyground.native.wasm import ERROR_SUFFIX
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 class Export:
-    """Making one checks all that can be checked quickly."""
+    """One export of the app. Making it checks all that can be checked quickly."""
 
     def __init__(self, folder: Path, contents: Contents) -> None:
         if not (contents.own or contents.shipped):
@@ -45,20 +45,20 @@ class Export:
         if not compiling_is_on():
             raise InputError("an export has to compile; unset PLYGROUND_NO_COMPILE")
         files_of_ours(folder)
-        check_tools()
+        tools.check_tools()
         self._folder, self._contents = folder, contents
-        self._games = rehearsal.games_to_compile(contents)
+        self._games = kernels.games_to_compile(contents)
         self.steps = len(self._games) + 2
 
     def write(self, advance: Callable[[], None] = lambda: None) -> int:
         """Write the app, and return its size in bytes. `advance` is called after each step."""
-        pyodide, numpy = map(downloads.fetch, (downloads.PYODIDE, downloads.NUMPY))
+        pyodide, numpy = map(tools.fetch, (tools.PYODIDE, tools.NUMPY))
         advance()
-        kernels = rehearsal.compile_kernels(self._contents, self._games, advance)
-        for reason in {kernels[name] for name in kernels if name.endswith(ERROR_SUFFIX)}:
+        code = kernels.compile_kernels(self._contents, self._games, advance)
+        for reason in {code[name] for name in code if name.endswith(ERROR_SUFFIX)}:
             log.warning("Some rules will run as plain Python, much slower: %s", reason.decode())
         with tempfile.TemporaryDirectory() as place:
-            draft, application = Path(place), packing.application(self._contents, kernels)
+            draft, application = Path(place), packing.application(self._contents, code)
             with _writing_to(draft.parent):
                 _copy_pages(draft)
                 _write_engine(draft, pyodide, numpy, application)
@@ -71,7 +71,7 @@ class Export:
 
 @contextlib.contextmanager
 def _writing_to(folder: Path) -> Iterator[None]:
-    """A full disk's error names no file, or else the one that was being read."""
+    """Name this folder in a full disk's error, which names no file or the one being read."""
     try:
         yield
     except OSError as error:
@@ -106,19 +106,16 @@ def _write_engine(draft: Path, pyodide: Path, numpy: Path, application: Files) -
     kept = {name: _bytecode_of(source) for name, source in libraries.items()}
     for name, source in libraries.items():
         (engine / name).write_bytes(kept[name].read_bytes() if kept[name].exists() else source)
-    run_in_app(draft, "from plyground.export.finishing import finish; finish('/app/engine')")
+    tools.run_in_app(draft, "from plyground.export.finishing import finish; finish('/app/engine')")
     for name in libraries:
         # A cache that is full costs the next export some time, and this one nothing.
-        with (
-            contextlib.suppress(OSError),
-            tempfile.TemporaryDirectory(dir=kept[name].parent) as place,
-        ):
-            Path(shutil.copy(engine / name, place)).replace(kept[name])
+        with contextlib.suppress(OSError):
+            write_atomically(kept[name], [(engine / name).read_bytes()])
 
 
 def _bytecode_of(archive: bytes) -> Path:
-    digest = hashlib.sha256(downloads.PYODIDE.sha256.encode() + archive).hexdigest()
-    return downloads.folder() / f"bytecode-{digest}.zip"
+    digest = hashlib.sha256(tools.PYODIDE.sha256.encode() + archive).hexdigest()
+    return tools.download_folder() / f"bytecode-{digest}.zip"
 
 
 def write_service_worker(app: Path) -> int:

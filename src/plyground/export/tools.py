@@ -1,12 +1,19 @@
-"""The outside programs that an export takes."""
+"""The outside programs that an export runs, and the downloads of Pyodide and its NumPy.
 
+Those come by npm and pip, which know the user's registries and proxies.
+"""
+
+import hashlib
 import importlib.util
 import shutil
 import subprocess
+import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
+from plyground.folders import cache_folder
 from plyground.game import InputError
 
 _PROGRAMS: Final = ("node", "npm")
@@ -44,11 +51,11 @@ def run_tool(failure: str, command: Sequence[str], folder: Path, typed: str = ""
     except subprocess.TimeoutExpired as error:
         raise InputError(f"{failure}: no answer in {_TIMEOUT_SECONDS} s") from error
     if done.returncode:
-        raise InputError(f"{failure}: {_last_words(done.stderr) or f'status {done.returncode}'}")
+        raise InputError(f"{failure}: {_cause(done.stderr) or f'status {done.returncode}'}")
     return done.stdout
 
 
-def _last_words(errors: str) -> str:
+def _cause(errors: str) -> str:
     # npm starts with the cause and ends with advice. pip and Python end with the cause.
     lines = errors.strip().splitlines()
     causes = [line for line in lines if line.startswith(("npm error", "npm ERR!"))]
@@ -58,3 +65,56 @@ def _last_words(errors: str) -> str:
 def run_in_app(app: Path, code: str) -> str:
     """What Python code prints in an app's engine, under Node.js. It finds the app in `/app`."""
     return run_tool("the exported engine fails", ["node", str(_UNDER_NODE)], app, code)
+
+
+class Download(NamedTuple):
+    """One file of a registry."""
+
+    title: str
+    command: tuple[str, ...]  # leaves the file in the current folder
+    file_name: str
+    sha256: str
+
+
+PYODIDE_VERSION: Final = "314.0.8"
+_PYTHON, _PLATFORM, _NUMPY_VERSION = "314", "pyemscripten_2026_0_wasm32", "2.6.0"
+
+PYODIDE: Final = Download(
+    f"Pyodide {PYODIDE_VERSION}",
+    ("npm", "pack", "--ignore-scripts", "--loglevel=error", f"pyodide@{PYODIDE_VERSION}"),
+    f"pyodide-{PYODIDE_VERSION}.tgz",
+    "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
+)
+NUMPY: Final = Download(
+    f"NumPy {_NUMPY_VERSION}",
+    (
+        *(sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--no-deps"),
+        *("--only-binary=:all:", f"--platform={_PLATFORM}", f"--python-version={_PYTHON}"),
+        f"numpy=={_NUMPY_VERSION}",
+    ),
+    f"numpy-{_NUMPY_VERSION}-cp{_PYTHON}-cp{_PYTHON}-{_PLATFORM}.whl",
+    "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+)
+
+
+def download_folder() -> Path:
+    """Where an export keeps what the next one can use."""
+    place = cache_folder() / "export"
+    place.mkdir(parents=True, exist_ok=True)
+    return place
+
+
+def fetch(download: Download) -> Path:
+    """The file, with the right checksum. It is downloaded only once."""
+    kept = download_folder() / download.file_name
+    if not _has_checksum(kept, download):
+        with tempfile.TemporaryDirectory(dir=kept.parent) as place:
+            run_tool(f"{download.title} cannot be downloaded", download.command, Path(place))
+            if not _has_checksum(fresh := Path(place, download.file_name), download):
+                raise InputError(f"the download of {download.title} has the wrong checksum")
+            fresh.replace(kept)
+    return kept
+
+
+def _has_checksum(path: Path, download: Download) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == download.sha256

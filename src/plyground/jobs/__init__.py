@@ -8,9 +8,8 @@ where `play(number)` takes its randomness from `seed_for(seed, number)`.
 """
 
 from plyground.jobs.errors import JobError
-from plyground.jobs.journal import Journal, open_journal
+from plyground.jobs.journal import Journal, choose_seed, open_journal
 from plyground.jobs.schedule import run
-from plyground.jobs.seeds import choose_seed
 from plyground.jobs.worker import Fault, watch
 from plyground.players.randomness import seed_for
 

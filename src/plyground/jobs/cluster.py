@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from plyground.game.errors import quoted
-from plyground.jobs import cluster_host, parcel
+from plyground.jobs import bundle, cluster_host
 from plyground.jobs.errors import JobError
 from plyground.jobs.worker import WATCH_INTERVAL, Perform
 from plyground.native import compiling_is_on
@@ -28,25 +28,25 @@ log = logging.getLogger(__name__)
 
 
 def _dasks_logs() -> list[logging.Logger]:
-    """All of them, since a filter does not pass from a log to those below it."""
+    """All of Dask's loggers, since a filter does not pass from one to those below it."""
     names = list(logging.root.manager.loggerDict)
     return [logging.getLogger(name) for name in names if name.partition(".")[0] == "distributed"]
 
 
 def _has_no_traceback(entry: logging.LogRecord) -> bool:
-    """Dask logs one for a lost scheduler, which is reported here in a line."""
+    """A log filter. Dask logs a traceback for a lost scheduler, which we report in a line."""
     return entry.exc_info is None
 
 
 class ClusterPool:
-    """The workers of the scheduler at an address. Dask repeats the tasks of one that is lost."""
+    """A pool on the Dask scheduler at an address. Dask repeats the tasks of a lost worker."""
 
     def __init__(self, perform: Perform, address: str, limit: int | None) -> None:
         try:
             import distributed
         except ImportError:
             raise JobError('a cluster needs Dask: in the clone, pip install ".[cluster]"') from None
-        self._parcel = parcel.pack((perform, compiling_is_on()))
+        self._bundle = bundle.pack((perform, compiling_is_on()))
         try:
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
@@ -83,8 +83,8 @@ class ClusterPool:
             number, task = self._under_way.pop(future)
             answer = future.result()
         if answer is None:
-            # The parcel may be large, so it goes only where it is missed.
-            self._send(number, task, self._parcel)
+            # The bundle may be large, so it goes only where it is missed.
+            self._send(number, task, self._bundle)
             return []
         return [(number, pickle.loads(answer))]
 
@@ -93,13 +93,13 @@ class ClusterPool:
         with contextlib.suppress(Exception):
             if self._client.status == "running":
                 self._client.cancel(list(self._under_way))
-                self._client.run(cluster_host.dismiss, self._job)
+                self._client.run(cluster_host.end_job, self._job)
         self._client.close()
         for each in _dasks_logs():
             each.removeFilter(_has_no_traceback)
 
-    def _send(self, number: int, task: bytes, packed: parcel.Parcel | None) -> None:
-        call = functools.partial(cluster_host.attend, self._job, packed, task)
+    def _send(self, number: int, task: bytes, packed: bundle.Bundle | None) -> None:
+        call = functools.partial(cluster_host.run_task, self._job, packed, task)
         with self._reporting_a_loss(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             future = self._client.submit(call, key=next(self._keys))

@@ -27,11 +27,11 @@ class Failure(NamedTuple):
         """Pack an error. One that cannot travel is replaced by its description."""
         trace, place = "".join(traceback.format_exception(error)), users_line(error)
         try:
-            twin = pickle.loads(pickle.dumps(error))
+            copy = pickle.loads(pickle.dumps(error))
         except Exception:
-            twin = None
-        if not isinstance(twin, Exception):
-            twin = JobError(f"{type(error).__name__}: {error}")
+            copy = None
+        if not isinstance(copy, Exception):
+            copy = JobError(f"{type(error).__name__}: {error}")
         if place:
-            twin.add_note(f"It was raised in {place}.")
-        return cls(twin, trace)
+            copy.add_note(f"It was raised in {place}.")
+        return cls(copy, trace)

@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import re
+import secrets
 import time
 import zlib
 from collections.abc import Mapping
@@ -15,7 +16,9 @@ from typing import Any, BinaryIO, Final, Self, TypeAlias
 
 from plyground.game.errors import quoted
 from plyground.jobs.errors import JobError
+from plyground.players.randomness import MAX_SEED
 from plyground.records.writing import NamedFile
+from plyground.validation import whole
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -28,6 +31,8 @@ _SECONDS_BETWEEN_SYNCS: Final = 5.0
 _DIGEST: Final = re.compile(r"\b[0-9a-f]{12}\Z")
 
 log = logging.getLogger(__name__)
+# Short enough to read out and type again.
+_FRESH_SEEDS: Final = 10**9
 
 
 class Journal:
@@ -166,3 +171,10 @@ def _without_digest(setting: object) -> object:
 
 def _check(number: int, text: str) -> int:
     return zlib.crc32(f"{number} {text}".encode())
+
+
+def choose_seed(seed: int | None, journal: StrPath | None = None) -> int:
+    """The given seed; else the setting `seed` of the journal to resume; else a fresh one."""
+    if seed is None and journal is not None:
+        seed = stored_settings(journal).get("seed")
+    return secrets.randbelow(_FRESH_SEEDS) if seed is None else whole("seed", seed, 0, MAX_SEED)

@@ -1,15 +1,15 @@
-"""Hands out a job's tasks, and gives back their results in order."""
+"""`run`, which hands a job's tasks to a pool of workers and gives back their results in order."""
 
 import contextlib
 import functools
 import itertools
 from collections.abc import Callable, Generator, Iterable
-from typing import Any, Final, TypeVar
+from multiprocessing.connection import wait
+from typing import Any, Final, Protocol, TypeVar
 
 from plyground.jobs.errors import Failure, JobError, WorkerError
 from plyground.jobs.journal import Journal
-from plyground.jobs.pools import InProcess, LocalPool, Pool
-from plyground.jobs.worker import Fault, Perform
+from plyground.jobs.worker import WATCH_INTERVAL, Fault, Perform, Worker
 from plyground.search.threads import MAX_THREADS, available_cores
 from plyground.validation import whole
 
@@ -18,6 +18,67 @@ Result = TypeVar("Result")
 
 # How far a worker may run ahead of a slow task. It bounds the results that wait in memory.
 _LEAD_PER_WORKER: Final = 128
+
+
+class Pool(Protocol):
+    """Takes numbered tasks, and gives their answers in any order."""
+
+    @property
+    def size(self) -> int:
+        """How many tasks it should hold at once."""
+
+    def submit(self, number: int, task: Any) -> None:
+        """Begin a task."""
+
+    def collect(self) -> list[tuple[int, Any]]:
+        """The answers that have come, after a short wait for one."""
+
+    def close(self) -> None:
+        """Drop whatever is under way."""
+
+
+class LocalPool:
+    """Workers on this machine. Each starts only when there is a task for it."""
+
+    def __init__(self, perform: Perform, size: int) -> None:
+        self.size, self._perform = size, perform
+        self._idle: list[Worker] = []
+        self._busy: dict[int, Worker] = {}
+
+    def submit(self, number: int, task: Any) -> None:
+        self._busy[number] = self._idle.pop() if self._idle else Worker(self._perform)
+        self._busy[number].begin(task)
+
+    def collect(self) -> list[tuple[int, Any]]:
+        wait([worker.fileno() for worker in self._busy.values()], WATCH_INTERVAL)
+        answers = []
+        for number, worker in list(self._busy.items()):
+            if answer := worker.answer():
+                answers.append((number, answer[0]))
+                self._idle.append(self._busy.pop(number))
+        return answers
+
+    def close(self) -> None:
+        for worker in (*self._idle, *self._busy.values()):
+            worker.close()
+
+
+class InProcessPool:
+    """Runs tasks in this process, as for a debugger. Nothing guards against a hang or a crash."""
+
+    size = 1
+
+    def __init__(self, perform: Perform) -> None:
+        self._perform = perform
+
+    def submit(self, number: int, task: Any) -> None:
+        self._number, self._task = number, task
+
+    def collect(self) -> list[tuple[int, Any]]:
+        return [(self._number, self._perform(self._task, []))]
+
+    def close(self) -> None:
+        """There is nothing to end."""
 
 
 def run(
@@ -62,7 +123,7 @@ def _pool(perform: Perform, workers: int | None, cluster: str | None) -> Pool:
         from plyground.jobs.cluster import ClusterPool
 
         return ClusterPool(perform, cluster, count)
-    return InProcess(perform) if count == 0 else LocalPool(perform, count or available_cores())
+    return InProcessPool(perform) if count == 0 else LocalPool(perform, count or available_cores())
 
 
 def _in_order(

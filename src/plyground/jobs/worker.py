@@ -40,8 +40,8 @@ class Fault(NamedTuple):
 Perform: TypeAlias = Callable[[Any, list[Fault]], Any]
 
 
-class _Slate:
-    """Memory that a worker shares with its caller: a deadline and a note."""
+class _Watchdog:
+    """A deadline and a note, in memory that a worker shares with its caller."""
 
     def __init__(self) -> None:
         self._note = mmap.mmap(-1, _NOTE_BYTES)
@@ -64,13 +64,13 @@ class _Slate:
         return pickle.loads(self._note[:length]) if length else None
 
 
-_own_slate: _Slate | None = None
+_own_watchdog: _Watchdog | None = None
 
 
 def watch(note: object = None, seconds: float = math.inf) -> None:
-    """Within a task: should it crash, or not call again in time, `rescue` is given this note."""
-    if _own_slate is not None:
-        _own_slate.write(note, seconds)
+    """Set a task's watchdog. If it crashes or is late to call again, `rescue` gets the note."""
+    if _own_watchdog is not None:
+        _own_watchdog.write(note, seconds)
 
 
 class Worker:
@@ -79,7 +79,7 @@ class Worker:
     def __init__(self, perform: Perform, *, idle_seconds: float | None = None) -> None:
         """The process starts with the first task, and leaves after `idle_seconds` without one."""
         self._perform, self._idle_seconds = perform, idle_seconds
-        self._slate = _Slate()
+        self._watchdog = _Watchdog()
         self._pid: int | None = None
 
     def fileno(self) -> int:
@@ -97,11 +97,11 @@ class Worker:
         if self._connection.poll(wait):
             with contextlib.suppress(EOFError, OSError):
                 return (self._connection.recv(),)
-        elif not self._slate.is_overdue:
+        elif not self._watchdog.is_overdue:
             return None
-        # The task may have moved on at the last moment, so read the slate once it cannot change.
+        # The task may have moved on at the last moment, so read the watchdog once it cannot change.
         status = self.close()
-        note, is_late = self._slate.note, self._slate.is_overdue and status == -signal.SIGKILL
+        note, is_late = self._watchdog.note, self._watchdog.is_overdue and status == -signal.SIGKILL
         if not is_late and (-status in _OUTSIDE_SIGNALS or note is None):
             self._kills += 1
             if self._kills < _MAX_KILLS:
@@ -129,7 +129,7 @@ class Worker:
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
     def _send(self) -> None:
-        self._slate.write()
+        self._watchdog.write()
         if self._pid is None:
             self._fork()
         # If the process has died, `answer` finds out.
@@ -151,8 +151,8 @@ class Worker:
         theirs.close()
 
     def _serve(self, connection: Connection) -> None:
-        global _own_slate
-        _own_slate = self._slate
+        global _own_watchdog
+        _own_watchdog = self._watchdog
         while connection.poll(self._idle_seconds):
             try:
                 answer = pickle.dumps(self._perform(*connection.recv()))
@@ -164,7 +164,7 @@ class Worker:
 
 
 def _detach(caller: int) -> None:
-    """Leave Ctrl-C, standard input and standard output to the caller, and never outlive it."""
+    """Leave Ctrl-C, standard input and standard output to the caller, and exit when it does."""
     # Not a session of its own, to which Linux would give a full share of the CPU despite `nice`.
     os.setpgid(0, 0)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
@@ -174,10 +174,10 @@ def _detach(caller: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, errors="replace", closefd=False)
-    threading.Thread(target=_follow, args=(caller,), daemon=True).start()
+    threading.Thread(target=_exit_with, args=(caller,), daemon=True).start()
 
 
-def _follow(caller: int) -> None:
+def _exit_with(caller: int) -> None:
     while os.getppid() == caller:
         time.sleep(WATCH_INTERVAL)
     os.killpg(0, signal.SIGKILL)

@@ -15,7 +15,10 @@ _TOO_MANY: Final = -1
 
 
 def quickest_copy(board: Board) -> Board:
-    """A copy. A user's rules stay plain, since only a search can fall back from compiled code."""
+    """A copy of the board, compiled for a shipped game.
+
+    A user's rules stay plain, since only a search can fall back from compiled code.
+    """
     if not compiling_is_on() or is_users(type(board.state).__module__):
         return board.copy()
     return _CompiledBoard(board.states[0], board.moves)

@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from plyground import catalog, players
-from plyground.arena.terms import DEFAULT_MAX_PLIES, MOST_PLIES
+from plyground.arena import DEFAULT_MAX_PLIES, MOST_PLIES
 from plyground.game import CHANCE, Board, IllegalMoveError, InputError, Move, traits
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import as_move
 from plyground.pettingzoo.compiled_board import quickest_copy
-from plyground.pettingzoo.numbering import ActionNumbering
-from plyground.pettingzoo.observation import Observe, default_observer
-from plyground.pettingzoo.sample import sample_games
+from plyground.pettingzoo.spaces import ActionNumbering, Observe, default_observer, sample_games
 from plyground.players.randomness import SeedSequence, roll
 from plyground.validation import whole
 

@@ -1,4 +1,4 @@
-"""The one thread that uses the app and its store.
+"""Group commit: the one thread that uses the app and its store.
 
 Jobs that arrive while it is busy are then run together and share one commit, so the busier
 the server, the less each change waits for the disk. None is answered before that commit.
@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final, NamedTuple, TypeVar
 
 from plyground.play.app import ApiError
-from plyground.web.faults import BUSY, outcome_of
+from plyground.web.replies import BUSY, result_or_error
 from plyground.web.sql_store import SqlStore
 
 _LARGEST_BATCH: Final = 32
@@ -26,10 +26,13 @@ class _Job(NamedTuple):
 
 
 class CommitQueue:
-    """`conclude(is_stored)` ends each batch on the thread, and what it returns runs on the loop."""
+    """Runs jobs in batches, each batch in one transaction.
 
-    def __init__(self, store: SqlStore, conclude: Callable[[bool], Callable[[], None]]) -> None:
-        self._store, self._conclude = store, conclude
+    `end_batch(is_stored)` is called on the thread after each, and what it returns runs on the loop.
+    """
+
+    def __init__(self, store: SqlStore, end_batch: Callable[[bool], Callable[[], None]]) -> None:
+        self._store, self._end_batch = store, end_batch
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
         self._waiting: deque[_Job] = deque()
         self._working: asyncio.Task[None] | None = None
@@ -58,11 +61,11 @@ class CommitQueue:
 
     def _run(self, batch: list[_Job]) -> tuple[list[object], Callable[[], None]]:
         try:
-            with self._store.together():
-                outcomes = [outcome_of(job.run) for job in batch]
-        except ApiError as refusal:
-            return [ApiError(str(refusal), refusal.status) for _ in batch], self._conclude(False)
-        return outcomes, self._conclude(True)
+            with self._store.transaction():
+                outcomes = [result_or_error(job.run) for job in batch]
+        except ApiError as error:
+            return [ApiError(str(error), error.status) for _ in batch], self._end_batch(False)
+        return outcomes, self._end_batch(True)
 
     def close(self) -> None:
         """Let what is being stored finish."""

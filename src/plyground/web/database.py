@@ -1,4 +1,4 @@
-"""Opens SQLite or PostgreSQL, and brings its tables up to date."""
+"""The database's one table, and how SQLite or PostgreSQL is opened and migrated."""
 
 from pathlib import Path
 from typing import Any, Final
@@ -8,8 +8,22 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from plyground.folders import data_folder
 from plyground.game import InputError
-from plyground.web.schema import DOCUMENTS, REVISION
 
+# The newest migration. A database that is at it starts without loading Alembic.
+REVISION: Final = "1"
+
+METADATA: Final = sa.MetaData()
+# A change to the table needs a migration.
+DOCUMENTS: Final = sa.Table(
+    "documents",
+    METADATA,
+    sa.Column("key", sa.String, primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("updated", sa.Double, nullable=False),
+    sa.Column("first_holder", sa.String, index=True),
+    sa.Column("second_holder", sa.String, index=True),
+    sa.Column("content", sa.Text, nullable=False),
+)
 SQLITE, POSTGRESQL = "sqlite", "postgresql"
 
 _DRIVERS: Final = {
@@ -24,7 +38,7 @@ _USAGE: Final = "write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 _CHECKPOINT_PAGES: Final = 10_000
 _MIGRATION_LOCK: Final = int.from_bytes(b"plygrnd")
 # A database that falls silent is given up on within a minute, and not after TCP's two hours.
-_PATIENCE: Final = {
+_TIMEOUTS: Final = {
     "connect_timeout": "5",
     "keepalives_idle": "30",
     "keepalives_interval": "3",
@@ -56,7 +70,7 @@ def open_database(url: str | None = None) -> sa.Engine:
 
 
 def cause_of(error: DBAPIError) -> str:
-    """The driver's own words, without the statement and its values."""
+    """The driver's message, without the statement and its values."""
     return str(error.orig).strip().partition("\n")[0]
 
 
@@ -93,7 +107,7 @@ def _sqlite(address: sa.URL) -> sa.Engine:
 
 def _postgresql(address: sa.URL) -> sa.Engine:
     # Otherwise a database in SQL_ASCII gives bytes in place of text.
-    query = {**_PATIENCE, **address.query, "client_encoding": "utf8"}
+    query = {**_TIMEOUTS, **address.query, "client_encoding": "utf8"}
     engine = sa.create_engine(address.set(query=query), pool_pre_ping=True)
 
     @sa.event.listens_for(engine, "connect")

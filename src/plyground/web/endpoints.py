@@ -16,18 +16,17 @@ from plyground.play.app import ApiError, Control, Feed, Json, Task
 from plyground.play.app.routing import Route
 from plyground.play.app.table import routes
 from plyground.web import limits
-from plyground.web.faults import STOPPING
 from plyground.web.host import Host
-from plyground.web.replies import TEMPORARY, encode, response
+from plyground.web.replies import STOPPING, TEMPORARY, encode, response
 
 _FINISHED, _TRY_AGAIN_LATER = 1000, 1013
-_EVERYONE: Final = ""
+_ALL_VISITORS: Final = ""
 
 Result = TypeVar("Result")
 
 
 def add_routes(api: FastAPI, host: Host) -> None:
-    """The whole table. Whatever can be fetched can also be watched."""
+    """Add all the app's routes. Each GET route also answers on a WebSocket."""
     streams: Counter[str] = Counter()
     for route in routes():
         endpoint = _Endpoint(host, route, streams)
@@ -55,8 +54,8 @@ class _Endpoint:
     async def request(self, request: Request) -> Response:
         try:
             reply = await self._reply(request)
-        except ApiError as refusal:
-            reply = refusal.to_json()
+        except ApiError as error:
+            reply = error.to_json()
         except ClientDisconnect:
             reply = {}
         except asyncio.CancelledError:
@@ -100,12 +99,12 @@ class _Endpoint:
     async def watch(self, socket: WebSocket) -> None:
         visitor, streams = socket.scope["visitor"], self._streams
         await socket.accept()
-        streams.update((visitor, _EVERYONE))
+        streams.update((visitor, _ALL_VISITORS))
         try:
             with contextlib.suppress(ClientDisconnect, WebSocketDisconnect, asyncio.CancelledError):
                 await _while_connected(self._stream(socket, visitor), socket)
         finally:
-            streams.subtract((visitor, _EVERYONE))
+            streams.subtract((visitor, _ALL_VISITORS))
             if not streams[visitor]:
                 del streams[visitor]
 
@@ -119,7 +118,10 @@ class _Endpoint:
     async def _messages(self, socket: WebSocket, visitor: str) -> AsyncGenerator[Json, None]:
         host, streams = self._host, self._streams
         try:
-            if streams[visitor] > limits.STREAMS_PER_VISITOR or streams[_EVERYONE] > limits.STREAMS:
+            if (
+                streams[visitor] > limits.STREAMS_PER_VISITOR
+                or streams[_ALL_VISITORS] > limits.STREAMS
+            ):
                 raise ApiError("Too many pages are open.", HTTPStatus.TOO_MANY_REQUESTS)
             params = {**socket.query_params, **socket.path_params}
             reply = await host.answer(self._route, params, visitor)
@@ -133,8 +135,8 @@ class _Endpoint:
             async with contextlib.aclosing(source):
                 async for message in source:
                     yield message
-        except ApiError as refusal:
-            yield refusal.to_json()
+        except ApiError as error:
+            yield error.to_json()
 
 
 async def _while_connected(

@@ -13,8 +13,8 @@ from plyground.play.app.timer import Timer
 from plyground.search.threads import available_cores
 from plyground.web import limits
 from plyground.web.commit_queue import CommitQueue
-from plyground.web.faults import outcome_of
-from plyground.web.pool import Pool
+from plyground.web.pool import TaskPool
+from plyground.web.replies import result_or_error
 from plyground.web.search_process import SearchProcess
 from plyground.web.sql_store import SqlStore
 
@@ -23,21 +23,25 @@ _RETRY_SECONDS: Final = 1
 
 @dataclass(eq=False)
 class _Watcher:
-    """A slow reader gets only the latest view, so nothing piles up for it."""
+    """A page that watches a game. A slow one gets only the latest view, so nothing piles up."""
 
     visitor: str
     latest: Json = field(default_factory=dict)
-    has_news: asyncio.Event = field(default_factory=asyncio.Event)
+    has_update: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class _Thought(NamedTuple):
+class _Pending(NamedTuple):
+    """An AI's move or the end of a clock that is being waited for."""
+
     key: str
     control: Control
     timer: Timer
     work: asyncio.Task[None]
 
 
-class _News(NamedTuple):
+class _Update(NamedTuple):
+    """What follows from a change to a game: each watcher's view, and what is now due."""
+
     views: dict[_Watcher, Json]
     due: Due | None
 
@@ -47,21 +51,24 @@ def _prepare(_: Control, prepare: Callable[[Call], object], call: Call) -> Itera
 
 
 class Host:
-    """The app and `_touched` belong to the queue's thread, and all else to the event loop."""
+    """Runs the app for the server.
+
+    The app and `_touched` belong to the queue's thread, and all else to the event loop.
+    """
 
     def __init__(self, store: SqlStore, games: Mapping[str, str]) -> None:
         self._touched: set[str] = set()
         self._app = App(store, games, server=True, on_change=self._touched.add)
         self._watchers: dict[str, tuple[_Watcher, ...]] = {}
         self._search_process = SearchProcess(
-            games.values(), lambda: len(self._watchers) > limits.CROWD
+            games.values(), lambda: len(self._watchers) > limits.BUSY_GAMES
         )
         self.queue, self.pool = (
-            CommitQueue(store, self._conclude),
-            Pool(available_cores(), self._search_process.run),
+            CommitQueue(store, self._end_batch),
+            TaskPool(available_cores(), self._search_process.run),
         )
-        self._thoughts: dict[str, _Thought] = {}
-        self._chores: set[asyncio.Task[None]] = set()
+        self._pending: dict[str, _Pending] = {}
+        self._background: set[asyncio.Task[None]] = set()
 
     async def answer(self, route: Route, params: Json, visitor: str) -> Json | Task | Feed:
         """The app's reply. To ask about a game also wakes its AI, as after a restart."""
@@ -80,53 +87,57 @@ class Host:
 
         return await self.queue.do(ask)
 
-    def _conclude(self, is_stored: bool) -> Callable[[], None]:
+    def _end_batch(self, is_stored: bool) -> Callable[[], None]:
         touched = self._touched.copy()
         self._touched.clear()
         if not is_stored:
             for game_id in touched:
                 self._app.repository.forget(game_id)
             return lambda: None
-        news = {each: outcome_of(functools.partial(self._news_of, each)) for each in touched}
-        return functools.partial(self._publish, news)
+        updates = {
+            each: result_or_error(functools.partial(self._update_of, each)) for each in touched
+        }
+        return functools.partial(self._publish, updates)
 
-    def _news_of(self, game_id: str) -> _News:
+    def _update_of(self, game_id: str) -> _Update:
         watchers = self._watchers.get(game_id, ())
         visitors = {watcher.visitor for watcher in watchers}
         views = {visitor: self._app.view(game_id, visitor) for visitor in visitors}
-        return _News({each: views[each.visitor] for each in watchers}, self._app.due(game_id))
+        return _Update({each: views[each.visitor] for each in watchers}, self._app.due(game_id))
 
-    def _publish(self, all_news: dict[str, _News | ApiError]) -> None:
-        for game_id, news in all_news.items():
-            if isinstance(news, ApiError):
-                news = _News(dict.fromkeys(self._watchers.get(game_id, ()), news.to_json()), None)
-            for watcher, view in news.views.items():
+    def _publish(self, updates: dict[str, _Update | ApiError]) -> None:
+        for game_id, update in updates.items():
+            if isinstance(update, ApiError):
+                update = _Update(
+                    dict.fromkeys(self._watchers.get(game_id, ()), update.to_json()), None
+                )
+            for watcher, view in update.views.items():
                 if view != watcher.latest:
                     watcher.latest = view
-                    watcher.has_news.set()
-            self._attend_to(game_id, news.due)
+                    watcher.has_update.set()
+            self._schedule(game_id, update.due)
 
-    def _attend_to(self, game_id: str, due: Due | None) -> None:
+    def _schedule(self, game_id: str, due: Due | None) -> None:
         is_wanted = due is not None and (due.unattended or game_id in self._watchers)
-        if thought := self._thoughts.get(game_id):
-            if due and due.key == thought.key:
-                thought.control.seconds = due.seconds
-                thought.timer.set(due.delay)
+        if pending := self._pending.get(game_id):
+            if due and due.key == pending.key:
+                pending.control.seconds = due.seconds
+                pending.timer.set(due.delay)
                 return
-            self._thoughts.pop(game_id).work.cancel()
+            self._pending.pop(game_id).work.cancel()
         if due and is_wanted:
             control, timer = Control(due.seconds), Timer(due.delay)
-            work = self._start(self._think(game_id, due, control, timer))
-            self._thoughts[game_id] = _Thought(due.key, control, timer, work)
+            work = self._start(self._run_due(game_id, due, control, timer))
+            self._pending[game_id] = _Pending(due.key, control, timer, work)
 
-    def _start(self, chore: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
         return task
 
-    async def _think(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
-        """The news of the move cancels this. It tries again while the server is in trouble."""
+    async def _run_due(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
+        """Run and store what is due, with retries. The update that follows cancels this."""
         result = None
 
         def complete(result: Json) -> None:
@@ -138,11 +149,9 @@ class Host:
                 result = result or await self.pool.result(due.task, due.owner, control)
                 await timer.wait()
                 await self.queue.do(functools.partial(complete, result))
-            except ApiError as refusal:
-                if refusal.status != HTTPStatus.SERVICE_UNAVAILABLE and "error" not in (
-                    result or ()
-                ):
-                    result = refusal.to_json()
+            except ApiError as error:
+                if error.status != HTTPStatus.SERVICE_UNAVAILABLE and "error" not in (result or ()):
+                    result = error.to_json()
                     continue
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -153,8 +162,8 @@ class Host:
         try:
             await self._read(game_id)
             while True:
-                await watcher.has_news.wait()
-                watcher.has_news.clear()
+                await watcher.has_update.wait()
+                watcher.has_update.clear()
                 yield (view := watcher.latest)
                 if "error" in view:
                     return
@@ -163,7 +172,7 @@ class Host:
                 self._watchers[game_id] = others
             else:
                 del self._watchers[game_id]
-                self._attend_to(game_id, None)
+                self._schedule(game_id, None)
 
     async def _read(self, game_id: str) -> None:
         def job() -> None:
@@ -173,26 +182,26 @@ class Host:
         await self.queue.do(job)
 
     def reread(self, game_id: str) -> None:
-        """Another process may have changed the game."""
-        if game_id in self._watchers or game_id in self._thoughts:
-            self._start(self._read_patiently(game_id))
+        """Read a game again, because another process may have changed it."""
+        if game_id in self._watchers or game_id in self._pending:
+            self._start(self._read_with_retries(game_id))
 
-    async def _read_patiently(self, game_id: str) -> None:
+    async def _read_with_retries(self, game_id: str) -> None:
         try:
             await self._read(game_id)
-        except ApiError as refusal:
-            if refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:
+        except ApiError as error:
+            if error.status == HTTPStatus.SERVICE_UNAVAILABLE:
                 asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.reread, game_id)
 
     def reread_all(self) -> None:
-        """Any game may have changed."""
-        for game_id in {*self._watchers, *self._thoughts}:
+        """Read every open game again."""
+        for game_id in {*self._watchers, *self._pending}:
             self.reread(game_id)
 
     def close(self) -> None:
         """Stop the searches, and let what is being stored finish."""
-        for chore in self._chores:
-            chore.cancel()
+        for work in self._background:
+            work.cancel()
         self.pool.close()
         self._search_process.close()
         self.queue.close()

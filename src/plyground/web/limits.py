@@ -15,15 +15,15 @@ ADDRESS_RATE: Final = (1_000, 5_000)
 STREAMS_PER_VISITOR: Final = 32
 STREAMS: Final = 10_000
 # Once more games than this are open, long searches give way. A lone player's keep their strength.
-CROWD: Final = 20
+BUSY_GAMES: Final = 20
 # In the whole database, ratings included. A usual game takes 2 kB.
 GAMES: Final = 1_000_000
 
 _REMEMBERED: Final = 100_000
 
 
-class Rate:
-    """A bucket of tokens for each key."""
+class RateLimiter:
+    """A token bucket for each key."""
 
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second, self._burst = per_second, burst

@@ -17,7 +17,7 @@ _BACKLOG: Final = 2048
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """On this port, or else on the first free one from the usual."""
+    """Listen on this port, or else on the first free one from the usual."""
     ports = range(USUAL_PORT, USUAL_PORT + _PORTS_TO_TRY) if port is None else [port]
     host = host.strip().strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -51,7 +51,7 @@ def local_names(listener: socket.socket) -> list[str]:
 
 
 def urls_for_other_devices(listener: socket.socket) -> list[str]:
-    """One for each of this machine's networks, if the server listens on all of them."""
+    """A URL for each of this machine's networks, if the server listens on all of them."""
     host, port = listener.getsockname()[:2]
     if not ipaddress.ip_address(host).is_unspecified:
         return []

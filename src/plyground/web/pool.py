@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeAlias
 
 from plyground.play.app import ApiError, Control, Json, Length, Task
-from plyground.web.faults import BUSY, outcome_of
+from plyground.web.replies import BUSY, result_or_error
 
 _THREADS_PER_CORE: Final = {Length.INSTANT: 1, Length.BRIEF: 3, Length.TIMED: 4, Length.LASTING: 3}
 _LONG: Final = (Length.TIMED, Length.LASTING)
@@ -36,8 +36,8 @@ class _Lane:
         return self._shares.setdefault(visitor, asyncio.Semaphore(_EACH_VISITOR))
 
 
-class Pool:
-    """Its memory and its threads are bounded by the number of cores."""
+class TaskPool:
+    """Threads for the app's tasks. Their number and memory are bounded by the number of cores."""
 
     def __init__(self, cores: int, run_long: _Run = Task.run) -> None:
         self._cores, self._run_long = cores, run_long
@@ -62,7 +62,7 @@ class Pool:
         loop = asyncio.get_running_loop()
         try:
             async with lane.share_of(visitor), lane.places:
-                # A search has all cores only if it is alone, and study always leaves some.
+                # A search has all cores only if it is alone, and a lasting one always leaves some.
                 rivals = self.running + (task.length is Length.LASTING)
                 control.threads = max(1, self._cores // (1 + rivals))
                 run = self._run_long if task.length in _LONG else Task.run
@@ -70,7 +70,7 @@ class Pool:
                 lane.running.add(control)
                 try:
                     while True:
-                        step = loop.run_in_executor(lane.executor, outcome_of, advance)
+                        step = loop.run_in_executor(lane.executor, result_or_error, advance)
                         if isinstance(message := await asyncio.shield(step), ApiError):
                             raise message
                         if message is not None:

@@ -1,4 +1,4 @@
-"""A second process for long searches, which in a crowd take only the time that moves leave over.
+"""A second process for long searches, which runs at low priority when the server is busy.
 
 Threads would not do: one of low priority can hold Python's lock while all others wait for it.
 Each task has a connection of its own, which is handed to that process through its standard input.
@@ -21,7 +21,7 @@ from typing import Final
 
 from plyground.catalog import new_game
 from plyground.play.app import ApiError, Control, Json, Task
-from plyground.web.faults import outcome_of
+from plyground.web.replies import result_or_error
 
 _DIED: Final = ("The search's process has died. Try again.", HTTPStatus.INTERNAL_SERVER_ERROR)
 _NICENESS: Final = 15
@@ -32,16 +32,16 @@ _WATCH_SECONDS: Final = 0.02
 class SearchProcess:
     """Starts the process when it is first needed, and again if it has died."""
 
-    def __init__(self, files_of_rules: Collection[str], is_crowded: Callable[[], bool]) -> None:
-        self._is_crowded = is_crowded
+    def __init__(self, files_of_rules: Collection[str], is_busy: Callable[[], bool]) -> None:
+        self._is_busy = is_busy
         self._command = [sys.executable, "-P", "-m", __name__, *files_of_rules]
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         if files_of_rules:
             # It has to read them before their author can edit them.
-            self._door()
+            self._connect()
 
-    def _door(self) -> socket.socket:
+    def _connect(self) -> socket.socket:
         if self._running is None or self._running[0].poll() is not None:
             self.close()
             ours, theirs = socket.socketpair()
@@ -51,18 +51,18 @@ class SearchProcess:
                     self._command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, process_group=0
                 )
             self._running = process, ours
-        process, door = self._running
-        if self._is_crowded():
+        process, channel = self._running
+        if self._is_busy():
             # Only by its group does Linux reach all its threads. It lasts until a restart.
             os.setpriority(os.PRIO_PGRP, process.pid, os.nice(0) + _NICENESS)
-        return door
+        return channel
 
     def run(self, task: Task, control: Control) -> Generator[Json, None, None]:
-        """As `task.run(control)`."""
+        """Run the task in that process, as `task.run(control)` would here."""
         ours, theirs = multiprocessing.Pipe()
         try:
             with theirs, self._lock:
-                reduction.sendfds(self._door(), [theirs.fileno()])
+                reduction.sendfds(self._connect(), [theirs.fileno()])
             ours.send((task, control))
             while (message := _next_message(ours, control)) is not None:
                 if isinstance(message, ApiError):
@@ -76,8 +76,8 @@ class SearchProcess:
     def close(self) -> None:
         """End the process, and with it all its tasks."""
         if self._running:
-            process, door = self._running
-            door.close()
+            process, channel = self._running
+            channel.close()
             process.kill()
             process.wait()
 
@@ -91,7 +91,7 @@ def _next_message(link: Connection, control: Control) -> Json | ApiError | None:
     return message
 
 
-def _attend(link: Connection) -> None:
+def _run_task(link: Connection) -> None:
     with link, ThreadPoolExecutor(1) as thread, contextlib.suppress(EOFError, ConnectionError):
         task, control = link.recv()
         advance = functools.partial(next, task.run(control), None)
@@ -99,7 +99,7 @@ def _attend(link: Connection) -> None:
             while True:
                 wants_a_message, (control.stopped, control.seconds) = link.recv()
                 if wants_a_message:
-                    thread.submit(lambda: link.send(outcome_of(advance)))
+                    thread.submit(lambda: link.send(result_or_error(advance)))
         finally:
             control.stopped = True
 
@@ -107,11 +107,11 @@ def _attend(link: Connection) -> None:
 def _serve(files_of_rules: list[str]) -> None:
     for file in files_of_rules:
         new_game(file)
-    door = socket.socket(fileno=sys.stdin.fileno())
+    channel = socket.socket(fileno=sys.stdin.fileno())
     with contextlib.suppress(EOFError):
         while True:
-            link = Connection(reduction.recvfds(door, 1)[0])
-            threading.Thread(target=_attend, args=(link,), daemon=True).start()
+            link = Connection(reduction.recvfds(channel, 1)[0])
+            threading.Thread(target=_run_task, args=(link,), daemon=True).start()
     # The server has gone. Nothing here is worth waiting for, not even a compiler.
     os._exit(0)
 

@@ -14,9 +14,8 @@ from sqlalchemy.exc import DBAPIError
 
 from plyground.play.app import ApiError, Json
 from plyground.play.model.store import PAGE_SIZE
-from plyground.web.database import POSTGRESQL, cause_of
+from plyground.web.database import DOCUMENTS, POSTGRESQL, cause_of
 from plyground.web.limits import GAMES
-from plyground.web.schema import DOCUMENTS
 
 # On it, PostgreSQL tells every server "SENDER KEY" for each document that has changed.
 CHANNEL: Final = "plyground"
@@ -65,7 +64,7 @@ log = logging.getLogger(__name__)
 
 
 class SqlStore:
-    """Each call is committed before it returns, unless it is made within `together`."""
+    """A `Store` on SQLAlchemy. Each call commits, unless it is made within `transaction`."""
 
     def __init__(self, engine: sa.Engine, most_games: int = GAMES) -> None:
         self.engine, self.sender = engine, secrets.token_hex(_SENDER_BYTES)
@@ -74,8 +73,8 @@ class SqlStore:
         self._failure: DBAPIError | None = None
 
     @contextlib.contextmanager
-    def together(self) -> Iterator[sa.Connection]:
-        """One transaction. If any statement fails, none is stored, and the block ends refused."""
+    def transaction(self) -> Iterator[sa.Connection]:
+        """One transaction. If any statement fails, none is stored and `ApiError` is raised."""
         if self._connection is not None:
             yield self._connection
             return
@@ -102,7 +101,7 @@ class SqlStore:
         raise ApiError(*_OUT_OF_REACH)
 
     def load(self, key: str) -> Json | None:
-        with self.together():
+        with self.transaction():
             content = self._execute(_LOAD, wanted=key).scalar()
         return None if content is None else dict(json.loads(content))
 
@@ -115,7 +114,7 @@ class SqlStore:
             "content": json.dumps(document, separators=(",", ":")),
         }
         held = {"first_holder": first, "second_holder": second}
-        with self.together():
+        with self.transaction():
             if not (previous := document["version"] - 1):
                 if holders:
                     self._make_room()
@@ -138,16 +137,16 @@ class SqlStore:
         self._count += 1
 
     def held_by(self, visitor: str, offset: int = 0) -> list[Json]:
-        with self.together():
+        with self.transaction():
             contents = self._execute(_LIST, visitor=visitor, skipped=offset).scalars()
             return list(map(json.loads, contents))
 
     def count_held_by(self, visitor: str) -> int:
-        with self.together():
+        with self.transaction():
             return int(self._execute(_COUNT, visitor=visitor).scalar_one())
 
     def delete(self, key: str) -> None:
-        with self.together():
+        with self.transaction():
             self._count -= self._execute(_DELETE, wanted=key).rowcount
             self._announce(key)
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from plyground.arena.terms import DEFAULT_MAX_PLIES
-from plyground.cli import game_options, job_options, options
+from plyground.arena import DEFAULT_MAX_PLIES
+from plyground.cli import game_options, options
 
 
 def balance(
@@ -33,7 +33,7 @@ def balance(
         float | None,
         typer.Option(metavar="SECONDS", help="Stop after this long. [60, unless --games is given]"),
     ] = None,
-    seed: job_options.Seed = None,
+    seed: options.Seed = None,
     random_plies: Annotated[
         int | None,
         typer.Option(metavar="K", help="Open with this many. [none, if the player varies]"),
@@ -46,7 +46,7 @@ def balance(
     ] = None,
     force: game_options.Force = False,
     *,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -54,32 +54,34 @@ def balance(
 
     Ctrl-C reports the games so far.
     """
-    from plyground.arena import balance_page, balance_report, contest_report
-    from plyground.arena.contest import Venue
+    from plyground.arena import JobOptions
+    from plyground.arena.balance import page, rows_of, to_json
     from plyground.catalog.balancing import new_study, varied
     from plyground.cli import contest_run
     from plyground.cli.progress import progress
+    from plyground.drawing.markup import text_table
     from plyground.records.writing import new_file
 
     def report() -> None:
         try:
             if html:
                 with new_file(html, overwrite=True) as file:
-                    file.write(balance_page.page(results))
+                    file.write(page(results))
         finally:
             if as_json:
                 for result in results:
-                    options.print_json(balance_report.to_json(result))
+                    options.print_json(to_json(result))
             else:
-                rows = balance_report.rows(results)
-                print(*contest_report.table(rows, left=len(rows[0])), sep="\n")
+                print(*text_table(rows_of(results), "<"), sep="\n")
                 print(f"\nSeed {results[0].seed}. The intervals of scores are at 95%.")
 
     contest_run.check_outputs([html], job.journal, force)
     if vary is not None:
         subjects = [name for game in subjects for name in varied(game, vary)]
     with options.compiling(no_compile):
-        study = new_study(subjects, player, games, time, seed, random_plies, max_plies, Venue(*job))
+        study = new_study(
+            subjects, player, games, time, seed, random_plies, max_plies, JobOptions(*job)
+        )
         ending = f"for up to {study.seconds:g} s" if study.seconds < math.inf else ""
         try:
             with (

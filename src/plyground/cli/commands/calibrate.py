@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plyground.cli import game_options, job_options, options
+from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
     from plyground import MatchResult
@@ -34,18 +34,19 @@ def calibrate(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write it here, not in your data folder.")
     ] = None,
-    seed: job_options.Seed = None,
+    seed: options.Seed = None,
     force: game_options.Force = False,
     *,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Fit a game's levels by matches, so that they are evenly spaced."""
-    from plyground.arena import contest_report, plots
+    from plyground.arena import plots
     from plyground.catalog import ladders
     from plyground.catalog.calibrating import Calibration
     from plyground.cli import contest_run
+    from plyground.drawing.markup import text_table
     from plyground.game import InputError
 
     contest_run.check_outputs([plot, out], job.journal, force)
@@ -69,7 +70,7 @@ def calibrate(
             options.print_json(row)
     else:
         cells = [list(rows[0]), *([_cell(*item) for item in row.items()] for row in rows)]
-        print(*contest_report.table(cells, left=2), sep="\n")
+        print(*text_table(cells, "<<>"), sep="\n")
         print(f"\n{contest.played:,} games, seed {contest.plan.seed}.", _footnote(ladder, path))
 
 

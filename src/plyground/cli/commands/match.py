@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import plyground
-from plyground.cli import contest_options, game_options, job_options, options
+from plyground.cli import game_options, options
 
 _PLAYER = 'engine, level:3, random, "classic,depth=4", mine.py:choose…'
 
@@ -18,7 +18,7 @@ def match(
         int | None, typer.Option(metavar="N", help="How many. [100, or 1,000,000 with --sprt]")
     ] = None,
     *,
-    terms: contest_options.ContestOptions,
+    terms: options.ContestOptions,
     position: options.Position = None,
     moves: options.Moves = "",
     sprt: Annotated[
@@ -28,10 +28,10 @@ def match(
             help="Stop once the games decide between these two leads for A, such as 0,10.",
         ),
     ] = None,
-    csv: contest_options.GamesCsv = None,
-    save: contest_options.Save = None,
+    csv: options.GamesCsv = None,
+    save: options.Save = None,
     force: game_options.Force = False,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -39,16 +39,16 @@ def match(
 
     Sides swap after each game, and each pair of games shares its opening.
     """
-    from plyground.arena import contest_report
+    from plyground.arena.results import match_json, match_lines
     from plyground.catalog.contests import new_match
     from plyground.cli import contest_run
 
     def report() -> None:
         result = contest.results()[0]
         if as_json:
-            options.print_json(contest_report.match_record(result))
+            options.print_json(match_json(result))
         else:
-            print(*contest_report.match_lines(result), sep="\n")
+            print(*match_lines(result), sep="\n")
 
     contest_run.check_outputs([csv, save], job.journal, force, terms.openings)
     with options.compiling(no_compile):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import plyground
-from plyground.cli import game_options, job_options, options
+from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
     from plyground.play.session import Session
@@ -40,13 +40,13 @@ def play(
     pieces: Annotated[
         int | None, typer.Option(metavar="N", help="For Tetris in plain text: stop after so many.")
     ] = None,
-    seed: job_options.Seed = None,
+    seed: options.Seed = None,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
     """Play in the terminal: you against an opponent that adapts, or any two players."""
     from plyground.catalog import game_files, history
-    from plyground.cli.game_keeper import GameKeeper
+    from plyground.cli.game_saver import GameSaver
     from plyground.cli.terminal_game import TerminalGame
     from plyground.game import traits
     from plyground.games.tetris import Tetris
@@ -69,7 +69,7 @@ def play(
     is_tetris = isinstance(board.state, Tetris)
     if not is_tetris and (dealer or pieces is not None):
         raise plyground.InputError(f"--dealer and --pieces are for Tetris, and not for {game}")
-    keeper = GameKeeper(game, record, place, save, force=force)
+    saver = GameSaver(game, record, place, save, force=force)
 
     with options.compiling(no_compile):
         if is_tetris:
@@ -90,19 +90,19 @@ def play(
             finally:
                 played = game_files.record_of(board, game)
                 played.players = tuple(named)
-                keeper.keep(played, in_history="human" in named)
-            raise typer.Exit(int(keeper.is_behind))
+                saver.autosave(played, in_history="human" in named)
+            raise typer.Exit(int(saver.is_behind))
         # Whoever names one computer wants to play it.
         second_seat = "adaptive" if not named or named[0].strip().lower() == "human" else "human"
         seats = (*named, *("human", second_seat)[len(named) : traits(board.state).players])
         with contextlib.closing(Session(board, seats, seed=seed, record=record)) as session:
             _keep_ratings_for_people(session)
-            TerminalGame(session, keeper, game, as_json=as_json).run()
-    raise typer.Exit(int(keeper.is_behind))
+            TerminalGame(session, saver, game, as_json=as_json).run()
+    raise typer.Exit(int(saver.is_behind))
 
 
 def _keep_ratings_for_people(session: "Session") -> None:
-    """A game between two programs says nothing of a person's strength."""
+    """Keep `adaptive` from changing the person's rating in a game between two programs."""
     from plyground.players.levels.adaptive import Adaptive
 
     if not any(seat.is_human for seat in session.seats):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import plyground
-from plyground.cli import game_options, job_options, options
+from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
     from plyground.catalog.game_files import Entry
@@ -47,7 +47,7 @@ def review(
     encoding: game_options.Encoding = "utf-8-sig",
     force: game_options.Force = False,
     *,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -55,8 +55,7 @@ def review(
 
     A bad game is named and left out, and the exit status is then 1.
     """
-    from plyground.cli import review_run
-    from plyground.cli.review_table import print_review
+    from plyground.cli.reviewing import print_review, reviews_of
     from plyground.review.page import write_page
 
     if as_json and str(html) == "-":
@@ -83,7 +82,7 @@ def review(
     with options.compiling(no_compile), contextlib.ExitStack() as stack:
         page = html and stack.enter_context(game_options.output_to(html, force))
         keep = save and stack.enter_context(game_options.saving(save, records, force))
-        reviews = review_run.reviews_of(records, time, depth, job)
+        reviews = reviews_of(records, time, depth, job)
         stack.enter_context(contextlib.closing(reviews))
         if page:
             page.writelines(write_page(shown(reviews), f"Review of {Path(name).name}"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import plyground
-from plyground.cli import job_options, options
+from plyground.cli import options
 
 if TYPE_CHECKING:
     from plyground.arena.solo import Score, Series
@@ -20,7 +20,7 @@ def score(
         str, typer.Argument(metavar="PLAYER", help='dt10, "engine,preview=0", mine.py:choose…')
     ],
     games: Annotated[int, typer.Option(metavar="N", help="How many.")] = 100,
-    seed: job_options.Seed = None,
+    seed: options.Seed = None,
     dealer: Annotated[
         str | None, typer.Option(metavar="NAME", help="For Tetris: uniform, bag or hostile.")
     ] = None,
@@ -36,7 +36,7 @@ def score(
     position: options.Position = None,
     moves: options.Moves = "",
     *,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -44,13 +44,14 @@ def score(
 
     Ctrl-C reports the games so far.
     """
-    from plyground.arena.contest import Venue
+    from plyground.arena import JobOptions
     from plyground.catalog.scoring import new_series
     from plyground.cli.progress import progress
 
     board = plyground.new_game(game, position=position, moves=moves)
-    venue = Venue(*job)
-    series = new_series(board, player, games, venue, seed=seed, dealer=dealer, max_moves=max_moves)
+    series = new_series(
+        board, player, games, JobOptions(*job), seed=seed, dealer=dealer, max_moves=max_moves
+    )
     report = _print_json if as_json else _print_text
     try:
         with (

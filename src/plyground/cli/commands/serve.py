@@ -50,8 +50,7 @@ def serve(
             # The browser starts while we do, and its request waits at the socket.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         from plyground.web.limits import GAMES
-        from plyground.web.serving import run
-        from plyground.web.site import new_site
+        from plyground.web.site import new_site, run
 
         names = [host, *listening.local_names(listener), *(allow_host or ())]
         site = new_site(store, games, names, max_games or GAMES)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from plyground.cli import contest_options, game_options, job_options, options
+from plyground.cli import game_options, options
 
 
 def tournament(
@@ -19,17 +19,17 @@ def tournament(
         str | None, typer.Option(metavar="PLAYER", help="Rate this player 0. [the mean is 0]")
     ] = None,
     *,
-    terms: contest_options.ContestOptions,
+    terms: options.ContestOptions,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the ratings and the cross table.")
     ] = None,
-    games_csv: contest_options.GamesCsv = None,
-    save: contest_options.Save = None,
+    games_csv: options.GamesCsv = None,
+    save: options.Save = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the ratings, as .png, .svg or .pdf.")
     ] = None,
     force: game_options.Force = False,
-    job: job_options.JobOptions,
+    job: options.Job,
     as_json: options.Json = False,
     no_compile: options.NoCompile = False,
 ) -> None:
@@ -37,7 +37,8 @@ def tournament(
 
     With --json there is a line for each match, and then one with the standings.
     """
-    from plyground.arena import contest_report, plots, ratings, spreadsheets
+    from plyground.arena import plots, ratings, spreadsheets
+    from plyground.arena.results import match_json
     from plyground.catalog.contests import new_tournament
     from plyground.cli import contest_run
     from plyground.records.writing import new_file
@@ -46,10 +47,10 @@ def tournament(
         result = ratings.rate(contest.results(), anchor)
         if as_json:
             for match in result.matches:
-                options.print_json(contest_report.match_record(match))
+                options.print_json(match_json(match))
             options.print_json({"standings": [each._asdict() for each in result.standings]})
         else:
-            print(*contest_report.tournament_lines(result), sep="\n")
+            print(*ratings.tournament_lines(result), sep="\n")
 
     def write_results() -> None:
         result = ratings.rate(contest.results(), anchor)

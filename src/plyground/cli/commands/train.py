@@ -6,7 +6,7 @@ from typing import Annotated, Final
 import typer
 
 import plyground
-from plyground.cli import job_options, options
+from plyground.cli import options
 
 _COLUMN: Final = 12
 
@@ -24,8 +24,8 @@ def train(
     seed: Annotated[
         int | None, typer.Option(metavar="S", help="The same seed gives the same weights. [0]")
     ] = None,
-    workers: job_options.Workers = None,
-    cluster: job_options.Cluster = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Learn a game's evaluation, and write its weights and a learning curve.

@@ -42,7 +42,7 @@ export async function request(method, path, params = {}, signal) {
   const response = await fetch(address(path, hasBody ? {} : params), {
     method,
     signal,
-    // A refusal is an ordinary answer, which the browser should not log as a failure.
+    // A error is an ordinary answer, which the browser should not log as a failure.
     headers: { "Content-Type": "application/json", Prefer: "status=200" },
     body: hasBody ? JSON.stringify(params) : null,
   }).catch(() => null);

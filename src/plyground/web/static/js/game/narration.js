@@ -15,8 +15,8 @@ export function narrate(table) {
     const isAsked = can_control && (takeback ?? draw)?.mine === false;
     document.title = `${isAsked ? "A request waits" : now} · ${table.game.title} · Plyground`;
     if (table.shownLine === toldLine && now === toldStanding) return;
-    const news = table.shownLine === toldLine ? [] : movesSince(table, toldPly);
-    announce([...news, now].join(". "));
+    const update = table.shownLine === toldLine ? [] : movesSince(table, toldPly);
+    announce([...update, now].join(". "));
     [toldPly, toldLine, toldStanding] = [table.frame.ply, table.shownLine, now];
   });
 }

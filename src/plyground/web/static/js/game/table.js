@@ -35,7 +35,7 @@ export class Table {
   #listeners = [];
   #isFetching = false;
   #shownLine;
-  /** @type {{news: Game?}?} while my own move is being shown, the update that has to wait */
+  /** @type {{update: Game?}?} while my own move is being shown, the update that has to wait */
   #hold = null;
   /** @type {Promise<unknown>} settles when all changes that were asked for have been answered */
   #acts = Promise.resolve();
@@ -108,7 +108,7 @@ export class Table {
     /** @param {Game} game */
     const onNews = (game) => {
       stamped(game);
-      if (this.#hold) this.#hold.news = game;
+      if (this.#hold) this.#hold.update = game;
       else this.#receive(game, false);
     };
     return watch(this.path("live"), {}, onNews, this.signal);
@@ -159,7 +159,7 @@ export class Table {
     if (this.isMoving) return;
     const params = this.isLive ? { move } : { move, ply: this.frame.ply };
     this.#release();
-    const hold = { news: null };
+    const hold = { update: null };
     [this.isMoving, this.#hold] = [true, hold];
     this.changed();
     try {
@@ -174,9 +174,9 @@ export class Table {
   }
 
   #release() {
-    const news = this.#hold?.news;
+    const update = this.#hold?.update;
     this.#hold = null;
-    if (news && !this.signal.aborted) this.#receive(news, false);
+    if (update && !this.signal.aborted) this.#receive(update, false);
   }
 
   /**

@@ -43,7 +43,7 @@ export function timeline(table) {
     const max = table.game.moves.length;
     set(slider, { max, "aria-valuetext": `Move ${table.ply} of ${max}` }).valueAsNumber = table.ply;
     set(box, { max });
-    // Other news must not overwrite a number that is being typed.
+    // Other update must not overwrite a number that is being typed.
     if (table.ply !== shownPly) box.valueAsNumber = table.ply;
     shownPly = table.ply;
     total.textContent = `/ ${max}`;

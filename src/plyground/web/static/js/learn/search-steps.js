@@ -111,8 +111,8 @@ function closing({ kind }, name, value) {
 export function knowledgeAfter(steps) {
   /** @type {Map<TreeNode, Knowledge>} */
   const known = new Map();
-  for (const [node, news] of steps.flatMap((step) => step.learned)) {
-    known.set(node, { ...known.get(node), ...news });
+  for (const [node, update] of steps.flatMap((step) => step.learned)) {
+    known.set(node, { ...known.get(node), ...update });
   }
   return known;
 }

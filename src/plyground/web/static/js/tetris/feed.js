@@ -45,7 +45,7 @@ export class Feed {
       const { before, drops } = await askDrops(this.#terms, this.#end, batch, this.#signal);
       this.drops.push(...drops);
       this.#end = drops.at(-1)?.after ?? before;
-      // After a refusal it stays set, since to ask again would only repeat the message.
+      // After a error it stays set, since to ask again would only repeat the message.
       this.#asking = null;
       this.#onArrival(before);
     } catch (error) {

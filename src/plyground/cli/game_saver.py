@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plyground.catalog import game_files, history, user_files
 from plyground.catalog.saved_games import STANDARD_INPUT, load_game, save_games
-from plyground.cli.failures import explain
+from plyground.cli.errors import explain
 from plyground.game import InputError
 from plyground.play.commands import Command, Reply, describe_place
 from plyground.play.session import Session
@@ -15,8 +15,8 @@ from plyground.records import Record
 log = logging.getLogger(__name__)
 
 
-class GameKeeper:
-    """It replaces only files that it wrote for this game, unless it is told to."""
+class GameSaver:
+    """Saves and loads a game. It replaces only files that it wrote itself, unless it is told to."""
 
     def __init__(
         self, game: str, record: Record, place: Path | None, file: Path | None, *, force: bool
@@ -41,7 +41,7 @@ class GameKeeper:
         rules = ["--game", self._game] if user_files.names_a_file(self._game) else []
         return shlex.join([str(self.place), *rules])
 
-    def keep(self, record: Record, *, in_history: bool) -> None:
+    def autosave(self, record: Record, *, in_history: bool) -> None:
         """Bring the copies up to date. A full disk is reported, and does not end the game."""
         if self._file is not None:
             self.is_behind = not self._copy(record, self._file)

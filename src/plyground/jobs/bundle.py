@@ -1,4 +1,4 @@
-"""Packs a job for a machine that has Plyground but none of the user's files."""
+"""Bundles a job with its source files, for a machine that has Plyground but none of the user's."""
 
 import importlib.abc
 import importlib.util
@@ -26,7 +26,7 @@ class Source(NamedTuple):
     is_package: bool
 
 
-class Parcel(NamedTuple):
+class Bundle(NamedTuple):
     """A pickled value, with the source of the user's modules that it needs."""
 
     content: bytes
@@ -34,8 +34,8 @@ class Parcel(NamedTuple):
     version: str  # of Plyground
 
 
-def pack(value: object) -> Parcel:
-    """Functions of a script or a notebook go by value, and files go as their text."""
+def pack(value: object) -> Bundle:
+    """Pickle the value. A script's or a notebook's functions go by value, and files as text."""
     import cloudpickle  # type: ignore[import-untyped]
 
     sources: dict[str, Source] = {}
@@ -52,17 +52,17 @@ def pack(value: object) -> Parcel:
         Packer(content := io.BytesIO()).dump(value)
     except (pickle.PicklingError, TypeError) as error:
         raise JobError(f"this job cannot be sent to a cluster: {error}") from error
-    return Parcel(content.getvalue(), sources, version("plyground"))
+    return Bundle(content.getvalue(), sources, version("plyground"))
 
 
-def unpack(parcel: Parcel) -> Any:
-    """The value. Its modules replace any of the same names, so do this in a process of its own."""
-    if (own := version("plyground")) != parcel.version:
-        raise JobError(f"a worker of the cluster has Plyground {own}, and not {parcel.version}")
-    for name in parcel.sources:
+def unpack(bundle: Bundle) -> Any:
+    """Unpickle the value. Its modules replace any of the same names, so use a new process."""
+    if (own := version("plyground")) != bundle.version:
+        raise JobError(f"a worker of the cluster has Plyground {own}, and not {bundle.version}")
+    for name in bundle.sources:
         sys.modules.pop(name, None)
-    sys.meta_path.insert(0, _Importer(parcel.sources))
-    return pickle.loads(parcel.content)
+    sys.meta_path.insert(0, _Importer(bundle.sources))
+    return pickle.loads(bundle.content)
 
 
 def _view(content: bytearray, kind: Any, is_readonly: bool) -> Any:
@@ -79,11 +79,11 @@ def _gather(part: object, sources: dict[str, Source]) -> None:
     if path.endswith(".py") and is_users(name, Path(path)):
         with tokenize.open(path) as file:
             sources[name] = Source(path, file.read(), hasattr(part, "__path__"))
-        for other in _neighbours(part, Path(path).parent):
+        for other in _dependencies(part, Path(path).parent):
             _gather(other, sources)
 
 
-def _neighbours(module: ModuleType, folder: Path) -> Iterator[object]:
+def _dependencies(module: ModuleType, folder: Path) -> Iterator[object]:
     """What a module may need: its globals, its package, and files beside it that it names."""
     yield from list(vars(module).values())
     yield sys.modules.get(module.__name__.rpartition(".")[0])

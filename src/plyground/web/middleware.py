@@ -1,4 +1,4 @@
-"""What every request passes first: whose it is, where it comes from, and how often."""
+"""Middleware that identifies the visitor, and checks each request's host, origin and rate."""
 
 import hashlib
 import ipaddress
@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from plyground.game.errors import quoted
 from plyground.play.app import ApiError
 from plyground.web import limits
-from plyground.web.replies import refuse
+from plyground.web.replies import send_error
 
 COOKIE: Final = "plyground"
 
@@ -35,13 +35,13 @@ _HEADERS: Final = (
 )
 
 
-class Gate:
-    """Middleware. It leaves the visitor's identity in the scope, under "visitor"."""
+class VisitorMiddleware:
+    """Checks a request, and leaves the visitor's identity in its scope, under "visitor"."""
 
     def __init__(self, app: ASGIApp, host_names: Collection[str]) -> None:
         self._app, self._names = app, {"localhost", *(name.lower() for name in host_names)}
-        self._visitors = limits.Rate(*limits.VISITOR_RATE)
-        self._addresses = limits.Rate(*limits.ADDRESS_RATE)
+        self._visitors = limits.RateLimiter(*limits.VISITOR_RATE)
+        self._addresses = limits.RateLimiter(*limits.ADDRESS_RATE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -64,8 +64,8 @@ class Gate:
             if is_api:
                 self._check_origin(connection)
                 self._check_rate(connection)
-        except ApiError as refusal:
-            await refuse(refusal, scope, receive, send_with_headers)
+        except ApiError as error:
+            await send_error(error, scope, receive, send_with_headers)
             return
         # A form that another site posts comes without the cookie, and must not get it replaced.
         is_first_page = (scope.get("method"), scope["path"]) == ("GET", "/")
@@ -74,7 +74,7 @@ class Gate:
         await self._app(scope, receive, send_with_headers)
 
     def _check_host(self, host: str) -> None:
-        """Another site can point its own name at this machine, but cannot pose as an address."""
+        """Refuse an unknown host name, against DNS rebinding. An IP address is always safe."""
         found = _HOST.fullmatch(host)
         name = (found[1] or found[2]).removesuffix(".") if found else ""
         if name not in self._names and not _is_an_address(name):

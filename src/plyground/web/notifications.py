@@ -1,4 +1,4 @@
-"""Hears, through PostgreSQL, what the other server processes have changed."""
+"""Listens, through PostgreSQL, for changes that other server processes have made."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 async def listen(
     store: SqlStore, on_change: Callable[[str], None], on_connect: Callable[[], None]
 ) -> None:
-    """Runs until it is cancelled. Changes before each `on_connect` may have gone unheard."""
+    """Report each change until cancelled. Those before each `on_connect` may have been missed."""
     _, settings = store.engine.dialect.create_connect_args(store.engine.url)
     while True:
         try:

@@ -1,4 +1,4 @@
-"""One line for whatever went wrong, wherever a user can put it right."""
+"""Turns an error that a user can put right into a message of one line."""
 
 import sys
 

@@ -14,8 +14,8 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Final
 
 from plyground.explorer.keys import keys_along
-from plyground.export.archives import Files
 from plyground.export.contents import Contents
+from plyground.export.finishing import Files
 from plyground.game import CHANCE, Board, InputError
 from plyground.native.wasm import collecting
 from plyground.play.app import (
@@ -62,12 +62,10 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
     """The kernels' files. `advance` is called after each game."""
     files: Files = {}
     spawning = multiprocessing.get_context("spawn")
-    with tempfile.TemporaryDirectory() as nothing:
-        pool = ProcessPoolExecutor(
-            min(available_cores(), len(games)), spawning, _set_up, (nothing,)
-        )
+    with tempfile.TemporaryDirectory() as empty:
+        pool = ProcessPoolExecutor(min(available_cores(), len(games)), spawning, _set_up, (empty,))
         try:
-            with _ctrl_c_held():
+            with _ctrl_c_blocked():
                 futures = [pool.submit(_kernels_of, contents, game) for game in games]
             for done in as_completed(futures):
                 files |= done.result()
@@ -80,8 +78,8 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
 
 
 @contextlib.contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A process that starts meanwhile holds it too, and so cannot be caught half imported."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl-C, also in processes that start meanwhile, so that none ends half imported."""
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -101,7 +99,7 @@ def _set_up(empty_folder: str) -> None:
 
 
 def _end_with_parent() -> None:
-    """A pool's processes would wait for ever for one that was killed."""
+    """Exit when the parent does. A pool's processes would wait for ever for one that was killed."""
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
@@ -112,7 +110,7 @@ def _kernels_of(contents: Contents, game: str) -> Files:
     app = contents.app(MemoryStore())
     game_type = app.registry.game(game)
     if game_type.presentation.page == "board":
-        _meet_opponents(game_type)
+        _warm_up_opponents(game_type)
         _use_sidebar(app, game_type)
     else:
         for method, path, params in tetris_routes.samples():
@@ -121,7 +119,7 @@ def _kernels_of(contents: Contents, game: str) -> Files:
     return dict(map(collecting.build, collecting.wanted_kernels()))
 
 
-def _meet_opponents(game_type: GameType) -> None:
+def _warm_up_opponents(game_type: GameType) -> None:
     board = Board(game_type.start)
     while board.legal_actions and board.turn == CHANCE:
         board.push(board.legal_actions[0])
