@@ -4,9 +4,9 @@ import statistics
 from collections.abc import Iterator
 from typing import Final
 
+from plyground.api.contests import match
 from plyground.arena.results import GameRecord
 from plyground.bench import Figure
-from plyground.catalog.contests import match
 
 _OPPONENTS: Final = ("random", "corner-greedy", "level:3", "classic,depth=2", "level:6")
 _GAMES, _GAMES_TO_SETTLE = 30, 10

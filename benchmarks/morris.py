@@ -10,10 +10,10 @@ from typing import Annotated, Final
 import typer
 
 from benchmarks.peers.sanmill import Sanmill
+from plyground.api.contests import match
 from plyground.bench import Figure
 from plyground.bench.suites import morris_without_tables
 from plyground.catalog import new_game
-from plyground.catalog.contests import match
 from plyground.players.clock import warm_up
 from plyground.search.engine import Engine
 

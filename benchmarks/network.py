@@ -9,7 +9,7 @@ from typing import Final
 
 from plyground.api import solve
 from plyground.bench import Figure
-from plyground.catalog.saved_games import read_games
+from plyground.files.saved_games import read_games
 from plyground.game import Board
 from plyground.games.reversi.rules import Reversi
 from plyground.games.reversi.self_play import Effort, play_games, positions_of

@@ -10,7 +10,7 @@ from benchmarks.peers import zebra as peer
 from plyground.bench import Figure
 from plyground.bench.suites import solve_all, solver_figures
 from plyground.catalog import new_game
-from plyground.catalog.position_files import positions_in
+from plyground.files.position_files import positions_in
 from plyground.game import InputError
 
 

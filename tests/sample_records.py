@@ -4,7 +4,8 @@ import io
 import random
 
 from plyground import new_game
-from plyground.catalog import game_files
+from plyground.catalog import formats
+from plyground.files import game_files
 
 
 def random_record(seed, game="reversi", plies=200, position=None):
@@ -33,4 +34,4 @@ def read(content, **options):
 
 
 def write(kind, *records):
-    return "".join(game_files.writable_format(kind).write(records))
+    return "".join(formats.writable_format(kind).write(records))

@@ -6,7 +6,8 @@ import random
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from plyground.catalog import game_files, new_game, saved_games
+from plyground.catalog import new_game
+from plyground.files import game_files, saved_games
 from plyground.game import Board
 
 # An opponent as most people meet. It answers at once, and so hides no cost of an interface.

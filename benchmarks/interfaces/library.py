@@ -53,7 +53,7 @@ def score(job: Job) -> int:
 
 
 def tree(job: Job) -> int:
-    from plyground.review.tree import trace_search
+    from plyground.tree import trace_search
 
     return len([trace_search(job.board(number)) for number in range(job.size)])
 

@@ -2,7 +2,8 @@
 
 from benchmarks.interfaces.conversation import Conversation
 from benchmarks.interfaces.jobs import LEVEL, Job
-from plyground.catalog import game_files, new_game
+from plyground.catalog import new_game
+from plyground.files import game_files
 from plyground.game import Board
 from plyground.games.reversi.formats.ggf import write_game
 

@@ -21,19 +21,18 @@ from plyground.native import plain_python
 
 if TYPE_CHECKING:
     from plyground.api import analyse, analysis, solve
+    from plyground.api.balancing import balance
+    from plyground.api.contests import match, tournament
+    from plyground.api.scoring import score
     from plyground.arena.balance import Balance
     from plyground.arena.ratings import TournamentResult
     from plyground.arena.results import GameRecord, MatchResult
     from plyground.arena.solo import Score
     from plyground.catalog import new_game, player
-    from plyground.catalog.balancing import balance
-    from plyground.catalog.contests import match, tournament
-    from plyground.catalog.exploring import explore
-    from plyground.catalog.game_files import record_of
-    from plyground.catalog.saved_games import load_game, read_games, save_games
-    from plyground.catalog.scoring import score
     from plyground.explorer.index import Explorer
     from plyground.explorer.names import NamedOpenings, opening_name
+    from plyground.files.game_files import record_of
+    from plyground.files.saved_games import explore, load_game, read_games, save_games
     from plyground.play.session import play_game
     from plyground.players import ResignationError
     from plyground.records import Format, Record, RecordError, Source
@@ -57,12 +56,11 @@ _HOMES = {
     "arena.results": ("GameRecord", "MatchResult"),
     "arena.solo": ("Score",),
     "catalog": ("new_game", "player"),
-    "catalog.balancing": ("balance",),
-    "catalog.contests": ("match", "tournament"),
-    "catalog.exploring": ("explore",),
-    "catalog.game_files": ("record_of",),
-    "catalog.saved_games": ("load_game", "read_games", "save_games"),
-    "catalog.scoring": ("score",),
+    "api.balancing": ("balance",),
+    "api.contests": ("match", "tournament"),
+    "files.game_files": ("record_of",),
+    "files.saved_games": ("explore", "load_game", "read_games", "save_games"),
+    "api.scoring": ("score",),
     "explorer.index": ("Explorer",),
     "explorer.names": ("NamedOpenings", "opening_name"),
     "play.session": ("play_game",),

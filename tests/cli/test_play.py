@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plyground import Board, new_game, play_game
-from plyground.catalog.saved_games import load_game, save_games
+from plyground.files.saved_games import load_game, save_games
 from plyground.folders import data_folder
 from plyground.play.commands import respond
 from plyground.play.session import Session

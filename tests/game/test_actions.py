@@ -22,10 +22,11 @@ from plyground import (
     player,
     solve,
 )
-from plyground.catalog import game_files
+from plyground.catalog import formats
+from plyground.checking.rules import check_rules
+from plyground.files import game_files
 from plyground.game import hooks
 from plyground.native import new_words
-from plyground.review.rules_check import check_rules
 from plyground.search.mcts import MonteCarlo
 from plyground.search.tablebase.contract import Endings, Table
 from plyground.search.tablebase.entries import result_of
@@ -139,7 +140,7 @@ def test_moves_survive_a_file(name, kind):
     with plain_python():
         boards = [play_game(Board(start), "random", "random", seed=seed) for seed in range(12)]
     records = [Record.of(board, "Rows") for board in boards]
-    text = "".join(game_files.writable_format(kind).write(records))
+    text = "".join(formats.writable_format(kind).write(records))
     entries = list(game_files.read_entries(io.BytesIO(text.encode()), "the file", game=start))
     assert [getattr(entry, "record", entry) for entry in entries] == records
 

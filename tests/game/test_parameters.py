@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plyground import InputError, RulesError, load_game, new_game, plain_python, read_games
-from plyground.catalog import game_files, ladders
+from plyground.catalog import ladders
+from plyground.catalog.games import named_game
+from plyground.files import game_files
 from plyground.game.declaration import presentation_of
 from plyground.game.parameters import read_parameters, recorded_name, start_with, written
 
@@ -138,8 +140,8 @@ def test_a_name_holds_only_what_makes_a_difference():
 
     assert [recorded_name(Sized(size)) for size in (3, 5)] == ["Sized", "Sized,size=5"]
     for name in ("race.py,goal=7,total=1", "race.py:Race, total=+1, turn=0, goal=07"):
-        assert game_files.named_game(name)[0] == "Race,total=1,goal=7"
-    assert game_files.named_game("race.py,goal=10")[0] == "Race"
+        assert named_game(name)[0] == "Race,total=1,goal=7"
+    assert named_game("race.py,goal=10")[0] == "Race"
 
 
 def test_a_field_with_no_default_needs_a_parameter():

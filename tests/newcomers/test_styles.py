@@ -4,7 +4,7 @@ import operator
 import pytest
 
 from plyground import Board, player, solve
-from plyground.review.rules_check import check_rules
+from plyground.checking.rules import check_rules
 from tests.newcomers import styles
 
 PLAIN = {

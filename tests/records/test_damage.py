@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from plyground import InputError, jobs, new_game, player
-from plyground.catalog.contests import new_match
-from plyground.catalog.position_files import read_openings
+from plyground.api.contests import new_match
+from plyground.files.position_files import read_openings
 from plyground.games.reversi.protocols import PROTOCOLS
 from plyground.play.commands import COMMANDS, respond
 from plyground.play.session import Session

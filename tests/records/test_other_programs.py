@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from plyground import InputError, load_game, new_game, read_games
-from plyground.catalog.position_files import read_openings
+from plyground.files.position_files import read_openings
 from tests.sample_records import entries, random_record, read, record_with_a_pass, write
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from plyground import Board, InputError, new_game
-from plyground.catalog.game_files import record_of
-from plyground.catalog.saved_games import load_game, save_games
+from plyground.files.game_files import record_of
+from plyground.files.saved_games import load_game, save_games
 from plyground.records import Record, RecordError
 from plyground.records.writing import new_file
 from tests.sample_records import entries, random_record, read, write

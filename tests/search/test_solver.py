@@ -25,7 +25,6 @@ from plyground import (
     solve,
 )
 from plyground.game import traits
-from plyground.review.tree import trace_search
 from plyground.search import solver
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.graph.solving import solve_graph
@@ -33,6 +32,7 @@ from plyground.search.limits import UNLIMITED, Budget
 from plyground.search.searcher import SearchJob
 from plyground.search.solver import Solver, SolverStoppedError
 from plyground.search.threads import SearchThreads
+from plyground.tree import trace_search
 from tests import mazes
 from tests.mazes import after, played_out, sign_of
 

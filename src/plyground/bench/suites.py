@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Final
 
 from plyground.api import analyse
+from plyground.api.contests import match
+from plyground.api.scoring import score
 from plyground.bench import Figure, medians
 from plyground.catalog import new_game
-from plyground.catalog.contests import match
-from plyground.catalog.exploring import indexed
-from plyground.catalog.game_files import read_entries, writable_format
-from plyground.catalog.position_files import positions_in
-from plyground.catalog.saved_games import files_beside, read_games
-from plyground.catalog.scoring import score
+from plyground.catalog.formats import writable_format
+from plyground.files.game_files import read_entries
+from plyground.files.position_files import positions_in
+from plyground.files.saved_games import files_beside, indexed, read_games
 from plyground.game import Board
 from plyground.games.morris.network import Network
 from plyground.games.morris.weights import shipped_network

@@ -19,7 +19,13 @@ from plyground.game import Board, InputError, Move, State
 from plyground.game.contract import is_game
 from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import listed, quoted
-from plyground.game.parameters import parameters_of, read_parameters, start_with, written
+from plyground.game.parameters import (
+    parameters_of,
+    read_parameters,
+    recorded_name,
+    start_with,
+    written,
+)
 from plyground.records.format import plain_spelling
 from plyground.records.guessing import names_squares
 from plyground.records.list_lines import parse_moves, split_position
@@ -36,7 +42,7 @@ def shipped_games() -> tuple[Declaration, ...]:
     """The declaration of each folder in `games`."""
     folders = pkgutil.iter_modules(plyground.games.__path__, "plyground.games.")
     modules = (importlib.import_module(folder.name) for folder in folders if folder.ispkg)
-    return tuple(declaration_of(_rules_in(module)[0]) for module in modules)
+    return tuple(declaration_of(next(iter(_rules_in(module).values()))) for module in modules)
 
 
 def shipped_game(name: str) -> Declaration | None:
@@ -45,8 +51,68 @@ def shipped_game(name: str) -> Declaration | None:
     return next((each for each in shipped_games() if each.start(name) is not None), None)
 
 
-def _rules_in(module: ModuleType) -> list[type]:
-    return [value for value in vars(module).values() if is_game(value)]
+def variant_named(name: str, meant: State | None = None) -> tuple[str, State] | None:
+    """The usual name and the start of a variant: of the game of `meant`, or else a shipped one."""
+    name = name.strip().lower()
+    for game in (declaration_of(meant), *shipped_games()):
+        if (start := game.start(name)) is not None:
+            return _usual_name(start) or name, start
+    return None
+
+
+def variant_of_own(name: str, state: State) -> State | None:
+    """The start of the variant of this name, if the state's game is a user's that declares it."""
+    game = declaration_of(state)
+    return None if game in shipped_games() else game.start(name.strip().lower())
+
+
+def named_game(name: str) -> tuple[str, State]:
+    """The name under which records keep the game that `new_game(name)` gives, and its start."""
+    start = new_game(name).state
+    if not user_files.names_a_file(name):
+        return _usual_name(start) or name.strip().lower(), start
+    reference, parameters = user_files.split_parameters(name.strip())
+    asked = user_files.split_reference(reference)[1] or ""
+    for variant in (_usual_name(start), asked.lower()):
+        if variant and is_same(variant_of_own(variant, start), start):
+            return variant, start
+    return recorded_name(start, read_parameters(type(start), parameters)), start
+
+
+def is_same(one: State | None, other: State) -> bool:
+    """Whether two states are equal and of one class. As tuples, two variants' may be equal."""
+    return type(one) is type(other) and one == other
+
+
+def _usual_name(start: State) -> str | None:
+    variants = declaration_of(start).variants
+    return next((name for name, each in variants.items() if is_same(each, start)), None)
+
+
+def _rules_in(module: ModuleType) -> dict[str, type]:
+    """The module's classes of rules by name."""
+    return {name: value for name, value in vars(module).items() if is_game(value)}
+
+
+def _own_rules_in(module: ModuleType) -> dict[str, type]:
+    """Those that the file or the folder defines itself."""
+    return {
+        name: rules
+        for name, rules in _rules_in(module).items()
+        if rules.__module__.partition(".")[0] == module.__name__
+    }
+
+
+def _users_declarations(classes: Iterable[type]) -> list[Declaration]:
+    """The distinct declarations of the classes, without those inherited from shipped games."""
+    found = dict.fromkeys(map(declaration_of, classes))
+    return [game for game in found if game not in shipped_games()]
+
+
+def _default_variant(classes: Iterable[type]) -> State | None:
+    """The first declared variant, if all the classes are of one game."""
+    games = _users_declarations(classes)
+    return next(iter(games[0].variants.values()), None) if len(games) == 1 else None
 
 
 def new_game(
@@ -54,7 +120,8 @@ def new_game(
 ) -> Board:
     """A board for a game such as "reversi" or "rules.py": from a position, after some moves.
 
-    "rules.py,goal=30" gives a field of your game another first value.
+    "rules.py,goal=30" gives a field of your game another first value, "rules.py:small" chooses a
+    class or a declared variant, and "./folder" is a game of several files.
     """
     state = _start(os.fspath(name).strip())
     return board_of(state, position, moves)
@@ -73,16 +140,18 @@ def board_of(start: State, position: str | None, moves: str | Iterable[Move]) ->
 
 
 def games_in(reference: str) -> list[str]:
-    """Every game in a folder's files, as it is named. Anything but a folder stands for itself."""
-    if not reference or not (folder := Path(reference).expanduser()).is_dir():
+    """The name of every game in a folder of files. A package or a file stands for itself."""
+    folder = Path(reference).expanduser()
+    if user_files.is_package(folder):
+        return [f"{folder}{os.sep}"]
+    if not reference or not folder.is_dir():
         return [reference]
     found = []
     # Only files that say `@game` are run, since the others may be scripts.
     for path in sorted(path for path in folder.glob("[!.]*.py") if _is_marked(path)):
-        module = user_files.load_module(path)
-        games = [key for key, value in vars(module).items() if is_game(value)]
-        own = [key for key in games if vars(module)[key].__module__ == module.__name__]
-        found += [str(path)] if len(own) == 1 else [f"{path}:{key}" for key in own]
+        own = _own_rules_in(user_files.load_module(path))
+        is_one_game = len(own) == 1 or (own and _default_variant(own.values()) is not None)
+        found += [str(path)] if is_one_game else [f"{path}:{key}" for key in own]
     if not found:
         raise InputError(f"no file in the folder {folder} has a class marked @game")
     return found
@@ -107,25 +176,43 @@ def _start(name: str) -> State:
 def _users_start(reference: str) -> State:
     reference, parameters = user_files.split_parameters(reference)
     path, name = user_files.split_reference(reference)
-    module = user_files.load_module(path)
-    games = {key: value for key, value in vars(module).items() if is_game(value)}
-    own = [key for key, rules in games.items() if rules.__module__ == module.__name__] or list(
-        games
-    )
-    if not games:
-        raise InputError(f"{path} has no class marked @game")
-    if name not in games and (name or len(own) > 1):
-        raise InputError(f"say which game of {path}: {listed(f'{path}:{key}' for key in own)}")
-    rules = games[name or own[0]]
-    _warn_of_lost_parameters(rules, parameters)
-    start = start_with(rules, read_parameters(rules, parameters))
-    if parameters and (values := parameters_of(start)):
+    rules, start = _chosen_in(path, name)
+    if name and start is not None and parameters:
+        raise InputError(f"a variant takes no parameters; give them to {path}:{rules.__name__}")
+    is_varied = start is not None or parameters
+    if start is None or parameters:
+        _warn_of_lost_parameters(rules, parameters)
+        start = start_with(rules, read_parameters(rules, parameters))
+    if is_varied and (values := parameters_of(start)):
         _variants.setdefault(rules, {})[written(values)] = values, start
     return start
 
 
+def _chosen_in(path: Path, name: str | None) -> tuple[type, State | None]:
+    """The class that `path:name` means, and the start too if it means a declared variant."""
+    module = user_files.load_module(path)
+    if not (games := _rules_in(module)):
+        raise InputError(f"{path} has no class marked @game")
+    if name in games:
+        return games[name], None
+    own = _own_rules_in(module) or games
+    declared = _users_declarations(own.values())
+    starts = (
+        [game.start(name.lower()) for game in declared]
+        if name
+        else [_default_variant(own.values())]
+    )
+    for start in starts:
+        if start is not None:
+            return type(start), start
+    if not name and len(own) == 1:
+        return next(iter(own.values())), None
+    choices = (*own, *(variant for game in declared for variant in game.variants))
+    raise InputError(f"say which game of {path}: {listed(f'{path}:{key}' for key in choices)}")
+
+
 def variant_of(state: State) -> State | None:
-    """Of the starts that were asked for with parameters, the one that the state has most of."""
+    """The start that a state comes from, among those made with parameters: the closest fit."""
     fitting = [
         (values, start)
         for values, start in list(_variants.get(type(state), {}).values())
@@ -136,7 +223,7 @@ def variant_of(state: State) -> State | None:
 
 @functools.lru_cache(maxsize=64)
 def _warn_of_lost_parameters(rules: type, parameters: str) -> None:
-    """A `result` that builds its state from only some fields resets the others."""
+    """Warn of a `result` that passes on only some fields, and so resets a parameter."""
 
     def children(state: State) -> list[State]:
         return list(map(state.result, itertools.islice(state.actions(), _TRIED_ACTIONS)))

@@ -8,13 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.catalog import ladders, levels, user_files
+from plyground.catalog import ladders, user_files
 from plyground.catalog.games import shipped_games
+from plyground.folders import data_folder
 from plyground.game import Board, InputError, Move, State
 from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.players import Human, Player, game_over
 from plyground.players.clock import engine
+from plyground.players.levels.adaptive import Adaptive
+from plyground.players.levels.effort import EffortPlayer
+from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.players.ranking import RankingPlayer, all_alike
 from plyground.search.limits import Limit
 from plyground.search.mcts import MonteCarlo
@@ -32,6 +36,11 @@ GENERAL_PLAYERS: Final[Mapping[str, Factory]] = {
     "negamax": Negamax,
     "mcts": MonteCarlo,
 }
+_ON_THE_LADDER: Final = (f"level:1 to level:{ENGINE_LEVEL}", "rating:N", "adaptive")
+_LEVELS: Final = {
+    key: level for level, name in enumerate(LEVEL_NAMES, 1) for key in (str(level), name.lower())
+}
+_LADDER_NAME: Final = re.compile(r"(level|rating)(?:\s*:\s*(.*))?|adaptive")
 _MOST_DIGITS: Final = 100
 _ANY_RULES: Final = object
 # Within quotation marks it belongs to an outside engine's own command line.
@@ -55,8 +64,8 @@ def player(spec: str, board: Board | None = None) -> Player:
             raise InputError(f"{name} is a function, and takes no options")
         return user_files.load_function(name)
     name = name.lower()
-    if levels.is_on_the_ladder(name):
-        factory = levels.factory_for(name, board)
+    if _LADDER_NAME.fullmatch(name):
+        factory = _ladder_factory(name, board)
         return _build(name, factory, settings) if factory else _LevelOfAnyGame(spec)
     # A game's own player goes before a general one of the same name.
     factories = {each.rules: each.players[name] for each in house if name in each.players}
@@ -73,11 +82,11 @@ def player(spec: str, board: Board | None = None) -> Player:
         return built.popitem()[1] if is_settled else _HousePlayer(spec, built)
     if refusals:
         raise refusals[-1 if _ANY_RULES in factories else 0]
-    if levels.is_a_level(name):
+    if name in _LEVELS:
         raise InputError(f"unknown player {quoted(name)}; for that level, write level:{name}")
     known = [
         *GENERAL_PLAYERS,
-        *levels.NAMES,
+        *_ON_THE_LADDER,
         *(each for game in house for each in game.players),
         *(f"{each}:COMMAND" for game in house for each in game.protocols),
     ]
@@ -101,7 +110,7 @@ def for_board(who: str | Player, board: Board) -> Player:
 
 
 class _LevelOfAnyGame:
-    """Each game has its own ladder, and which is meant shows with the board."""
+    """A level that was named without a board. It uses the ladder of each board's game."""
 
     def __init__(self, spec: str) -> None:
         self._spec = spec
@@ -122,7 +131,7 @@ class _LevelOfAnyGame:
 
 
 class _HousePlayer:
-    """Several games may have a player of one name, and which is meant shows with the board."""
+    """A house player that was named without a board. The board decides which game's is meant."""
 
     def __init__(self, spec: str, players: dict[type, Player]) -> None:
         self._spec, self._players = spec, players
@@ -132,7 +141,7 @@ class _HousePlayer:
         return self.for_board(board)(board)
 
     def __getattr__(self, name: str) -> Any:
-        """Whatever else it has is that of the general player, or of the only one."""
+        """An attribute of the general player of this name, or of the only one."""
         players = [] if name.startswith("_") else list(self._players.values())
         if len(players) != 1 and not (players and _ANY_RULES in self._players):
             raise AttributeError(f"to use {name}, name the game: player(NAME, board)")
@@ -157,6 +166,47 @@ class _HousePlayer:
         """End any search that is under way."""
         for searcher in self._searchers:
             searcher.stop()
+
+
+def _ladder_factory(name: str, board: Board | None) -> Factory | None:
+    """The factory of `level:N`, `rating:N` or `adaptive`, or None if it needs a board."""
+    kind, _, value = (part.strip() for part in name.partition(":"))
+    level = _level(value) if kind == "level" else None
+    rating = _rating(value) if kind == "rating" else None
+    if board is None:
+        return engine if level == ENGINE_LEVEL else None
+    start = ladders.start_of(board)
+    if level == ENGINE_LEVEL:
+        return engine
+    ladder = ladders.ladder_for(start)
+
+    def fixed(*, seed: int | None = None) -> Player:
+        effort = ladder.levels[level - 1] if level else ladder.effort_for(ladder.checked(rating))
+        return EffortPlayer(effort, ladder.spread, seed=seed)
+
+    def adaptive(*, profile: str = "default", seed: int | None = None) -> Player:
+        if not re.fullmatch(r"\w[\w-]{0,63}", str(profile)):
+            raise InputError(f"a profile is up to 64 letters and digits, not {quoted(profile)}")
+        file = data_folder() / "profiles" / str(profile) / f"{ladders.key_of(start)}.json"
+        return Adaptive(ladder, file, seed=seed)
+
+    return adaptive if kind == "adaptive" else fixed
+
+
+def _level(text: str) -> int:
+    if text not in _LEVELS:
+        raise InputError(
+            f"a level must be from 1 ({LEVEL_NAMES[0]}) to {ENGINE_LEVEL} ({LEVEL_NAMES[-1]}), "
+            f"as in level:3, not {quoted(text)}"
+        )
+    return _LEVELS[text]
+
+
+def _rating(text: str) -> float | str:
+    try:
+        return int(text) if text.lstrip("-").isdecimal() else float(text)
+    except ValueError:
+        return text
 
 
 def _build(name: str, factory: Factory, settings: list[str]) -> Player:

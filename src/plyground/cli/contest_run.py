@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 from plyground.arena.contest import Contest
 from plyground.arena.results import GameRecord, describe_elo
 from plyground.arena.spreadsheets import GameSheet
-from plyground.catalog import game_files
+from plyground.catalog.games import named_game
 from plyground.cli import game_options
 from plyground.cli.progress import progress
+from plyground.files import game_files
 from plyground.game import InputError, State
 from plyground.game.notation import position_text, read_position
 from plyground.jobs.journal import stored_settings
@@ -123,7 +124,7 @@ def _writing(
 
 @contextlib.contextmanager
 def _saving(path: Path, game: str, origin: State) -> Iterator[_Writer]:
-    name, usual = game_files.named_game(game)
+    name, usual = named_game(game)
 
     def save(played: GameRecord) -> None:
         start = read_position(origin, played.position) if played.position else origin

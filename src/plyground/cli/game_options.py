@@ -14,7 +14,7 @@ import plyground
 from plyground.cli import options
 
 if TYPE_CHECKING:
-    from plyground.catalog.game_files import Entry
+    from plyground.files.game_files import Entry
     from plyground.records import Record, RecordError
 
 FILE_HELP: Final = "Games, moves or boards in any format; - for standard input."
@@ -76,7 +76,7 @@ class Start(NamedTuple):
         if self.position is not None:
             raise plyground.InputError("give --load or --position, not both")
 
-        from plyground.catalog.saved_games import load_game
+        from plyground.files.saved_games import load_game
 
         record = load_game(self.load, game=game, pick=self.pick)
         board = record.board(self.ply)
@@ -99,7 +99,7 @@ class Start(NamedTuple):
         if not _PASTED_PGN.search(text):
             return None, plyground.new_game(game, position=self.position, moves=self.moves)
 
-        from plyground.catalog.game_files import only_record, read_entries
+        from plyground.files.game_files import only_record, read_entries
 
         entries = read_entries(io.BytesIO(text.encode(errors="replace")), "the text", game=game)
         board = (record := only_record(entries, "the text", game)).board()
@@ -136,11 +136,12 @@ def saving(
 
     `models` are like the games that will come, and are checked against the format at once.
     """
-    from plyground.catalog import game_files
 
-    kind = game_files.format_for(path.suffix, models[0])
+    from plyground.catalog import formats
+
+    kind = formats.format_for(path.suffix, models[0])
     for model in models:
-        game_files.check_fit(kind, model)
+        formats.check_fit(kind, model)
     assert kind.write is not None
     write = kind.write
     with output_to(path, force) as file:

@@ -4,9 +4,10 @@ import logging
 import shlex
 from pathlib import Path
 
-from plyground.catalog import game_files, history, user_files
-from plyground.catalog.saved_games import STANDARD_INPUT, load_game, save_games
+from plyground.catalog import formats, user_files
 from plyground.cli.errors import explain
+from plyground.files import history
+from plyground.files.saved_games import STANDARD_INPUT, load_game, save_games
 from plyground.game import InputError
 from plyground.play.commands import Command, Reply, describe_place
 from plyground.play.session import Session
@@ -74,7 +75,7 @@ class GameSaver:
     def _save(self, session: Session, text: str, overwrite: bool = False) -> Reply:
         path, record = Path(" ".join(_words(text))), session.record
         self._write(record, path, overwrite, "type save! instead")
-        kind = game_files.format_for(path.suffix, record)
+        kind = formats.format_for(path.suffix, record)
         loses_lines = record.variations and not kind.keeps_variations
         return Reply(f"Saved to {path}{', without the variations' if loses_lines else ''}.")
 

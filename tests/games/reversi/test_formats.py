@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground import new_game, solve
-from plyground.catalog.saved_games import read_games
+from plyground.files.saved_games import read_games
 from tests.sample_records import entries, random_record, read, record_with_a_pass, write
 
 GAME = dataclasses.replace(record_with_a_pass(), players=("Zoë Müller", "José"))

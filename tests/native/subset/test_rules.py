@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pytest
 
 from plyground import Board, Engine, analyse, game, new_game, perft, plain_python, solve
+from plyground.checking.rules import check_rules
 from plyground.native.subset.library import COUNTERPARTS, METHODS
-from plyground.review.rules_check import check_rules
 from tests.native.subset import direct
 
 RULES = Path(__file__).parents[1] / "rules"

@@ -54,9 +54,9 @@ def balance(
 
     Ctrl-C reports the games so far.
     """
+    from plyground.api.balancing import new_study, varied
     from plyground.arena import JobOptions
     from plyground.arena.balance import page, rows_of, to_json
-    from plyground.catalog.balancing import new_study, varied
     from plyground.cli import contest_run
     from plyground.cli.progress import progress
     from plyground.drawing.markup import text_table

@@ -42,9 +42,9 @@ def calibrate(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Fit a game's levels by matches, so that they are evenly spaced."""
+    from plyground.api.calibrating import Calibration
     from plyground.arena import plots
     from plyground.catalog import ladders
-    from plyground.catalog.calibrating import Calibration
     from plyground.cli import contest_run
     from plyground.drawing.markup import text_table
     from plyground.game import InputError

@@ -11,7 +11,7 @@ import plyground
 from plyground.cli import options
 
 if TYPE_CHECKING:
-    from plyground.review.rules_check import Finding, Report
+    from plyground.checking.rules import Finding, Report
 
 _LONGEST_MOVES: Final = 400
 _MICROSECONDS: Final = 1e6
@@ -31,8 +31,8 @@ def check(
 
     Each broken promise is shown with its line and the moves that lead to it. The status is then 1.
     """
+    from plyground.checking.rules import check_rules
     from plyground.play.wording import count
-    from plyground.review.rules_check import check_rules
 
     board = plyground.new_game(game, position=position, moves=moves)
     with options.compiling(no_compile):

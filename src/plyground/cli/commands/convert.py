@@ -12,7 +12,7 @@ import plyground
 from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
-    from plyground.catalog.game_files import Entry
+    from plyground.files.game_files import Entry
     from plyground.records import Format, Record
 
 
@@ -41,13 +41,14 @@ def convert(
 
     A bad game is named and left out, and the exit status is then 1.
     """
-    from plyground.catalog import game_files, saved_games
+    from plyground.catalog import formats
+    from plyground.files import saved_games
 
     if listing + (as_json or to == "json") + (to not in (None, "json")) > 1:
         raise plyground.InputError("give one of --to, --json and --list")
     if pick is not None or listing:
         game_options.check_distinct(file, output)
-    kind = game_files.writable_format(to or "json")
+    kind = formats.writable_format(to or "json", plyground.new_game(game).state if game else None)
     bad = game_options.BadGames()
     entries = bad.skipped_in(saved_games.entries_in(file, game=game, pick=pick, encoding=encoding))
     with game_options.output_to(output, force) as stream:
@@ -57,8 +58,8 @@ def convert(
             stream.writelines(map(_summary, entries))
         else:
             if output is not None and to is None and not as_json:
-                kind = game_files.format_for(output.suffix, first.record)
-            game_files.check_fit(kind, first.record)
+                kind = formats.format_for(output.suffix, first.record)
+            formats.check_fit(kind, first.record)
             assert kind.write is not None
             stream.writelines(kind.write(_fitting(kind, entries, saved_games.label(file), bad)))
         if bad.count and output is not None and output.resolve() == file.resolve():
@@ -69,7 +70,7 @@ def convert(
 def _fitting(
     kind: "Format", entries: Iterable["Entry"], name: str, bad: game_options.BadGames
 ) -> Iterator["Record"]:
-    from plyground.catalog.game_files import check_fit
+    from plyground.catalog.formats import check_fit
 
     is_told = kind.keeps_variations
     for number, record in entries:

@@ -35,8 +35,8 @@ def explore(
     Transpositions and mirror images count together. A bad game is named and left out, and the exit
     status is then 1.
     """
-    from plyground.catalog import exploring, game_files, saved_games
     from plyground.explorer.index import LISTED_GAMES, MAX_POSITIONS
+    from plyground.files import game_files, saved_games
     from plyground.validation import whole
 
     listed = LISTED_GAMES * as_json if listed is None else whole("--list", listed, 0, MAX_POSITIONS)
@@ -51,7 +51,7 @@ def explore(
             game_files.game_for(first.record, game)
         )
         rest = itertools.chain([first], entries)
-        explorer = exploring.indexed(rest, saved_games.label(file), game, bad.report)
+        explorer = saved_games.indexed(rest, saved_games.label(file), game, bad.report)
         found = explorer.continuations(board, listed)
     if as_json:
         for each in found:

@@ -39,8 +39,8 @@ def match(
 
     Sides swap after each game, and each pair of games shares its opening.
     """
+    from plyground.api.contests import new_match
     from plyground.arena.results import match_json, match_lines
-    from plyground.catalog.contests import new_match
     from plyground.cli import contest_run
 
     def report() -> None:

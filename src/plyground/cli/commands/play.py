@@ -45,9 +45,9 @@ def play(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Play in the terminal: you against an opponent that adapts, or any two players."""
-    from plyground.catalog import game_files, history
     from plyground.cli.game_saver import GameSaver
     from plyground.cli.terminal_game import TerminalGame
+    from plyground.files import game_files, history
     from plyground.game import traits
     from plyground.games.tetris import Tetris
     from plyground.play.session import Session
@@ -112,7 +112,7 @@ def _keep_ratings_for_people(session: "Session") -> None:
 
 
 def _saved_players(record: "Record") -> list[str]:
-    from plyground.catalog.history import is_built_in
+    from plyground.files.history import is_built_in
 
     if not all(map(is_built_in, record.players)):
         raise plyground.InputError(

@@ -14,7 +14,7 @@ import plyground
 from plyground.cli import game_options, options
 
 if TYPE_CHECKING:
-    from plyground.catalog.game_files import Entry
+    from plyground.files.game_files import Entry
     from plyground.records import RecordError
     from plyground.review import Review
 
@@ -95,7 +95,7 @@ def review(
 def _games(
     file: Path | None, moves: str | None, game: str | None, pick: str | None, encoding: str
 ) -> tuple[str, Iterable["Entry | RecordError"]]:
-    from plyground.catalog import game_files, saved_games
+    from plyground.files import game_files, saved_games
 
     if file is not None and moves is None:
         if re.fullmatch(r"([a-z]\d+[ ,]*){2,}", str(file).lower()) and not file.exists():

@@ -44,8 +44,8 @@ def score(
 
     Ctrl-C reports the games so far.
     """
+    from plyground.api.scoring import new_series
     from plyground.arena import JobOptions
-    from plyground.catalog.scoring import new_series
     from plyground.cli.progress import progress
 
     board = plyground.new_game(game, position=position, moves=moves)

@@ -39,8 +39,8 @@ def solve(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Find the exact value for the side to move, and a best move."""
-    from plyground.catalog.position_files import positions_in
     from plyground.cli.progress import progress
+    from plyground.files.position_files import positions_in
     from plyground.search.solver import DEFAULT_HASH_MEGABYTES, Solver, SolverStoppedError
 
     if file is None:

@@ -37,9 +37,9 @@ def tournament(
 
     With --json there is a line for each match, and then one with the standings.
     """
+    from plyground.api.contests import new_tournament
     from plyground.arena import plots, ratings, spreadsheets
     from plyground.arena.results import match_json
-    from plyground.catalog.contests import new_tournament
     from plyground.cli import contest_run
     from plyground.records.writing import new_file
 

@@ -34,27 +34,27 @@ def tree(
 ) -> None:
     """Draw a small search: values, alpha and beta, and what is cut."""
     from plyground.catalog.user_files import load_function
-    from plyground.review import tree as trees
-    from plyground.review.tree.typed import is_typed_tree
+    from plyground.tree import as_svg, as_text, trace_search, trace_typed
+    from plyground.tree.typed import is_typed_tree
 
     if is_typed_tree(game):
         if start.is_given or depth is not None or evaluate is not None:
             raise InputError(
                 "a typed tree is searched whole: it takes only --min, --svg and --json"
             )
-        trace = trees.trace_typed(game, min_first=min_first)
+        trace = trace_typed(game, min_first=min_first)
     else:
         if min_first:
             raise InputError("--min is for a typed tree; in a game, MAX is the side to move")
         board = start.board(game)
         heuristic = load_function(evaluate) if evaluate else None
-        trace = trees.trace_search(board, depth, heuristic)
+        trace = trace_search(board, depth, heuristic)
     if svg:
         with game_options.output_to(svg, force) as file:
-            file.write(trees.as_svg(trace))
+            file.write(as_svg(trace))
     if str(svg) == "-":
         return
     if as_json:
         options.print_json(trace.to_json())
     else:
-        print(trees.as_text(trace))
+        print(as_text(trace))

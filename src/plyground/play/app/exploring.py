@@ -8,9 +8,9 @@ import time
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from plyground.catalog import exploring, game_files
 from plyground.explorer.index import Continuation, Explorer
 from plyground.explorer.starts import opening_boards
+from plyground.files import game_files, saved_games
 from plyground.game import Board, InputError
 from plyground.play.app import files, limits
 from plyground.play.app.routing import Call, Json, Route
@@ -86,7 +86,7 @@ def _index(control: Control, game: str, upload: files.Upload) -> _Indexed:
                 )
             yield entry
 
-    if not (explorer := exploring.indexed(entries(), upload.name, game, report)):
+    if not (explorer := saved_games.indexed(entries(), upload.name, game, report)):
         raise problems[0]
     return _Indexed(explorer, list(map(sentence, problems)))
 

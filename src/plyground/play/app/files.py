@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Final, NamedTuple
 
-from plyground.catalog import game_files
-from plyground.catalog.game_files import Entry
-from plyground.catalog.games import board_of
+from plyground.catalog import formats
+from plyground.catalog.games import board_of, named_game
+from plyground.files import game_files
+from plyground.files.game_files import Entry
 from plyground.game import Board, InputError, InvalidPositionError
 from plyground.game.diagram import Piece
 from plyground.game.diagram.layout import MAX_PLACES
@@ -62,7 +63,7 @@ class Upload(NamedTuple):
 
 def formats_for(game_type: GameType) -> list[Format]:
     """The formats in which the game can be saved."""
-    return game_files.formats_for(Record(game_type.name, game_type.start))
+    return formats.formats_for(Record(game_type.name, game_type.start))
 
 
 def save(call: Call) -> Json:
@@ -74,8 +75,8 @@ def save(call: Call) -> Json:
             "name": f"{stem}.txt",
             "text": game_files.position_file(game.type.recorded_as, board),
         }
-    kind, record = game_files.writable_format(name), game.record_to_save()
-    game_files.check_fit(kind, record)
+    kind, record = formats.writable_format(name, game.type.start), game.record_to_save()
+    formats.check_fit(kind, record)
     assert kind.write is not None
     return {"name": stem + kind.suffixes[0], "text": "".join(kind.write([record]))}
 
@@ -215,7 +216,7 @@ def _lone_position(upload: Upload, game: str | None) -> Record | None:
     if game is None or len(upload.content) > limits.TEXT_CHARACTERS:
         return None
     text = upload.content.decode(upload.encoding, "replace").strip()
-    name, start = game_files.named_game(game)
+    name, start = named_game(game)
     # What follows a semicolon is a comment to a position, but here it may be more positions.
     if "\n" in text.partition(";")[2]:
         return None

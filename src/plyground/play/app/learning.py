@@ -15,10 +15,10 @@ from plyground.records import Record
 from plyground.review.annotation import Reviewer
 from plyground.review.report import Review
 from plyground.review.scale import Scale
-from plyground.review.tree.trace import trace_search
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
+from plyground.tree.trace import trace_search
 
 # A page cannot show results quicker than this, and the first depths take microseconds.
 _LEAST_INTERVAL: Final = 0.08

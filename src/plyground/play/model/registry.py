@@ -6,8 +6,8 @@ import random
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
-from plyground.catalog import game_files, ladders, user_files
-from plyground.catalog.games import games_in, shipped_game, shipped_games
+from plyground.catalog import ladders, user_files
+from plyground.catalog.games import games_in, named_game, shipped_game, shipped_games
 from plyground.game import CHANCE, Board, InputError
 from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
@@ -28,7 +28,7 @@ class GameType:
         self.reference = reference  # what the catalog calls it: for a user's game, its file
         self.is_shipped = not user_files.names_a_file(reference)
         start: Any
-        self.recorded_as, start = game_files.named_game(reference)
+        self.recorded_as, start = named_game(reference)
         self.start = start
         self.declaration = declaration_of(start)
         self.presentation = self.declaration.presentation(start)
@@ -108,7 +108,7 @@ def by_name(references: Iterable[str]) -> dict[str, str]:
     for reference in (each for given in references for each in games_in(given)):
         if not user_files.names_a_file(reference):
             raise InputError(f"{quoted(reference)} is not a file of rules (.py) or a folder")
-        name = game_files.named_game(reference)[0].lower()
+        name = named_game(reference)[0].lower()
         name = f"my-{name}" if shipped_game(name) else name
         if files.setdefault(name, reference) != reference:
             raise InputError(f"{files[name]} and {reference} give their games the same name")
@@ -117,5 +117,5 @@ def by_name(references: Iterable[str]) -> dict[str, str]:
 
 @functools.lru_cache(maxsize=_REMEMBERED_GAMES)
 def _shipped(name: str) -> GameType:
-    usual = game_files.named_game(name)[0]
+    usual = named_game(name)[0]
     return GameType(name, name) if usual == name else _shipped(usual)

@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from plyground import jobs
+from plyground.api.contests import DEFAULT_GAMES, Game, Who, board_of, name_of
 from plyground.arena import MAX_GAMES, JobOptions
 from plyground.arena.entrant import Entrant
 from plyground.arena.solo import UNCAPPED, PlainGame, Score, Series
-from plyground.catalog.contests import DEFAULT_GAMES, Game, Who, board_of, name_of
 from plyground.catalog.players import for_board
 from plyground.game import InputError, traits
 from plyground.game.declaration import declaration_of

@@ -1,4 +1,4 @@
-"""The library's short calls: a search in one line, with the searcher looked after."""
+"""The library's one-line calls. Searches are here, and matches and studies in the modules."""
 
 import functools
 import threading

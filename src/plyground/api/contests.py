@@ -16,8 +16,8 @@ from plyground.arena.results import GameRecord, MatchResult
 from plyground.arena.statistics import Sprt
 from plyground.catalog.games import new_game
 from plyground.catalog.players import for_board, parse_value, split_name
-from plyground.catalog.position_files import OpeningSource, read_openings
 from plyground.explorer.starts import opening_boards
+from plyground.files.position_files import OpeningSource, read_openings
 from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
 from plyground.game.errors import listed, quoted

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, TypeAlias
 
-from plyground.catalog import game_files, saved_games
 from plyground.catalog.ladders import start_of
+from plyground.files import game_files, saved_games
 from plyground.game import Board, InputError, State
 from plyground.records import Record, RecordError
 from plyground.records.format import Wanted

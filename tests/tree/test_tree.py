@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground import Board, analyse, new_game, plain_python
-from plyground.review.tree import as_svg, as_text, trace_search, trace_typed
 from plyground.search import textbook
+from plyground.tree import as_svg, as_text, trace_search, trace_typed
 from tests.toy_games import Nim
 
 EXERCISE = "[[3,12,8],[2,4,6],[14,5,2]]"

@@ -1,6 +1,5 @@
 """Games in files of any format. Reading one never runs code or starts a program that it names."""
 
-import codecs
 import functools
 import io
 import logging
@@ -9,23 +8,23 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, Final, NamedTuple
 
 from plyground.catalog import user_files
-from plyground.catalog.games import new_game, shipped_games
-from plyground.game import Board, InputError, State, traits
+from plyground.catalog.formats import HEAD_BYTES, format_of
+from plyground.catalog.games import (
+    is_same,
+    named_game,
+    shipped_games,
+    variant_named,
+    variant_of_own,
+)
+from plyground.game import Board, InputError, State
 from plyground.game.declaration import declaration_of
-from plyground.game.errors import listed, quoted
-from plyground.game.parameters import read_parameters, recorded_name
-from plyground.records import Format, Record, RecordError, Source
-from plyground.records.foreign import name_of_foreign
+from plyground.game.errors import quoted
+from plyground.game.parameters import recorded_name
+from plyground.records import Record, RecordError, Source
 from plyground.records.format import UTF_8 as UTF_8
 from plyground.records.format import LineError, Wanted
-from plyground.records.list_format import MOVES
 from plyground.records.list_lines import AFTER_POSITION
-from plyground.records.native_format import NATIVE
-from plyground.records.pgn import MOVETEXT, PGN
-from plyground.records.sgf import sgf_format
-from plyground.records.tables import CSV
 
-_HEAD_BYTES: Final = 1 << 14
 _GAMES_TO_LIST: Final = 10
 
 log = logging.getLogger(__name__)
@@ -36,88 +35,6 @@ class Entry(NamedTuple):
 
     number: int  # from 1
     record: Record
-
-
-@functools.cache
-def formats() -> tuple[Format, ...]:
-    """Every format."""
-    # A user's own moves might be spelled with PGN's brackets and marks.
-    shipped = (game.rules for game in shipped_games())
-    two_sided = tuple(rules for rules in shipped if traits(rules).players == 2)
-    pgn, movetext = (each._replace(rules=two_sided) for each in (PGN, MOVETEXT))
-    sgf = sgf_format(tuple(rules for rules in two_sided if hasattr(rules, "picture")))
-    own = (each for game in shipped_games() for each in game.formats)
-    return (NATIVE, pgn, sgf, *own, CSV, movetext, MOVES)
-
-
-def format_of(head: bytes, encoding: str = UTF_8, start: State | None = None) -> Format:
-    """The format of a file that starts with these bytes, and is meant to be of this game."""
-    text = codecs.decode(head[:_HEAD_BYTES], encoding, "replace").replace("\r", "\n")
-    # A signature counts before a likeness, and another program's JSON before our own.
-    kinds = (
-        each
-        for each in sorted(formats(), key=lambda each: (not each.has_signature, bool(each.write)))
-        if each is not MOVES
-        and (each.has_signature or start is None or isinstance(start, each.rules))
-        and each.recognises(head, text)
-    )
-    kind = next(kinds, MOVES)
-    if not kind.is_binary and (other := name_of_foreign(head)):
-        raise RecordError(f"it is {other}, which Plyground does not read")
-    if not kind.is_binary and "\0" in text:
-        raise RecordError("it is not text in UTF-8; save it as that, or give its encoding")
-    return kind
-
-
-def writable_format(name: str) -> Format:
-    """The format of this name, if it can be written."""
-    writable = {each.name: each for each in formats() if each.write}
-    if name.lower() not in writable:
-        raise InputError(f"{quoted(name)} is not a format to write; choose {listed(writable)}")
-    return writable[name.lower()]
-
-
-def format_for(suffix: str, record: Record) -> Format:
-    """The format that a file's ending, such as ".pgn", asks for. Any other gets the native one."""
-    named = [each for each in formats() if suffix.lower() in each.suffixes]
-    fitting = [each for each in named if isinstance(record.start, each.rules)]
-    return writable_format((fitting or named or [NATIVE])[0].name)
-
-
-def formats_for(record: Record) -> list[Format]:
-    """The formats in which the game can be written."""
-    fitting = (each for each in formats() if each.write and isinstance(record.start, each.rules))
-    return [each for each in fitting if not each.objection(record)]
-
-
-def check_fit(kind: Format, record: Record) -> None:
-    """Refuse a game that the format cannot hold."""
-    if not isinstance(record.start, kind.rules):
-        raise RecordError(f"{kind.name} cannot hold a game of {record.game}; use {NATIVE.name}")
-    if objection := kind.objection(record):
-        raise RecordError(f"{kind.name} cannot hold {objection}; use {NATIVE.name}")
-
-
-def _shipped(name: str) -> tuple[str, State] | None:
-    name = name.strip().lower()
-    for game in shipped_games():
-        if (start := game.start(name)) is not None:
-            usual = (each for each, state in game.variants.items() if _is_same(state, start))
-            return next(usual, name), start
-    return None
-
-
-def _is_same(one: State | None, other: State) -> bool:
-    return type(one) is type(other) and one == other
-
-
-def named_game(name: str) -> tuple[str, State]:
-    """The name by which records know a game that a user asks for, and its first state."""
-    start = new_game(name).state
-    if not user_files.names_a_file(name):
-        return _shipped(name) or (type(start).__name__, start)
-    given = read_parameters(type(start), user_files.split_parameters(name.strip())[1])
-    return recorded_name(start, given), start
 
 
 def record_of(board: Board, game: str) -> Record:
@@ -147,8 +64,14 @@ def _parameters_in(name: str, start: State) -> str | None:
     return parameters if rules == type(start).__name__ and is_users else None
 
 
-def _leaves_variant_open(game: str) -> bool:
+def _lacks_parameters(game: str) -> bool:
     return not user_files.split_parameters(game.strip())[1]
+
+
+def _takes_any_variant(game: str) -> bool:
+    """Whether this is a user's file with neither a variant nor parameters after it."""
+    is_bare = user_files.names_a_file(game) and _lacks_parameters(game)
+    return is_bare and user_files.split_reference(game.strip())[1] is None
 
 
 def _open(
@@ -164,15 +87,17 @@ def _open(
         assert game is not None
         asked = dict([named_game(game) if isinstance(game, str) else (recorded_name(game), game)])
 
+    meant = next(iter(asked.values()), None)
+
     @functools.lru_cache(maxsize=64)
     def game_named(name: str) -> tuple[str, State]:
         for own, start in asked.items():
             if name != own and (parameters := _parameters_in(name, start)) is not None:
-                if any_variant and isinstance(game, str) and _leaves_variant_open(game):
+                if any_variant and isinstance(game, str) and _lacks_parameters(game):
                     return named_game(f"{game.strip()},{parameters}")
                 raise RecordError(f"it is a game of {quoted(name)}, not of {own}")
         try:
-            found = (name, asked[name]) if name in asked else _shipped(name)
+            found = (name, asked[name]) if name in asked else variant_named(name, meant)
         except InputError:
             found = None
         if found is None:
@@ -182,8 +107,8 @@ def _open(
             )
         return found
 
-    head = stream.read(_HEAD_BYTES)
-    kind = format_of(head, encoding, next(iter(asked.values()), None))
+    head = stream.read(HEAD_BYTES)
+    kind = format_of(head, encoding, meant)
     candidates = {name: (start, 0) for name, start in asked.items()} or {
         name: (game_named(name)[1], rank)
         for shipped in shipped_games()
@@ -246,7 +171,9 @@ def position_file(game: str, board: Board) -> str:
     """The position, under its game's name where it would be taken for another built-in game's."""
     text = f"{board.position()}\n"
     found = next(read_entries(io.BytesIO(text.encode()), game))
-    is_plain = _shipped(game) is None or (isinstance(found, Entry) and found.record.game == game)
+    is_plain = variant_named(game) is None or (
+        isinstance(found, Entry) and found.record.game == game
+    )
     return text if is_plain else f"# game: {game}\n{board.position()} {AFTER_POSITION}\n"
 
 
@@ -309,8 +236,10 @@ def only_record(entries: Iterable[Entry | RecordError], name: str, game: str | N
 
 def game_for(record: Record, game: str | None) -> str:
     """What `new_game` takes for a record that was read as `game`, with the record's parameters."""
-    if game is None or not _leaves_variant_open(game):
+    if game is None or not _lacks_parameters(game):
         return game or record.game
+    if _takes_any_variant(game) and variant_of_own(record.game, record.start):
+        return f"{game.strip()}:{record.game}"
     parameters = _parameters_in(record.game, record.start)
     return f"{game.strip()},{parameters}" if parameters else game
 
@@ -318,7 +247,9 @@ def game_for(record: Record, game: str | None) -> str:
 def is_of(record: Record, game: str) -> bool:
     """Whether the record is of this game, under any of its names."""
     name, start = named_game(game)
-    if _leaves_variant_open(game) and _parameters_in(record.game, start) is not None:
+    if _lacks_parameters(game) and _parameters_in(record.game, start) is not None:
         return True
-    own = None if record.game == name else _shipped(record.game)
-    return record.game == name or (own is not None and _is_same(own[1], start))
+    if record.game == name or (_takes_any_variant(game) and variant_of_own(record.game, start)):
+        return True
+    own = variant_named(record.game, start)
+    return own is not None and is_same(own[1], start)

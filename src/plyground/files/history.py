@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Final
 
 from plyground.catalog import user_files
-from plyground.catalog.game_files import named_game
-from plyground.catalog.saved_games import load_game
+from plyground.catalog.games import named_game
+from plyground.files.saved_games import load_game
 from plyground.folders import data_folder
 from plyground.game import InputError
 from plyground.records import Record, RecordError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from plyground.review.tree.trace import Node, Trace
+from plyground.tree.trace import Node, Trace
 
 _HEADINGS: Final = ("move", "node", "value", "on entry", "its parent then has", "")
 

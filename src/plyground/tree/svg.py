@@ -4,7 +4,7 @@ import itertools
 from typing import Final
 from xml.etree import ElementTree
 
-from plyground.review.tree.trace import Node, Trace
+from plyground.tree.trace import Node, Trace
 
 # In pixels.
 _MARGIN: Final = 20

@@ -8,10 +8,10 @@ from typing import Any, Final, NamedTuple
 from plyground.game import Board, InputError, game
 from plyground.game.contract import State
 from plyground.game.errors import quoted
-from plyground.review.tree.trace import MAX_DEPTH, MAX_NODES, Trace, watch
 from plyground.search import textbook
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.scores import UNIT, estimate_score
+from plyground.tree.trace import MAX_DEPTH, MAX_NODES, Trace, watch
 
 _LONGEST_TEXT: Final = 20 * MAX_NODES
 _LARGEST_LEAF: Final = 10**9

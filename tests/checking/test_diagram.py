@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plyground import new_game, plain_python
-from plyground.review.rules_check import check_rules
+from plyground.checking.rules import check_rules
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"

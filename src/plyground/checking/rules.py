@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
+from plyground.checking.diagram import DiagramChecker
 from plyground.game import Board, hooks, notation, traits
 from plyground.game.actions import ADDRESS
 from plyground.game.diagram.declaration import DiagramError
@@ -14,7 +15,6 @@ from plyground.game.errors import quoted
 from plyground.game.faults import problem_of, users_line
 from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
-from plyground.review.diagram_check import DiagramChecker
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import MAX_DEPTH
 from plyground.search.profile import Timing, time_methods

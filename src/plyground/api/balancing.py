@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground import jobs
+from plyground.api.contests import Game, Who, name_of, two_player_board
 from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
 from plyground.arena.balance import Balance
 from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
 from plyground.catalog import user_files
-from plyground.catalog.contests import Game, Who, name_of, two_player_board
-from plyground.catalog.game_files import named_game
+from plyground.catalog.games import named_game
 from plyground.catalog.players import for_board
 from plyground.game import InputError
 from plyground.game.errors import quoted

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, Unpack
 
+from plyground.api.contests import Options, new_contest, two_player_board
 from plyground.arena.calibration import EffortMatches, Spacing, steps_of
 from plyground.arena.contest import Contest
 from plyground.arena.results import MatchResult
 from plyground.catalog import ladders
-from plyground.catalog.contests import Options, new_contest, two_player_board
 from plyground.players.levels.effort import MAX_EFFORT, measure_spread
 from plyground.players.levels.ladder import Ladder
 from plyground.validation import positive, whole

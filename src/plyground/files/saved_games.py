@@ -1,4 +1,4 @@
-"""Games on disk: reading them by path, and writing a file whole or not at all."""
+"""Games on disk: reading and exploring them by path, and writing a file atomically."""
 
 import contextlib
 import os
@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from plyground.catalog import game_files
-from plyground.catalog.game_files import UTF_8, Entry
+from plyground.catalog import formats
+from plyground.explorer.index import Explorer
+from plyground.files import game_files
+from plyground.files.game_files import UTF_8, Entry, is_of
 from plyground.game import InputError
 from plyground.records import Record, RecordError
 from plyground.records.writing import new_file
@@ -78,9 +80,51 @@ def save_games(records: Iterable[Record], path: PathName, *, overwrite: bool = F
     records = list(records)
     if not records:
         raise InputError("there is no game to save")
-    kind = game_files.format_for(Path(path).suffix, records[0])
+    kind = formats.format_for(Path(path).suffix, records[0])
     for record in records:
-        game_files.check_fit(kind, record)
+        formats.check_fit(kind, record)
     assert kind.write is not None
     with new_file(Path(path), overwrite=overwrite) as file:
         file.writelines(kind.write(records))
+
+
+def explore(
+    path: PathName,
+    *,
+    game: str | None = None,
+    pick: str | None = None,
+    encoding: str = UTF_8,
+) -> Explorer:
+    """An `Explorer` of the games of a file in any format. A bad one raises a `RecordError`."""
+
+    def refuse(error: RecordError) -> None:
+        raise error
+
+    entries = entries_in(path, game=game, pick=pick, encoding=encoding)
+    return indexed(entries, label(path), game, refuse)
+
+
+def indexed(
+    entries: Iterable[Entry | RecordError],
+    name: str,
+    game: str | None,
+    report: Callable[[RecordError], None],
+) -> Explorer:
+    """The games of `game`, or else of the first one's kind. Each other entry is reported."""
+    explorer = Explorer()
+    for entry in entries:
+        if isinstance(entry, RecordError):
+            report(entry)
+            continue
+        number, record = entry
+        if explorer.game is not None:
+            wanted = explorer.game
+        else:
+            wanted = record.game if game is None or is_of(record, game) else game
+        if record.game == wanted:
+            explorer.add(record, number)
+        else:
+            report(
+                RecordError(f"{name}, game {number}: it is of {record.game}, and not of {wanted}")
+            )
+    return explorer

@@ -104,7 +104,7 @@ class Trace(NamedTuple):
     root: Node
 
     def _repr_svg_(self) -> str:
-        from plyground.review.tree.svg import as_svg
+        from plyground.tree.svg import as_svg
 
         return as_svg(self)
 
