@@ -51,9 +51,9 @@ def test_every_game_gives_the_same_move_score_and_node_count(app):
 
 
 def test_the_app_has_a_kernel_for_every_opponent(app):
-    opponents = 'lambda offer: ["level:3", *house_players(offer)]'
+    opponents = 'lambda offer: ["level:3", *built_in_players(offer)]'
     setting = Path(searches.__file__).read_text() + "\nPOSITIONS, NODES = 1, 500"
-    setting += "\nfrom plyground.play.model.seats import house_players"
+    setting += "\nfrom plyground.play.model.seats import built_in_players"
     found = in_app(app, f"everything(app, {opponents})", setting)
     assert len(found) > 50
     assert [key for key, value in found.items() if value == "a notice"] == []

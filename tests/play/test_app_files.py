@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground.play.app import ApiError, Request, Task, limits
-from plyground.play.app.table import routes
+from plyground.play.app.application import routes
 from tests.play.hosting import Visitor
 from tests.sample_records import random_record, write
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from plyground.play.app.timer import Timer
+from plyground.play.app.tasks import Timer
 
 HOUR = 3600
 

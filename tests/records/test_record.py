@@ -7,7 +7,7 @@ from plyground import Board, InputError, new_game
 from plyground.files.game_files import record_of
 from plyground.files.saved_games import load_game, save_games
 from plyground.records import Record, RecordError
-from plyground.records.writing import new_file
+from plyground.writing import new_file
 from tests.sample_records import entries, random_record, read, write
 from tests.toy_games import Nim
 

@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 
 from plyground import InputError
 from plyground.play.app import ApiError, MemoryStore
-from plyground.play.app.table import routes
+from plyground.play.app.application import routes
 from plyground.web.database import METADATA, REVISION, open_database
 from plyground.web.host import Host
 from plyground.web.sql_store import SqlStore

@@ -13,7 +13,7 @@ import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
 from benchmarks.server_process import ServerProcess
-from plyground.play.app.table import routes
+from plyground.play.app.application import routes
 from plyground.web import limits
 from tests.web.browsing import MIDGAME, PATIENCE, Browser, at_ply, eventually, first
 

@@ -5,7 +5,7 @@ import contextlib
 import time
 
 from benchmarks.server_process import ServerProcess
-from plyground.play.app import Control, Length, Task
+from plyground.play.app import Control, Task, TaskLength
 from plyground.web import limits
 from plyground.web.middleware import VisitorMiddleware
 from plyground.web.pool import TaskPool
@@ -28,7 +28,7 @@ def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
         pool, started = TaskPool(cores=1), []
 
         async def studying(names, running):
-            tasks = (Task(endless, (started, name), Length.LASTING) for name in names)
+            tasks = (Task(endless, (started, name), TaskLength.LASTING) for name in names)
             work = [asyncio.create_task(pool.result(t, t.arguments[1], Control())) for t in tasks]
             while len(started) < running:
                 await asyncio.sleep(0.01)
@@ -36,7 +36,7 @@ def test_one_visitor_cannot_fill_a_lane_and_study_never_holds_up_a_move():
 
         work = await studying(["ann"] * 10, 2) + await studying(["bob", "cat"], 3)
         assert started == ["ann", "ann", "bob"]
-        for length in (Length.INSTANT, Length.BRIEF, Length.TIMED):
+        for length in (TaskLength.INSTANT, TaskLength.BRIEF, TaskLength.TIMED):
             assert (await pool.result(Task(instant, (), length), "ann", Control()))["done"]
         for each in work:
             each.cancel()
@@ -50,7 +50,7 @@ def test_a_lone_move_has_every_core_and_study_has_half():
     async def threads(task):
         return (await TaskPool(cores=8).result(task, "ann", Control()))["threads"]
 
-    tasks = [Task(instant, (), length) for length in (Length.TIMED, Length.LASTING)]
+    tasks = [Task(instant, (), length) for length in (TaskLength.TIMED, TaskLength.LASTING)]
     assert [asyncio.run(threads(task)) for task in tasks] == [8, 4]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from plyground.arena.ratings import TournamentResult
 from plyground.game.errors import InputError, listed
 from plyground.players.levels.ladder import LEVEL_NAMES, Ladder
-from plyground.records.writing import new_binary_file
+from plyground.writing import new_binary_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,13 +9,12 @@ from plyground.game import InputError, State
 from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.records import Format, Record, RecordError
-from plyground.records.foreign import name_of_foreign
-from plyground.records.format import UTF_8
-from plyground.records.list_format import MOVES
+from plyground.records.csv_format import CSV
+from plyground.records.format import UTF_8, name_of_foreign
+from plyground.records.move_lists import MOVES
 from plyground.records.native_format import NATIVE
 from plyground.records.pgn import MOVETEXT, PGN
 from plyground.records.sgf import sgf_format
-from plyground.records.tables import CSV
 
 HEAD_BYTES: Final = 1 << 14
 

@@ -118,7 +118,7 @@ def output_to(path: Path | None, force: bool) -> Iterator[TextIO]:
         yield sys.stdout
         return
 
-    from plyground.records.writing import new_file
+    from plyground.writing import new_file
 
     try:
         with new_file(path, overwrite=force) as file:

@@ -9,9 +9,9 @@ from http import HTTPStatus
 from typing import Any, Final, Protocol
 
 from plyground.export.contents import installed_app
-from plyground.play.app import ApiError, Control, Due, Feed, Json, MemoryStore, Request, Task
-from plyground.play.app.faults import fault_in_rules
-from plyground.play.app.timer import Timer
+from plyground.play.app import ApiError, Control, DueTask, Feed, Json, MemoryStore, Request, Task
+from plyground.play.app.errors import fault_in_rules
+from plyground.play.app.tasks import Timer
 
 _VISITOR: Final = "local"
 
@@ -146,7 +146,7 @@ class Device:
             self._thinking[game_id] = (due.key, control, timer)
             self._start(self._move(game_id, due, control, timer))
 
-    async def _move(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
+    async def _move(self, game_id: str, due: DueTask, control: Control, timer: Timer) -> None:
         last = await self._run(due.task, control, lambda message: None)
         await timer.wait()
         await asyncio.sleep(0)  # a game between two quick AIs must let requests in

@@ -28,7 +28,7 @@ from plyground.play.app import (
     opponents,
 )
 from plyground.play.model.registry import GameType
-from plyground.play.model.seats import ENGINE, house_players
+from plyground.play.model.seats import ENGINE, built_in_players
 from plyground.play.tetris import routes as tetris_routes
 from plyground.records.quick_replay import play_out, warm_up
 from plyground.search.evaluator import best_evaluator
@@ -124,7 +124,7 @@ def _warm_up_opponents(game_type: GameType) -> None:
     while board.legal_actions and board.turn == CHANCE:
         board.push(board.legal_actions[0])
     names = (
-        [ENGINE, "level:1", *house_players(game_type)] if len(game_type.sides) == 2 else [ENGINE]
+        [ENGINE, "level:1", *built_in_players(game_type)] if len(game_type.sides) == 2 else [ENGINE]
     )
     for name in names:
         _finish(Task(opponents.warm_up, (name, game_type.name, board)))

@@ -13,7 +13,7 @@ from plyground.files import game_files
 from plyground.files.game_files import UTF_8, Entry, is_of
 from plyground.game import InputError
 from plyground.records import Record, RecordError
-from plyground.records.writing import new_file
+from plyground.writing import new_file
 
 STANDARD_INPUT: Final = "-"
 

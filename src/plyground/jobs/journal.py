@@ -17,8 +17,8 @@ from typing import Any, BinaryIO, Final, Self, TypeAlias
 from plyground.game.errors import quoted
 from plyground.jobs.errors import JobError
 from plyground.players.randomness import MAX_SEED
-from plyground.records.writing import NamedFile
 from plyground.validation import whole
+from plyground.writing import NamedFile
 
 StrPath: TypeAlias = str | os.PathLike[str]
 

@@ -41,7 +41,7 @@ class Command(NamedTuple):
 def respond(
     session: Session, line: str, extras: Mapping[str, Command] = MappingProxyType({})
 ) -> Reply:
-    """Carry out a move or a command. A slip gets an explanation, and changes nothing.
+    """Carry out a move or a command. A mistake gets an explanation, and changes nothing.
 
     `extras` are an interface's own commands, such as those that touch files.
     """
@@ -54,15 +54,15 @@ def respond(
     try:
         return Reply(describe_turn(session.play(line)), board_changed=True)
     except InputError as error:
-        refusal = error
+        bad_move = error
     name = ALIASES.get(word.lower(), word.lower())
     if name in commands:
         try:
             return commands[name].run(session, rest.strip())
         except InputError as error:
             return Reply(sentence(error))
-    also = " Type help for the commands." if isinstance(refusal, InvalidMoveError) else ""
-    return Reply(sentence(refusal) + also)
+    also = " Type help for the commands." if isinstance(bad_move, InvalidMoveError) else ""
+    return Reply(sentence(bad_move) + also)
 
 
 def _undo(session: Session, _: str) -> Reply:

@@ -6,7 +6,6 @@ further play makes variations. Looking at a position changes nothing here.
 """
 
 from collections.abc import Container, Sequence
-from typing import Final
 
 from plyground.game import Board, InputError, Move, traits
 from plyground.game.hooks import MAX_UTILITY
@@ -15,13 +14,9 @@ from plyground.game.utility_range import largest_utility
 from plyground.records import Record
 from plyground.records.record import TERMINATION, Line, shared_plies
 
-# Values of the tag `Termination`, besides a resignation.
-TIME_FORFEIT: Final = "time forfeit"
-AGREEMENT: Final = "agreement"
-
 
 class GameTree:
-    """A record under play. Change the record's moves and result only through this."""
+    """A record that is being played. Change its moves and result only through this."""
 
     def __init__(self, record: Record, near: Board | None = None) -> None:
         """`near` is a board from the same start, whose moves need not be played again."""

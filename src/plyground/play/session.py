@@ -30,8 +30,8 @@ from plyground.search.searcher import Searcher
 from plyground.validation import whole
 
 
-class Seat(NamedTuple):
-    """One side of the board."""
+class SessionSeat(NamedTuple):
+    """One side of the board, and who plays it."""
 
     side: str  # such as "Black"
     name: str  # such as "engine,time=2"
@@ -46,13 +46,13 @@ class Seat(NamedTuple):
 class Turn(NamedTuple):
     """A move that was played, with the search behind it if there was one."""
 
-    seat: Seat
+    seat: SessionSeat
     move: Move
     analysis: Analysis | None = None
 
 
 class Session:
-    """A game whose players may be people or not. Move through it, and not on its board.
+    """A game between people or programs. Make moves through it, and not on its board.
 
     Its `tree` holds the result and the line in play. `board` and `ply` are the position that is
     looked at, which comes into play only when a move is made there.
@@ -71,24 +71,26 @@ class Session:
         if len(players) != wanted:
             raise InputError(f"this game is for {'one player' if wanted == 1 else 'two players'}")
         self.seats = [
-            Seat(player_name(board.state, side), _name_of(who), catalog.for_board(who, board))
+            SessionSeat(
+                player_name(board.state, side), _name_of(who), catalog.for_board(who, board)
+            )
             for side, who in enumerate(players)
         ]
         self._rng = seeded(seed)
-        self._chance = Seat("Chance", "chance", self._roll)
+        self._chance = SessionSeat("Chance", "chance", self._roll)
         record = record or Record.of(board, type(board.state).__name__)
         if record.result is not None and not any(seat.is_human for seat in self.seats):
             # Programs that play on from a finished game's position play a game of their own.
             record = Record(record.game, record.start, board.moves, record.position)
-        self._take(record, board)
+        self._set_record(record, board)
         # While this is set, as after a jump, nobody moves until a person says so.
         self.is_paused = False
 
-    def _take(self, record: Record, board: Board) -> None:
+    def _set_record(self, record: Record, board: Board) -> None:
         self.tree, names = GameTree(record, board), tuple(seat.name for seat in self.seats)
         self.record, record.players = record, record.players or names
         # A player that learns from its games hears of each once, and only of those that it played.
-        self._counts = record.result is None and record.players == names
+        self._is_rated = record.result is None and record.players == names
         self._earlier: Board | None = None  # the position looked at, unless it is the one in play
         moves = board.moves
         if moves != record.moves:
@@ -116,29 +118,29 @@ class Session:
         return self.tree.has_result and self.tree.ends_with_result(self.tree.line[: self.ply])
 
     @functools.cached_property
-    def _adviser(self) -> Engine:
+    def _hint_engine(self) -> Engine:
         return Engine()
 
     @property
-    def seat(self) -> Seat:
+    def seat(self) -> SessionSeat:
         """The seat that is to move."""
         return self._chance if self.board.turn == CHANCE else self.seats[self.board.turn]
 
     @property
     def waits_for_a_person(self) -> bool:
-        """False while `advance` can go on. It passes for a person who has to."""
+        """Whether a person has to act. `advance` plays a forced pass for them."""
         return self.is_paused or (self.seat.is_human and forced_pass(self.board.state) is None)
 
     def play(self, move: Move, analysis: Analysis | None = None) -> Turn:
         """Play a move for the seat that is to move. A line that it leaves becomes a variation."""
         seat = self.seat
         if self._earlier:
-            self._earlier.action_of(move)  # a slip must not bring the position into play
+            self._earlier.action_of(move)  # a mistyped move must not bring the position into play
             self._play_from_here()
         turn = Turn(seat, self.tree.play(move), analysis)
         self.is_paused = False
-        if self._counts and self.tree.has_result:
-            self._counts = False
+        if self._is_rated and self.tree.has_result:
+            self._is_rated = False
             for side, seat in enumerate(self.seats):
                 game_over(seat.player, self.board, side)
         return turn
@@ -148,7 +150,7 @@ class Session:
             self.tree.go_to(self.tree.line, self.ply)
             self._earlier = None
 
-    def resign(self) -> Seat:
+    def resign(self) -> SessionSeat:
         """End the game in favour of the other side. Returns the seat that gave up."""
         if not (len(self.seats) == 2 and self.seat.is_human and self.board.legal_actions):
             raise InputError("you can resign only on your turn, in a game of two players")
@@ -156,8 +158,8 @@ class Session:
             raise InputError("the game stands at another position; play a move first")
         side = self.board.turn
         self.forfeit()
-        if self._counts:
-            self._counts = False
+        if self._is_rated:
+            self._is_rated = False
             opponent_resigned(self.seats[1 - side].player)
         return self.seat
 
@@ -209,17 +211,17 @@ class Session:
         """Take another record of the same game, where it was saved. The seats stay as they are."""
         if record.game != self.record.game:
             raise InputError(f"that is a game of {record.game}, not of {self.record.game}")
-        self._take(record, record.board())
+        self._set_record(record, record.board())
         self.is_paused = True
 
     def hint(self) -> Analysis:
         """The engine's choice for the side to move."""
-        return self._adviser.analyse(self.board)
+        return self._hint_engine.analyse(self.board)
 
     def set_time(self, seconds: float) -> None:
         """Give the hints and every player that searches this long, in place of their limits."""
         limit = Limit(time=seconds)
-        for player in (self._adviser, *(seat.player for seat in self.seats)):
+        for player in (self._hint_engine, *(seat.player for seat in self.seats)):
             if isinstance(player, Searcher):
                 player.limit = limit
 

@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from plyground.game import Board, InputError, traits
 from plyground.game.notation import player_name
 from plyground.game.presentation import diagram_of
-from plyground.play.game_tree import AGREEMENT, TIME_FORFEIT
 from plyground.play.session import Turn
-from plyground.records.record import RESIGNATION, TERMINATION, Record, printable
+from plyground.records.record import (
+    AGREEMENT,
+    RESIGNATION,
+    TERMINATION,
+    TIME_FORFEIT,
+    Record,
+    printable,
+)
 from plyground.search.results import describe_score as describe_score
 
 

@@ -1,4 +1,4 @@
-"""What a file format is: a way to tell it, a reader and a writer."""
+"""`Format`, which recognises, reads and writes one kind of file, and what all readers share."""
 
 import io
 import re
@@ -18,9 +18,30 @@ _BYTE_ORDER_MARK, _DOS_END_OF_FILE, _FENCE = "\ufeff", "\x1a", "```"
 _COLOUR: Final = re.compile(r"\x1b\[[\d;]*m")
 _LOOKALIKES: Final = str.maketrans("\N{FRACTION SLASH}\N{EN DASH}\N{MINUS SIGN}“”", '/--""')
 
-Piece = TypeVar("Piece")
+Chunk = TypeVar("Chunk")
 # What a command takes from a file. Openings and positions are known to come one on each line.
 Wanted: TypeAlias = Literal["games", "openings", "positions"]
+# Kinds of file that are not read, by their first bytes, so that an error can name them.
+_SIGNATURES: Final = {
+    rb"\x1f\x8b": "compressed with gzip",
+    rb"BZh\d": "compressed with bzip2",
+    rb"\xfd7zXZ": "compressed with xz",
+    rb"\x28\xb5\x2f\xfd": "compressed with zstd",
+    rb"7z\xbc\xaf": "a 7z archive",
+    rb"Rar!": "a RAR archive",
+    rb"PK\x03\x04": "a zip archive or an Office document",
+    rb"\xd0\xcf\x11\xe0": "an Office document",
+    rb"%PDF-": "a PDF document",
+    rb"\{\\rtf": "an RTF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"SQLite format": "an SQLite database",
+    rb"PAR1": "a Parquet table",
+    rb"([A-Za-z][^\n,]*\n){2}(\d\d?,\d\d?,\d+\r?\n){4}": "a game in Gomotur's .rec",
+    rb"\xffRenLib": "a RenLib library",
+    rb"XADE(KOOB|LAVE)": "an opening book or weights of Edax",
+    rb"(?i:\s*<(!doctype html|html))": "a web page",
+    rb"\s*<(\?xml|svg)(?!(?s:.*)<desc>Othello Game<)": "XML",
+}
 
 
 class RecordError(InputError):
@@ -95,10 +116,15 @@ def check_size(characters: int) -> None:
         raise RecordError(f"a game takes more than {MAX_GAME_CHARACTERS:,} characters")
 
 
-def read_each(parse: Callable[[Piece], Record], pieces: Iterable[Piece]) -> Reading:
-    """The record that each piece holds, or why it holds none."""
-    for piece in pieces:
+def read_each(parse: Callable[[Chunk], Record], chunks: Iterable[Chunk]) -> Reading:
+    """The record that each chunk holds, or why it holds none."""
+    for chunk in chunks:
         try:
-            yield parse(piece)
+            yield parse(chunk)
         except InputError as error:
             yield error
+
+
+def name_of_foreign(head: bytes) -> str | None:
+    """What a file that starts with these bytes is, if it is of a kind that is not read."""
+    return next((name for start, name in _SIGNATURES.items() if re.match(start, head)), None)

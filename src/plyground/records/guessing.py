@@ -1,4 +1,4 @@
-"""Which game some moves are of, and what kind of moves a game has."""
+"""Guesses which game a file's moves are of."""
 
 import re
 from collections.abc import Callable, Sequence

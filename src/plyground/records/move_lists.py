@@ -1,11 +1,11 @@
-"""Move lists for any game: where one game ends and the next begins."""
+"""Move lists for any game: writing them, and finding where one game ends."""
 
 import contextlib
 import functools
 import itertools
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Final, NamedTuple
 
 from plyground.game import InputError, Move, State, traits
@@ -13,6 +13,7 @@ from plyground.game.errors import quoted
 from plyground.game.notation import position_text, read_position
 from plyground.records.format import (
     COMMENT,
+    Format,
     LineError,
     Reading,
     Source,
@@ -21,10 +22,10 @@ from plyground.records.format import (
     plain_spelling,
 )
 from plyground.records.guessing import ENOUGH_MOVES, SQUARE, legal_prefix, likeliest_game
-from plyground.records.list_lines import END, ListLine, parse_line
+from plyground.records.list_lines import AFTER_POSITION, END, ListLine, parse_line
+from plyground.records.pgn_dialect import read_result
 from plyground.records.record import OPENING, Record
-from plyground.records.replay import checked_record
-from plyground.records.results import read_result
+from plyground.records.replay import checked_record, replay
 
 _GAME_LINE: Final = re.compile(r"#\s*game:\s*(\S+)\s*$", re.IGNORECASE)
 # This many lines tell which game a file is of, and hold any board that is drawn row by row.
@@ -43,7 +44,7 @@ class _Row(NamedTuple):
 
 
 class _Reader:
-    """Takes the lines that can be played as one game, and decides whether they are one."""
+    """Groups the lines of a move list into games."""
 
     def __init__(self, game: str, usual: State, texts: Iterable[tuple[int, str]], wanted: Wanted):
         self._game, self._usual, self._wanted = game, usual, wanted
@@ -114,7 +115,7 @@ class _Reader:
             rows.append(self._take())
         lines = [row for row in rows if row.line.moves or row is first]
         are_apart = all(map(self._stands_alone, lines[1:]))
-        if stop and self._is_a_slip(rows, stop, are_apart):
+        if stop and self._is_a_mistyped_line(rows, stop, are_apart):
             yield self._with_the_rest([*rows, self._take()])
         elif not are_apart or (not stop and self._is_one_game(lines, rows[-1], board.state)):
             yield self._record(rows)
@@ -128,7 +129,7 @@ class _Reader:
             )
             yield LineError(message, first.number, rows[-1].number)
 
-    def _is_a_slip(self, rows: list[_Row], stop: _Row, are_apart: bool) -> bool:
+    def _is_a_mistyped_line(self, rows: list[_Row], stop: _Row, are_apart: bool) -> bool:
         """Whether a line that cannot go on with the game above it is meant to."""
         moves, start = stop.line.moves, rows[0].line.position
         if (anew := legal_prefix(self._usual, moves)) == len(moves):
@@ -138,7 +139,7 @@ class _Reader:
         return onward > anew or (onward == anew and not (are_apart and len(moves) > PAIR))
 
     def _is_one_game(self, lines: list[_Row], last: _Row, end: State) -> bool:
-        """Asked of lines that are legal both as one game and each by itself."""
+        """Whether lines that are legal both as one game and each by itself are one game."""
         if len(lines) == 1 or self._wanted != "games":
             return len(lines) == 1
         is_whole = isinstance(alone := self._record(lines[-1:]), Record) and alone.board().outcome()
@@ -156,7 +157,7 @@ class _Reader:
 
 
 def _is_over(record: Record) -> bool:
-    """A game may go on past a draw by history."""
+    """Whether no further line can belong to the game. One may go on past a draw by history."""
     return record.result is not None and bool(record.result or not traits(record.start).has_history)
 
 
@@ -231,3 +232,34 @@ def read_lists(source: Source, texts: Iterable[tuple[int, str]] | None = None) -
                 found.args = (f"{found} (if it is not {game}, say which game it is)",)
             is_a_guess = False
             yield found
+
+
+def write_lists(
+    records: Iterable[Record], spell: Callable[[Record], str], understood: str | None = None
+) -> Iterator[str]:
+    """A line for each game, under the game's name unless that is `understood`."""
+    for record, following in itertools.pairwise(itertools.chain(records, [None])):
+        assert record is not None
+        if record.game != understood:
+            yield f"# game: {record.game}\n"
+            understood = record.game
+        position = f"{record.position} {AFTER_POSITION}" if record.position else ""
+        needs_end = not record.moves or (following and _could_go_on(record, following))
+        yield " ".join(filter(None, (position, spell(record), END if needs_end else ""))) + "\n"
+
+
+def _could_go_on(record: Record, following: Record) -> bool:
+    """Whether a reader could take the next line for more of this game."""
+    if following.position or replay(record.start, record.moves)[1]:
+        return False
+    both = record.moves + following.moves[:1]
+    return len(following.moves) <= PAIR or legal_prefix(record.start, both) == len(both)
+
+
+MOVES: Final = Format(
+    "moves",
+    (".txt",),
+    lambda *_: True,
+    read_lists,
+    lambda records: write_lists(records, lambda record: " ".join(map(str, record.moves))),
+)

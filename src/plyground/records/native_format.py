@@ -126,26 +126,26 @@ def _texts(key: str, values: Iterable[object]) -> list[str]:
     return texts
 
 
-def _pieces(lines: Iterable[str]) -> Iterator[str]:
+def _chunks(lines: Iterable[str]) -> Iterator[str]:
     """The text, cut where a game starts: at a brace that is indented no more than the first."""
-    piece: list[str] = []
+    chunk: list[str] = []
     size, indent = 0, None
     for line in lines:
         if line.lstrip().startswith("{"):
             indent = line.index("{") if indent is None else indent
-            if line.index("{") <= indent and piece and piece[-1].rstrip()[-1:] != "[":
-                yield "".join(piece)
-                piece, size = [], 0
+            if line.index("{") <= indent and chunk and chunk[-1].rstrip()[-1:] != "[":
+                yield "".join(chunk)
+                chunk, size = [], 0
         if not _PADDING.fullmatch(line):
-            piece.append(line)
+            chunk.append(line)
             check_size(size := size + len(line))
-    yield "".join(piece)
+    yield "".join(chunk)
 
 
 def json_values(lines: Iterable[str]) -> Iterator[object]:
     """The objects of a file, one by one or in an array. An error stands for a bad one."""
-    for piece in _pieces(lines):
-        text, at = piece.rstrip(), 0
+    for chunk in _chunks(lines):
+        text, at = chunk.rstrip(), 0
         while (gap := _BETWEEN_GAMES.match(text, at)) and gap.end() < len(text):
             try:
                 value, at = _DECODER.raw_decode(text, gap.end())

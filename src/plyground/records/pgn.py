@@ -11,10 +11,9 @@ from plyground.game import InputError, State
 from plyground.game.notation import read_position
 from plyground.records.format import Format, Reading, RecordError, Source, check_size, read_each
 from plyground.records.guessing import likeliest_game, named_or_asked
-from plyground.records.pgn_dialect import dialect_of
+from plyground.records.pgn_dialect import UNFINISHED, dialect_of, read_result, write_result
 from plyground.records.pgn_moves import first_legal_moves, is_chess, read_moves, write_moves
 from plyground.records.record import TERMINATION, Record, printable
-from plyground.records.results import UNFINISHED, read_result, write_result
 
 _Named: TypeAlias = tuple[str, State]
 
@@ -52,7 +51,7 @@ class _Game(NamedTuple):
 
 
 def _games(lines: Iterable[str]) -> Iterator[_Game]:
-    """What stands above the first tag is a title."""
+    """The tags and the text of each game. What stands above the first tag is a title."""
     tags: dict[str, str] = {}
     text: list[str] = []
     size = 0

@@ -13,6 +13,7 @@ from plyground.game.notation import position_text
 TERMINATION: Final = "Termination"
 RESIGNATION: Final = "resignation"
 TIME_FORFEIT: Final = "time forfeit"
+AGREEMENT: Final = "agreement"
 OPENING: Final = "Opening"
 
 Line: TypeAlias = tuple[Move, ...]

@@ -30,7 +30,7 @@ def replay(start: State, moves: Sequence[Move]) -> tuple[list[Move], float | Non
 
 
 def _without_last_passes(start: State, moves: Sequence[Move]) -> Sequence[Move]:
-    """Some programs also write the passes that end a game."""
+    """The moves without the passes that some programs write at the end of a game."""
     count, words = len(moves), vocabulary_of(start)
     while words and count and words.actions.get(str(moves[count - 1])) == words.passing:
         count -= 1

@@ -64,7 +64,7 @@ def _grammar() -> Any:
 
 @functools.lru_cache(maxsize=8)
 def _squares(state: Any) -> dict[str, Square]:
-    """By SGF's two letters, for the column and for the row from the top."""
+    """The squares by SGF's two letters, for the column and for the row from the top."""
     return {
         column + row: square
         for row, squares in zip(string.ascii_lowercase, state.picture().rows, strict=False)
@@ -77,7 +77,7 @@ def _text(node: _Node, name: str, default: str = "") -> str:
 
 
 def _move(usual: Any, value: bytes) -> str:
-    """Reversi's programs write a square's name, and the others SGF's letters."""
+    """A move's name. Reversi's programs write a square's name, and the others SGF's letters."""
     text = value.decode().strip().lower()
     return "pass" if text in _PASSES else _squares(usual).get(text, Square(text, None)).name
 
@@ -169,7 +169,7 @@ def _add_line(record: Record, usual: State, nodes: list[_Node], is_main: bool) -
 
 
 def check_colours(start: State, played: Line, written: list[Move], colours: list[str]) -> None:
-    """A move under the wrong colour shows that one is missing, though the rest may be legal."""
+    """Refuse a move under the wrong colour, which shows that one is missing."""
     turn = start.player()
     if "".join(colours) == ("BW" * len(played))[turn : turn + len(played)]:
         return
@@ -282,7 +282,7 @@ def _root(record: Record) -> _Node:
 
 
 def _spell(start: Any, move: Move) -> bytes:
-    """Reversi's squares keep their names, as Edax and Quarry read them."""
+    """A move as SGF has it. Reversi's squares keep their names, as Edax and Quarry read them."""
     if dialect_of(start).points:
         return b"PA" if move == "pass" else str(move).encode()
     return next(at for at, square in _squares(start).items() if square.name == move).encode()

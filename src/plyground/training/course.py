@@ -13,10 +13,10 @@ from plyground import jobs
 from plyground.folders import data_folder
 from plyground.game import InputError
 from plyground.players.randomness import MAX_SEED
-from plyground.records.writing import new_binary_file, new_file
 from plyground.search.threads import MAX_THREADS, available_cores
 from plyground.training.files import Layout, first_misfit, load_arrays
 from plyground.validation import whole
+from plyground.writing import new_binary_file, new_file
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

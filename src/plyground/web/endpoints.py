@@ -13,8 +13,8 @@ from fastapi import FastAPI, Request, Response, WebSocket, WebSocketDisconnect
 from starlette.requests import ClientDisconnect
 
 from plyground.play.app import ApiError, Control, Feed, Json, Task
+from plyground.play.app.application import routes
 from plyground.play.app.routing import Route
-from plyground.play.app.table import routes
 from plyground.web import limits
 from plyground.web.host import Host
 from plyground.web.replies import STOPPING, TEMPORARY, encode, response

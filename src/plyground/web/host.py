@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Final, NamedTuple
 
-from plyground.play.app import ApiError, App, Control, Due, Feed, Json, Length, Task
+from plyground.play.app import ApiError, App, Control, DueTask, Feed, Json, Task, TaskLength
 from plyground.play.app.routing import Call, Route
-from plyground.play.app.timer import Timer
+from plyground.play.app.tasks import Timer
 from plyground.search.threads import available_cores
 from plyground.web import limits
 from plyground.web.commit_queue import CommitQueue
@@ -43,7 +43,7 @@ class _Update(NamedTuple):
     """What follows from a change to a game: each watcher's view, and what is now due."""
 
     views: dict[_Watcher, Json]
-    due: Due | None
+    due: DueTask | None
 
 
 def _prepare(_: Control, prepare: Callable[[Call], object], call: Call) -> Iterator[Json]:
@@ -75,7 +75,7 @@ class Host:
         call = Call(self._app, params, visitor)
         if route.prepare:
             has_moves = call.has("record") or call.has("moves")
-            length = Length.BRIEF if has_moves else Length.INSTANT
+            length = TaskLength.BRIEF if has_moves else TaskLength.INSTANT
             task = Task(_prepare, (route.prepare, call), length)
             call = (await self.pool.result(task, visitor, Control()))["call"]
 
@@ -117,7 +117,7 @@ class Host:
                     watcher.has_update.set()
             self._schedule(game_id, update.due)
 
-    def _schedule(self, game_id: str, due: Due | None) -> None:
+    def _schedule(self, game_id: str, due: DueTask | None) -> None:
         is_wanted = due is not None and (due.unattended or game_id in self._watchers)
         if pending := self._pending.get(game_id):
             if due and due.key == pending.key:
@@ -136,7 +136,7 @@ class Host:
         task.add_done_callback(self._background.discard)
         return task
 
-    async def _run_due(self, game_id: str, due: Due, control: Control, timer: Timer) -> None:
+    async def _run_due(self, game_id: str, due: DueTask, control: Control, timer: Timer) -> None:
         """Run and store what is due, with retries. The update that follows cancels this."""
         result = None
 

@@ -12,11 +12,16 @@ from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeAlias
 
-from plyground.play.app import ApiError, Control, Json, Length, Task
+from plyground.play.app import ApiError, Control, Json, Task, TaskLength
 from plyground.web.replies import BUSY, result_or_error
 
-_THREADS_PER_CORE: Final = {Length.INSTANT: 1, Length.BRIEF: 3, Length.TIMED: 4, Length.LASTING: 3}
-_LONG: Final = (Length.TIMED, Length.LASTING)
+_THREADS_PER_CORE: Final = {
+    TaskLength.INSTANT: 1,
+    TaskLength.BRIEF: 3,
+    TaskLength.TIMED: 4,
+    TaskLength.LASTING: 3,
+}
+_LONG: Final = (TaskLength.TIMED, TaskLength.LASTING)
 _EACH_VISITOR: Final = 2
 _MOST_WAITING: Final = 2000
 
@@ -63,7 +68,7 @@ class TaskPool:
         try:
             async with lane.share_of(visitor), lane.places:
                 # A search has all cores only if it is alone, and a lasting one always leaves some.
-                rivals = self.running + (task.length is Length.LASTING)
+                rivals = self.running + (task.length is TaskLength.LASTING)
                 control.threads = max(1, self._cores // (1 + rivals))
                 run = self._run_long if task.length in _LONG else Task.run
                 advance = functools.partial(next, running := run(task, control), None)

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from plyground.play.app import ApiError, Json
-from plyground.play.app.faults import fault_in_rules
+from plyground.play.app.errors import fault_in_rules
 
 BUSY: Final = ("The server is too busy. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)
 STOPPING: Final = ("The server is stopping. Try again shortly.", HTTPStatus.SERVICE_UNAVAILABLE)

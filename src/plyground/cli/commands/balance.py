@@ -60,7 +60,7 @@ def balance(
     from plyground.cli import contest_run
     from plyground.cli.progress import progress
     from plyground.drawing.markup import text_table
-    from plyground.records.writing import new_file
+    from plyground.writing import new_file
 
     def report() -> None:
         try:

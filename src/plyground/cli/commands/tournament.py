@@ -41,7 +41,7 @@ def tournament(
     from plyground.arena import plots, ratings, spreadsheets
     from plyground.arena.results import match_json
     from plyground.cli import contest_run
-    from plyground.records.writing import new_file
+    from plyground.writing import new_file
 
     def report() -> None:
         result = ratings.rate(contest.results(), anchor)

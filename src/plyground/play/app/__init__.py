@@ -2,21 +2,21 @@
 
 from plyground.play.app.application import App
 from plyground.play.app.errors import ApiError
-from plyground.play.app.opponents import Due
+from plyground.play.app.opponents import DueTask
 from plyground.play.app.routing import Feed, Json, Request
-from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.store import MemoryStore, Store
 
 __all__ = [
     "ApiError",
     "App",
     "Control",
-    "Due",
+    "DueTask",
     "Feed",
     "Json",
-    "Length",
     "MemoryStore",
     "Request",
     "Store",
     "Task",
+    "TaskLength",
 ]

@@ -1,15 +1,18 @@
-"""A request that is turned down."""
+"""`ApiError`, and how bad input or a fault in a user's rules becomes one."""
 
 import contextlib
+import os
+import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, Final
 
 from plyground.game import InputError, RulesError
-from plyground.play.app.faults import without_folders
+from plyground.game.faults import problem_of, users_line
 from plyground.play.model import errors
 from plyground.play.wording import sentence
 
+_FOLDERS: Final = re.compile(rf"^.*?{re.escape(os.sep)}(?=[^{re.escape(os.sep)}]+? line \d+: )")
 _STATUSES: Final[dict[type, HTTPStatus]] = {
     errors.ForbiddenError: HTTPStatus.FORBIDDEN,
     errors.NotFoundError: HTTPStatus.NOT_FOUND,
@@ -19,20 +22,34 @@ _STATUSES: Final[dict[type, HTTPStatus]] = {
 }
 
 
+def fault_in_rules(error: Exception) -> str | None:
+    """The message that `check` would give, or None if the rules are not at fault."""
+    if isinstance(error, RulesError):
+        return without_folders(sentence(error))
+    if place := getattr(error, "compiled_place", None) or users_line(error):
+        return without_folders(f"{place}: {problem_of(error)}. {error}".rstrip(". ") + ".")
+    return None
+
+
+def without_folders(message: str) -> str:
+    """The message with only the name of the file at fault, and not where the host keeps it."""
+    return _FOLDERS.sub("", message)
+
+
 class ApiError(Exception):
-    """Why not, in a sentence to show, and the HTTP status that goes with it."""
+    """A failed request: a sentence to show, and its HTTP status."""
 
     def __init__(self, message: str, status: int = HTTPStatus.BAD_REQUEST) -> None:
         super().__init__(message)
         self.status = int(status)
 
     def to_json(self) -> dict[str, Any]:
-        """The reply."""
+        """The error as a reply."""
         return {"error": str(self), "status": self.status}
 
 
 @contextlib.contextmanager
-def refusing_bad_input() -> Iterator[None]:
+def as_api_errors() -> Iterator[None]:
     """Turns the library's `InputError` into an `ApiError`."""
     try:
         yield

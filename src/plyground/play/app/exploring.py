@@ -14,7 +14,7 @@ from plyground.files import game_files, saved_games
 from plyground.game import Board, InputError
 from plyground.play.app import files, limits
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.wording import sentence
 from plyground.records import RecordError
 
@@ -40,11 +40,11 @@ def explore(call: Call) -> Task:
     if not (call.has("data") or call.has("text")):
         # This is quick, but only the process of the lasting tasks has the index.
         return Task(
-            _answer, (*arguments, call.text("token", most=_TOKEN_CHARACTERS)), Length.LASTING
+            _answer, (*arguments, call.text("token", most=_TOKEN_CHARACTERS)), TaskLength.LASTING
         )
     upload = files.upload_in(call)
     token = hashlib.sha256(repr(upload).encode()).hexdigest()
-    return Task(_answer, (*arguments, token, upload), Length.LASTING)
+    return Task(_answer, (*arguments, token, upload), TaskLength.LASTING)
 
 
 def _answer(
@@ -101,7 +101,9 @@ def _row(found: Continuation) -> Json:
 
 def opening(call: Call) -> Task:
     start = Board(call.app.registry.game(call.text("game")).start)
-    return Task(_opening, (start, call.text("name", most=limits.NAME_CHARACTERS)), Length.LASTING)
+    return Task(
+        _opening, (start, call.text("name", most=limits.NAME_CHARACTERS)), TaskLength.LASTING
+    )
 
 
 def _opening(control: Control, start: Board, name: str) -> Iterator[Json]:

@@ -1,4 +1,4 @@
-"""Games and positions on their way in and out: by file, by paste, or set up by hand."""
+"""The routes that save a game, read a file or pasted text, and set up a position."""
 
 import base64
 import contextlib
@@ -24,7 +24,7 @@ from plyground.game.presentation import EMPTY, NOBODYS, Presentation
 from plyground.play.app import limits
 from plyground.play.app.errors import ApiError
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.frames import frame_of
 from plyground.play.model.registry import GameRegistry, GameType
 from plyground.play.model.seats import player_named
@@ -147,7 +147,9 @@ def load(call: Call) -> Task:
         for t in registry.listed()
         if t.presentation.page == "board"
     }
-    length = Length.LASTING if len(upload.content) > limits.RECORD_CHARACTERS else Length.BRIEF
+    length = (
+        TaskLength.LASTING if len(upload.content) > limits.RECORD_CHARACTERS else TaskLength.BRIEF
+    )
     return Task(_read, (upload, games, boards, pick), length)
 
 
@@ -164,7 +166,7 @@ def _read(
     """
     content, name, encoding, beside = upload
     deadline = time.monotonic() + limits.READING_SECONDS
-    refusals: list[InputError] = []
+    errors: list[InputError] = []
     for game in games:
         try:
             if record := _lone_position(upload, game):
@@ -172,7 +174,7 @@ def _read(
                 return
         except InvalidPositionError as error:
             if _ROWS.fullmatch(content):
-                refusals.append(error)
+                errors.append(error)
         entries: list[Entry] = []
         problems: list[RecordError] = []
         found = game_files.read_entries(
@@ -193,15 +195,15 @@ def _read(
         if entries:
             yield _listing(entries, problems)
             return
-        refusals.append(problems[0])
+        errors.append(problems[0])
     if not (fitting := _positions_of_any(upload, boards)):
-        raise refusals[0]
+        raise errors[0]
     chosen = list(game_files.select(fitting, pick, name))
     yield _listing([entry for entry in chosen if isinstance(entry, Entry)], [])
 
 
 def _positions_of_any(upload: Upload, boards: dict[str, str]) -> list[Entry]:
-    """Where the position fits several games, each is listed under its title."""
+    """The upload as a position of each game that it fits, under their titles if several do."""
     records = {}
     for game, title in boards.items():
         with contextlib.suppress(InvalidPositionError):
@@ -245,7 +247,7 @@ def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:
 
 
 def _in_unicode(data: Json) -> Json:
-    """JSON's escapes can spell half of a character, which no reply can carry."""
+    """The data without lone surrogates, which JSON's escapes can spell and no reply can carry."""
     return dict(json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace")))
 
 

@@ -9,12 +9,12 @@ from plyground.play.app import files, limits
 from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.views import summary_of
 from plyground.play.game_tree import GameTree
-from plyground.play.model.clock import Clock
+from plyground.play.model.clock import GameClock
 from plyground.play.model.frames import frame_of
 from plyground.play.model.game import Game, check_size
-from plyground.play.model.ratings import Rating
 from plyground.play.model.registry import GameType
-from plyground.play.model.seats import ADAPTIVE, HUMAN, LEVELS, house_players, new_seat
+from plyground.play.model.repository import Rating
+from plyground.play.model.seats import ADAPTIVE, HUMAN, LEVELS, built_in_players, new_seat
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.records import Record
 from plyground.records.record import printable
@@ -54,7 +54,7 @@ def details(call: Call) -> Json:
         "top_rating": ladder.top,
         "adaptive": Rating(call.app.store, game_type, call.visitor).to_json(),
         "more": [
-            {"player": player, "name": name} for player, name in house_players(game_type).items()
+            {"player": player, "name": name} for player, name in built_in_players(game_type).items()
         ],
     }
 
@@ -65,7 +65,7 @@ def name_in(call: Call) -> str:
 
 
 def take_settings(call: Call, game: Game) -> None:
-    """Those that the request gives."""
+    """Apply the think time, pace and pause that the request gives."""
     game.think_seconds = call.number("think_seconds", *limits.THINK_SECONDS, game.think_seconds)
     game.pace_seconds = call.number("pace_seconds", *limits.PACE_SECONDS, game.pace_seconds)
     game.paused = call.flag("paused", game.paused)
@@ -86,11 +86,11 @@ def _first_position(call: Call) -> tuple[GameType, GameTree]:
     return game_type, GameTree(Record.of(board, game_type.recorded_as, game_type.start), board)
 
 
-def _clock(call: Call) -> Clock | None:
+def _clock(call: Call) -> GameClock | None:
     if not (call.has("clock_seconds") or call.has("increment_seconds")):
         return None
     seconds = call.number("clock_seconds", *limits.CLOCK_SECONDS)
-    return Clock.start(seconds, call.number("increment_seconds", *limits.INCREMENT_SECONDS, 0))
+    return GameClock.start(seconds, call.number("increment_seconds", *limits.INCREMENT_SECONDS, 0))
 
 
 def create(call: Call) -> Json:
@@ -128,13 +128,13 @@ def rematch(call: Call) -> Json:
 
 
 def join(call: Call) -> Json:
-    def sit_down(game: Game) -> None:
+    def take_seat(game: Game) -> None:
         game.join(call.visitor, call.text("invite"), name_in(call))
 
     game = call.game()
     if not game.is_controlled_by(call.visitor):
         call.app.repository.check_room(call.visitor)
-        call.app.repository.change(game, sit_down)
+        call.app.repository.change(game, take_seat)
     return call.app.view(game.id, call.visitor)
 
 

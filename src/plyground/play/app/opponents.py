@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from plyground import catalog
 from plyground.game import Board
-from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.registry import GameType
 from plyground.play.model.seats import ENGINE, LEVELS, Seat
 from plyground.play.model.store import Json
@@ -26,7 +26,7 @@ _idle: dict[Hashable, Player] = {}
 _lock = threading.Lock()
 
 
-class Due(NamedTuple):
+class DueTask(NamedTuple):
     """What has to happen next in a game with no request: an AI's move, or the end of a clock."""
 
     key: str  # the same for as long as the same thing is due
@@ -37,8 +37,8 @@ class Due(NamedTuple):
     owner: str  # the visitor whose share of the host it uses
 
 
-class Stop(threading.Event):
-    """A search's view of a `Control`. Each time the search looks, its limit follows the host's."""
+class StopFlag(threading.Event):
+    """A search's stop flag, backed by a `Control`. Each poll also applies a new think time."""
 
     def __init__(self, control: Control, timed: Searcher | None = None) -> None:
         super().__init__()
@@ -52,8 +52,8 @@ class Stop(threading.Event):
 
 
 @contextlib.contextmanager
-def borrowed(opponent: str, game: str, board: Board, control: Control) -> Iterator[Player]:
-    """A player that nobody else uses meanwhile."""
+def borrow_player(opponent: str, game: str, board: Board, control: Control) -> Iterator[Player]:
+    """Lend a player from the pool of idle ones, or a new one."""
     key = ENGINE if opponent == ENGINE else (opponent, game)
     with _lock:
         player = _idle.pop(key, None)
@@ -70,28 +70,28 @@ def borrowed(opponent: str, game: str, board: Board, control: Control) -> Iterat
                 del _idle[next(iter(_idle))]
 
 
-def search_of(game_type: GameType, seat: Seat) -> tuple[str, str]:
-    """What seats have in common if one warm-up serves them all."""
+def warm_up_key(game_type: GameType, seat: Seat) -> tuple[str, str]:
+    """A key that seats share if one warm-up serves them all."""
     is_a_level = seat.rating is not None or seat.opponent in LEVELS
     return game_type.name, "level" if is_a_level else seat.opponent
 
 
-def length_of_move(game_type: GameType, seat: Seat) -> Length:
+def length_of_move(game_type: GameType, seat: Seat) -> TaskLength:
     """How long an AI takes."""
     if seat.uses_clock:
-        return Length.TIMED
+        return TaskLength.TIMED
     if seat.rating is None:
         is_instant = LEVELS.get(seat.player, 0) <= _LAST_INSTANT_LEVEL
     else:
         is_instant = seat.rating <= game_type.ladder.rating_of(_LAST_INSTANT_LEVEL)
-    return Length.INSTANT if is_instant else Length.BRIEF
+    return TaskLength.INSTANT if is_instant else TaskLength.BRIEF
 
 
 def think(control: Control, opponent: str, game: str, board: Board) -> Iterator[Json]:
     """The task that chooses a move."""
-    with borrowed(opponent, game, board, control) as player:
+    with borrow_player(opponent, game, board, control) as player:
         if isinstance(player, Searcher) and len(board.legal_actions) > 1:
-            move = player.choose(board, stop=Stop(control, player)).best
+            move = player.choose(board, stop=StopFlag(control, player)).best
         else:
             move = player(board)
     yield {"move": move, "done": True}
@@ -99,7 +99,7 @@ def think(control: Control, opponent: str, game: str, board: Board) -> Iterator[
 
 def warm_up(control: Control, opponent: str, game: str, board: Board) -> Iterator[Json]:
     """The task that compiles or loads an opponent's search, ahead of its first move."""
-    with borrowed(opponent, game, board, control) as player:
+    with borrow_player(opponent, game, board, control) as player:
         if isinstance(player, Searcher):
             clock.warm_up(player, board)
         elif isinstance(player, EffortPlayer):

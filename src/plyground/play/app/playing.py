@@ -8,8 +8,7 @@ from plyground.game import InputError
 from plyground.play.app.lobby import name_in, take_settings
 from plyground.play.app.routing import Call, Feed, Json, Route
 from plyground.play.model.errors import ConflictError
-from plyground.play.model.game import MAX_PLIES, Game
-from plyground.play.model.proposals import Kind
+from plyground.play.model.game import MAX_PLIES, Game, ProposalKind
 from plyground.play.model.seats import new_seat
 from plyground.records.record import shared_plies
 
@@ -32,7 +31,7 @@ def frame(call: Call) -> Json:
 def _changing(
     edit: Callable[[Call, Game], None], *, quotes_step: bool = False
 ) -> Callable[[Call], Json]:
-    """A route for the players alone. One that quotes the game's step can take effect only once."""
+    """A route that only the players may use. With `quotes_step`, a repeat has no effect."""
 
     def answer(call: Call) -> Json:
         def check(game: Game) -> None:
@@ -69,7 +68,7 @@ def _go_to(call: Call, game: Game) -> None:
 
 def _answer_takeback(call: Call, game: Game) -> None:
     asked = game.proposal
-    if not asked or asked.kind is Kind.DRAW or call.whole("ply", 0, MAX_PLIES) != asked.ply:
+    if not asked or asked.kind is ProposalKind.DRAW or call.whole("ply", 0, MAX_PLIES) != asked.ply:
         raise ConflictError("nobody asks to go to that move now")
     if call.whole("number", 0, _LARGEST_COUNT, asked.number) != asked.number:
         raise ConflictError("that request has been replaced by another")
@@ -79,7 +78,7 @@ def _answer_takeback(call: Call, game: Game) -> None:
 def _draw(call: Call, game: Game) -> None:
     if not call.has("accept"):
         game.offer_draw(call.visitor)
-    elif game.proposal and game.proposal.kind is Kind.DRAW:
+    elif game.proposal and game.proposal.kind is ProposalKind.DRAW:
         game.answer(call.visitor, accept=call.flag("accept"))
     else:
         raise ConflictError("nobody offers a draw now")

@@ -17,7 +17,7 @@ _FLAGS: Final = {"true": True, "false": False, "1": True, "0": False}
 
 
 class Request(NamedTuple):
-    """What a page asks. Values that came in a query are text."""
+    """A request from a page. Values that came in a query are text."""
 
     method: str
     path: str  # such as "api/games/ID/move"
@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 
 class Feed(NamedTuple):
-    """Asks the host to send the game's view now, and again after each change."""
+    """A reply that asks the host to send the game's view now, and again after each change."""
 
     game_id: str
 
@@ -100,7 +100,7 @@ def _as_number(value: Any) -> Any:
 
 
 class Route(NamedTuple):
-    """One thing that can be asked."""
+    """A method and a path, with the function that answers them."""
 
     method: str
     path: str  # a part such as {id} becomes a field

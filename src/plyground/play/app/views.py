@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from plyground.explorer.names import opening_name
 from plyground.game import InputError
 from plyground.play.model.frames import frame_of, side_of
-from plyground.play.model.game import Game
-from plyground.play.model.proposals import Kind, Proposal
+from plyground.play.model.game import Game, Proposal, ProposalKind
 from plyground.play.model.registry import GameRegistry, GameType
 from plyground.play.model.seats import HUMAN, Seat
 from plyground.play.model.store import Json
@@ -21,7 +20,7 @@ def view_of(game: Game, visitor: str, preparing: str | None, now: float) -> Json
     can_control = game.is_controlled_by(visitor) and not game.outdated_record
     proposal, clock = game.proposal, game.clock
     board = tree.board_at(line)
-    is_draw = proposal is not None and proposal.kind is Kind.DRAW
+    is_draw = proposal is not None and proposal.kind is ProposalKind.DRAW
     return {
         "id": game.id,
         "game": game_type.name,
@@ -110,9 +109,9 @@ def _asked(game: Game, proposal: Proposal, visitor: str) -> Json:
 
 
 def _takeback(game: Game, proposal: Proposal, visitor: str) -> Json:
-    """With the moves that would be added, and the position that would then be in play."""
+    """A takeback request, with the moves that it would add and the position that would follow."""
     path = proposal.line[: proposal.ply]
-    if proposal.kind is Kind.GO_TO:
+    if proposal.kind is ProposalKind.GO_TO:
         frame = game.frame_at(path)
     else:
         frame = frame_of(game.type.presentation, game.tree.board_at(path), path)
@@ -145,7 +144,7 @@ def summary_of(document: Json, registry: GameRegistry, visitor: str) -> Json:
 def _names(
     game_type: GameType, seats: list[Seat], recorded: Sequence[str], visitor: str
 ) -> list[str]:
-    """A name in the record comes first for an AI, which may since have been changed."""
+    """Each side's name. An AI goes by its recorded name, since it may have been changed."""
     shares_a_screen = len(seats) > 1 and len({seat.holder for seat in seats}) == 1
     known = {side: name for side, name in enumerate(recorded) if name not in ("", HUMAN)}
 

@@ -5,8 +5,8 @@ from typing import Self
 
 
 @dataclass
-class Clock:
-    """Times are in seconds."""
+class GameClock:
+    """Both sides' time, in seconds."""
 
     seconds: float  # each side's time at the start
     increment: float  # added after each move
@@ -40,6 +40,6 @@ class Clock:
         self.remaining, self.running, self.since = self.remaining_at(now), side, now
 
     def add_increment(self, side: int) -> None:
-        """The side has moved."""
+        """Add the increment for a side that has just moved."""
         if side == self.running:
             self.remaining[side] += self.increment

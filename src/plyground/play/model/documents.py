@@ -7,10 +7,9 @@ from typing import Final
 from plyground.game import Board, InputError
 from plyground.game.notation import read_position
 from plyground.play.game_tree import GameTree
-from plyground.play.model.clock import Clock
+from plyground.play.model.clock import GameClock
 from plyground.play.model.errors import NewerFormatError
-from plyground.play.model.game import Game
-from plyground.play.model.proposals import Kind, Proposal
+from plyground.play.model.game import Game, Proposal, ProposalKind
 from plyground.play.model.registry import GameRegistry, GameType
 from plyground.play.model.seats import Seat
 from plyground.play.model.store import Json
@@ -28,7 +27,7 @@ _PLAIN_FIELDS: Final = (
 
 
 def to_document(game: Game) -> Json:
-    """Plain data. With `ply` and `turn`, a list of games needs no rules."""
+    """The game as plain data. It has `ply` and `turn`, so that listing games needs no rules."""
     tree = game.tree
     return {
         "format": FORMAT,
@@ -70,7 +69,7 @@ def from_document(document: Json, registry: GameRegistry, older: Game | None = N
     if is_first_format:
         _upgrade(game, document)
     else:
-        game.clock = document["clock"] and Clock(**document["clock"])
+        game.clock = document["clock"] and GameClock(**document["clock"])
         game.proposal, game.declined = (_proposal(document[k]) for k in ("proposal", "declined"))
     game.note_result()
     return game
@@ -80,7 +79,7 @@ def _proposal(data: Json | None) -> Proposal | None:
     if data is None:
         return None
     line = tuple(data["line"])
-    return Proposal(Kind(data["kind"]), data["asker"], line, data["ply"], data["number"])
+    return Proposal(ProposalKind(data["kind"]), data["asker"], line, data["ply"], data["number"])
 
 
 def _record(data: Json, game_type: GameType) -> Record:
@@ -134,7 +133,7 @@ def _legal_part(record: Record) -> GameTree:
 
 
 def _upgrade(game: Game, document: Json) -> None:
-    """Format 1, of 0.1.0 and 0.2.0, kept the ply in play and a resignation beside the record."""
+    """Bring in the ply in play and a resignation, which 0.1.0 and 0.2.0 kept beside the record."""
     tree, loser = game.tree, document["resigned"]
     main, variations = tuple(tree.record.moves), tree.record.variations
     if loser is not None:
@@ -146,5 +145,5 @@ def _upgrade(game: Game, document: Json) -> None:
     if asked := document.get("takeback"):
         line = main if asked["line"] is None else variations[asked["line"]]
         is_resignation = loser is not None and (line, asked["ply"]) == (main, tree.ply)
-        kind = Kind.REOPEN if is_resignation else Kind.GO_TO
+        kind = ProposalKind.REOPEN if is_resignation else ProposalKind.GO_TO
         game.proposal = Proposal(kind, asked["asker"], line, asked["ply"], game.version)

@@ -2,25 +2,25 @@
 
 import copy
 import dataclasses
+import enum
 import functools
 import secrets
 from dataclasses import dataclass, field
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
 from plyground.game import CHANCE, Board, InputError, Move
 from plyground.game.notation import forced_pass
-from plyground.play.game_tree import AGREEMENT, TIME_FORFEIT, GameTree, last_choice
-from plyground.play.model.clock import Clock
+from plyground.play.game_tree import GameTree, last_choice
+from plyground.play.model.clock import GameClock
 from plyground.play.model.errors import ConflictError, ForbiddenError
 from plyground.play.model.frames import frame_of
-from plyground.play.model.proposals import Kind, Proposal
 from plyground.play.model.registry import GameType
 from plyground.play.model.seats import ADAPTIVE, HUMAN, Seat
 from plyground.play.model.store import Json
 from plyground.play.session import roll
 from plyground.play.wording import describe_result, winner_of
 from plyground.records import Record
-from plyground.records.record import RESIGNATION, Line
+from plyground.records.record import AGREEMENT, RESIGNATION, TIME_FORFEIT, Line
 from plyground.search.limits import DEFAULT_SECONDS
 
 # Of any one line, and of all lines together. A variation counts from the first move.
@@ -32,14 +32,33 @@ _DEFAULT_PACE: Final = 0.5
 _TIME_CONTROL: Final = "TimeControl"
 
 
+class ProposalKind(enum.StrEnum):
+    """What a proposal asks for. The values are those that the API gives."""
+
+    GO_TO = "goto"  # put another position in play
+    RESET = "reset"  # start again
+    REOPEN = "reopen"  # take back a result that the rules did not force
+    DRAW = "draw"
+
+
+class Proposal(NamedTuple):
+    """A takeback request or a draw offer, which needs the other person's consent."""
+
+    kind: ProposalKind
+    asker: str  # a visitor
+    line: Line = ()  # with `ply`, the position that would then be in play
+    ply: int = 0
+    number: int = 0  # tells it from every other proposal in its game
+
+
 def new_token() -> str:
-    """For a game or an invitation. Nobody can guess one."""
+    """A random id for a game or an invitation, which nobody can guess."""
     return secrets.token_urlsafe(_TOKEN_BYTES)
 
 
 @dataclass
 class Game:
-    """Change it through its methods, within `GameRepository.change`."""
+    """A stored game. Change it only through its methods, within `GameRepository.change`."""
 
     type: GameType
     tree: GameTree
@@ -60,7 +79,7 @@ class Game:
     rematch: str | None = None
     is_rated: bool = False  # the result moves the adaptive opponent
     rating: Json | None = None  # where it moved it: "before" and "after"
-    clock: Clock | None = None
+    clock: GameClock | None = None
     proposal: Proposal | None = None  # waits for an answer
     declined: Proposal | None = None  # until its asker next does something
     # All that was stored, if the rules have changed and `tree` holds only what is still legal.
@@ -68,9 +87,11 @@ class Game:
     # The finished game that a reset has cleared away, until the repository has stored it.
     archive: "Game | None" = None
 
+    # What can be asked of a game.
+
     @property
     def seat_to_move(self) -> Seat | None:
-        """None once play has stopped."""
+        """The seat whose turn it is, or None once play has stopped."""
         return None if self.tree.is_over else self.seats[self.tree.board.turn]
 
     @property
@@ -81,7 +102,7 @@ class Game:
 
     @property
     def has_people(self) -> bool:
-        """False for AI against AI."""
+        """Whether a person has a seat, as opposed to AI against AI."""
         return any(seat.is_human for seat in self.seats)
 
     @property
@@ -133,7 +154,7 @@ class Game:
         return record
 
     def player_names(self) -> tuple[str, ...]:
-        """As the record has them, or else as the seats have. A result fixes them in the record."""
+        """Each side's name, from the record or else the seat. A result fixes them in the record."""
         recorded = dict(enumerate(self.tree.record.players))
         # On one screen both seats carry the visitor's name, which is at most one player's.
         shares_a_screen = len(self.sides_of(self.owner)) > 1
@@ -141,6 +162,8 @@ class Game:
             recorded.get(side) or ("" if shares_a_screen else seat.label(self.type)) or HUMAN
             for side, seat in enumerate(self.seats)
         )
+
+    # Starting, and taking seats.
 
     def begin(self) -> None:
         """Get a new game ready for its first move."""
@@ -178,6 +201,8 @@ class Game:
         self.seats = seats
         self._seat_players()
 
+    # Moves, the clock and the result.
+
     def move(self, visitor: str, move: Move, ply: int) -> None:
         """Play the visitor's move after so many moves of the line in play."""
         if ply != self.tree.ply:
@@ -194,7 +219,7 @@ class Game:
         # To play on is to decline. An offer of a draw is usually made just before one's own move.
         if proposal and proposal.asker != visitor:
             self.declined = proposal
-        elif proposal and proposal.kind is Kind.DRAW and not self.tree.has_result:
+        elif proposal and proposal.kind is ProposalKind.DRAW and not self.tree.has_result:
             self.proposal = proposal
         elif declined and declined.asker != visitor:
             self.declined = declined
@@ -226,21 +251,23 @@ class Game:
         self._position_changed()
 
     def forfeit_on_time(self) -> None:
-        """The side to move has used up its clock."""
+        """End the game as a loss for the side to move, whose clock has run out."""
         self.tree.forfeit(self.tree.board.turn, TIME_FORFEIT)
         self._position_changed()
 
     def run_clock(self, now: float) -> None:
-        """The clock runs from the first move to the result, once both seats are taken."""
+        """Update the clock. It runs from the first move to the result, if both seats are taken."""
         if self.clock:
             is_on = self.tree.ply > 0 and not self.tree.has_result and self.invite is None
             self.clock.run(self.tree.board.turn if is_on else None, now)
+
+    # Changes that need the other person's consent.
 
     def undo(self, visitor: str) -> None:
         """Go back to the visitor's last choice, or take back a result such as a resignation."""
         tree = self.tree
         if tree.can_reopen:
-            self._propose(Proposal(Kind.REOPEN, visitor, tree.line, tree.ply))
+            self._propose(Proposal(ProposalKind.REOPEN, visitor, tree.line, tree.ply))
         else:
             sides = self.sides_of(visitor) or range(len(self.seats))
             self.go_to(visitor, tree.line, last_choice(tree.board, sides))
@@ -249,11 +276,11 @@ class Game:
     def go_to(self, visitor: str, line: Line, ply: int) -> None:
         """Put the position after so many moves of a line in play."""
         self.tree.board_at(line)  # nobody should be asked for a line that the rules refuse
-        self._propose(Proposal(Kind.GO_TO, visitor, line, ply))
+        self._propose(Proposal(ProposalKind.GO_TO, visitor, line, ply))
 
     def reset(self, visitor: str) -> None:
         """Start again. A finished game is set aside whole, and another keeps its moves."""
-        self._propose(Proposal(Kind.RESET, visitor))
+        self._propose(Proposal(ProposalKind.RESET, visitor))
 
     def offer_draw(self, visitor: str) -> None:
         """Offer a draw, or accept one that is on offer. Two people on one screen agree at once."""
@@ -261,10 +288,14 @@ class Game:
             raise InputError("a draw can be agreed only between two people")
         if self.tree.has_result:
             raise InputError("this game has its result already")
-        if self.proposal and self.proposal.kind is Kind.DRAW and self.proposal.asker != visitor:
+        if (
+            self.proposal
+            and self.proposal.kind is ProposalKind.DRAW
+            and self.proposal.asker != visitor
+        ):
             self.answer(visitor, accept=True)
         else:
-            self._propose(Proposal(Kind.DRAW, visitor))
+            self._propose(Proposal(ProposalKind.DRAW, visitor))
 
     def answer(self, visitor: str, *, accept: bool) -> None:
         """Accept or decline the proposal that stands. Its asker can only withdraw it."""
@@ -278,13 +309,15 @@ class Game:
             self._carry_out(proposal)
 
     def _needs_consent(self, visitor: str) -> bool:
-        """An opponent who has left keeps a say in the result, and in nothing else."""
+        """Whether the opponent must agree. One who has left keeps a say only in the result."""
         opponent = self.opponent_of(visitor)
         return opponent is not None and (opponent in self.holders or self.tree.has_result)
 
     def _propose(self, proposal: Proposal) -> None:
         opponent, standing = self.opponent_of(proposal.asker), self.proposal
-        if not (self._needs_consent(proposal.asker) or (opponent and proposal.kind is Kind.DRAW)):
+        if not (
+            self._needs_consent(proposal.asker) or (opponent and proposal.kind is ProposalKind.DRAW)
+        ):
             self._carry_out(proposal)
         elif opponent not in self.holders:
             stands = "the result stands" if self.tree.has_result else "nobody can agree to that"
@@ -295,16 +328,18 @@ class Game:
 
     def _carry_out(self, proposal: Proposal) -> None:
         match proposal.kind:
-            case Kind.GO_TO:
+            case ProposalKind.GO_TO:
                 self._go_to(proposal.line, proposal.ply)
-            case Kind.RESET:
+            case ProposalKind.RESET:
                 self._restart()
-            case Kind.REOPEN:
+            case ProposalKind.REOPEN:
                 self._reopen()
-            case Kind.DRAW:
+            case ProposalKind.DRAW:
                 self.tree.end(None, AGREEMENT)
                 self._position_changed()
         self._resume()
+
+    # Steps that the changes above share.
 
     def _go_to(self, line: Line, ply: int) -> None:
         self.tree.go_to(line, ply)
@@ -340,7 +375,7 @@ class Game:
         return GameTree(Record(record.game, record.start, position=record.position))
 
     def _forget_names(self, has_changed: list[bool]) -> None:
-        """Until a game has its result, a side goes by whoever now plays it."""
+        """Drop the recorded names of sides that have a new player, until there is a result."""
         if not self.tree.has_result:
             names = zip(self.tree.record.players, has_changed, strict=False)
             self.tree.record.players = tuple("" if is_old else name for name, is_old in names)
@@ -361,7 +396,7 @@ class Game:
             self.rating = None
 
     def _resume(self) -> None:
-        """A person who acts wants an answer. Two AIs stay paused."""
+        """End a pause, since a person who acts wants an answer. Two AIs stay paused."""
         self.paused &= not self.has_people
 
     def _position_changed(self) -> None:

@@ -37,7 +37,7 @@ class GameType:
 
     @functools.cached_property
     def ladder(self) -> Ladder:
-        """The ratings of its levels. The spread is slow to measure, and only a task needs it."""
+        """The ratings of its levels, without the spread, which is slow to measure."""
         return ladders.measured_ladder(self.start) or unmeasured(spread=1)
 
     @functools.cached_property
@@ -60,7 +60,7 @@ class GameType:
         return None
 
     def entry(self) -> Json:
-        """Its place in the catalog."""
+        """Its entry in the catalog."""
         presentation = self.presentation
         return {
             "name": self.name,

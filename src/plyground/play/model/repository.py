@@ -1,21 +1,22 @@
-"""Loads and stores games. A change is stored whole, or leaves no trace."""
+"""Loads and stores games, and visitors' ratings. A change is stored whole, or leaves no trace."""
 
 import contextlib
 import re
+import time
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Final
+from typing import Final, Self
 
 from plyground.game import InputError
-from plyground.play.model.clock import Clock
+from plyground.play.model.clock import GameClock
 from plyground.play.model.documents import from_document, to_document
 from plyground.play.model.errors import ConflictError, ForbiddenError, NotFoundError, QuotaError
 from plyground.play.model.game import Game
-from plyground.play.model.ratings import Rating
-from plyground.play.model.registry import GameRegistry
+from plyground.play.model.registry import GameRegistry, GameType
 from plyground.play.model.seats import ADAPTIVE
 from plyground.play.model.store import Json, Store
 from plyground.play.wording import winner_of
+from plyground.players.levels.adaptive import Adaptive, Profile
 
 Edit = Callable[[Game], None]
 
@@ -28,8 +29,39 @@ _ID: Final = re.compile(r"[\w-]{1,64}", re.ASCII)
 _KEEPS_CHANGING: Final = "the game keeps changing. Try again"
 
 
+class Rating:
+    """One visitor's rating in one game, as the adaptive opponent has measured it."""
+
+    def __init__(self, store: Store, game_type: GameType, visitor: str) -> None:
+        self._store, self._key = store, f"rating:{visitor}:{game_type.name}"
+        self._opponent, self._version = Adaptive(game_type.ladder), 0
+        if stored := store.load(self._key):
+            self._opponent.profile, self._version = Profile(**stored["profile"]), stored["version"]
+
+    @property
+    def points(self) -> int:
+        """The strength at which the next game is played."""
+        return round(self._opponent.rating)
+
+    def after(self, result: int) -> Self:
+        """Count a game that the visitor won (1), drew (0) or lost (-1)."""
+        self._opponent.profile = self._opponent.profile.after(result, self._opponent.ladder)
+        return self
+
+    def save(self) -> None:
+        """Store it. Of two games that end in the same instant on two servers, one is counted."""
+        profile = self._opponent.profile._asdict()
+        document = {"version": self._version + 1, "updated": time.time(), "profile": profile}
+        self._store.save(self._key, document, ())
+
+    def to_json(self) -> Json:
+        """The rating as the page shows it."""
+        level = self._opponent.ladder.nearest_level(self.points)
+        return {"rating": self.points, "level": level, "games": self._opponent.profile.games}
+
+
 class GameRepository:
-    """Other processes may share the store: a game's version tells whose change came first."""
+    """The games in a store. Processes may share it: a version tells whose change came first."""
 
     def __init__(
         self,
@@ -127,7 +159,7 @@ class GameRepository:
 
     def _with_result(self, document: Json) -> Json:
         clock = document.get("clock")
-        has_run_out = clock and Clock(**clock).has_run_out(self._now())
+        has_run_out = clock and GameClock(**clock).has_run_out(self._now())
         # Format 1 has no words for the result of a game in which play went back.
         lacks_words = document["outcome"] is None and document["record"].get("result") is not None
         if has_run_out or lacks_words:
@@ -147,7 +179,7 @@ class GameRepository:
         self._stale.discard(game_id)
 
     def _apply(self, game: Game, edit: Edit) -> bool:
-        """False if another process has stored a change meanwhile."""
+        """Edit and store the game. False if another process has stored a change meanwhile."""
         # The copy in memory counts again only once it is stored.
         self.forget(game.id)
         edit(game)

@@ -1,4 +1,4 @@
-"""Who may sit at a board: a person, or one of the opponents that the app lists."""
+"""The seats of a stored game, and the players that a request may put in them."""
 
 import re
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Seat:
 
     @property
     def opponent(self) -> str:
-        """What the catalog is asked for."""
+        """The AI's name in the catalog of players."""
         if self.rating is not None:
             return f"rating:{self.rating}"
         return ENGINE if LEVELS.get(self.player) == ENGINE_LEVEL else self.player
@@ -62,10 +62,10 @@ class Seat:
             return (
                 f"Adaptive ({self.rating})" if self.player == ADAPTIVE else f"Rating {self.rating}"
             )
-        return house_players(game_type).get(self.player, self.player.capitalize())
+        return built_in_players(game_type).get(self.player, self.player.capitalize())
 
 
-def house_players(game_type: GameType) -> dict[str, str]:
+def built_in_players(game_type: GameType) -> dict[str, str]:
     """The opponents besides the levels, with their names for people."""
     own = game_type.declaration.players
     return {name: name.replace("-", " ").capitalize() for name in own if name != ENGINE} | _GENERAL
@@ -78,7 +78,7 @@ def player_named(game_type: GameType, name: str) -> str:
     elif rating := _RATING_LABEL.fullmatch(name):
         name = f"rating:{rating[1]}"
     # A label is the player's name in other case, and the terminal saves it with its options.
-    labels = {label: player for player, label in house_players(game_type).items()}
+    labels = {label: player for player, label in built_in_players(game_type).items()}
     player = labels.get(name) or re.split(r",| \(", name)[0].lower()
     try:
         return new_seat(game_type, player, "", "").player
@@ -93,7 +93,7 @@ def new_seat(game_type: GameType, player: object, visitor: str, name: str) -> Se
     if len(game_type.sides) == 1:
         known = ["random", ENGINE]
     else:
-        known = [ADAPTIVE, *LEVELS, ENGINE, *house_players(game_type)]
+        known = [ADAPTIVE, *LEVELS, ENGINE, *built_in_players(game_type)]
         if isinstance(player, str) and (rated := _RATING.fullmatch(player)):
             return Seat(player, rating=int(game_type.ladder.checked(int(rated[1]))))
     if not isinstance(player, str) or player not in known:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.records.writing import new_file
+from plyground.writing import new_file
 
 _VERSION: Final = 1
 _MAX_BYTES: Final = 1 << 16

@@ -3,8 +3,7 @@
 from typing import Final
 
 from plyground.records import Format, Record
-from plyground.records.list_format import write_lists
-from plyground.records.move_lists import read_lists
+from plyground.records.move_lists import read_lists, write_lists
 
 from ..rules import Reversi
 from ..variants import USUAL_NAME

@@ -20,9 +20,9 @@ from plyground.records.format import (
 )
 from plyground.records.guessing import ENOUGH_MOVES, legal_prefix, likeliest_game, named_or_asked
 from plyground.records.list_lines import parse_moves
+from plyground.records.pgn_dialect import read_result
 from plyground.records.record import OPENING, Record
 from plyground.records.replay import checked_record
-from plyground.records.results import read_result
 
 _DELIMITERS: Final = ",;\t"
 _MOVES: Final = re.compile(
@@ -50,7 +50,7 @@ class _Layout(NamedTuple):
 
 
 def _layout(lines: Sequence[str]) -> _Layout | None:
-    """By a header that names a column of moves, or else by a first row that starts with numbers."""
+    """Find the columns by a header that names the moves, or by a first row of numbers."""
     for (number, line), delimiter in itertools.product(enumerate(lines), _DELIMITERS):
         if COMMENT.match(line) or delimiter not in line:
             continue

@@ -6,9 +6,9 @@ from typing import Final
 
 from plyground.game import Board, InputError, State
 from plyground.play.app import limits
-from plyground.play.app.opponents import Stop, borrowed
+from plyground.play.app.opponents import StopFlag, borrow_player
 from plyground.play.app.routing import Call, Json, Route
-from plyground.play.app.tasks import Control, Length, Task
+from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.seats import ENGINE
 from plyground.play.wording import describe_score
 from plyground.records import Record
@@ -29,7 +29,7 @@ _DIGITS: Final = 3
 _searched: set[type] = set()
 
 
-def _notice(state: State) -> Iterator[Json]:
+def _preparing_notice(state: State) -> Iterator[Json]:
     if type(state) not in _searched:
         yield {"preparing": "Preparing the engine. The first time, that takes some seconds."}
 
@@ -45,22 +45,22 @@ def _depth(call: Call, most: int) -> int | None:
 
 def hint(call: Call) -> Task:
     seconds = call.game().think_seconds
-    return Task(_analyse, (*_position(call), seconds, False), Length.TIMED)
+    return Task(_analyse, (*_position(call), seconds, False), TaskLength.TIMED)
 
 
 def analysis(call: Call) -> Task:
     seconds = call.number("seconds", *limits.THINK_SECONDS, limits.ANALYSIS_SECONDS)
-    return Task(_analyse, (*_position(call), seconds, True), Length.LASTING)
+    return Task(_analyse, (*_position(call), seconds, True), TaskLength.LASTING)
 
 
 def _analyse(
     control: Control, board: Board, start: State, seconds: float, every_move: bool
 ) -> Iterator[Json]:
-    yield from _notice(start)
+    yield from _preparing_notice(start)
     scale, ply = Scale.of(start), len(board.states) - 1
-    with borrowed(ENGINE, "", board, control) as engine:
+    with borrow_player(ENGINE, "", board, control) as engine:
         assert isinstance(engine, Engine)
-        shown, limit, stop = -_LEAST_INTERVAL, Limit(seconds), Stop(control)
+        shown, limit, stop = -_LEAST_INTERVAL, Limit(seconds), StopFlag(control)
         # A hint shows only the last result, and each one takes milliseconds to describe.
         results = (
             engine.analysis(board, limit, every_move=True, stop=stop)
@@ -110,11 +110,11 @@ def review(call: Call) -> Task:
     record = call.game().tree.record_of_line()
     if not record.moves:
         raise InputError("there is no move to review yet")
-    return Task(_review, (record, _depth(call, limits.REVIEW_DEPTH)), Length.LASTING)
+    return Task(_review, (record, _depth(call, limits.REVIEW_DEPTH)), TaskLength.LASTING)
 
 
 def _review(control: Control, record: Record, depth: int | None) -> Iterator[Json]:
-    yield from _notice(record.start)
+    yield from _preparing_notice(record.start)
     seconds = None if depth else _REVIEW_SECONDS
     reviewer = Reviewer(time=seconds, depth=depth, threads=control.threads, hash=_REVIEW_MEGABYTES)
     notes, shown = [], 0.0

@@ -14,7 +14,7 @@ from plyground.game import InputError
 
 
 class NamedFile(io.FileIO):
-    """Unlike Python's own, it says which file a full disk has refused."""
+    """A file whose write errors name it, which Python's own do not when a disk is full."""
 
     def __init__(self, file: Path | int, mode: str, known_as: Path) -> None:
         super().__init__(file, mode)
