@@ -1,13 +1,13 @@
 /** A saved review. `page.py` puts the modules that this imports into the same file. */
 
 import "../web/static/js/theme.js";
-import { holding, thingsOf, tints } from "../web/static/js/boards/drawing.js";
+import { holding, occupantsOf, tints } from "../web/static/js/boards/drawing.js";
 import { Grid } from "../web/static/js/boards/grid.js";
 import { reviewGraph } from "../web/static/js/learn/graph.js";
 import { byId, fill, h, set } from "../web/static/js/ui/dom.js";
 import { counted, marked, numbered, signed } from "../web/static/js/ui/wording.js";
 
-/** @import { Layout, Note, Position, Review } from "../web/static/js/shapes.js" */
+/** @import { Layout, Note, Position, Review } from "../web/static/js/types.js" */
 /**
  * @typedef {{path: string[], source: string?, target: string?, victim: string?}} Step
  * @typedef {Position & {played?: Step, best?: Step}} Frame
@@ -47,12 +47,12 @@ function drawBoard(frame, note) {
   }
   const played = [frame.played?.source, frame.played?.target, frame.played?.victim];
   const better = (note?.best !== note?.move && frame.best?.path) || [];
-  const things = thingsOf(grid.layout, frame);
-  grid.pieces.show(things, false);
+  const occupants = occupantsOf(grid.layout, frame);
+  grid.pieces.show(occupants, false);
   grid.claim(frame.claimed);
   grid.layout.squares.forEach(({ name }, index) => {
     const marks = [STEP_MARKS[played.indexOf(name)], better.includes(name) && "advised"];
-    const holds = holding(things[index]);
+    const holds = holding(occupants[index]);
     set(grid.cells[index], { class: marks.filter(Boolean).join(" "), "data-holds": holds });
   });
   grid.element.parentElement?.setAttribute("aria-label", `The board after move ${ply}`);

@@ -54,10 +54,10 @@ async function download(files, path, count = () => {}) {
   return new Response(content, { headers: type ? { "Content-Type": type } : {} });
 }
 
-/** @param {object} news @param {string} [leftOut] a page's id */
-async function tell(news, leftOut) {
+/** @param {object} data @param {string} [leftOut] a page's id */
+async function tell(data, leftOut) {
   for (const page of await worker.clients.matchAll({ includeUncontrolled: true })) {
-    if (page.url.startsWith(ROOT.href) && page.id !== leftOut) page.postMessage(news);
+    if (page.url.startsWith(ROOT.href) && page.id !== leftOut) page.postMessage(data);
   }
 }
 
@@ -96,7 +96,7 @@ async function removeAllBut(files) {
   for (const key of keys) if (!needed.has(key.url)) await cache.delete(key);
 }
 
-/** No page is open, or this worker would still be waiting. */
+/** Takes charge and clears old files. No page is open, or this worker would be waiting. */
 async function activate() {
   await (await caches.open(CACHE)).delete(IN_USE);
   await removeAllBut(OWN_FILES);

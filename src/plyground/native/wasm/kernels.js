@@ -17,7 +17,7 @@ const [END_OFFSET, UNFINISHED] = [16, -1];
  * @property {(address: number) => void} _free
  * @property {(name: string) => {sym: any}} resolveGlobalSymbol
  * @property {(module: WebAssembly.Module) => Needs} getDylinkMetadata
- * @typedef {() => number} Look halts a call that must end, and gives the seconds until it is overdue
+ * @typedef {() => number} Poll halts a call that must end, and gives the seconds until it is overdue
  * @typedef {{memorySize: number, memoryAlign: number, tableSize: number}} Needs
  */
 
@@ -54,8 +54,8 @@ function allocate(runtime, size, alignment) {
 
 /** A module with its own data and stack pointer, for one call at a time. */
 class Instance {
-  /** @type {Look | undefined} */
-  look;
+  /** @type {Poll | undefined} */
+  poll;
   maySuspend = false;
   isOverdue = false;
   stackPointer = new WebAssembly.Global({ value: "i32", mutable: true });
@@ -65,7 +65,7 @@ class Instance {
     const { memorySize, memoryAlign, tableSize } = runtime.getDylinkMetadata(module);
     const { start } = allocate(runtime, memorySize, 2 ** memoryAlign);
     new Uint8Array(runtime.memory.buffer, start, memorySize).fill(0);
-    /** @type {RecordShape<string, any>} */
+    /** @type {Record<string, any>} */
     const env = {
       memory: runtime.memory,
       __memory_base: start,
@@ -77,8 +77,8 @@ class Instance {
         initial: 1 + tableSize,
       }),
       plyground_must_wait: () => {
-        if (!this.look || !isTurnOver()) return false;
-        const secondsLeft = this.look();
+        if (!this.poll || !isTurnOver()) return false;
+        const secondsLeft = this.poll();
         this.isOverdue = secondsLeft <= 0;
         startTurn(secondsLeft);
         return this.maySuspend;
@@ -107,9 +107,9 @@ export function kernelsFor({ _module: runtime }) {
       this.idle = [new Instance(runtime, this.module)];
     }
 
-    /** @param {number} address @param {number} stackBytes @param {Look} [look] */
-    run(address, stackBytes, look) {
-      const { instance, release } = this.#prepare(stackBytes, look, false);
+    /** @param {number} address @param {number} stackBytes @param {Poll} [poll] */
+    run(address, stackBytes, poll) {
+      const { instance, release } = this.#prepare(stackBytes, poll, false);
       try {
         instance.run(address);
       } finally {
@@ -119,22 +119,22 @@ export function kernelsFor({ _module: runtime }) {
 
     /**
      * Gives nothing to wait for if the call ended within this turn, which thus goes on.
-     * @param {number} address @param {number} stackBytes @param {Look} look
+     * @param {number} address @param {number} stackBytes @param {Poll} poll
      */
-    runByTurns(address, stackBytes, look) {
-      const { instance, release } = this.#prepare(stackBytes, look, true);
+    runByTurns(address, stackBytes, poll) {
+      const { instance, release } = this.#prepare(stackBytes, poll, true);
       const lastWritten = () => new Int32Array(runtime.memory.buffer, address + END_OFFSET, 1);
       lastWritten()[0] = UNFINISHED;
       const call = instance.runByTurns(address);
       return lastWritten()[0] === UNFINISHED ? call.finally(release) : release();
     }
 
-    /** @param {number} stackBytes @param {Look | undefined} look @param {boolean} maySuspend */
-    #prepare(stackBytes, look, maySuspend) {
+    /** @param {number} stackBytes @param {Poll | undefined} poll @param {boolean} maySuspend */
+    #prepare(stackBytes, poll, maySuspend) {
       const instance = this.idle.pop() ?? new Instance(runtime, this.module);
       const { block, start } = allocate(runtime, stackBytes, STACK_ALIGNMENT);
       instance.stackPointer.value = start + stackBytes - (stackBytes % STACK_ALIGNMENT);
-      Object.assign(instance, { look, maySuspend, isOverdue: false });
+      Object.assign(instance, { poll, maySuspend, isOverdue: false });
       const release = () => {
         runtime._free(block);
         this.idle.push(instance);

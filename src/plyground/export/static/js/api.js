@@ -1,6 +1,6 @@
 /** In place of the pages' way to the server: the same requests, answered on this device. */
 
-import { earlyReply, keepInMind } from "./device/early.js";
+import { earlyReply, rememberGame } from "./device/early.js";
 import { exchange, isReady } from "./device/engine.js";
 import { ApiError } from "./errors.js";
 
@@ -19,7 +19,7 @@ export const capabilities = { sharing: false };
  */
 export async function request(method, path, params = {}, signal) {
   const early = method === "GET" && !isReady && (await earlyReply(path));
-  return early ? structuredClone(early) : converse(method, path, params, () => {}, signal);
+  return early ? structuredClone(early) : send(method, path, params, () => {}, signal);
 }
 
 /**
@@ -31,7 +31,7 @@ export async function request(method, path, params = {}, signal) {
  * @returns {Promise<any>}
  */
 export function watch(path, params, onMessage, signal) {
-  return converse("GET", path, params, onMessage, signal);
+  return send("GET", path, params, onMessage, signal);
 }
 
 /**
@@ -41,7 +41,7 @@ export function watch(path, params, onMessage, signal) {
  * @param {(message: any) => void} onMessage
  * @param {AbortSignal} [signal]
  */
-function converse(method, path, params, onMessage, signal) {
+function send(method, path, params, onMessage, signal) {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
@@ -51,7 +51,7 @@ function converse(method, path, params, onMessage, signal) {
     const cancel = exchange({ method, path, params }, (message, isLast) => {
       if (isLast) signal?.removeEventListener("abort", abort);
       if (message.error) return reject(new ApiError(message));
-      if (path.endsWith("/live")) keepInMind(message);
+      if (path.endsWith("/live")) rememberGame(message);
       if (isLast) resolve(message);
       onMessage(message);
     });

@@ -1,18 +1,16 @@
 /** The pages' only way to the server. An exported app replaces this file, and no other. */
 
-import { ApiError, UNAVAILABLE } from "./errors.js";
+import { ApiError, TEMPORARY, TOO_MANY, UNAVAILABLE } from "./errors.js";
 
-/** @import { Status } from "./shapes.js" */
+/** @import { Status } from "./types.js" */
 /** @typedef {Record<string, unknown>} Params */
 
 const NORMAL_CLOSE = 1000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const TOO_LARGE = 413;
-const TOO_MANY = 429;
-const PASSING = [TOO_MANY, UNAVAILABLE];
 /** @type {Record<number, string>} a proxy gives a status and no sentence */
-const PROXY_REFUSALS = {
+const PROXY_ERRORS = {
   [TOO_LARGE]: "That is too large.",
   [TOO_MANY]: "Too many requests. Wait a moment.",
 };
@@ -42,7 +40,7 @@ export async function request(method, path, params = {}, signal) {
   const response = await fetch(address(path, hasBody ? {} : params), {
     method,
     signal,
-    // A error is an ordinary answer, which the browser should not log as a failure.
+    // An error is an ordinary answer, which the browser should not log as a failure.
     headers: { "Content-Type": "application/json", Prefer: "status=200" },
     body: hasBody ? JSON.stringify(params) : null,
   }).catch(() => null);
@@ -52,7 +50,7 @@ export async function request(method, path, params = {}, signal) {
   if (reply && response?.ok) return reply;
   if (response && response.status < 500) {
     const { status } = response;
-    throw new ApiError({ error: PROXY_REFUSALS[status] ?? "The server turned that down.", status });
+    throw new ApiError({ error: PROXY_ERRORS[status] ?? "The server turned that down.", status });
   }
   reconnected();
   throw new ApiError({ error: "The server cannot be reached.", status: UNAVAILABLE });
@@ -79,7 +77,7 @@ export async function watch(path, params, onMessage, signal) {
     signal.throwIfAborted();
     const last = await listen(url, passOn, signal);
     signal.throwIfAborted();
-    if (last?.lost || (isEndless(url) && PASSING.includes(last?.status))) {
+    if (last?.lost || (isEndless(url) && TEMPORARY.includes(last?.status))) {
       await reconnected(wait);
       wait = longer(wait);
     } else if (last?.error) throw new ApiError(last);
@@ -88,7 +86,7 @@ export async function watch(path, params, onMessage, signal) {
 }
 
 /**
- * One socket's life.
+ * Opens one socket, and passes on its messages until it ends.
  * @param {URL} url
  * @param {(message: any) => void} onMessage
  * @param {AbortSignal} signal

@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { recall } from "./ui/preferences.js";
 
-/** @import { Catalog, Details } from "./shapes.js" */
+/** @import { Catalog, Details } from "./types.js" */
 
 /** @type {Catalog | undefined} */
 let known;
@@ -24,19 +24,19 @@ export function detailsOf(name) {
 
 /**
  * Makes a game and goes to its page.
- * @param {Record<string, unknown>} terms
+ * @param {Record<string, unknown>} params
  */
-export async function startGame(terms) {
-  location.hash = await createGame(terms);
+export async function startGame(params) {
+  location.hash = await createGame(params);
 }
 
 /**
  * Makes a game, with the name and the think time that were last chosen, and gives its address.
- * @param {Record<string, unknown>} terms
+ * @param {Record<string, unknown>} params
  */
-export async function createGame(terms) {
+export async function createGame(params) {
   const name = recall("name", "") || undefined;
-  const habits = { name, think_seconds: recall("think_seconds", undefined) };
-  const { id } = await request("POST", "api/games", { ...habits, ...terms });
+  const remembered = { name, think_seconds: recall("think_seconds", undefined) };
+  const { id } = await request("POST", "api/games", { ...remembered, ...params });
   return `#/game/${id}`;
 }

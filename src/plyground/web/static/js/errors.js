@@ -13,4 +13,7 @@ export class ApiError extends UserError {
 }
 
 export const STALE = 409;
+export const TOO_MANY = 429;
 export const UNAVAILABLE = 503;
+/** The statuses after which a request may be tried again. */
+export const TEMPORARY = [TOO_MANY, UNAVAILABLE];

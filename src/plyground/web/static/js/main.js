@@ -6,11 +6,11 @@ import { UserError } from "./errors.js";
 import { iconButton, relabel } from "./ui/controls.js";
 import { byId, fill, h, set } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
-import { complain, explain } from "./ui/notices.js";
+import { messageOf, showError } from "./ui/notices.js";
 import { remember } from "./ui/preferences.js";
 
-/** @typedef {{signal: AbortSignal, parts: string[], query: URLSearchParams}} Visit */
-/** @typedef {{mount: (root: HTMLElement, visit: Visit) => unknown}} Page */
+/** @typedef {{signal: AbortSignal, parts: string[], query: URLSearchParams}} Route */
+/** @typedef {{mount: (root: HTMLElement, route: Route) => unknown}} Page */
 
 /** @type {Map<string, () => Promise<Page>>} by the first part of the address after "#/" */
 const PAGES = new Map(
@@ -41,12 +41,12 @@ async function route() {
     fill(byId("page"), root);
     await page.mount(root, { signal, parts, query: new URLSearchParams(query) });
   } catch (error) {
-    if (!signal.aborted) fill(byId("page"), deadEnd(error));
+    if (!signal.aborted) fill(byId("page"), errorPage(error));
   }
 }
 
 /**
- * A game that is not played on a board brings its own page.
+ * The page of a game that is not played on a board.
  * @param {string} name
  * @returns {Promise<Page>}
  */
@@ -66,13 +66,13 @@ function notLoaded(error) {
 }
 
 /** @param {unknown} error */
-function deadEnd(error) {
+function errorPage(error) {
   return h(
     "div",
     { class: "empty dead-end" },
     icon("warning"),
     h("h1", {}, "This page cannot be shown"),
-    h("p", {}, explain(error)),
+    h("p", {}, messageOf(error)),
     h("a", { class: "button primary", href: "#/" }, "Choose a game"),
   );
 }
@@ -109,7 +109,7 @@ onStatus(({ state, message, progress }) => {
 byId("tools").append(themeSwitch());
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  complain(event.reason);
+  showError(event.reason);
 });
 addEventListener("hashchange", () => {
   byId("page").focus({ preventScroll: true });

@@ -2,7 +2,7 @@
 
 import { recall, remember } from "../ui/preferences.js";
 import { APP, ROOT } from "./place.js";
-import { isTroubled } from "./status.js";
+import { hasProblem } from "./status.js";
 
 // The number is that of the reply's shape, so that no page meets an earlier version's.
 const LAST_GAME = `${APP} last game 2`;
@@ -19,6 +19,6 @@ export async function earlyReply(path) {
 }
 
 /** Notes the game on the screen, unless the device has failed to store it. @param {unknown} game */
-export function keepInMind(game) {
-  if (!isTroubled("storage")) remember(LAST_GAME, game);
+export function rememberGame(game) {
+  if (!hasProblem("storage")) remember(LAST_GAME, game);
 }

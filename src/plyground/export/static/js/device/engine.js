@@ -1,4 +1,4 @@
-/** The worker's life, and the requests that wait for it. */
+/** Starts and stops the engine's worker, and holds the requests that wait for it. */
 
 import { UNAVAILABLE } from "../errors.js";
 import { install } from "./installing.js";
@@ -54,7 +54,7 @@ function proceed() {
   }
 }
 
-/** Searches run only for an open GET, which is safe to ask for again. */
+/** Stops all searches. Each belongs to an open GET, which is safe to ask for again. */
 function suspend() {
   for (const [id, each] of exchanges) {
     if (each.isSent && each.request.method === "GET") {
@@ -71,28 +71,28 @@ async function start() {
   report("engine", { state: "loading", message: "Starting the engine…" });
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   worker.onerror = () => stop(FAILED);
-  worker.onmessage = ({ data }) => hear(data);
+  worker.onmessage = ({ data }) => onMessage(data);
 }
 
-/** @param {any} news */
-function hear(news) {
-  if (news.hasFailed) {
+/** @param {any} data */
+function onMessage(data) {
+  if (data.hasFailed) {
     stop(FAILED);
-  } else if (news.isReady) {
+  } else if (data.isReady) {
     isReady = true;
     report("engine", null);
     proceed();
-  } else if ("trouble" in news) {
-    const message = STORAGE_TROUBLE[/** @type {"full" | "refused"} */ (news.trouble)];
+  } else if ("trouble" in data) {
+    const message = STORAGE_TROUBLE[/** @type {"full" | "refused"} */ (data.trouble)];
     report("storage", message ? warning(message) : null);
   } else {
-    const each = exchanges.get(news.id);
-    if (news.isLast) exchanges.delete(news.id);
-    each?.receive(JSON.parse(news.text), news.isLast);
+    const each = exchanges.get(data.id);
+    if (data.isLast) exchanges.delete(data.id);
+    each?.receive(JSON.parse(data.text), data.isLast);
   }
 }
 
-/** The next request starts the engine again. @param {string} reason */
+/** Ends the worker. The next request starts it again. @param {string} reason */
 function stop(reason) {
   if (!worker) return;
   suspend();

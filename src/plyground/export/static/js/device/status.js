@@ -1,15 +1,15 @@
-/** The page has one notice for the state of things. This picks what matters most. */
+/** Picks the most pressing problem, for the page's one status notice. */
 
-/** @import { Status } from "../shapes.js" */
+/** @import { Status } from "../types.js" */
 
 /** @type {Record<"engine" | "storage" | "copy", Status | null>} the most pressing first */
-const concerns = { engine: null, storage: null, copy: null };
+const problems = { engine: null, storage: null, copy: null };
 /** @type {Set<(status: Status) => void>} */
 const listeners = new Set();
 
 /** @returns {Status} */
 function current() {
-  return Object.values(concerns).find(Boolean) ?? { state: "ready" };
+  return Object.values(problems).find(Boolean) ?? { state: "ready" };
 }
 
 /** @param {(status: Status) => void} listener */
@@ -18,17 +18,17 @@ export function onStatus(listener) {
   listener(current());
 }
 
-/** @param {keyof typeof concerns} subject @param {Status | null} status */
+/** @param {keyof typeof problems} subject @param {Status | null} status */
 export function report(subject, status) {
   const before = current();
-  concerns[subject] = status;
+  problems[subject] = status;
   if (JSON.stringify(before) === JSON.stringify(current())) return;
   for (const listener of listeners) listener(current());
 }
 
-/** @param {keyof typeof concerns} subject */
-export function isTroubled(subject) {
-  return concerns[subject] !== null;
+/** @param {keyof typeof problems} subject */
+export function hasProblem(subject) {
+  return problems[subject] !== null;
 }
 
 /** @param {string} message @returns {Status} */

@@ -3,20 +3,22 @@
 import { SquareBoard } from "./square-board.js";
 import { TextBoard } from "./text-board.js";
 
-/** @import { Layout } from "../shapes.js" */
-/** @import { Hands } from "./square-board.js" */
+/** @import { Layout } from "../types.js" */
+/** @import { Handlers } from "./square-board.js" */
 
 /**
  * @param {Layout} layout
  * @param {string[]} sides
- * @param {Hands} hands
+ * @param {Handlers} handlers
  */
-export function boardFor(layout, sides, hands) {
-  return layout.style === "text" ? new TextBoard(hands) : new SquareBoard(layout, sides, hands);
+export function boardFor(layout, sides, handlers) {
+  return layout.style === "text"
+    ? new TextBoard(handlers)
+    : new SquareBoard(layout, sides, handlers);
 }
 
 /**
- * Text has no sides, and a rack's pieces would fall out.
+ * Whether the board can be turned. Text has no sides, and a rack's pieces would fall out.
  * @param {Layout} layout
  */
 export function canRotate({ style }) {

@@ -3,8 +3,8 @@
 import { s } from "../ui/dom.js";
 import "./paints.js";
 
-/** @import { Layout, Placement, Square } from "../shapes.js" */
-/** @typedef {{side: number?, kind?: string, count?: number}} Thing what stands on a square */
+/** @import { Layout, Placement, Square } from "../types.js" */
+/** @typedef {{side: number?, kind?: string, count?: number}} Occupant what stands on a square */
 
 export const EMPTY = ".";
 export const NOBODYS = "*";
@@ -57,9 +57,9 @@ export function tints({ colours }) {
  * What stands on each square.
  * @param {Layout} layout
  * @param {Placement} placement
- * @returns {(Thing | null)[]}
+ * @returns {(Occupant | null)[]}
  */
-export function thingsOf({ squares }, { owners, kinds, counts, throw: pips }) {
+export function occupantsOf({ squares }, { owners, kinds, counts, throw: pips }) {
   return squares.map(({ name }, index) => {
     if (owners[index] === EMPTY) return null;
     const kind = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
@@ -74,21 +74,26 @@ export function thingsOf({ squares }, { owners, kinds, counts, throw: pips }) {
 
 /**
  * What a square holds, as far as its marks have to keep clear of it.
- * @param {Thing?} thing
+ * @param {Occupant?} occupant
  */
-export function holding(thing) {
-  return thing && (thing.kind || thing.count !== undefined ? "emblem" : "piece");
+export function holding(occupant) {
+  return occupant && (occupant.kind || occupant.count !== undefined ? "emblem" : "piece");
 }
 
 /**
  * A square's contents in words, such as "Black king" or "4".
  * @param {Square} square
- * @param {Thing?} thing
+ * @param {Occupant?} occupant
  * @param {string[]} sides
  */
-export function inWords(square, thing, sides) {
-  if (!thing) return square.between ? "no wall" : "empty";
-  const words = [sides[thing.side ?? -1], square.between && "wall", thing.kind, thing.count];
+export function inWords(square, occupant, sides) {
+  if (!occupant) return square.between ? "no wall" : "empty";
+  const words = [
+    sides[occupant.side ?? -1],
+    square.between && "wall",
+    occupant.kind,
+    occupant.count,
+  ];
   return words.filter((word) => word || word === 0).join(" ") || "blocked";
 }
 
@@ -105,7 +110,7 @@ export function slantOf({ squares, style }, wall) {
 /**
  * A piece, about the origin.
  * @param {Layout} layout
- * @param {Thing} thing
+ * @param {Occupant} occupant
  * @param {Square} [square] where it stands, unless it is shown beside text
  */
 export function face(layout, { side, kind, count }, square) {
@@ -152,7 +157,7 @@ function emblem(r, kind = "", count = undefined) {
 }
 
 /**
- * Browsers have a least size for text, so it is set large and scaled down.
+ * Text on a piece. Browsers have a least size for text, so it is set large and scaled down.
  * @param {string} text
  * @param {number} size
  * @param {number} y
@@ -205,24 +210,24 @@ function seeds({ x, y, width = 1, height = 1 }, count) {
 /**
  * @param {Layout} layout
  * @param {Square} square
- * @param {Thing} thing
+ * @param {Occupant} occupant
  */
-export function piece(layout, square, thing) {
+export function piece(layout, square, occupant) {
   const transform = `translate(${square.x} ${square.y})`;
-  return s("g", { class: "piece", transform }, face(layout, thing, square));
+  return s("g", { class: "piece", transform }, face(layout, occupant, square));
 }
 
 /**
  * A piece as a small picture beside text.
  * @param {Layout} layout
- * @param {number | Thing} what a side, for its plain piece
+ * @param {number | Occupant} what a side, for its plain piece
  */
 export function token(layout, what) {
-  const thing = typeof what === "number" ? { side: what } : what;
-  const isUsual = layout.style === "marks" || thing.kind === "die";
+  const occupant = typeof what === "number" ? { side: what } : what;
+  const isUsual = layout.style === "marks" || occupant.kind === "die";
   const half = isUsual ? USUAL_RADIUS : (RADII[layout.style] ?? USUAL_RADIUS) * 1.12;
   const viewBox = `${-half} ${-half} ${2 * half} ${2 * half}`;
-  return s("svg", { class: "token", viewBox, "aria-hidden": true }, face(layout, thing));
+  return s("svg", { class: "token", viewBox, "aria-hidden": true }, face(layout, occupant));
 }
 
 /**

@@ -1,11 +1,11 @@
 /** A board of squares: its frame and coordinates, its pieces, and a cell over each square. */
 
 import { fill, h, s, set } from "../ui/dom.js";
+import { front, surface, through, turning } from "./backgrounds.js";
 import { claims, slantOf } from "./drawing.js";
-import { front, surface, through, turning } from "./grounds.js";
 import { Pieces } from "./pieces.js";
 
-/** @import { Layout, Square } from "../shapes.js" */
+/** @import { Layout, Square } from "../types.js" */
 
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,10 +1,11 @@
 /** The pieces on a board. It animates the difference between two positions, whatever its cause. */
 
 import { s } from "../ui/dom.js";
+import { reducedMotion } from "../ui/preferences.js";
 import { face, piece } from "./drawing.js";
 
-/** @import { Layout } from "../shapes.js" */
-/** @import { Thing } from "./drawing.js" */
+/** @import { Layout } from "../types.js" */
+/** @import { Occupant } from "./drawing.js" */
 
 const PLACE_MS = 160;
 const SLIDE_MS = 220;
@@ -14,13 +15,11 @@ const HALF_FLIP_MS = 130;
 // A flip travels outward from the new disc by this much a square, and seeds are sown as fast.
 const RIPPLE_MS = 45;
 
-export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-
 export class Pieces {
   element = s("g");
   #layout;
-  /** @type {(Thing | null)[]} */
-  #things = [];
+  /** @type {(Occupant | null)[]} */
+  #occupants = [];
   /** @type {Map<number, SVGGElement>} by the index of the square */
   #drawn = new Map();
 
@@ -35,27 +34,27 @@ export class Pieces {
   }
 
   /**
-   * @param {(Thing | null)[]} things
+   * @param {(Occupant | null)[]} occupants
    * @param {boolean} isAnimated
    * @param {number[]} [route] the squares of the last move, which a piece that slides follows
    * @returns {boolean} whether anything changed
    */
-  show(things, isAnimated, route = []) {
-    const before = this.#things;
-    const changed = things.flatMap((it, index) => (isAlike(it, before[index]) ? [] : [index]));
+  show(occupants, isAnimated, route = []) {
+    const before = this.#occupants;
+    const changed = occupants.flatMap((it, index) => (isAlike(it, before[index]) ? [] : [index]));
     const old = new Map(this.#drawn);
-    this.#things = things;
+    this.#occupants = occupants;
     for (const index of changed) this.#redraw(index);
-    if (!isAnimated || stillness.matches) return changed.length > 0;
+    if (!isAnimated || reducedMotion.matches) return changed.length > 0;
 
     const { squares } = this.#layout;
-    const left = changed.filter((index) => !things[index]);
+    const left = changed.filter((index) => !occupants[index]);
     // The piece that has moved is matched first, so that it is not taken for another of its side.
     left.sort((a, b) => Number(route.includes(b)) - Number(route.includes(a)));
     const origin = squares[changed.find((index) => !before[index]) ?? -1];
     const taken = [];
     for (const index of changed) {
-      const [now, was] = [things[index], before[index]];
+      const [now, was] = [occupants[index], before[index]];
       if (!now) continue;
       if (now.count !== undefined || now.kind === "die" || (was && was.side === now.side)) {
         const distance = (index - (route[0] ?? index) + squares.length) % squares.length;
@@ -82,9 +81,9 @@ export class Pieces {
   #redraw(index) {
     this.#drawn.get(index)?.remove();
     this.#drawn.delete(index);
-    const thing = this.#things[index];
-    if (!thing) return;
-    const made = piece(this.#layout, this.#layout.squares[index], thing);
+    const occupant = this.#occupants[index];
+    if (!occupant) return;
+    const made = piece(this.#layout, this.#layout.squares[index], occupant);
     this.#drawn.set(index, made);
     this.element.append(made);
   }
@@ -123,7 +122,7 @@ export class Pieces {
    * @param {number} delay
    */
   #change(index, old, delay) {
-    if (this.#things[index]?.kind === "die") {
+    if (this.#occupants[index]?.kind === "die") {
       this.#animate(
         index,
         { rotate: ["-200deg", "0deg"], scale: [0.6, 1] },
@@ -149,7 +148,7 @@ export class Pieces {
 
   /**
    * @param {number} index
-   * @param {Thing} old
+   * @param {Occupant} old
    * @param {number} delay
    */
   #flip(index, old, delay) {
@@ -167,8 +166,8 @@ export class Pieces {
 }
 
 /**
- * @param {Thing?} [one]
- * @param {Thing?} [other]
+ * @param {Occupant?} [one]
+ * @param {Occupant?} [other]
  */
 export function isAlike(one, other) {
   if (!one || !other) return !one && !other;

@@ -2,11 +2,11 @@
 
 import { h, refill, set } from "../ui/dom.js";
 import { allowDragging } from "./dragging.js";
-import { blockOf, EMPTY, holding, inWords, thingsOf, token } from "./drawing.js";
+import { blockOf, EMPTY, holding, inWords, occupantsOf, token } from "./drawing.js";
 import { Grid } from "./grid.js";
 
-/** @import { Frame, Layout, Legal, Scored } from "../shapes.js" */
-/** @import { Thing } from "./drawing.js" */
+/** @import { Frame, Layout, Legal, Scored } from "../types.js" */
+/** @import { Occupant } from "./drawing.js" */
 /**
  * @typedef {object} Scene
  * @property {Frame} frame
@@ -14,7 +14,7 @@ import { Grid } from "./grid.js";
  * @property {Scored[]} scores from the best down
  * @property {string?} advice a move to point out
  *
- * @typedef {object} Hands
+ * @typedef {object} Handlers
  * @property {(move: string) => unknown} onMove settles once the move is played or refused
  * @property {(prompt: string) => void} onPrompt says what a move that is half made still needs
  */
@@ -28,7 +28,7 @@ const MOST_STRESSED = 8;
 export class SquareBoard {
   #grid;
   #sides;
-  #hands;
+  #handlers;
   #buttons = h("div", { class: "move-buttons", role: "group", "aria-label": "Other moves" });
   #dice = h("div", { class: "dice" });
   /** @type {Scene | undefined} */
@@ -43,11 +43,11 @@ export class SquareBoard {
   /**
    * @param {Layout} layout
    * @param {string[]} sides
-   * @param {Hands} hands
+   * @param {Handlers} handlers
    */
-  constructor(layout, sides, hands) {
+  constructor(layout, sides, handlers) {
     this.#sides = sides;
-    this.#hands = hands;
+    this.#handlers = handlers;
     this.#grid = new Grid(layout, (name) => this.#aimOrPress(name));
     this.element = this.#grid.element;
     this.element.append(h("div", { class: "tray" }, this.#dice, this.#buttons));
@@ -117,7 +117,7 @@ export class SquareBoard {
     this.#draw(true);
     if (!whole) return;
     try {
-      await this.#hands.onMove(whole.move);
+      await this.#handlers.onMove(whole.move);
     } finally {
       // The move was refused, or the path would be gone with its position.
       if (this.#path === path) this.#follow([]);
@@ -138,20 +138,20 @@ export class SquareBoard {
     const depth = this.#path.length;
     const isTaking =
       moves.length > 0 && moves.every((it) => it.takes && it.takes === it.path[depth]);
-    const things = this.#thingsSoFar(frame, moves);
+    const occupants = this.#occupantsSoFar(frame, moves);
     const route = (frame.last?.path ?? []).map((name) => this.#grid.indexOf(name));
-    const hasChanged = this.#grid.pieces.show(things, isAnimated && !this.#wasDropped, route);
+    const hasChanged = this.#grid.pieces.show(occupants, isAnimated && !this.#wasDropped, route);
     if (hasChanged) this.#wasDropped = false;
     this.#grid.claim(frame.claimed);
     this.#grid.highlight(isTaking ? [] : frame.lines);
-    this.#markCells(this.#scene, things, moves);
+    this.#markCells(this.#scene, occupants, moves);
     const isChosen = depth > 0 && moves.length === 1;
     const loose = isChosen ? [] : moves.filter((move) => move.path.length === depth);
     this.#fillTray(this.#scene, loose);
     const { colours } = this.#grid.layout;
     set(this.element, { "data-turn": frame.turn === null ? null : colours[frame.turn] });
     this.element.classList.toggle("crowded", this.#path.length === 0 && isEverywhere(frame));
-    this.#hands.onPrompt(this.#prompt(isTaking, moves));
+    this.#handlers.onPrompt(this.#prompt(isTaking, moves));
   }
 
   /**
@@ -168,7 +168,7 @@ export class SquareBoard {
   }
 
   /**
-   * Dice and buttons stand below the board. Their room is kept, so that the board does not jump.
+   * Shows dice and buttons below the board. Their room is kept, so that it does not jump.
    * @param {Scene} scene
    * @param {Legal[]} loose
    */
@@ -192,7 +192,7 @@ export class SquareBoard {
    */
   #button(move, advice) {
     const kind = move === advice ? "button primary advised" : "button primary";
-    const onclick = () => this.#hands.onMove(move);
+    const onclick = () => this.#handlers.onMove(move);
     return h("button", { class: kind, "data-move": move, onclick }, move);
   }
 
@@ -201,24 +201,24 @@ export class SquareBoard {
    * @param {Frame} frame
    * @param {Legal[]} moves those that the squares pressed so far can still become
    */
-  #thingsSoFar(frame, moves) {
-    const things = thingsOf(this.#grid.layout, frame);
+  #occupantsSoFar(frame, moves) {
+    const occupants = occupantsOf(this.#grid.layout, frame);
     const [move] = moves;
     // What the last step does is for the rules to say.
     const steps = this.#path.slice(0, Math.max(...moves.map(({ path }) => path.length - 1), 0));
     const [first, last] = [steps[0], steps.at(-1)].map((name) => this.#grid.indexOf(name ?? null));
-    if (!move || last < 0 || things[last]) return things;
-    if (move.from) [things[last], things[first]] = [things[first], null];
-    else if (move.takes) things[last] = { side: frame.turn };
-    return things;
+    if (!move || last < 0 || occupants[last]) return occupants;
+    if (move.from) [occupants[last], occupants[first]] = [occupants[first], null];
+    else if (move.takes) occupants[last] = { side: frame.turn };
+    return occupants;
   }
 
   /**
    * @param {Scene} scene
-   * @param {(Thing | null)[]} things
+   * @param {(Occupant | null)[]} occupants
    * @param {Legal[]} moves those that the squares pressed so far can still become
    */
-  #markCells({ frame, scores, advice }, things, moves) {
+  #markCells({ frame, scores, advice }, occupants, moves) {
     const depth = this.#path.length;
     const last = depth ? null : frame.last;
     const advised = frame.legal.find(({ move }) => move === advice);
@@ -226,7 +226,7 @@ export class SquareBoard {
     const offered = new Map(moves.map((move) => [move.path[depth], move]));
     const isUnfinished = moves.some((move) => move.path[depth]);
     this.#grid.layout.squares.forEach((square, index) => {
-      const [{ name }, thing] = [square, things[index]];
+      const [{ name }, occupant] = [square, occupants[index]];
       const next = offered.get(name);
       const isLifted = depth === 0 && next?.from === name;
       const isTaken = depth > 0 && next?.takes === name;
@@ -244,12 +244,12 @@ export class SquareBoard {
       const marks = Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
       const score = scored.get(name);
       const claimer = this.#sides[Number(frame.claimed[blockOf(this.#grid.layout, index)])];
-      const words = [name, inWords(square, thing, this.#sides), ...marks, score?.text];
+      const words = [name, inWords(square, occupant, this.#sides), ...marks, score?.text];
       if (claimer) words.push(`in a block won by ${claimer}`);
       set(this.#grid.cells[index], {
         class: marks.map((state) => state.split(" ")[0]).join(" "),
-        "data-holds": holding(thing),
-        "data-carried": isSelected && isUnfinished && Boolean(thing && moves[0].from),
+        "data-holds": holding(occupant),
+        "data-carried": isSelected && isUnfinished && Boolean(occupant && moves[0].from),
         "aria-label": words.filter(Boolean).join(", "),
       });
       const kind = score && chipKind(score, scores);

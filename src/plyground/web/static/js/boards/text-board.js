@@ -2,7 +2,7 @@
 
 import { fill, h, refill } from "../ui/dom.js";
 
-/** @import { Hands, Scene } from "./square-board.js" */
+/** @import { Handlers, Scene } from "./square-board.js" */
 
 // An X or an O that stands alone is coloured as a piece.
 const LONE_MARK = /(?<![\p{L}\p{N}])([XO])(?![\p{L}\p{N}])/u;
@@ -11,11 +11,11 @@ export class TextBoard {
   #drawing = h("pre", { tabindex: 0, role: "group", "aria-label": "Board" });
   #buttons = h("div", { class: "move-buttons", role: "group", "aria-label": "Legal moves" });
   element = h("div", { class: "text-board card" }, h("div", {}, this.#drawing), this.#buttons);
-  #hands;
+  #handlers;
 
-  /** @param {Hands} hands */
-  constructor(hands) {
-    this.#hands = hands;
+  /** @param {Handlers} handlers */
+  constructor(handlers) {
+    this.#handlers = handlers;
   }
 
   /** @param {Scene} scene */
@@ -35,7 +35,7 @@ export class TextBoard {
           class: move === advice ? "button advised" : "button",
           "data-move": move,
           "aria-disabled": canMove ? null : true,
-          onclick: () => canMove && this.#hands.onMove(move),
+          onclick: () => canMove && this.#handlers.onMove(move),
         };
         return h("button", props, move, shorts.has(move) && h("small", {}, shorts.get(move)));
       }),

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
 const TICK_MS = 100;
 const LOW_SECONDS = 10;
@@ -10,14 +10,14 @@ const MINUTE = 60;
 const HOUR = 3600;
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {number} side
  */
-export function clockFace(table, side) {
-  const label = `${table.game.sides[side]}'s clock`;
+export function clockFace(store, side) {
+  const label = `${store.game.sides[side]}'s clock`;
   const element = h("span", { class: "clock", role: "timer", "aria-label": label });
   function show() {
-    const { clock, receivedAt = 0 } = table.game;
+    const { clock, receivedAt = 0 } = store.game;
     element.hidden = !clock;
     if (!clock) return;
     const isRunning = clock.running === side;
@@ -27,10 +27,10 @@ export function clockFace(table, side) {
     element.classList.toggle("running", isRunning);
     element.classList.toggle("low", seconds < LOW_SECONDS);
   }
-  table.onChange(show);
-  if (table.game.clock) {
+  store.onChange(show);
+  if (store.game.clock) {
     const timer = setInterval(show, TICK_MS);
-    table.signal.addEventListener("abort", () => clearInterval(timer));
+    store.signal.addEventListener("abort", () => clearInterval(timer));
   }
   return element;
 }

@@ -8,10 +8,10 @@ import { button, field, once, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { complain, notify } from "../ui/notices.js";
+import { notify, showError } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 
-/** @import { Game } from "../shapes.js" */
+/** @import { Game } from "../types.js" */
 /** @typedef {{number: number, title: string, plies: number, result: string?}} Listed */
 /** @typedef {Record<string, unknown>} Source */
 
@@ -68,13 +68,13 @@ export async function openLoad(current) {
     files.length &&
     open({ ...(await sourceOf(files, limits.upload_bytes)), encoding: encoding.value });
   chooser.addEventListener("change", () => {
-    loadFiles([...(chooser.files ?? [])]).catch(complain);
+    loadFiles([...(chooser.files ?? [])]).catch(showError);
     chooser.value = "";
   });
   dropZone.addEventListener("dragover", (event) => event.preventDefault());
   dropZone.addEventListener("drop", (event) => {
     event.preventDefault();
-    loadFiles([...(event.dataTransfer?.files ?? [])]).catch(complain);
+    loadFiles([...(event.dataTransfer?.files ?? [])]).catch(showError);
   });
 }
 
@@ -134,15 +134,15 @@ async function load(source, current, closeDialog) {
 }
 
 /**
- * A finished game is for study. Another goes on with the players of the game on the page, or else
- * with those that its file names.
+ * The seats for a loaded game. A finished one is for study. Another goes on with the players of
+ * the game on the page, or else with those that its file names.
  * @param {{game: string, result?: number, players?: string[]}} record
  * @param {Game} [current]
  */
 async function seating({ game, result, players }, current) {
   const isUnfinished = result === undefined;
   if (isUnfinished && current?.game === game) {
-    return { seats: current.seats.map((seat) => (seat.human ? "human" : seat.player)) };
+    return { seats: current.seats.map((seat) => seat.player) };
   }
   const sides = (await detailsOf(game)).players;
   if (isUnfinished && players?.length === sides) return { paused: false };
@@ -196,7 +196,7 @@ function openList(games, problems, onPick) {
 }
 
 /**
- * Without case or accents, so that "francois" finds "François".
+ * The text without case or accents, so that "francois" finds "François".
  * @param {string} text
  */
 function plain(text) {

@@ -2,30 +2,30 @@
 
 import { announce } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
-import { standing } from "./status.js";
+import { statusText } from "./status.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
-/** @param {Table} table */
-export function narrate(table) {
-  let [toldPly, toldLine, toldStanding] = [table.frame.ply, table.shownLine, ""];
-  table.onChange(() => {
-    const now = standing(table);
-    const { takeback, draw, can_control } = table.game;
+/** @param {GameStore} store */
+export function narrate(store) {
+  let [toldPly, toldLine, toldStatus] = [store.frame.ply, store.shownLine, ""];
+  store.onChange(() => {
+    const now = statusText(store);
+    const { takeback, draw, can_control } = store.game;
     const isAsked = can_control && (takeback ?? draw)?.mine === false;
-    document.title = `${isAsked ? "A request waits" : now} · ${table.game.title} · Plyground`;
-    if (table.shownLine === toldLine && now === toldStanding) return;
-    const update = table.shownLine === toldLine ? [] : movesSince(table, toldPly);
-    announce([...update, now].join(". "));
-    [toldPly, toldLine, toldStanding] = [table.frame.ply, table.shownLine, now];
+    document.title = `${isAsked ? "A request waits" : now} · ${store.game.title} · Plyground`;
+    if (store.shownLine === toldLine && now === toldStatus) return;
+    const moves = store.shownLine === toldLine ? [] : movesSince(store, toldPly);
+    announce([...moves, now].join(". "));
+    [toldPly, toldLine, toldStatus] = [store.frame.ply, store.shownLine, now];
   });
 }
 
-// An update can bring a move, a pass and a reply at once. A longer jump tells only where it ends.
+// An moves can bring a move, a pass and a reply at once. A longer jump tells only where it ends.
 const MOST_TOLD = 3;
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {number} since
  */
 function movesSince({ game, frame }, since) {

@@ -10,7 +10,7 @@ import { reviewPanel } from "../learn/review.js";
 import { tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
-import { complain } from "../ui/notices.js";
+import { showError } from "../ui/notices.js";
 import { recall } from "../ui/preferences.js";
 import { actionBar } from "./actions.js";
 import { moveList } from "./move-list.js";
@@ -20,40 +20,40 @@ import { scoreboard } from "./scoreboard.js";
 import { settings } from "./settings.js";
 import { stage } from "./stage.js";
 import { statusLine } from "./status.js";
-import { Table } from "./table.js";
+import { GameStore } from "./store.js";
 import { timeline } from "./timeline.js";
 import { toolbox } from "./tools.js";
 
-/** @import { Visit } from "../main.js" */
-/** @import { Game } from "../shapes.js" */
+/** @import { Route } from "../main.js" */
+/** @import { Game } from "../types.js" */
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {Route} route
  */
 export async function mount(root, { signal, parts: [id = ""], query }) {
   const [{ limits }, game] = await Promise.all([catalog(), enter(id, query.get("invite"), signal)]);
   const details = await detailsOf(game.game);
   signal.throwIfAborted();
-  const table = new Table(game, details, limits, signal);
+  const store = new GameStore(game, details, limits, signal);
 
-  const [analysis, review] = [analysisPanel(table), reviewPanel(table)];
+  const [analysis, review] = [analysisPanel(store), reviewPanel(store)];
   const panels = {
-    Moves: moveList(table),
+    Moves: moveList(store),
     Analysis: analysis,
     Review: review,
-    Explore: explorerPanel(table),
+    Explore: explorerPanel(store),
   };
-  const study = tabs("Study", panels, () => table.changed());
+  const study = tabs("Study", panels, () => store.changed());
   study.open("Moves");
   const showReview = () => {
     study.open("Review");
     study.scrollIntoView({ block: "nearest" });
     return review.start();
   };
-  const status = statusLine(table, showReview);
-  const board = stage(table, status.prompt);
-  const actions = actionBar(table);
+  const status = statusLine(store, showReview);
+  const board = stage(store, status.prompt);
+  const actions = actionBar(store);
 
   root.className = "game";
   root.append(
@@ -62,26 +62,26 @@ export async function mount(root, { signal, parts: [id = ""], query }) {
     h(
       "section",
       { class: "play-panel card", "aria-label": "Play" },
-      scoreboard(table),
-      proposalBar(table),
+      scoreboard(store),
+      proposalBar(store),
       status,
       actions,
-      timeline(table),
+      timeline(store),
       study,
     ),
     h(
       "section",
       { class: "about card", "aria-label": "Settings and tools" },
       h("h2", {}, game.title),
-      settings(table),
-      toolbox(table, board.rotate),
+      settings(store),
+      toolbox(store, board.rotate),
     ),
   );
   shortcuts({ a: () => study.open(analysis.hidden ? "Analysis" : "Moves") }, signal);
-  narrate(table);
-  table.onChange(() => noteIfUnfinished(table.game));
-  table.changed();
-  await table.follow();
+  narrate(store);
+  store.onChange(() => noteIfUnfinished(store.game));
+  store.changed();
+  await store.follow();
 }
 
 /**
@@ -101,7 +101,7 @@ async function enter(id, invite, signal) {
     ? game
     : await request("POST", `${path}/join`, { invite, name }, signal).catch((error) => {
         if (!(error instanceof ApiError)) throw error;
-        complain(error);
+        showError(error);
         return game;
       });
   history.replaceState(null, "", `#/game/${id}`);

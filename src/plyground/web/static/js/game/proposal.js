@@ -1,4 +1,4 @@
-/** What one person asks of the other. It shows whichever position is being looked at. */
+/** The bar for a takeback request or a draw offer. It shows in every position. */
 
 import { boardFor } from "../boards/board.js";
 import { button } from "../ui/controls.js";
@@ -7,83 +7,88 @@ import { h, refill } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 
-/** @import { Game, Proposal, Takeback } from "../shapes.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Game, Proposal, Takeback } from "../types.js" */
+/** @import { GameStore } from "./store.js" */
 
 const MOST_MOVES_NAMED = 8;
 
-/** @param {Table} table */
-export function proposalBar(table) {
+/** @param {GameStore} store */
+export function proposalBar(store) {
   const element = h("div", { class: "proposal", role: "group", "aria-label": "Request" });
   let told = "";
-  table.onChange(() => {
-    const { game } = table;
+  store.onChange(() => {
+    const { game } = store;
     const asked = game.can_control ? (game.takeback ?? game.draw) : null;
-    const text = [declining(game), asked && wish(game, asked)].filter(Boolean).join(" ");
+    const text = [describeDecline(game), asked && describeProposal(game, asked)]
+      .filter(Boolean)
+      .join(" ");
     if (text && text !== told) announce(text);
     told = text;
     element.hidden = !text;
     refill(element, [text, asked?.number], () => [
       h("p", {}, text),
-      asked && h("div", { class: "offers" }, choices(table, asked)),
+      asked && h("div", { class: "offers" }, choices(store, asked)),
     ]);
   });
   return element;
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Proposal} asked
  */
-function choices(table, asked) {
-  if (asked.mine) return [button("Withdraw", () => answer(table, asked, false))];
-  const { takeback } = table.game;
-  const show = takeback?.kind === "goto" && button("Show", () => preview(table, takeback));
-  return [...answers(table, asked), show];
+function choices(store, asked) {
+  if (asked.mine) return [button("Withdraw", () => answer(store, asked, false))];
+  const { takeback } = store.game;
+  const show = takeback?.kind === "goto" && button("Show", () => preview(store, takeback));
+  return [...answers(store, asked), show];
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Proposal} asked
  */
-function answers(table, asked) {
+function answers(store, asked) {
   const agree = asked.kind === "draw" ? "Accept" : "Allow";
   return [
-    button(agree, () => answer(table, asked, true), { kind: "primary" }),
-    button("Decline", () => answer(table, asked, false)),
+    button(agree, () => answer(store, asked, true), { kind: "primary" }),
+    button("Decline", () => answer(store, asked, false)),
   ];
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Proposal & {ply?: number}} asked
  * @param {boolean} accept
  */
-function answer(table, { kind, number, ply }, accept) {
-  return table.act(kind === "draw" ? "draw" : "takeback", { accept, number, ply });
+function answer(store, { kind, number, ply }, accept) {
+  return store.act(kind === "draw" ? "draw" : "takeback", { accept, number, ply });
 }
 
 /**
- * The position that would be in play. The dialog goes when the request does.
- * @param {Table} table
+ * Opens a dialog with the position that would be in play. It closes when the request goes.
+ * @param {GameStore} store
  * @param {Takeback} asked
  */
-function preview(table, asked) {
-  const { layout, sides } = table.game;
+function preview(store, asked) {
+  const { layout, sides } = store.game;
   const board = boardFor(layout, sides, { onMove() {}, onPrompt() {} });
   board.show({ frame: asked.frame, canMove: false, scores: [], advice: null });
-  const body = [h("p", {}, wish(table.game, asked)), h("div", { class: "stage" }, board.element)];
-  const options = { buttons: answers(table, asked), kind: "preview" };
+  const body = [
+    h("p", {}, describeProposal(store.game, asked)),
+    h("div", { class: "stage" }, board.element),
+  ];
+  const options = { buttons: answers(store, asked), kind: "preview" };
   const { close, signal } = openDialog("If you allow it", body, options);
-  table.onChange(() => signal.aborted || table.game.takeback?.number === asked.number || close());
+  store.onChange(() => signal.aborted || store.game.takeback?.number === asked.number || close());
 }
 
 /**
- * All that would follow from a request.
+ * A request in words, with all that would follow from it.
  * @param {Game} game
  * @param {Proposal} asked
  */
-function wish({ seats, result, takeback, ply }, { kind, mine, side }) {
+function describeProposal({ seats, result, takeback, ply }, { kind, mine, side }) {
   const name = side === null ? "The game's maker" : seats[side].name;
   if (!takeback) return mine ? "You offered a draw." : `${name} offers a draw.`;
   const asks = mine ? "You asked to" : `${name} asks to`;
@@ -104,7 +109,7 @@ function wish({ seats, result, takeback, ply }, { kind, mine, side }) {
 }
 
 /** @param {Game} game */
-function declining({ declined, seats }) {
+function describeDecline({ declined, seats }) {
   if (!declined?.mine) return "";
   const other = seats.find((seat) => seat.human && !seat.mine)?.name;
   return `${other} declined your ${declined.kind === "draw" ? "offer of a draw" : "request"}.`;

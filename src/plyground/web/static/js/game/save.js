@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { copy } from "./sharing.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
 /** @type {Record<string, string>} a format that is not here goes by its name in capitals */
 const LABELS = {
@@ -19,10 +19,10 @@ const LABELS = {
 // A browser reads a download's address some time after the click.
 const DOWNLOAD_LIFE_MS = 60_000;
 
-/** @param {Table} table */
-export async function openSave(table) {
-  const { ply } = table.frame;
-  const suffixes = new Map(table.details.formats.map(({ name, suffix }) => [name, suffix]));
+/** @param {GameStore} store */
+export async function openSave(store) {
+  const { ply } = store.frame;
+  const suffixes = new Map(store.details.formats.map(({ name, suffix }) => [name, suffix]));
   const choices = [...new Set([...suffixes.keys(), "position"])].map((value) => {
     const suffix = suffixes.has(value) ? ` (${suffixes.get(value)})` : "";
     return { value, label: (LABELS[value] ?? value.toUpperCase()) + suffix };
@@ -41,7 +41,7 @@ export async function openSave(table) {
   async function show(format) {
     preview.value = "";
     for (const each of buttons) enable(each, false);
-    const file = await request("GET", table.path("file"), { format, ply }, signal);
+    const file = await request("GET", store.path("file"), { format, ply }, signal);
     if (formats.value !== format) return;
     [name, preview.value] = [file.name, file.text];
     for (const each of buttons) enable(each, true);

@@ -4,23 +4,23 @@ import { token } from "../boards/drawing.js";
 import { h, refill } from "../ui/dom.js";
 import { clockFace } from "./clocks.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
-/** @param {Table} table */
-export function scoreboard(table) {
+/** @param {GameStore} store */
+export function scoreboard(store) {
   const element = h("div", { class: "scoreboard" });
-  const clocks = table.game.seats.map((_, side) => clockFace(table, side));
-  table.onChange(() => {
-    const { turn, score, hands, outcome } = table.frame;
-    refill(element, [table.game.seats, turn, score, hands, outcome], () =>
-      table.game.seats.map((_, side) => player(table, side, clocks[side])),
+  const clocks = store.game.seats.map((_, side) => clockFace(store, side));
+  store.onChange(() => {
+    const { turn, score, hands, outcome } = store.frame;
+    refill(element, [store.game.seats, turn, score, hands, outcome], () =>
+      store.game.seats.map((_, side) => player(store, side, clocks[side])),
     );
   });
   return element;
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {number} side
  * @param {HTMLElement} clock
  */

@@ -6,32 +6,32 @@ import { openDialog } from "../ui/dialog.js";
 import { h, refill } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
 const THINK_STOPS = [0.05, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 30];
 const PACE_STOPS = [0, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10];
 
-/** @param {Table} table */
-export function settings(table) {
+/** @param {GameStore} store */
+export function settings(store) {
   /**
    * @param {string} label
    * @param {"think_seconds" | "pace_seconds"} name
    * @param {number[]} stops
    */
   function secondsSlider(label, name, stops) {
-    const [least, most] = table.limits[name];
+    const [least, most] = store.limits[name];
     const allowed = stops.filter((stop) => least <= stop && stop <= most);
     const made = slider(
       label,
       allowed,
-      table.game[name],
+      store.game[name],
       (value) => `${value} s`,
       (value) => {
         if (name === "think_seconds") remember(name, value);
-        return table.configure({ [name]: value });
+        return store.configure({ [name]: value });
       },
     );
-    table.onChange(() => made.show(table.game[name]));
+    store.onChange(() => made.show(store.game[name]));
     return made;
   }
 
@@ -40,8 +40,8 @@ export function settings(table) {
   const note = h("div", { class: "clock-note" });
   const element = h("div", { class: "settings" }, pace, think, note);
 
-  table.onChange(() => {
-    const { seats, can_control } = table.game;
+  store.onChange(() => {
+    const { seats, can_control } = store.game;
     const machines = seats.filter((seat) => !seat.human);
     const clockless = machines.filter((seat) => !seat.uses_clock);
     element.hidden = !can_control || machines.length === 0;
@@ -55,29 +55,29 @@ export function settings(table) {
       () =>
         names.length > 0 && [
           h("p", { class: "faint" }, `${names.join(" and ")} ${verb} the think time.`),
-          button("Use the full engine", () => useFullEngine(table)),
+          button("Use the full engine", () => useFullEngine(store)),
         ],
     );
   });
   return element;
 }
 
-/** @param {Table} table */
-function useFullEngine(table) {
-  const engine = table.details.levels.at(-1)?.player;
-  const seats = table.game.seats.map((seat) => (seat.human || seat.uses_clock ? null : engine));
-  return table.configure({ seats });
+/** @param {GameStore} store */
+function useFullEngine(store) {
+  const engine = store.details.levels.at(-1)?.player;
+  const seats = store.game.seats.map((seat) => (seat.human || seat.uses_clock ? null : engine));
+  return store.configure({ seats });
 }
 
 /**
  * Asks for the name that the other player and the spectators see.
- * @param {Table} table
+ * @param {GameStore} store
  */
-export function changeName(table) {
-  const props = { type: "text", maxlength: table.limits.name_characters, autofocus: true };
+export function changeName(store) {
+  const props = { type: "text", maxlength: store.limits.name_characters, autofocus: true };
   const input = h("input", { ...props, value: recall("name", "") });
   const apply = async () => {
-    await table.configure({ name: input.value.trim() });
+    await store.configure({ name: input.value.trim() });
     remember("name", input.value.trim());
     close();
   };
@@ -88,20 +88,20 @@ export function changeName(table) {
 
 /**
  * Offers another player for each seat: the person at this screen, or any AI.
- * @param {Table} table
+ * @param {GameStore} store
  */
-export function changePlayers(table) {
-  const { seats, sides } = table.game;
+export function changePlayers(store) {
+  const { seats, sides } = store.game;
   const hasPerson = seats.some((seat) => seat.human);
   const choosers = seats.map((seat, side) =>
-    strengthChooser(sides[side], table.details, seat.player, { hasPerson, canBePerson: true }),
+    strengthChooser(sides[side], store.details, seat.player, { hasPerson, canBePerson: true }),
   );
   const apply = async () => {
     const players = choosers.map((chooser) => chooser.player());
     // A person who seats an AI wants its answer.
-    await table.configure({
+    await store.configure({
       seats: players,
-      paused: table.game.paused && !players.includes(HUMAN),
+      paused: store.game.paused && !players.includes(HUMAN),
     });
     close();
   };

@@ -5,12 +5,12 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 
-/** @import { Game } from "../shapes.js" */
+/** @import { Game } from "../types.js" */
 
 const OWN_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /**
- * A page that came over plain HTTP from another machine has no clipboard, so it shows the text.
+ * Copies the text. Over plain HTTP from another machine there is no clipboard, so it is shown.
  * @param {string} text
  * @param {string} what such as "The moves"
  * @param {string} [remark]

@@ -1,34 +1,34 @@
-/** Puts the right kind of board on the page, and keeps it showing the table's position. */
+/** Puts the right kind of board on the page, and keeps it showing the store's position. */
 
 import { boardFor, canRotate } from "../boards/board.js";
 import { turned } from "../boards/drawing.js";
 import { fill, h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {(prompt: string) => void} onPrompt
  */
-export function stage(table, onPrompt) {
-  const { layout, sides } = table.game;
+export function stage(store, onPrompt) {
+  const { layout, sides } = store.game;
   const element = h("div", { class: "stage" });
-  const hands = { onMove: (/** @type {string} */ move) => table.move(move), onPrompt };
+  const handlers = { onMove: (/** @type {string} */ move) => store.move(move), onPrompt };
   let quarters = 0;
   let board = build();
 
   function build() {
     const shown = turned(layout, quarters);
-    const made = boardFor(shown, sides, hands);
+    const made = boardFor(shown, sides, handlers);
     element.style.setProperty("--shape", String(shown.width / shown.height || 1));
     fill(element, made.element);
     return made;
   }
 
   function show() {
-    const { frame, canMove, scores, hint, better } = table;
-    element.ariaBusy = String(table.isMoving);
+    const { frame, canMove, scores, hint, better } = store;
+    element.ariaBusy = String(store.isMoving);
     board.show({ frame, canMove, scores, advice: hint ?? better });
   }
 
@@ -39,7 +39,7 @@ export function stage(table, onPrompt) {
     show();
   }
 
-  table.onChange(show);
-  shortcuts({ r: rotate }, table.signal);
+  store.onChange(show);
+  shortcuts({ r: rotate }, store.signal);
   return Object.assign(element, { rotate });
 }

@@ -8,46 +8,46 @@ import { signed } from "../ui/wording.js";
 import { copyInvitation } from "./sharing.js";
 import { openRules } from "./tools.js";
 
-/** @import { Game } from "../shapes.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Game } from "../types.js" */
+/** @import { GameStore } from "./store.js" */
 
 const UNSTRESSED = ["How to play", "Back to the result"];
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {() => unknown} showReview
  */
-export function statusLine(table, showReview) {
+export function statusLine(store, showReview) {
   const [words, offers] = [h("div", { class: "words" }), h("div", { class: "offers" })];
   const element = h("div", { class: "status" }, words, offers);
   let prompt = "";
 
   const BUTTONS = {
-    "Copy the invitation": () => copyInvitation(table.game),
-    "Play from here": () => table.act("goto", { ply: table.frame.ply }),
-    "Back to the game": () => table.look(table.game.ply),
-    Resume: () => table.configure({ paused: false }),
-    Rematch: () => rematch(table),
-    "Go to the rematch": () => rematch(table),
+    "Copy the invitation": () => copyInvitation(store.game),
+    "Play from here": () => store.act("goto", { ply: store.frame.ply }),
+    "Back to the game": () => store.look(store.game.ply),
+    Resume: () => store.configure({ paused: false }),
+    Rematch: () => rematch(store),
+    "Go to the rematch": () => rematch(store),
     Review: showReview,
-    "How to play": () => openRules(table),
+    "How to play": () => openRules(store),
     "Back to the result": () => {
-      const { line, ply } = table.game.result ?? {};
-      return table.act("goto", { line, ply });
+      const { line, ply } = store.game.result ?? {};
+      return store.act("goto", { line, ply });
     },
   };
 
   /** @returns {(keyof typeof BUTTONS)[]} */
   function offered() {
-    const { game, frame } = table;
-    if (!table.isLive) {
-      const canBranch = game.can_control && !frame.outcome && !table.isSealed;
+    const { game, frame } = store;
+    if (!store.isLive) {
+      const canBranch = game.can_control && !frame.outcome && !store.isSealed;
       return canBranch ? ["Play from here", "Back to the game"] : ["Back to the game"];
     }
     const waitsForAi = game.paused && frame.turn !== null && !game.seats[frame.turn].human;
     const isSeated = game.seats.some((seat) => seat.human && seat.mine);
     if (isPastResult(game) && game.can_control && !(isSeated && waitsForAi)) {
-      return table.isSealed ? [] : ["Back to the result"];
+      return store.isSealed ? [] : ["Back to the result"];
     }
     if (game.invite) return ["Copy the invitation"];
     if (frame.outcome && game.rematch) return ["Go to the rematch", "Review"];
@@ -57,29 +57,29 @@ export function statusLine(table, showReview) {
     const hasPlayed = game.moves.some(
       ({ side }) => side !== null && game.seats[side].human && game.seats[side].mine,
     );
-    return hasPlayed || !table.details.rules ? [] : ["How to play"];
+    return hasPlayed || !store.details.rules ? [] : ["How to play"];
   }
 
   function show() {
-    const [text, note] = [prompt || standing(table), aside(table)];
-    const isBusy = table.isLive && table.game.thinking;
+    const [text, note] = [prompt || statusText(store), statusNote(store)];
+    const isBusy = store.isLive && store.game.thinking;
     refill(words, [text, note, isBusy], () => [
       h("p", { id: "status", class: isBusy ? "busy" : null }, text),
-      note && h("p", { class: note === table.game.preparing ? "faint late" : "faint" }, note),
+      note && h("p", { class: note === store.game.preparing ? "faint late" : "faint" }, note),
     ]);
-    element.classList.toggle("over", table.frame.outcome !== null);
+    element.classList.toggle("over", store.frame.outcome !== null);
     const labels = prompt ? [] : offered();
     // With no room for both, the line keeps its height, so that the timeline stays under a finger.
     words.classList.toggle("sr-only", labels.includes("Play from here"));
     refill(offers, labels, () =>
       labels.map((label, index) => {
-        const isFirst = index === 0 && table.isLive && !UNSTRESSED.includes(label);
+        const isFirst = index === 0 && store.isLive && !UNSTRESSED.includes(label);
         return button(label, BUTTONS[label], { kind: isFirst ? "primary" : "" });
       }),
     );
   }
 
-  table.onChange(show);
+  store.onChange(show);
   return Object.assign(element, {
     /** @param {string} text what a half-made move still needs, or nothing */
     prompt(text) {
@@ -91,10 +91,10 @@ export function statusLine(table, showReview) {
 }
 
 /**
- * How the position shown stands.
- * @param {Table} table
+ * The status of the position shown, such as whose turn it is.
+ * @param {GameStore} store
  */
-export function standing({ game, frame, isLive }) {
+export function statusText({ game, frame, isLive }) {
   if (frame.outcome) return frame.outcome.text;
   if (frame.turn === null) return "Chance moves";
   const [seat, side] = [game.seats[frame.turn], game.sides[frame.turn]];
@@ -113,8 +113,8 @@ function isPastResult({ result, ply }) {
   return result !== null && (result.line !== null || result.ply !== ply);
 }
 
-/** @param {Table} table */
-function aside({ game, frame, isLive, hint }) {
+/** @param {GameStore} store */
+function statusNote({ game, frame, isLive, hint }) {
   if (hint) return `Hint: ${hint}`;
   if (game.problem && (isLive || !game.can_control)) return game.problem;
   const passed = frame.outcome ? "" : passing(game, frame.ply);
@@ -150,8 +150,8 @@ function passing({ moves, seats, sides }, ply) {
     : "";
 }
 
-/** @param {Table} table */
-async function rematch(table) {
-  const { id } = await request("POST", table.path("rematch"));
+/** @param {GameStore} store */
+async function rematch(store) {
+  const { id } = await request("POST", store.path("rematch"));
   location.hash = `#/game/${id}`;
 }

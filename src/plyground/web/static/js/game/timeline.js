@@ -4,15 +4,15 @@ import { enable, iconButton } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
-/** @param {Table} table */
-export function timeline(table) {
+/** @param {GameStore} store */
+export function timeline(store) {
   const steps = {
-    Home: () => table.look(0),
-    ArrowLeft: () => table.look(table.ply - 1),
-    ArrowRight: () => table.look(table.ply + 1),
-    End: () => table.look(table.game.moves.length),
+    Home: () => store.look(0),
+    ArrowLeft: () => store.look(store.ply - 1),
+    ArrowRight: () => store.look(store.ply + 1),
+    End: () => store.look(store.game.moves.length),
   };
   const backward = [
     iconButton("first", "First position", steps.Home),
@@ -31,27 +31,27 @@ export function timeline(table) {
   });
   const total = h("span", { class: "faint" });
   for (const input of [slider, box]) {
-    input.addEventListener("input", () => input.value && table.look(input.valueAsNumber));
+    input.addEventListener("input", () => input.value && store.look(input.valueAsNumber));
   }
   box.addEventListener("focus", () => box.select());
   box.addEventListener("change", () => {
-    box.valueAsNumber = table.ply;
+    box.valueAsNumber = store.ply;
   });
 
   let shownPly = -1;
-  table.onChange(() => {
-    const max = table.game.moves.length;
-    set(slider, { max, "aria-valuetext": `Move ${table.ply} of ${max}` }).valueAsNumber = table.ply;
+  store.onChange(() => {
+    const max = store.game.moves.length;
+    set(slider, { max, "aria-valuetext": `Move ${store.ply} of ${max}` }).valueAsNumber = store.ply;
     set(box, { max });
-    // Other update must not overwrite a number that is being typed.
-    if (table.ply !== shownPly) box.valueAsNumber = table.ply;
-    shownPly = table.ply;
+    // An update must not overwrite a number that is being typed.
+    if (store.ply !== shownPly) box.valueAsNumber = store.ply;
+    shownPly = store.ply;
     total.textContent = `/ ${max}`;
-    for (const each of backward) enable(each, table.ply > 0);
-    for (const each of forward) enable(each, table.ply < max);
+    for (const each of backward) enable(each, store.ply > 0);
+    for (const each of forward) enable(each, store.ply < max);
   });
 
-  shortcuts(steps, table.signal);
+  shortcuts(steps, store.signal);
   return h(
     "div",
     { class: "timeline" },

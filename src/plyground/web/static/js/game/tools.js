@@ -15,7 +15,7 @@ import { changeName, changePlayers } from "./settings.js";
 import { copy, copyWatchLink } from "./sharing.js";
 
 /** @import { IconName } from "../ui/icons.js" */
-/** @import { Table } from "./table.js" */
+/** @import { GameStore } from "./store.js" */
 
 const KEYS = [
   ["Tab, then arrows", "Move over the board"],
@@ -30,54 +30,54 @@ const KEYS = [
 ];
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {() => void} rotate
  */
-export function toolbox(table, rotate) {
-  const { details } = table;
+export function toolbox(store, rotate) {
+  const { details } = store;
   /**
    * @param {IconName} icon
    * @param {string} label
    * @param {() => unknown} action
    */
   const tool = (icon, label, action) => button(label, action, { icon, kind: "quiet" });
-  const transcript = tool("copy", "Copy moves", () => copyMoves(table));
-  const players = tool("sliders", "Players", () => changePlayers(table));
-  const search = tool("tree", "Search view", () => openSearchView(table));
-  table.onChange(() => {
-    const { seats, can_control, moves, clock } = table.game;
-    players.hidden = !can_control || table.isShared || clock !== null || seats.length < 2;
+  const transcript = tool("copy", "Copy moves", () => copyMoves(store));
+  const players = tool("sliders", "Players", () => changePlayers(store));
+  const search = tool("tree", "Search view", () => openSearchView(store));
+  store.onChange(() => {
+    const { seats, can_control, moves, clock } = store.game;
+    players.hidden = !can_control || store.isShared || clock !== null || seats.length < 2;
     enable(transcript, moves.length > 0);
-    enable(search, table.frame.legal.length > 0);
+    enable(search, store.frame.legal.length > 0);
   });
-  shortcuts({ "?": () => openRules(table) }, table.signal);
+  shortcuts({ "?": () => openRules(store) }, store.signal);
   return h(
     "div",
     { class: "tools" },
     tool("plus", "New game", () => openNewGame({ game: details.name })),
     players,
-    table.isShared && tool("person", "Your name", () => changeName(table)),
-    tool("save", "Save", () => openSave(table)),
-    tool("load", "Load", () => openLoad(table.game)),
+    store.isShared && tool("person", "Your name", () => changeName(store)),
+    tool("save", "Save", () => openSave(store)),
+    tool("load", "Load", () => openLoad(store.game)),
     transcript,
     canRotate(details.layout) && tool("rotate", "Rotate", rotate),
-    details.can_set_up && tool("edit", "Set up a position", () => openSetUp(table)),
+    details.can_set_up && tool("edit", "Set up a position", () => openSetUp(store)),
     search,
-    capabilities.sharing && tool("eye", "Link for watching", () => copyWatchLink(table.game)),
-    tool("book", "Rules and keys", () => openRules(table)),
+    capabilities.sharing && tool("eye", "Link for watching", () => copyWatchLink(store.game)),
+    tool("book", "Rules and keys", () => openRules(store)),
   );
 }
 
-/** @param {Table} table */
-async function copyMoves(table) {
-  const hasOwn = table.details.formats.some(({ name }) => name === "transcript");
-  const { text } = await request("GET", table.path("file"), {
+/** @param {GameStore} store */
+async function copyMoves(store) {
+  const hasOwn = store.details.formats.some(({ name }) => name === "transcript");
+  const { text } = await request("GET", store.path("file"), {
     format: hasOwn ? "transcript" : "moves",
   });
   await copy(text.trim(), "Moves");
 }
 
-/** @param {Table} table */
+/** @param {GameStore} store */
 export function openRules({ details }) {
   const keys = KEYS.flatMap(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]);
   openDialog(details.title, [

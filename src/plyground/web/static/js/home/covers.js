@@ -1,10 +1,10 @@
 /** The pictures on the first screen's cards. */
 
-import { claims, piece, thingsOf } from "../boards/drawing.js";
-import { front, surface } from "../boards/grounds.js";
+import { front, surface } from "../boards/backgrounds.js";
+import { claims, occupantsOf, piece } from "../boards/drawing.js";
 import { h, s } from "../ui/dom.js";
 
-/** @import { Entry, Layout } from "../shapes.js" */
+/** @import { Entry, Layout } from "../types.js" */
 
 // X and O are pieces, a dot is an empty square, and a space is no square.
 const BOARDS = {
@@ -65,8 +65,8 @@ export function cover(entry) {
 /** @param {NonNullable<Entry["cover"]>} cover */
 function declaredCover({ layout, position }) {
   const picture = surface({ ...layout, captions: [] });
-  const pieces = thingsOf(layout, position).flatMap((thing, index) =>
-    thing ? piece(layout, layout.squares[index], thing) : [],
+  const pieces = occupantsOf(layout, position).flatMap((occupant, index) =>
+    occupant ? piece(layout, layout.squares[index], occupant) : [],
   );
   picture.append(...pieces, ...front(layout), ...claims(layout, position.claimed));
   const isCloth = layout.style === "discs" || layout.style === "chequered";
@@ -113,7 +113,7 @@ function well() {
   return s("svg", { viewBox: `0 0 ${WELL[0].length} ${WELL.length}`, "aria-hidden": true }, blocks);
 }
 
-/** For a game of the user's own. */
+/** The picture for a user's game that declares no board. */
 function gameTree() {
   const levels = [[4], [2, 6], [1, 3, 5, 7]];
   const edges = s("path", { d: "M1 5 2 3 4 1 6 3 7 5M3 5 2 3M5 5 6 3" });

@@ -8,12 +8,12 @@ import { icon } from "../ui/icons.js";
 import { ago, counted } from "../ui/wording.js";
 import { forgetUnfinished } from "./unfinished.js";
 
-/** @import { Visit } from "../main.js" */
-/** @import { Summary } from "../shapes.js" */
+/** @import { Route } from "../main.js" */
+/** @import { Summary } from "../types.js" */
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {Route} route
  */
 export async function mount(root, { signal }) {
   document.title = "My games · Plyground";

@@ -10,7 +10,7 @@ import { recall, remember } from "../ui/preferences.js";
 import { openingChooser } from "./opening.js";
 import { ADAPTIVE, strengthChooser } from "./strength.js";
 
-/** @import { Details, Entry, Limits } from "../shapes.js" */
+/** @import { Details, Entry, Limits } from "../types.js" */
 /** @import { Choice } from "../ui/controls.js" */
 /** @typedef {"computer" | "friend" | "together" | "watch"} Mode */
 /** @typedef {{fields: HTMLElement[], seats: () => string[], clock?: () => object}} Seating */
@@ -28,7 +28,7 @@ const RANDOM = "random";
 const MOST_MINUTES = 1440;
 const MOST_INCREMENT = 3600;
 
-/** @param {{game?: string, mode?: Mode}} [wishes] */
+/** @param {{game?: string, mode?: Mode}} [options] */
 export async function openNewGame({ game, mode = "computer" } = {}) {
   const { games, limits } = await catalog();
   const boards = games.filter((entry) => entry.page === "board");
@@ -66,7 +66,7 @@ export async function openNewGame({ game, mode = "computer" } = {}) {
       game: chooser.game(),
       seats: seating.seats(),
       ...seating.clock?.(),
-      ...(await opening.terms()),
+      ...(await opening.params()),
     });
   const start = button("Start", begin, { kind: "primary" });
   openDialog("New game", [chooser, modeField, place], { buttons: [start] });
@@ -119,7 +119,7 @@ function seatingFor(mode, details, limits) {
     const words = details.players > 1 ? "Two people take turns on this device." : details.rules;
     const clock = details.players > 1 ? clockChooser() : undefined;
     const fields = [h("p", { class: "faint" }, words), ...(clock ? [clock] : [])];
-    return { fields, seats, clock: clock?.terms };
+    return { fields, seats, clock: clock?.params };
   }
   if (mode === "watch") {
     const choosers = details.sides.map((side) =>
@@ -140,7 +140,7 @@ function seatingFor(mode, details, limits) {
     return {
       fields: [field("Your name (optional)", name), sides, clock],
       seats: () => sides.seats("invite"),
-      clock: clock.terms,
+      clock: clock.params,
     };
   }
   const opponent = strengthChooser("Opponent", details, recall("opponent", ADAPTIVE), {
@@ -165,11 +165,11 @@ function clockChooser() {
   const switcher = toggle("Play with a clock", false, (isOn) => {
     numbers.hidden = !isOn;
   });
-  const terms = () =>
+  const params = () =>
     numbers.hidden
       ? {}
       : { clock_seconds: 60 * numberIn(minutes), increment_seconds: numberIn(increment) };
-  return Object.assign(h("div", { class: "stack" }, switcher, numbers), { terms });
+  return Object.assign(h("div", { class: "stack" }, switcher, numbers), { params });
 }
 
 /** @param {Details} details */

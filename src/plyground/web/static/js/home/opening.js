@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { field, select } from "../ui/controls.js";
 
-/** @import { Details } from "../shapes.js" */
+/** @import { Details } from "../types.js" */
 
 /** @param {Details} details */
 export function openingChooser({ name, openings, players }) {
@@ -14,10 +14,10 @@ export function openingChooser({ name, openings, players }) {
   ];
   const list = select(choices, "", () => {});
   /** @returns {Promise<{moves?: string[]}>} */
-  const terms = async () => {
+  const params = async () => {
     if (!list.value) return {};
     const path = `api/catalog/${encodeURIComponent(name)}/opening`;
     return { moves: (await request("GET", path, { name: list.value })).moves };
   };
-  return Object.assign(field("Opening", list), { terms, hidden: players < 2 });
+  return Object.assign(field("Opening", list), { params, hidden: players < 2 });
 }

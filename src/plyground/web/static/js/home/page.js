@@ -8,17 +8,17 @@ import { fill, h } from "../ui/dom.js";
 import { cover, hasCover } from "./covers.js";
 import { gameList } from "./my-games.js";
 import { openNewGame } from "./new-game.js";
-import { wayBack, wayBackToTetris } from "./unfinished.js";
+import { continueBoardGame, continueTetris } from "./unfinished.js";
 
-/** @import { Visit } from "../main.js" */
-/** @import { Entry } from "../shapes.js" */
+/** @import { Route } from "../main.js" */
+/** @import { Entry } from "../types.js" */
 /** @import { IconName } from "../ui/icons.js" */
 
 const LATEST_SHOWN = 4;
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {Route} route
  */
 export async function mount(root, { signal }) {
   const { games } = await catalog();
@@ -27,7 +27,7 @@ export async function mount(root, { signal }) {
       hasCover(entry) || entry.family === "custom" || games[index - 1]?.family !== entry.family,
   );
   leading.sort((a, b) => Number(b.page === "board") - Number(a.page === "board"));
-  const back = wayBack();
+  const back = continueBoardGame();
   root.className = "home";
   fill(
     root,
@@ -35,7 +35,7 @@ export async function mount(root, { signal }) {
       "div",
       { class: "ways-back" },
       back,
-      games.some(({ page }) => page === "tetris") && wayBackToTetris(),
+      games.some(({ page }) => page === "tetris") && continueTetris(),
     ),
     h(
       "div",

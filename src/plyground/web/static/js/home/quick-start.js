@@ -1,21 +1,21 @@
-/** One click's game: the first move against the adaptive opponent. */
+/** Starts a game in one click, with the first move against the adaptive opponent. */
 
 import { boardFor } from "../boards/board.js";
 import { createGame, detailsOf } from "../catalog.js";
 import { h } from "../ui/dom.js";
 import { ADAPTIVE } from "./strength.js";
 
-/** @import { Visit } from "../main.js" */
+/** @import { Route } from "../main.js" */
 
 // An engine that is still loading makes the game wait, so the board is drawn ahead of it.
 const PATIENCE_MS = 300;
 
-/** Unlike `decodeURIComponent`, this takes a mistyped address too. @param {string} text */
+/** Decodes part of an address, even a mistyped one. @param {string} text */
 const decoded = (text) => new URLSearchParams(`text=${text}`).get("text") ?? "";
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {Route} route
  */
 export async function mount(root, { signal, parts: [name = ""] }) {
   const { name: game, title, layout, sides, frame, players } = await detailsOf(decoded(name));

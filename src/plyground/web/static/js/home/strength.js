@@ -1,9 +1,9 @@
-/** Chooses an AI: the adaptive opponent, a named level, a rating, or one of the house players. */
+/** Chooses an AI: the adaptive opponent, a named level, a rating, or another built-in player. */
 
 import { segmented, select, slider } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 
-/** @import { Details } from "../shapes.js" */
+/** @import { Details } from "../types.js" */
 
 export const ADAPTIVE = "adaptive";
 export const HUMAN = "human";

@@ -1,12 +1,12 @@
 /** The game that was left in the middle. It is noted here so that it shows before any engine runs. */
 
-import { unfinished as unfinishedTetris } from "../tetris/keeping.js";
+import { unfinished as unfinishedTetris } from "../tetris/saved-game.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { recall, remember } from "../ui/preferences.js";
 import { counted } from "../ui/wording.js";
 
-/** @import { Game, Summary } from "../shapes.js" */
+/** @import { Game, Summary } from "../types.js" */
 /** @typedef {{id: string, title: string, plies: number}} Unfinished */
 
 // One host may serve several apps, each from its own folder.
@@ -42,13 +42,13 @@ function continueLink(href, title, progress) {
 }
 
 /** A link to the game of Tetris that was left in the middle, if there is one. */
-export function wayBackToTetris() {
+export function continueTetris() {
   const pieces = unfinishedTetris()?.seats[0].standing.pieces;
   return pieces ? continueLink("#/tetris/play", "Tetris", counted(pieces, "piece")) : null;
 }
 
 /** A link to the game, if there is one. `check` removes it if the game has ended or gone. */
-export function wayBack() {
+export function continueBoardGame() {
   const game = noted();
   if (!game) return null;
   const link = continueLink(`#/game/${game.id}`, game.title, counted(game.plies, "move"));

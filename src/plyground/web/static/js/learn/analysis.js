@@ -3,18 +3,18 @@
 import { watch } from "../api.js";
 import { tints, token } from "../boards/drawing.js";
 import { fill, h, refill } from "../ui/dom.js";
-import { explain } from "../ui/notices.js";
+import { messageOf } from "../ui/notices.js";
 import { compact } from "../ui/wording.js";
 
-/** @import { Table } from "../game/table.js" */
-/** @import { Analysis, Scored } from "../shapes.js" */
+/** @import { GameStore } from "../game/store.js" */
+/** @import { Analysis, Scored } from "../types.js" */
 
 // Stepping quickly through a game should not start a search at every position.
 const SETTLE_MS = 120;
 const MOST_LISTED = 30;
 
-/** @param {Table} table */
-export function analysisPanel(table) {
+/** @param {GameStore} store */
+export function analysisPanel(store) {
   const [summary, list] = [h("div", { class: "verdict" }), h("div", { class: "scored" })];
   const element = h("div", { class: "analysis", hidden: true }, summary, list);
   let search = new AbortController();
@@ -31,45 +31,45 @@ export function analysisPanel(table) {
   function receive(found) {
     if (found.preparing) return say(found.preparing);
     if (!found.moves?.length) return;
-    fill(summary, headline(table, found));
-    refill(list, found.moves, () => found.moves.slice(0, MOST_LISTED).map((it) => row(table, it)));
-    table.scores = found.moves;
+    fill(summary, headline(store, found));
+    refill(list, found.moves, () => found.moves.slice(0, MOST_LISTED).map((it) => row(store, it)));
+    store.scores = found.moves;
     // A hint must not name a move that the analysis beside it has since found to be worse.
-    table.hint &&= found.moves[0].move;
-    table.changed();
+    store.hint &&= found.moves[0].move;
+    store.changed();
   }
 
   /** @param {AbortSignal} signal */
   async function analyse(signal) {
-    const { legal, turn, ply } = table.frame;
+    const { legal, turn, ply } = store.frame;
     if (!legal.length || turn === null) return say("There is no move to analyse here.");
     say("Analysing…");
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-    await watch(table.path("analysis"), { ply }, receive, signal).catch((error) => {
-      if (!signal.aborted) say(explain(error));
+    await watch(store.path("analysis"), { ply }, receive, signal).catch((error) => {
+      if (!signal.aborted) say(messageOf(error));
     });
   }
 
-  function keepUp() {
-    const wanted = element.hidden || document.hidden ? null : table.shownLine;
+  function update() {
+    const wanted = element.hidden || document.hidden ? null : store.shownLine;
     if (wanted === subject) return;
     subject = wanted;
     search.abort();
     search = new AbortController();
-    if (wanted !== null) analyse(AbortSignal.any([search.signal, table.signal]));
+    if (wanted !== null) analyse(AbortSignal.any([search.signal, store.signal]));
     else {
-      table.scores = [];
-      table.changed();
+      store.scores = [];
+      store.changed();
     }
   }
 
-  table.onChange(keepUp);
-  document.addEventListener("visibilitychange", keepUp, { signal: table.signal });
+  store.onChange(update);
+  document.addEventListener("visibilitychange", update, { signal: store.signal });
   return element;
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Analysis} found
  */
 function headline({ game, frame }, { moves: [best], depth, nodes, seconds }) {
@@ -89,11 +89,11 @@ function headline({ game, frame }, { moves: [best], depth, nodes, seconds }) {
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Scored} scored
  */
-function row(table, { move, short, line }) {
-  const onclick = () => table.canMove && table.move(move);
+function row(store, { move, short, line }) {
+  const onclick = () => store.canMove && store.move(move);
   return h(
     "button",
     { onclick, title: line.join(" ") },

@@ -7,10 +7,10 @@ import { sourceOf } from "../game/load.js";
 import { button, iconButton, once } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, refill } from "../ui/dom.js";
-import { complain, explain } from "../ui/notices.js";
+import { messageOf, showError } from "../ui/notices.js";
 import { counted, signed } from "../ui/wording.js";
 
-/** @import { Table } from "../game/table.js" */
+/** @import { GameStore } from "../game/store.js" */
 /** @typedef {{number: number, title: string, result: number?, ply: number}} Listed */
 /**
  * @typedef {object} Continuation
@@ -32,8 +32,8 @@ const LEAST_LABELLED_SHARE = 0.18;
 /** @type {Map<string, Archive>} by game, so that a file stays loaded from one game to the next */
 const archives = new Map();
 
-/** @param {Table} table */
-export function explorerPanel(table) {
+/** @param {GameStore} store */
+export function explorerPanel(store) {
   const chooser = h("input", { type: "file", multiple: true, hidden: true });
   const choose = button("Choose a file of games", () => chooser.click(), { icon: "load" });
   const summary = h("p", { class: "faint", role: "status" });
@@ -51,63 +51,63 @@ export function explorerPanel(table) {
 
   /** @param {AbortSignal} signal */
   async function show(signal) {
-    const archive = archives.get(table.game.game);
+    const archive = archives.get(store.game.game);
     if (!archive) return say("See what was played here in an archive, or in your own games.");
     if (!archive.token) say(`Reading ${archive.source.name}…`);
     try {
-      const found = await ask(table, archive, signal);
+      const found = await ask(store, archive, signal);
       const here = found.moves.reduce((sum, { games }) => sum + games, 0).toLocaleString("en");
       summary.textContent = `${here} of ${counted(found.count, "game")} in ${archive.source.name}`;
       refill(list, found, () => [
-        ...found.moves.map((each) => row(table, archive, each)),
+        ...found.moves.map((each) => row(store, archive, each)),
         found.problems.length > 0 && problems(found.problems),
       ]);
     } catch (error) {
       if (signal.aborted) return;
-      if (!archive.token) archives.delete(table.game.game);
-      say(explain(error));
+      if (!archive.token) archives.delete(store.game.game);
+      say(messageOf(error));
     }
   }
 
-  function keepUp() {
-    const wanted = element.hidden ? null : table.shownLine;
+  function update() {
+    const wanted = element.hidden ? null : store.shownLine;
     if (wanted === subject) return;
     subject = wanted;
     asking.abort();
     asking = new AbortController();
     // Until the answer comes, the rows are another position's.
     list.inert = true;
-    const signal = AbortSignal.any([asking.signal, table.signal]);
+    const signal = AbortSignal.any([asking.signal, store.signal]);
     if (wanted !== null) show(signal).then(() => (list.inert = signal.aborted && list.inert));
   }
 
   /** @param {File[]} files */
   async function take(files) {
     if (!files.length) return;
-    archives.set(table.game.game, { source: await sourceOf(files, table.limits.upload_bytes) });
+    archives.set(store.game.game, { source: await sourceOf(files, store.limits.upload_bytes) });
     subject = null;
-    keepUp();
+    update();
   }
 
   chooser.addEventListener("change", () => {
-    take([...(chooser.files ?? [])]).catch(complain);
+    take([...(chooser.files ?? [])]).catch(showError);
     chooser.value = "";
   });
-  table.onChange(keepUp);
+  store.onChange(update);
   return element;
 }
 
 /**
- * The server keeps a file's index only for a while, and asks for the file when it has none.
- * @param {Table} table
+ * Asks for the moves played here. The file is sent again if the server has dropped its index.
+ * @param {GameStore} store
  * @param {Archive} archive
  * @param {AbortSignal} signal
  * @returns {Promise<Found>}
  */
-async function ask(table, archive, signal) {
-  const { ply } = table.frame;
+async function ask(store, archive, signal) {
+  const { ply } = store.frame;
   /** @param {Record<string, unknown>} file */
-  const post = (file) => request("POST", table.path("explore"), { ply, ...file }, signal);
+  const post = (file) => request("POST", store.path("explore"), { ply, ...file }, signal);
   const known = archive.token && (await post({ token: archive.token }));
   const found = known && !known.needs_file ? known : await post(archive.source);
   archive.token = found.token;
@@ -115,33 +115,33 @@ async function ask(table, archive, signal) {
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Archive} archive
  * @param {Continuation} found
  */
-function row(table, archive, found) {
+function row(store, archive, found) {
   const { move, games, first, draws, second, mirrors, opening } = found;
-  const [one, other] = table.game.sides;
+  const [one, other] = store.game.sides;
   const results = `${one} won ${first}, ${draws} drawn, ${other} won ${second}`;
   const play = h(
     "button",
     {
       class: "continuation",
-      onclick: () => table.canMove && table.move(move),
+      onclick: () => store.canMove && store.move(move),
       title: mirrors.length ? `With its mirror images: ${mirrors.join(", ")}` : null,
     },
     h("strong", {}, move),
     h("span", { class: "count" }, games.toLocaleString("en")),
     other && h("span", { class: "sr-only" }, results),
-    other && shares(table, [first, draws, second], results),
+    other && shares(store, [first, draws, second], results),
     opening && h("span", { class: "faint name" }, opening),
   );
-  const listGames = () => openGames(table, archive, found);
+  const listGames = () => openGames(store, archive, found);
   return h("div", { class: "row" }, play, iconButton("book", `Games with ${move}`, listGames));
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {number[]} counts the first player's wins, the draws and the second player's wins
  * @param {string} title
  */
@@ -167,7 +167,7 @@ function problems(texts) {
 }
 
 /**
- * @param {Table} table
+ * @param {GameStore} store
  * @param {Archive} archive
  * @param {Continuation} found
  */

@@ -2,7 +2,7 @@
 
 import { h, s } from "../ui/dom.js";
 
-/** @import { Note } from "../shapes.js" */
+/** @import { Note } from "../types.js" */
 
 /**
  * The first side's share is the area under the curve.

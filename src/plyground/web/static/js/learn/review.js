@@ -9,11 +9,11 @@ import { announce } from "../ui/notices.js";
 import { counted, numbered, signed } from "../ui/wording.js";
 import { reviewGraph } from "./graph.js";
 
-/** @import { Table } from "../game/table.js" */
-/** @import { Note, Review } from "../shapes.js" */
+/** @import { GameStore } from "../game/store.js" */
+/** @import { Note, Review } from "../types.js" */
 
-/** @param {Table} table */
-export function reviewPanel(table) {
+/** @param {GameStore} store */
+export function reviewPanel(store) {
   const element = h("div", { class: "review" });
   const starter = button("Review the game", start, { kind: "primary" });
   const words = h(
@@ -27,7 +27,7 @@ export function reviewPanel(table) {
   let isRunning = false;
 
   async function start() {
-    const line = table.game.moves.map(({ move }) => move);
+    const line = store.game.moves.map(({ move }) => move);
     if (isRunning || report?.isOf(line) || line.length === 0) return;
     const bar = h("progress", { "aria-label": "Review" });
     const doing = h("p", { class: "faint" }, "Reviewing…");
@@ -36,25 +36,25 @@ export function reviewPanel(table) {
       doing.textContent = preparing ?? "Reviewing…";
       set(bar, { value: progress });
     };
-    [report, isRunning, table.better] = [null, true, null];
+    [report, isRunning, store.better] = [null, true, null];
     fill(element, h("div", { class: "empty" }, doing, bar));
     try {
-      const review = await watch(table.path("review"), {}, onMessage, table.signal);
-      report = new Report(table, review, line, start);
+      const review = await watch(store.path("review"), {}, onMessage, store.signal);
+      report = new Report(store, review, line, start);
       announce(
         `The review is ready, with ${counted(review.turning_points.length, "turning point")}`,
       );
     } finally {
       isRunning = false;
       fill(element, report?.element ?? invitation);
-      table.verdicts = report?.verdicts() ?? new Map();
-      table.changed();
+      store.verdicts = report?.verdicts() ?? new Map();
+      store.changed();
     }
   }
 
   fill(element, invitation);
-  table.onChange(() => {
-    enable(starter, table.game.moves.length > 0);
+  store.onChange(() => {
+    enable(starter, store.game.moves.length > 0);
     report?.show();
   });
   return Object.assign(element, { start });
@@ -62,7 +62,7 @@ export function reviewPanel(table) {
 
 /** A finished review. It stays while a move is tried again, and another line is in play. */
 class Report {
-  #table;
+  #store;
   #review;
   #line;
   #graph;
@@ -70,17 +70,17 @@ class Report {
   #again;
 
   /**
-   * @param {Table} table
+   * @param {GameStore} store
    * @param {Review} review
    * @param {string[]} line the moves that were reviewed
    * @param {() => unknown} start reviews the line in play
    */
-  constructor(table, review, line, start) {
-    this.#table = table;
+  constructor(store, review, line, start) {
+    this.#store = store;
     this.#review = review;
     this.#line = line;
     this.#graph = reviewGraph(review.moves, line.length, (ply) => this.#visit(ply));
-    set(this.#graph, { style: tints(table.game.layout) });
+    set(this.#graph, { style: tints(store.game.layout) });
     this.#again = button("Review the new line", start);
     const turns = review.moves
       .filter((note) => review.turning_points.includes(note.ply))
@@ -114,7 +114,7 @@ class Report {
 
   /** How many plies the line in play still has in common with the reviewed one. */
   get #shared() {
-    const { moves } = this.#table.game;
+    const { moves } = this.#store.game;
     const differing = this.#line.findIndex((move, index) => moves[index]?.move !== move);
     return differing < 0 ? this.#line.length : differing;
   }
@@ -126,10 +126,10 @@ class Report {
   }
 
   show() {
-    const table = this.#table;
+    const store = this.#store;
     const [{ ply, moves, can_control }, shown, shared] = [
-      table.game,
-      table.frame.ply,
+      store.game,
+      store.frame.ply,
       this.#shared,
     ];
     this.#graph.point(shown <= shared ? shown : null);
@@ -139,25 +139,25 @@ class Report {
     const note = this.#review.moves.find((each) => each.ply === about);
     const tried = shown > shared ? moves[shared]?.move : undefined;
     const isRead = about === shown && !tried && !this.element.closest("[hidden]");
-    this.#markTable(isRead && note && note.best !== note.move ? note.best : null);
+    this.#markStore(isRead && note && note.best !== note.move ? note.best : null);
     refill(this.#remark, [about, isRetrying, tried, can_control], () => {
       if (!note) return h("p", { class: "faint" }, "Choose a move on the graph or the timeline.");
       if (isRetrying) return h("p", {}, `Find a better move than ${note.move}.`);
-      return tried ? this.#judge(note, tried) : this.#describe(note);
+      return tried ? this.#describeAttempt(note, tried) : this.#describe(note);
     });
   }
 
   /** @param {string?} better */
-  #markTable(better) {
-    const [table, verdicts] = [this.#table, this.verdicts()];
-    if (verdicts.size === table.verdicts.size && better === table.better) return;
-    Object.assign(table, { verdicts, better });
-    queueMicrotask(() => table.changed());
+  #markStore(better) {
+    const [store, verdicts] = [this.#store, this.verdicts()];
+    if (verdicts.size === store.verdicts.size && better === store.better) return;
+    Object.assign(store, { verdicts, better });
+    queueMicrotask(() => store.changed());
   }
 
   /** @param {number} side */
   #accuracy(side) {
-    const { layout, sides } = this.#table.game;
+    const { layout, sides } = this.#store.game;
     const accuracy = this.#review.accuracy[side];
     const tally = Object.entries(this.#review.verdicts[side]).map(([verdict, count]) =>
       h("li", { class: count ? verdict : null }, counted(count, verdict)),
@@ -182,11 +182,11 @@ class Report {
     const isBest = note.best === note.move;
     const praise = note.forced ? "The only move." : "A best move.";
     const better = `Best was ${note.best} (${signed(note.best_value)}).`;
-    const { can_control, seats } = this.#table.game;
+    const { can_control, seats } = this.#store.game;
     const { human, mine } = seats[note.side];
-    const canRetry = !isBest && can_control && human && mine && !this.#table.isSealed;
+    const canRetry = !isBest && can_control && human && mine && !this.#store.isSealed;
     const retry = async () => {
-      await this.#table.act("goto", { ply: note.ply - 1 });
+      await this.#store.act("goto", { ply: note.ply - 1 });
       // On a phone the review is far below the board.
       document.querySelector(".game > .stage")?.scrollIntoView({ block: "nearest" });
     };
@@ -206,7 +206,7 @@ class Report {
    * @param {Note} note
    * @param {string} tried
    */
-  #judge(note, tried) {
+  #describeAttempt(note, tried) {
     const text =
       tried === note.best
         ? `${tried} is the move that the engine chose.`
@@ -217,14 +217,14 @@ class Report {
 
   /** @param {number} ply of the reviewed line, which comes into play again if it must */
   async #visit(ply) {
-    const { moves, variations } = this.#table.game;
+    const { moves, variations } = this.#store.game;
     if (ply > this.#shared) {
       const played = moves.map(({ move }) => move);
       const line = variations.findIndex((it) =>
         this.isOf([...played.slice(0, it.ply), ...it.moves]),
       );
-      if (line >= 0) await this.#table.act("goto", { line, ply: this.#line.length });
+      if (line >= 0) await this.#store.act("goto", { line, ply: this.#line.length });
     }
-    await this.#table.look(ply);
+    await this.#store.look(ply);
   }
 }

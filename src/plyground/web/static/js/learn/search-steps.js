@@ -2,7 +2,7 @@
 
 import { counted } from "../ui/wording.js";
 
-/** @import { TreeNode } from "../shapes.js" */
+/** @import { TreeNode } from "../types.js" */
 /**
  * What is known of a node at some step.
  * @typedef {{value?: string, window?: string[], isCut?: boolean}} Knowledge
@@ -25,7 +25,7 @@ export function stepsOf(root, prunes) {
   const steps = [];
   let visited = 0;
   /** @param {TreeNode} node */
-  const worth = (node) => (prunes ? node.label : node.score);
+  const labelOf = (node) => (prunes ? node.label : node.score);
 
   /** @param {TreeNode[]} path */
   function visit(path) {
@@ -65,7 +65,7 @@ export function stepsOf(root, prunes) {
         cut.map((child) => [child, { isCut: true }]),
         true,
       );
-    add(closing(node, name, worth(node)), [[node, { value: worth(node) }]]);
+    add(closing(node, name, labelOf(node)), [[node, { value: labelOf(node) }]]);
   }
 
   visit([root]);

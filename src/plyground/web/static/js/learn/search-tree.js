@@ -2,7 +2,7 @@
 
 import { s } from "../ui/dom.js";
 
-/** @import { TreeNode } from "../shapes.js" */
+/** @import { TreeNode } from "../types.js" */
 /** @import { Knowledge } from "./search-steps.js" */
 /** @typedef {{node: TreeNode, x: number, y: number, parent?: Placed}} Placed */
 

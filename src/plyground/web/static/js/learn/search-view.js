@@ -5,13 +5,13 @@ import { button, enable, iconButton, relabel, segmented } from "../ui/controls.j
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
-import { explain } from "../ui/notices.js";
+import { messageOf } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 import { knowledgeAfter, stepsOf } from "./search-steps.js";
 import { drawTree } from "./search-tree.js";
 
-/** @import { Table } from "../game/table.js" */
-/** @import { Tree } from "../shapes.js" */
+/** @import { GameStore } from "../game/store.js" */
+/** @import { Tree } from "../types.js" */
 /** @import { Step } from "./search-steps.js" */
 
 const STEP_MS = 800;
@@ -22,13 +22,13 @@ const ALGORITHMS = [
 // With more legal moves than this, a second ply is too many nodes to draw.
 const MOST_MOVES_FOR_TWO_PLIES = 60;
 
-/** @param {Table} table */
-export function openSearchView(table) {
-  return new SearchView(table).trace();
+/** @param {GameStore} store */
+export function openSearchView(store) {
+  return new SearchView(store).trace();
 }
 
 class SearchView {
-  #table;
+  #store;
   #ply;
   #depth;
   #prunes = true;
@@ -48,11 +48,11 @@ class SearchView {
   #player = button("Play", () => this.#play(!this.#timer), { icon: "play", kind: "primary" });
   #toCut = button("Next cut", () => this.#jump(this.#nextCut()), { repeats: true });
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
-    this.#ply = table.frame.ply;
-    this.#depth = table.frame.legal.length > MOST_MOVES_FOR_TWO_PLIES ? 1 : 2;
+  /** @param {GameStore} store */
+  constructor(store) {
+    this.#store = store;
+    this.#ply = store.frame.ply;
+    this.#depth = store.frame.legal.length > MOST_MOVES_FOR_TWO_PLIES ? 1 : 2;
     const keys = {
       ArrowLeft: () => this.#jump(this.#at - 1),
       ArrowRight: () => this.#jump(this.#at + 1),
@@ -72,7 +72,7 @@ class SearchView {
   }
 
   #choices() {
-    const depths = Array.from({ length: this.#table.limits.tree_depth }, (_, index) => {
+    const depths = Array.from({ length: this.#store.limits.tree_depth }, (_, index) => {
       return { value: String(index + 1), label: String(index + 1) };
     });
     const algorithm = segmented("Algorithm", ALGORITHMS, "alphabeta", (value) => {
@@ -83,7 +83,7 @@ class SearchView {
       this.#depth = Number(value);
       return this.trace();
     });
-    const side = this.#table.game.sides[this.#table.frame.turn ?? 0];
+    const side = this.#store.game.sides[this.#store.frame.turn ?? 0];
     return h(
       "div",
       { class: "row wrap" },
@@ -102,10 +102,10 @@ class SearchView {
     this.#words.textContent = "Searching…";
     try {
       const params = { ply: this.#ply, depth: this.#depth };
-      this.#tree = await watch(this.#table.path("tree"), params, () => {}, signal);
+      this.#tree = await watch(this.#store.path("tree"), params, () => {}, signal);
       this.#restart();
     } catch (error) {
-      if (!signal.aborted) this.#words.textContent = explain(error);
+      if (!signal.aborted) this.#words.textContent = messageOf(error);
     }
   }
 

@@ -1,7 +1,7 @@
 /** Sets a position up by hand. Whether it is a legal one is for the rules to say. */
 
 import { request } from "../api.js";
-import { EMPTY, inWords, NOBODYS, thingsOf, token } from "../boards/drawing.js";
+import { EMPTY, inWords, NOBODYS, occupantsOf, token } from "../boards/drawing.js";
 import { Grid } from "../boards/grid.js";
 import { isAlike } from "../boards/pieces.js";
 import { startGame } from "../catalog.js";
@@ -10,20 +10,20 @@ import { openDialog } from "../ui/dialog.js";
 import { h, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Table } from "../game/table.js" */
-/** @import { Thing } from "../boards/drawing.js" */
+/** @import { GameStore } from "../game/store.js" */
+/** @import { Occupant } from "../boards/drawing.js" */
 
 // The brushes that change a count.
 /** @type {Record<string, number>} */
 const STEPS = { "+1": 1, "−1": -1 };
 
-/** @param {Table} table */
+/** @param {GameStore} store */
 export function openSetUp({ game, frame, details }) {
   const { layout, sides } = game;
-  let things = thingsOf(layout, { ...frame, throw: null });
-  const hasCounts = things.some((thing) => thing?.count !== undefined);
-  const hasPieces = things.some((thing) => thing?.count === undefined);
-  /** @type {Thing[]} */
+  let occupants = occupantsOf(layout, { ...frame, throw: null });
+  const hasCounts = occupants.some((occupant) => occupant?.count !== undefined);
+  const hasPieces = occupants.some((occupant) => occupant?.count === undefined);
+  /** @type {Occupant[]} */
   const palette = layout.brushes.length ? layout.brushes : [{ side: 0 }, { side: 1 }];
   let [brush, turn] = [hasPieces ? "0" : "+1", String(frame.turn ?? 0)];
   const hands = frame.hands?.map((value) =>
@@ -32,37 +32,40 @@ export function openSetUp({ game, frame, details }) {
 
   const grid = new Grid(layout, (name) => {
     const index = grid.indexOf(name);
-    things = things.with(index, painted(things[index]));
+    occupants = occupants.with(index, painted(occupants[index]));
     draw();
   });
 
-  /** @param {Thing?} thing */
-  function painted(thing) {
-    if (thing?.count !== undefined) {
-      return { ...thing, count: Math.max(0, thing.count + (STEPS[brush] ?? 0)) };
+  /** @param {Occupant?} occupant */
+  function painted(occupant) {
+    if (occupant?.count !== undefined) {
+      return { ...occupant, count: Math.max(0, occupant.count + (STEPS[brush] ?? 0)) };
     }
-    if (brush in STEPS) return thing;
+    if (brush in STEPS) return occupant;
     const chosen = palette[Number(brush)] ?? null;
-    return isAlike(thing, chosen) ? null : chosen;
+    return isAlike(occupant, chosen) ? null : chosen;
   }
 
   function draw() {
-    grid.pieces.show(things, false);
+    grid.pieces.show(occupants, false);
     layout.squares.forEach((square, index) => {
-      const label = `${square.name}, ${inWords(square, things[index], sides)}`;
+      const label = `${square.name}, ${inWords(square, occupants[index], sides)}`;
       set(grid.cells[index], { "aria-label": label });
     });
   }
 
   /** @param {"kind" | "count"} field */
   function byName(field) {
-    const entries = layout.squares.map(({ name }, index) => [name, things[index]?.[field] ?? ""]);
+    const entries = layout.squares.map(({ name }, index) => [
+      name,
+      occupants[index]?.[field] ?? "",
+    ]);
     return Object.fromEntries(entries.filter(([, value]) => value !== ""));
   }
 
-  /** @param {(Thing | null)[]} all */
+  /** @param {(Occupant | null)[]} all */
   function lay(all) {
-    things = all;
+    occupants = all;
     hands?.forEach((input, side) => {
       input.value = String(details.frame.hands?.[side]);
     });
@@ -70,23 +73,25 @@ export function openSetUp({ game, frame, details }) {
   }
 
   async function play() {
-    const owners = things.map((thing) => (thing ? (thing.side ?? NOBODYS) : EMPTY)).join("");
+    const owners = occupants
+      .map((occupant) => (occupant ? (occupant.side ?? NOBODYS) : EMPTY))
+      .join("");
     const setting = { owners, kinds: byName("kind"), counts: byName("count"), turn: Number(turn) };
     const { position } = await request("POST", "api/setup", {
       game: game.game,
       ...setting,
       hands: hands?.map(numberIn),
     });
-    const seats = game.seats.map((seat) => (seat.human ? "human" : seat.player));
+    const seats = game.seats.map((seat) => seat.player);
     await startGame({ game: game.game, position, seats });
   }
 
   const bySide = () =>
     sides.map((label, side) => ({ value: String(side), label, picture: token(layout, side) }));
   const eraser = { value: EMPTY, label: "Empty", picture: icon("close") };
-  const pieces = palette.map((thing, index) => {
-    const label = inWords(layout.squares[0], thing, sides);
-    return { value: String(index), label, picture: token(layout, thing) };
+  const pieces = palette.map((occupant, index) => {
+    const label = inWords(layout.squares[0], occupant, sides);
+    return { value: String(index), label, picture: token(layout, occupant) };
   });
   const steps = Object.keys(STEPS).map((value) => ({ value, label: value }));
   const choices = [...(hasPieces ? [...pieces, eraser] : []), ...(hasCounts ? steps : [])];
@@ -110,10 +115,10 @@ export function openSetUp({ game, frame, details }) {
   );
   const buttons = [
     button("Clear", () =>
-      lay(things.map((it) => (it?.count === undefined ? null : { ...it, count: 0 }))),
+      lay(occupants.map((it) => (it?.count === undefined ? null : { ...it, count: 0 }))),
     ),
     button("Usual start", () => {
-      lay(thingsOf(layout, details.frame));
+      lay(occupantsOf(layout, details.frame));
       turn = String(details.frame.turn ?? 0);
       turns.querySelectorAll("input")[Number(turn)].checked = true;
     }),

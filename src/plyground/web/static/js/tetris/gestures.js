@@ -7,7 +7,7 @@ const FLICK = 2.5;
 /**
  * @param {HTMLElement} surface
  * @param {number} columns
- * @param {(order: "left" | "right" | "turn" | "drop") => void} give
+ * @param {(command: "left" | "right" | "turn" | "drop") => void} give
  */
 export function listenForGestures(surface, columns, give) {
   /** @type {{pointer: number, x: number, y: number, shifted: number, isTap: boolean} | null} */

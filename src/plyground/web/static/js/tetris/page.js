@@ -6,21 +6,21 @@ import { confirmed, openDialog } from "../ui/dialog.js";
 import { fill, h, set, stylesheet } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { counted } from "../ui/wording.js";
-import { abandon, unfinished } from "./keeping.js";
 import { Playing } from "./playing.js";
 import { Reasons } from "./reasons.js";
 import { askOptions, outages } from "./requests.js";
-import { freshSeed, lastTerms, settings } from "./settings.js";
+import { abandon, unfinished } from "./saved-game.js";
+import { freshSeed, lastSetup, settings } from "./settings.js";
 import { Watching } from "./watching.js";
 
-/** @import { Visit } from "../main.js" */
-/** @import { Options, Terms } from "./requests.js" */
+/** @import { Route } from "../main.js" */
+/** @import { Options, Setup } from "./requests.js" */
 /**
  * What one game is given.
- * @typedef {object} Scene
+ * @typedef {object} GameContext
  * @property {Options} options
  * @property {Options["sizes"][number]} size
- * @property {Terms} terms which the settings may change
+ * @property {Setup} setup which the settings may change
  * @property {Reasons} reasons
  * @property {<T>(work: Promise<T>) => Promise<T>} wait shows a notice if the work takes long
  * @property {AbortSignal} signal aborts when the game is left
@@ -36,7 +36,7 @@ const GESTURES = "On your well, drag to shift the piece, tap to turn it and flic
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {Route} route
  */
 export async function mount(root, { signal, parts }) {
   const [options] = await Promise.all([
@@ -45,7 +45,7 @@ export async function mount(root, { signal, parts }) {
   ]);
   signal.throwIfAborted();
   document.title = "Tetris · Plyground";
-  const [terms, reasons] = [lastTerms(options), new Reasons()];
+  const [setup, reasons] = [lastSetup(options), new Reasons()];
   const stage = h("div", { class: "arena", tabindex: -1 });
   const [controls, keys] = [
     h("div", { class: "card console" }),
@@ -58,7 +58,7 @@ export async function mount(root, { signal, parts }) {
   let game;
   let waits = 0;
 
-  /** @type {Scene["wait"]} */
+  /** @type {GameContext["wait"]} */
   const wait = async (work) => {
     if (!waits) notice.textContent = PREPARING;
     set(stage, { "aria-busy": ++waits > 0 });
@@ -72,20 +72,20 @@ export async function mount(root, { signal, parts }) {
     life.abort();
     life = new AbortController();
     // Whatever was chosen for watching, Play goes on with the person's own game.
-    if (mode === "play") Object.assign(terms, unfinished()?.deal);
+    if (mode === "play") Object.assign(setup, unfinished()?.deal);
     panel.show();
-    const size = options.sizes.find((each) => each.game === terms.game) ?? options.sizes[0];
-    const scene = {
+    const size = options.sizes.find((each) => each.game === setup.game) ?? options.sizes[0];
+    const context = {
       options,
       size,
-      terms,
+      setup,
       reasons,
       wait,
       signal: AbortSignal.any([signal, life.signal]),
     };
     reasons.say("");
-    game = mode === "play" ? new Playing(scene) : new Watching(scene);
-    fill(stage, game.table.element, notice);
+    game = mode === "play" ? new Playing(context) : new Watching(context);
+    fill(stage, game.playfield.element, notice);
     fill(controls, game.controls);
     const legend = Object.entries({ ...game.keys, N: "New game" });
     fill(
@@ -102,15 +102,15 @@ export async function mount(root, { signal, parts }) {
     return agrees;
   };
   const onPlayer = () => game.changePlayer();
-  const panel = settings(options, terms, { onPlayer, onGame: begin, mayLeave });
+  const panel = settings(options, setup, { onPlayer, onGame: begin, mayLeave });
   const newGame = async () => {
     if (!(await mayLeave())) return;
-    terms.seed = freshSeed();
+    setup.seed = freshSeed();
     begin();
   };
   const onOutage = () => {
     notice.textContent = OUT_OF_REACH;
-    game.forgetOrders();
+    game.forgetCommands();
   };
   outages.addEventListener("outage", onOutage, { signal });
   const modes = segmented("Mode", MODES, mode, (value) => {
@@ -149,8 +149,8 @@ async function showRules() {
 }
 
 /**
- * A control that keeps the focus takes Space and the arrows for itself. Whoever uses a keyboard
- * expects that, and whoever has just clicked it does not.
+ * Gives the focus back to the game after a click on a control, which would otherwise take Space
+ * and the arrows for itself.
  * @param {HTMLElement} root
  * @param {HTMLElement} stage
  */

@@ -3,27 +3,27 @@
 import { button, enable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
-import { announce, complain } from "../ui/notices.js";
+import { announce, showError } from "../ui/notices.js";
 import { counted } from "../ui/wording.js";
 import { listenForGestures } from "./gestures.js";
-import { best, keep, resume } from "./keeping.js";
+import { describeCells, narration, PlayerWell, Playfield } from "./playfield.js";
 import { askPlace, askWhy } from "./requests.js";
+import { best, resume, saveGame } from "./saved-game.js";
 import { playerName } from "./settings.js";
-import { narration, Seat, Table, whereabouts } from "./table.js";
 
 /** @import { IconName } from "../ui/icons.js" */
-/** @import { Scene } from "./page.js" */
+/** @import { GameContext } from "./page.js" */
 /** @import { Hand, Step } from "./requests.js" */
-/** @typedef {Step | "drop" | "hint"} Order */
+/** @typedef {Step | "drop" | "hint"} Command */
 
 const DROP_MS = 360;
-// Orders wait while a drop is under way, but a key that is held down must not lose the game.
+// Commands wait while a drop is under way, but a key that is held down must not lose the game.
 const MOST_WAITING = 12;
-// Orders that were given while a reply took longer than this were given blind.
+// Commands that were given while a reply took longer than this were given blind.
 const BLIND_MS = 1000;
 const NO_HINT = "Ask for a hint to see where the AI would put your piece, and why.";
 
-/** @type {[Order, string, IconName, string][]} */
+/** @type {[Command, string, IconName, string][]} */
 const BUTTONS = [
   ["left", "Left", "back", "ArrowLeft"],
   ["turn", "Turn", "rotate", "ArrowUp"],
@@ -38,24 +38,24 @@ export class Playing {
   #move = "";
   /** @type {(() => unknown)[]} the first is under way */
   #waiting = [];
-  #scene;
+  #context;
   #mine;
   #rival;
   #buttons;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
-    const { size, options, signal } = scene;
-    this.#scene = scene;
-    this.#mine = new Seat(size, signal);
-    this.#rival = new Seat(size, signal);
+  /** @param {GameContext} context */
+  constructor(context) {
+    const { size, options, signal } = context;
+    this.#context = context;
+    this.#mine = new PlayerWell(size, signal);
+    this.#rival = new PlayerWell(size, signal);
     this.#mine.name.textContent = "You";
-    this.table = new Table([this.#mine, this.#rival], [], options.shapes, signal);
-    /** @param {Order} order */
-    const give = (order) => () => this.#queue(() => this.#obey(order));
-    this.#buttons = BUTTONS.map(([order, label, icon, key]) => {
-      const kind = order === "drop" ? "primary" : "";
-      return button(label, give(order), { icon, kind, repeats: true, "aria-keyshortcuts": key });
+    this.playfield = new Playfield([this.#mine, this.#rival], [], options.shapes, signal);
+    /** @param {Command} command */
+    const give = (command) => () => this.#queue(() => this.#run(command));
+    this.#buttons = BUTTONS.map(([command, label, icon, key]) => {
+      const kind = command === "drop" ? "primary" : "";
+      return button(label, give(command), { icon, kind, repeats: true, "aria-keyshortcuts": key });
     });
     this.controls = [h("div", { class: "row pad" }, this.#buttons)];
     this.keys = { "← →": "Shift", "↑": "Turn", Space: "Drop", H: "Hint" };
@@ -63,19 +63,19 @@ export class Playing {
     const dropOnce = (event) => event.repeat || give("drop")();
     const steering = { ArrowLeft: give("left"), ArrowRight: give("right"), ArrowUp: give("turn") };
     shortcuts({ ...steering, ArrowDown: dropOnce, " ": dropOnce, h: give("hint") }, signal);
-    listenForGestures(this.#mine.well.canvas, size.width, (order) => give(order)());
-    resume(scene.terms, [this.#mine, this.#rival]);
+    listenForGestures(this.#mine.well.canvas, size.width, (command) => give(command)());
+    resume(context.setup, [this.#mine, this.#rival]);
     this.changePlayer();
     this.#queue(() => this.#place());
   }
 
   changePlayer() {
-    this.#rival.name.textContent = playerName(this.#scene.terms.player);
-    if (!this.#mine.standing?.over) this.#scene.reasons.say(NO_HINT);
+    this.#rival.name.textContent = playerName(this.#context.setup.player);
+    if (!this.#mine.standing?.over) this.#context.reasons.say(NO_HINT);
   }
 
-  /** Drops the orders that wait behind the one under way. */
-  forgetOrders() {
+  /** Drops the commands that wait behind the one under way. */
+  forgetCommands() {
     this.#waiting.splice(1);
   }
 
@@ -86,20 +86,20 @@ export class Playing {
       for (; this.#waiting.length; this.#waiting.shift()) {
         const started = performance.now();
         await this.#waiting[0]();
-        if (performance.now() - started > BLIND_MS) this.forgetOrders();
+        if (performance.now() - started > BLIND_MS) this.forgetCommands();
       }
     } catch (error) {
       this.#waiting = [];
-      complain(error);
+      showError(error);
     }
   }
 
-  /** @param {Order} order */
-  async #obey(order) {
+  /** @param {Command} command */
+  async #run(command) {
     if (!this.#hand) return;
-    if (order === "drop") await this.#place(this.#move);
-    else if (order === "hint") await this.#hint();
-    else announce(whereabouts(this.#hold(this.#hand.holds[this.#move][order])));
+    if (command === "drop") await this.#place(this.#move);
+    else if (command === "hint") await this.#hint();
+    else announce(describeCells(this.#hold(this.#hand.holds[this.#move][command])));
   }
 
   /**
@@ -119,10 +119,10 @@ export class Playing {
 
   /** @param {string} [move] none for the piece that the game starts or resumes with */
   async #place(move) {
-    const { terms, signal, reasons, wait } = this.#scene;
+    const { setup, signal, reasons, wait } = this.#context;
     const [mine, rival] = [this.#mine, this.#rival];
     const turn = { move, rival: rival.standing?.over ? undefined : rival.standing?.position };
-    const reply = await wait(askPlace(terms, mine.standing, turn, signal));
+    const reply = await wait(askPlace(setup, mine.standing, turn, signal));
     for (const seat of [mine, rival]) seat.standing ??= reply.before;
     if (reply.drop) mine.land(reply.drop, DROP_MS);
     if (reply.rival) rival.land(reply.rival, DROP_MS);
@@ -134,25 +134,25 @@ export class Playing {
     this.#hand = reply.hand;
     if (reply.hand) this.#hold(reply.hand.first);
     for (const each of this.#buttons) enable(each, reply.hand);
-    keep(terms, [mine, rival]);
+    saveGame(setup, [mine, rival]);
     reasons.say(reply.hand ? NO_HINT : this.#result());
-    this.table.describe();
+    this.playfield.describe();
   }
 
   #result() {
     const [mine, theirs] = [this.#mine, this.#rival].map((seat) => seat.standing?.lines ?? 0);
     const rival = this.#rival.name.textContent;
-    const record = `Your best is ${best(this.#scene.terms)}.`;
+    const record = `Your best is ${best(this.#context.setup)}.`;
     return `You cleared ${counted(mine, "line")}. ${record} With the same pieces, ${rival} cleared ${theirs}.`;
   }
 
   async #hint() {
-    const { terms, signal, reasons, wait } = this.#scene;
+    const { setup, signal, reasons, wait } = this.#context;
     const { standing, well } = this.#mine;
     if (!standing) return;
-    const { candidates } = await wait(askWhy(terms, standing, signal));
+    const { candidates } = await wait(askWhy(setup, standing, signal));
     reasons.show(candidates, { piece: String(standing.piece), width: well.width }, (candidate) => {
-      announce(whereabouts(this.#hold(candidate.move, candidate.next_cells)));
+      announce(describeCells(this.#hold(candidate.move, candidate.next_cells)));
     });
   }
 }

@@ -2,7 +2,7 @@
 
 import { fill, h, s, set } from "../ui/dom.js";
 import { COLOURS } from "./blocks.js";
-import { whereabouts } from "./table.js";
+import { describeCells } from "./playfield.js";
 
 /** @import { Candidate, Term } from "./requests.js" */
 
@@ -49,8 +49,8 @@ export class Reasons {
         { type: "button", class: "candidate", onclick: () => view(index) },
         picture(candidate, piece, width),
         h("span", { class: "grow" }, candidate.move, index === 0 && h("em", {}, "chosen")),
-        h("span", { class: "sr-only" }, whereabouts(candidate.cells)),
-        h("span", { class: "worth" }, worth(candidate)),
+        h("span", { class: "sr-only" }, describeCells(candidate.cells)),
+        h("span", { class: "worth" }, valueText(candidate)),
       ),
     );
     fill(this.#body, h("div", { class: "candidates" }, rows), terms);
@@ -79,7 +79,7 @@ function picture({ cells }, piece, width) {
 }
 
 /** @param {Candidate} candidate */
-function worth({ score, risk }) {
+function valueText({ score, risk }) {
   if (score !== null) return signed(POINTS, score);
   if (risk === null || risk > CERTAIN) return "loses";
   return risk ? `1 in ${odds(1 / risk)}` : "safe";
@@ -145,7 +145,7 @@ function breakdown(candidate) {
         ),
       ),
       h("tbody", {}, candidate.terms.map(row)),
-      h("tfoot", {}, h("tr", {}, total, h("td", {}, worth(candidate)))),
+      h("tfoot", {}, h("tr", {}, total, h("td", {}, valueText(candidate)))),
     ),
     h("p", { class: "faint" }, notes.filter(Boolean).join(" ")),
   ];

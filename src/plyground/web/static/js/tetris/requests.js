@@ -1,7 +1,7 @@
 /** What the page asks about a game. Nothing is stored elsewhere, so any request can be repeated. */
 
 import { request } from "../api.js";
-import { ApiError, UNAVAILABLE } from "../errors.js";
+import { ApiError, TEMPORARY } from "../errors.js";
 
 /** @typedef {[column: number, row: number][]} Cells rows count from the floor */
 /**
@@ -13,7 +13,7 @@ import { ApiError, UNAVAILABLE } from "../errors.js";
  * @property {number} most_drops
  */
 /**
- * @typedef {object} Terms
+ * @typedef {object} Setup
  * @property {string} game
  * @property {string} dealer
  * @property {number} seed
@@ -44,7 +44,6 @@ import { ApiError, UNAVAILABLE } from "../errors.js";
  * @property {Term[]} terms
  */
 
-const TOO_MANY_REQUESTS = 429;
 const RETRY_MS = 1000;
 
 /** Fires "outage" at each try that fails. */
@@ -61,8 +60,7 @@ async function ask(path, fields, signal) {
     try {
       return await request("POST", `api/solo/${path}`, fields, signal);
     } catch (error) {
-      const passes = [UNAVAILABLE, TOO_MANY_REQUESTS];
-      if (!(error instanceof ApiError && passes.includes(error.status))) throw error;
+      if (!(error instanceof ApiError && TEMPORARY.includes(error.status))) throw error;
     }
     outages.dispatchEvent(new Event("outage"));
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -84,25 +82,25 @@ export function askOptions(signal) {
 }
 
 /**
- * @param {Terms} terms
+ * @param {Setup} setup
  * @param {Standing | null} standing
  * @param {number} count
  * @param {AbortSignal} signal
  * @returns {Promise<{before: Standing, drops: Drop[]}>}
  */
-export function askDrops(terms, standing, count, signal) {
-  return ask("drops", { ...terms, ...place(standing), count }, signal);
+export function askDrops(setup, standing, count, signal) {
+  return ask("drops", { ...setup, ...place(standing), count }, signal);
 }
 
 /**
- * @param {Terms} terms
+ * @param {Setup} setup
  * @param {Standing | null} standing
  * @param {{move?: string, rival?: string}} turn
  * @param {AbortSignal} signal
  * @returns {Promise<{before: Standing, drop: Drop | null, rival: Drop | null, hand: Hand | null}>}
  */
-export function askPlace(terms, standing, turn, signal) {
-  const fields = { ...terms, ...place(standing), ...turn };
+export function askPlace(setup, standing, turn, signal) {
+  const fields = { ...setup, ...place(standing), ...turn };
   // A drop that fails is not played later, when the person may no longer mean it.
   return turn.move
     ? request("POST", "api/solo/place", fields, signal)
@@ -110,11 +108,11 @@ export function askPlace(terms, standing, turn, signal) {
 }
 
 /**
- * @param {Terms} terms
+ * @param {Setup} setup
  * @param {Standing} standing
  * @param {AbortSignal} signal
  * @returns {Promise<{candidates: Candidate[]}>}
  */
-export function askWhy(terms, standing, signal) {
-  return ask("why", { ...terms, ...place(standing) }, signal);
+export function askWhy(setup, standing, signal) {
+  return ask("why", { ...setup, ...place(standing) }, signal);
 }

@@ -4,7 +4,7 @@ import { field, numberIn, select, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
 
-/** @import { Options, Terms } from "./requests.js" */
+/** @import { Options, Setup } from "./requests.js" */
 
 const SEEDS = 1e9;
 
@@ -36,10 +36,10 @@ export function freshSeed() {
 /**
  * What was last chosen in this browser, as far as it is still on offer.
  * @param {Options} options
- * @returns {Terms}
+ * @returns {Setup}
  */
-export function lastTerms({ sizes, players, dealers }) {
-  const last = recall("tetris.terms", /** @type {Partial<Terms>} */ ({}));
+export function lastSetup({ sizes, players, dealers }) {
+  const last = recall("tetris.terms", /** @type {Partial<Setup>} */ ({}));
   const known = players.find(({ name }) => name === last.player);
   const usual = known ?? players.find(({ name }) => name === "classic") ?? players[0];
   return {
@@ -53,48 +53,48 @@ export function lastTerms({ sizes, players, dealers }) {
 }
 
 /**
- * The controls, which change `terms` in place. A change of the deal starts another game.
+ * The controls, which change `setup` in place. A change of the deal starts another game.
  * @param {Options} options
- * @param {Terms} terms
+ * @param {Setup} setup
  * @param {{onPlayer: () => void, onGame: () => void, mayLeave: () => Promise<boolean>}} listeners
  */
-export function settings(options, terms, { onPlayer, onGame, mayLeave }) {
-  /** @type {(changes: Partial<Terms>, listener: () => void) => void} */
+export function settings(options, setup, { onPlayer, onGame, mayLeave }) {
+  /** @type {(changes: Partial<Setup>, listener: () => void) => void} */
   const change = (changes, listener) => {
-    remember("tetris.terms", Object.assign(terms, changes));
+    remember("tetris.terms", Object.assign(setup, changes));
     show();
     listener();
   };
-  /** @param {Partial<Terms>} changes */
+  /** @param {Partial<Setup>} changes */
   const changeDeal = async (changes) => ((await mayLeave()) ? change(changes, onGame) : show());
   const about = h("p", { class: "faint" });
   const players = options.players.map(({ name }) => ({ value: name, label: playerName(name) }));
-  const player = select(players, terms.player, (name) => {
+  const player = select(players, setup.player, (name) => {
     const usual = options.players.find((each) => each.name === name);
     change({ player: name, preview: usual?.preview, lookahead: usual?.lookahead }, onPlayer);
   });
   const preview = toggle("Sees the next piece", true, (isOn) =>
     change({ preview: Number(isOn) }, onPlayer),
   );
-  const lookahead = select(LOOKAHEADS, terms.lookahead, (value) =>
+  const lookahead = select(LOOKAHEADS, setup.lookahead, (value) =>
     change({ lookahead: value }, onPlayer),
   );
   const dealers = options.dealers.map((value) => ({ value, label: DEALERS[value] ?? value }));
-  const dealer = select(dealers, terms.dealer, (value) => changeDeal({ dealer: value }));
+  const dealer = select(dealers, setup.dealer, (value) => changeDeal({ dealer: value }));
   const sizes = options.sizes.map(({ game, width, height }) => ({
     value: game,
     label: `${width} × ${height}`,
   }));
-  const size = select(sizes, terms.game, (game) => changeDeal({ game }));
+  const size = select(sizes, setup.game, (game) => changeDeal({ game }));
   const seed = h("input", { type: "number", min: 0, max: SEEDS - 1, required: true });
   seed.addEventListener("change", async () => {
     await changeDeal({ seed: numberIn(seed) });
   });
   const show = () => {
-    about.textContent = PLAYERS[terms.player]?.[1] ?? "";
-    preview.input.checked = terms.preview > 0;
-    lookahead.value = terms.lookahead;
-    [dealer.value, size.value, seed.valueAsNumber] = [terms.dealer, terms.game, terms.seed];
+    about.textContent = PLAYERS[setup.player]?.[1] ?? "";
+    preview.input.checked = setup.preview > 0;
+    lookahead.value = setup.lookahead;
+    [dealer.value, size.value, seed.valueAsNumber] = [setup.dealer, setup.game, setup.seed];
   };
   show();
   const fields = [

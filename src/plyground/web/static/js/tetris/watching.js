@@ -5,12 +5,12 @@ import { h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { announce } from "../ui/notices.js";
 import { recall, remember } from "../ui/preferences.js";
-import { Feed } from "./feed.js";
+import { DropQueue } from "./drop-queue.js";
+import { Figure, narration, PlayerWell, Playfield } from "./playfield.js";
 import { askWhy } from "./requests.js";
 import { playerName } from "./settings.js";
-import { Figure, narration, Seat, Table } from "./table.js";
 
-/** @import { Scene } from "./page.js" */
+/** @import { GameContext } from "./page.js" */
 /** @import { Standing } from "./requests.js" */
 
 const SPEEDS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 350, 500];
@@ -48,16 +48,16 @@ export class Watching {
     "aria-keyshortcuts": "A",
     "aria-pressed": false,
   });
-  #scene;
+  #context;
   #seat;
-  #feed;
+  #queue;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
-    const { size, options, signal } = scene;
-    this.#scene = scene;
-    this.#seat = new Seat(size, signal);
-    this.table = new Table([this.#seat], [this.#meter], options.shapes, signal);
+  /** @param {GameContext} context */
+  constructor(context) {
+    const { size, options, signal } = context;
+    this.#context = context;
+    this.#seat = new PlayerWell(size, signal);
+    this.playfield = new Playfield([this.#seat], [this.#meter], options.shapes, signal);
     const pace = slider(
       "Speed",
       SPEEDS,
@@ -75,24 +75,24 @@ export class Watching {
     const actions = { " ": () => this.#drop(), a: () => this.#switch(!this.#isAutomatic) };
     shortcuts({ ...actions, "-": shift(-1), "+": shift(1), "=": shift(1) }, signal);
     signal.addEventListener("abort", () => cancelAnimationFrame(this.#frame));
-    this.#feed = this.#newFeed();
+    this.#queue = this.#newQueue();
   }
 
-  /** The game goes on from where it is seen to stand. */
+  /** Switches the AI, which goes on from the position shown. */
   changePlayer() {
-    this.#feed.close();
-    this.#feed = this.#newFeed();
+    this.#queue.close();
+    this.#queue = this.#newQueue();
     this.#seat.well.hold();
   }
 
   /** Drops that were asked for and could not be shown are not played later. */
-  forgetOrders() {
+  forgetCommands() {
     this.#owed = 0;
   }
 
-  #newFeed() {
-    const { terms, signal, wait } = this.#scene;
-    this.#seat.name.textContent = playerName(terms.player);
+  #newQueue() {
+    const { setup, signal, wait } = this.#context;
+    this.#seat.name.textContent = playerName(setup.player);
     this.#explaining.abort();
     let isFirst = true;
     /** @param {Standing} before */
@@ -102,9 +102,9 @@ export class Watching {
       isFirst = false;
       this.#wake();
     };
-    const feed = new Feed(terms, this.#seat.standing, onArrival, signal);
-    wait(feed.keepAhead(LEAST_BATCH) ?? Promise.resolve());
-    return feed;
+    const queue = new DropQueue(setup, this.#seat.standing, onArrival, signal);
+    wait(queue.keepAhead(LEAST_BATCH) ?? Promise.resolve());
+    return queue;
   }
 
   #drop() {
@@ -138,7 +138,7 @@ export class Watching {
   }
 
   #wake() {
-    if (this.#frame || this.#scene.signal.aborted) return;
+    if (this.#frame || this.#context.signal.aborted) return;
     this.#ticked = performance.now();
     this.#frame = requestAnimationFrame(() => this.#tick());
   }
@@ -148,7 +148,7 @@ export class Watching {
     const most = speed ? 1 + speed * CATCH_UP_SECONDS : Infinity;
     this.#owed = Math.min(this.#owed + (speed * (now - this.#ticked)) / MS, most);
     this.#ticked = now;
-    const due = this.#feed.drops.splice(0, Math.floor(this.#owed));
+    const due = this.#queue.drops.splice(0, Math.floor(this.#owed));
     this.#owed -= due.length;
     const duration = speed > FASTEST_ANIMATED ? 0 : Math.min(DROP_MS, MS / speed);
     for (const drop of due) this.#seat.land(drop, duration);
@@ -161,34 +161,34 @@ export class Watching {
       this.#restartMeter(now);
     }
     const batch = Math.max(LEAST_BATCH, Math.ceil(speed * BATCH_SECONDS));
-    const asking = this.#feed.keepAhead(Math.min(batch, this.#scene.options.most_drops));
+    const asking = this.#queue.keepAhead(Math.min(batch, this.#context.options.most_drops));
     // With no drop in hand, the page has to say why nothing falls.
-    if (asking && !this.#feed.drops.length) this.#scene.wait(asking);
+    if (asking && !this.#queue.drops.length) this.#context.wait(asking);
     this.#frame = this.#isAutomatic ? requestAnimationFrame(() => this.#tick()) : 0;
   }
 
   #show() {
     const { standing, well } = this.#seat;
     const speed = this.#isAutomatic ? this.#speed : 0;
-    this.table.describe();
+    this.playfield.describe();
     for (const control of [this.#dropButton, this.#autoButton]) enable(control, !standing?.over);
-    well.hold(speed > FASTEST_HELD ? undefined : this.#feed.drops[0]);
+    well.hold(speed > FASTEST_HELD ? undefined : this.#queue.drops[0]);
     this.#explaining.abort();
-    if (standing?.over) this.#scene.reasons.say("No placement was left that fits in the well.");
+    if (standing?.over) this.#context.reasons.say("No placement was left that fits in the well.");
     else if (speed > FASTEST_EXPLAINED) {
-      this.#scene.reasons.say("Pause to see the placements that the AI weighs.");
+      this.#context.reasons.say("Pause to see the placements that the AI weighs.");
     } else if (standing) this.#explain(standing);
   }
 
   /** @param {Standing} standing */
   async #explain(standing) {
-    const { terms, reasons, signal, wait } = this.#scene;
+    const { setup, reasons, signal, wait } = this.#context;
     const { well } = this.#seat;
     this.#explaining = new AbortController();
     const life = AbortSignal.any([signal, this.#explaining.signal]);
     await new Promise((resolve) => setTimeout(resolve, SETTLED_MS));
     if (life.aborted) return;
-    const { candidates } = await wait(askWhy(terms, standing, life));
+    const { candidates } = await wait(askWhy(setup, standing, life));
     const [piece, next] = [String(standing.piece), String(standing.next)];
     reasons.show(candidates, { piece, width: well.width }, ({ cells, next_cells }) => {
       if (this.#seat.standing === standing)

@@ -1,5 +1,6 @@
 /** The well. It knows no rules: it is told where each piece lands and which rows go. */
 
+import { reducedMotion } from "../ui/preferences.js";
 import { Blocks, COLOURS } from "./blocks.js";
 
 /** @import { Cells, Drop } from "./requests.js" */
@@ -22,8 +23,6 @@ const HAIRLINE = 0.035;
 // The shares of a drop's time that have gone when it lands, and when its rows have faded.
 const LANDED = 0.45;
 const FADED = 0.78;
-
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Well {
   /** @type {string[][]} each cell's piece, from the floor up */
@@ -74,7 +73,7 @@ export class Well {
     this.#settle();
     this.#flight = { drop, duration, started: performance.now() };
     this.#ahead = {};
-    if (!duration || calm.matches) this.#settle();
+    if (!duration || reducedMotion.matches) this.#settle();
     this.#repaint();
   }
 

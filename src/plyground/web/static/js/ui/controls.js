@@ -3,7 +3,7 @@
 import { UserError } from "../errors.js";
 import { fill, freshId, h, set } from "./dom.js";
 import { icon } from "./icons.js";
-import { complain } from "./notices.js";
+import { showError } from "./notices.js";
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
@@ -57,7 +57,7 @@ export function button(label, action, { icon: name, kind = "", repeats = false, 
     try {
       if (made.ariaDisabled !== "true") await act();
     } catch (error) {
-      complain(error);
+      showError(error);
     }
   });
   return relabel(made, label, name);
@@ -83,7 +83,7 @@ export function relabel(target, label, name) {
 }
 
 /**
- * Unlike `disabled`, this leaves the keyboard's focus on a button that has just been used.
+ * Enables or disables a control. Unlike `disabled`, this leaves the keyboard's focus on it.
  * @param {HTMLElement} target
  * @param {unknown} isUsable
  */

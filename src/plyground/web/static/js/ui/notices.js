@@ -5,7 +5,7 @@ import { byId, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const NOTICE_MS = 3000;
-const COMPLAINT_MS = 8000;
+const ERROR_MS = 8000;
 const SPOKEN_KEPT = 8;
 const PAGE_FAULT = "Something went wrong on this page. Reload it to go on.";
 
@@ -27,19 +27,19 @@ export function notify(text) {
 }
 
 /**
- * Shows why something was refused. Work that was called off needs no message.
+ * Shows an error. Work that was called off needs no message.
  * @param {unknown} error
  */
-export function complain(error) {
+export function showError(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
-  toast(explain(error), "warning", COMPLAINT_MS);
+  toast(messageOf(error), "warning", ERROR_MS);
 }
 
 /**
  * A failure in words for the user. The browser's own words go to the console.
  * @param {unknown} error
  */
-export function explain(error) {
+export function messageOf(error) {
   if (error instanceof UserError) return sentence(error.message);
   console.error(error);
   return PAGE_FAULT;
@@ -56,7 +56,7 @@ export function announce(text) {
 }
 
 /**
- * With a capital and a full stop. A move such as "f5" keeps its case.
+ * The text with a capital and a full stop. A move such as "f5" keeps its case.
  * @param {string} text
  */
 function sentence(text) {

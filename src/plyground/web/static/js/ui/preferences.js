@@ -2,6 +2,8 @@
 
 const PREFIX = "plyground.";
 
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
 /** @type {Map<string, any>} */
 const unsaved = new Map();
 

@@ -26,7 +26,7 @@ export class Figure {
 }
 
 /** One player's well, under a name. */
-export class Seat {
+export class PlayerWell {
   /** @type {Standing | null} */
   standing = null;
   name = h("span", { class: "name clipped" });
@@ -71,7 +71,7 @@ export class Seat {
 }
 
 /** Lays out one seat or two, and shows the first one's next piece and count. */
-export class Table {
+export class Playfield {
   /** @type {string | null} */
   #next = null;
   #pieces = new Figure("Pieces");
@@ -80,7 +80,7 @@ export class Table {
   #shapes;
 
   /**
-   * @param {Seat[]} seats
+   * @param {PlayerWell[]} seats
    * @param {Figure[]} figures
    * @param {Options["shapes"]} shapes
    * @param {AbortSignal} signal
@@ -134,7 +134,7 @@ export class Table {
  * Where a piece lies, in words.
  * @param {Cells} cells
  */
-export function whereabouts(cells) {
+export function describeCells(cells) {
   const [columns, rows] = ["column", "row"].map((noun, axis) => {
     const places = cells.map((cell) => cell[axis] + 1);
     const [least, most] = [Math.min(...places), Math.max(...places)];
@@ -151,5 +151,5 @@ export function narration({ piece, cells, cleared, after }) {
   if (after.over)
     return `${piece} sticks out of the top. Game over, with ${counted(after.lines, "line")}.`;
   const clearing = cleared.length ? ` ${counted(cleared.length, "line")} cleared.` : "";
-  return `${piece} landed in ${whereabouts(cells)}.${clearing} Now ${after.piece}, then ${after.next}.`;
+  return `${piece} landed in ${describeCells(cells)}.${clearing} Now ${after.piece}, then ${after.next}.`;
 }

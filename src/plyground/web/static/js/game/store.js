@@ -1,10 +1,10 @@
-/** One game as this page sees it. Every panel draws from here, so they all stay in step. */
+/** The state of a game's page. Every panel draws from here, so they all stay in step. */
 
 import { request, watch } from "../api.js";
-import { stillness } from "../boards/pieces.js";
 import { ApiError, STALE } from "../errors.js";
+import { reducedMotion } from "../ui/preferences.js";
 
-/** @import { Details, Frame, Game, Limits, Scored } from "../shapes.js" */
+/** @import { Details, Frame, Game, Limits, Scored } from "../types.js" */
 
 // An AI can answer at once, which would hide what my own move did.
 const OWN_MOVE_MS = 550;
@@ -15,7 +15,7 @@ function stamped(game) {
   return game;
 }
 
-export class Table {
+export class GameStore {
   /** The ply that the timeline points at. `frame` follows as soon as it has been fetched. */
   ply;
   frame;
@@ -71,7 +71,7 @@ export class Table {
     return this.game.result !== null && this.game.seats.some((seat) => seat.left && !seat.mine);
   }
 
-  /** A slip of the finger while looking back must not rewind another person's game. */
+  /** Whether I may move in the position shown. In a shared game, only in the one in play. */
   get canMove() {
     const { turn, ply } = this.frame;
     const isMine = turn !== null && this.game.seats[turn].human && this.game.seats[turn].mine;
@@ -106,12 +106,12 @@ export class Table {
   /** Follows the game until the page is left. */
   follow() {
     /** @param {Game} game */
-    const onNews = (game) => {
+    const onUpdate = (game) => {
       stamped(game);
       if (this.#hold) this.#hold.update = game;
       else this.#receive(game, false);
     };
-    return watch(this.path("live"), {}, onNews, this.signal);
+    return watch(this.path("live"), {}, onUpdate, this.signal);
   }
 
   /**
@@ -169,7 +169,10 @@ export class Table {
     } finally {
       this.isMoving = false;
       this.changed();
-      setTimeout(() => this.#hold === hold && this.#release(), stillness.matches ? 0 : OWN_MOVE_MS);
+      setTimeout(
+        () => this.#hold === hold && this.#release(),
+        reducedMotion.matches ? 0 : OWN_MOVE_MS,
+      );
     }
   }
 

@@ -1,11 +1,11 @@
 /** The AI's coming drops, asked for in batches ahead of their showing. */
 
-import { complain } from "../ui/notices.js";
+import { showError } from "../ui/notices.js";
 import { askDrops } from "./requests.js";
 
-/** @import { Drop, Standing, Terms } from "./requests.js" */
+/** @import { Drop, Standing, Setup } from "./requests.js" */
 
-export class Feed {
+export class DropQueue {
   /** @type {Drop[]} */
   drops = [];
   /** @type {Promise<void>?} */
@@ -13,18 +13,18 @@ export class Feed {
   #life = new AbortController();
   /** @type {Standing | null} where the last drop that has come leads */
   #end;
-  #terms;
+  #setup;
   #signal;
   #onArrival;
 
   /**
-   * @param {Terms} terms
+   * @param {Setup} setup
    * @param {Standing | null} from
    * @param {(before: Standing) => void} onArrival
    * @param {AbortSignal} signal
    */
-  constructor(terms, from, onArrival, signal) {
-    this.#terms = { ...terms };
+  constructor(setup, from, onArrival, signal) {
+    this.#setup = { ...setup };
     this.#end = from;
     this.#onArrival = onArrival;
     this.#signal = AbortSignal.any([signal, this.#life.signal]);
@@ -42,14 +42,14 @@ export class Feed {
   /** @param {number} batch */
   async #ask(batch) {
     try {
-      const { before, drops } = await askDrops(this.#terms, this.#end, batch, this.#signal);
+      const { before, drops } = await askDrops(this.#setup, this.#end, batch, this.#signal);
       this.drops.push(...drops);
       this.#end = drops.at(-1)?.after ?? before;
-      // After a error it stays set, since to ask again would only repeat the message.
+      // After an error it stays set, since to ask again would only repeat the message.
       this.#asking = null;
       this.#onArrival(before);
     } catch (error) {
-      complain(error);
+      showError(error);
     }
   }
 

@@ -1,4 +1,4 @@
-/** The shapes of the API's replies, as docs/api.md describes them. Lists of two are by side. */
+/** The types of the API's replies, as docs/api.md describes them. Lists of two are by side. */
 
 /**
  * @typedef {object} Square

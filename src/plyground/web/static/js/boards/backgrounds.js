@@ -3,7 +3,7 @@
 import { s } from "../ui/dom.js";
 import "./paints.js";
 
-/** @import { Layout } from "../shapes.js" */
+/** @import { Layout } from "../types.js" */
 
 const DOT_RADIUS = 0.1;
 // A goban has dots on the fourth line from each edge, once it is this wide.
@@ -16,7 +16,7 @@ const HEXAGON_RADIUS = 1 / Math.sqrt(3);
 const SIXTHS = [0, 1, 2, 3, 4, 5].map((count) => (count * Math.PI) / 3);
 
 /** @type {Record<string, (layout: Layout) => SVGElement[]>} */
-const GROUNDS = {
+const BACKGROUNDS = {
   discs: (layout) => [rulings(layout, 0.5), ...dots(discStars(layout), DOT_RADIUS / 2)],
   marks: (layout) => [rulings(layout, 0.42)],
   stones: (layout) => [crossings(layout), ...dots(stoneStars(layout), DOT_RADIUS)],
@@ -36,10 +36,10 @@ const GROUNDS = {
 export function surface(layout) {
   const upright = layout.upright ?? layout;
   const viewBox = `-0.5 -0.5 ${layout.width} ${layout.height}`;
-  const ground = s("g", { transform: turning(layout) }, GROUNDS[layout.style]?.(upright));
-  ground.append(...gaps(upright), blockLines(upright));
+  const background = s("g", { transform: turning(layout) }, BACKGROUNDS[layout.style]?.(upright));
+  background.append(...gaps(upright), blockLines(upright));
   // A name beside a hollow has room only along it.
-  const slant = GROUNDS[layout.style] === wells && (layout.quarters ?? 0) % 2 ? 90 : 0;
+  const slant = BACKGROUNDS[layout.style] === wells && (layout.quarters ?? 0) % 2 ? 90 : 0;
   const captions = layout.captions.map(({ text, x, y }) =>
     s(
       "text",
@@ -47,7 +47,7 @@ export function surface(layout) {
       text,
     ),
   );
-  return s("svg", { class: "surface", viewBox, "aria-hidden": true }, ground, captions);
+  return s("svg", { class: "surface", viewBox, "aria-hidden": true }, background, captions);
 }
 
 /**
@@ -177,7 +177,7 @@ function tiles({ width, height }, isChosen) {
 }
 
 /**
- * The bottom left square is dark.
+ * The dark squares of a chequered board, of which the bottom left is one.
  * @param {Layout} layout
  */
 function checks(layout) {
