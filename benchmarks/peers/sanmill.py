@@ -10,7 +10,7 @@ from plyground.game.errors import quoted
 from plyground.games.morris import Morris
 from plyground.games.morris.bitboards import CORNERS
 from plyground.games.morris.notation import read_move
-from plyground.games.reversi.protocols.program import EngineError, Program
+from plyground.protocols.program import EngineError, Program
 from plyground.validation import whole
 
 _SECONDS: Final = 1

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from plyground.files.saved_games import explore, load_game, read_games, save_games
     from plyground.play.session import play_game
     from plyground.players import ResignationError
+    from plyground.protocols.gtp import GtpDialect
     from plyground.records import Format, Record, RecordError, Source
     from plyground.records.pgn_dialect import PgnDialect
     from plyground.records.quick_replay import Vocabulary
@@ -65,6 +66,7 @@ _HOMES = {
     "explorer.names": ("NamedOpenings", "opening_name"),
     "play.session": ("play_game",),
     "players": ("ResignationError",),
+    "protocols.gtp": ("GtpDialect",),
     "records": ("Format", "Record", "RecordError", "Source"),
     "records.pgn_dialect": ("PgnDialect",),
     "records.quick_replay": ("Vocabulary",),
@@ -91,6 +93,7 @@ __all__ = [
     "Format",
     "GameRecord",
     "Graph",
+    "GtpDialect",
     "Hexagons",
     "IllegalMoveError",
     "InputError",

@@ -9,7 +9,7 @@ import pytest
 from plyground import InputError, jobs, new_game, player
 from plyground.api.contests import new_match
 from plyground.files.position_files import read_openings
-from plyground.games.reversi.protocols import PROTOCOLS
+from plyground.games.reversi import ReversiDeclaration
 from plyground.play.commands import COMMANDS, respond
 from plyground.play.session import Session
 from tests.sample_records import entries, random_record, read, write
@@ -82,7 +82,7 @@ def test_damaged_openings_are_refused_or_playable(rounds, tmp_path):
 
 
 @pytest.mark.parametrize("rounds", ROUNDS)
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", ReversiDeclaration.protocols)
 def test_a_server_outlasts_damaged_commands(protocol, rounds):
     game = write("ggf", annotated("reversi")).replace("RE[", "TI[1.00:05/2/1]RE[")
     commands, last, answer = {
@@ -96,7 +96,7 @@ def test_a_server_outlasts_damaged_commands(protocol, rounds):
     dice, answers = random.Random(rounds), []
     lines = [damaged(dice.choice(commands), dice) for _ in range(5 * rounds)]
     mixed = [each for line in lines for each in (line, dice.choice(commands))]
-    PROTOCOLS[protocol].serve(player("random"), [*mixed, last], answers.append)
+    ReversiDeclaration.protocols[protocol].serve(player("random"), [*mixed, last], answers.append)
     assert answers[-1] == answer
 
 

@@ -140,21 +140,27 @@ def board_of(start: State, position: str | None, moves: str | Iterable[Move]) ->
 
 
 def games_in(reference: str) -> list[str]:
-    """The name of every game in a folder of files. A package or a file stands for itself."""
-    folder = Path(reference).expanduser()
-    if user_files.is_package(folder):
-        return [f"{folder}{os.sep}"]
-    if not reference or not folder.is_dir():
-        return [reference]
+    """The name of every game and declared variant in a file, a package or a folder of files."""
+    if user_files.is_package(path := Path(reference).expanduser()) and reference:
+        return _variants_in(path.absolute()) or [f"{path}{os.sep}"]
+    if not reference or not path.is_dir():
+        is_bare_file = reference.lower().endswith(".py")
+        return (is_bare_file and _variants_in(path)) or [reference]
     found = []
     # Only files that say `@game` are run, since the others may be scripts.
-    for path in sorted(path for path in folder.glob("[!.]*.py") if _is_marked(path)):
-        own = _own_rules_in(user_files.load_module(path))
-        is_one_game = len(own) == 1 or (own and _default_variant(own.values()) is not None)
-        found += [str(path)] if is_one_game else [f"{path}:{key}" for key in own]
+    for file in sorted(file for file in path.glob("[!.]*.py") if _is_marked(file)):
+        own = _own_rules_in(user_files.load_module(file))
+        classes = [str(file)] if len(own) == 1 else [f"{file}:{key}" for key in own]
+        found += _variants_in(file) or classes
     if not found:
-        raise InputError(f"no file in the folder {folder} has a class marked @game")
+        raise InputError(f"no file in the folder {path} has a class marked @game")
     return found
+
+
+def _variants_in(path: Path) -> list[str]:
+    own = _own_rules_in(user_files.load_module(path))
+    games = _users_declarations(own.values())
+    return [f"{path}:{name}" for name in games[0].variants] if len(games) == 1 else []
 
 
 def _is_marked(path: Path) -> bool:

@@ -58,17 +58,22 @@ def application(contents: Contents, kernels: Files) -> Files:
     references, homes = {}, dict[Path, str]()
     for game_type in contents.app(MemoryStore()).registry.own.values():
         path, _ = user_files.split_reference(user_files.split_parameters(game_type.reference)[0])
-        path = path.resolve()
+        path = (path.parent if path.name == "__init__.py" else path).resolve()
         home = homes.setdefault(path.parent, f"{RULES_FOLDER}/{len(homes)}")
         references[game_type.name] = f"{home}/{path.name}:{game_type.recorded_as}"
-        for source in (path, *_imported_beside(path)):
+        for source in _files_of(path):
             files[f"{home}/{source.relative_to(path.parent).as_posix()}"] = source.read_bytes()
         for ladder in data_folder().glob(f"ladders/{ladders.key_of(game_type.start)}.*.json"):
             files[f"data/ladders/{ladder.name}"] = ladder.read_bytes()
     return files | {contents_file.FILE_NAME: json.dumps([references, contents.shipped]).encode()}
 
 
-def _imported_beside(rules: Path) -> Iterator[Path]:
+def _files_of(rules: Path) -> Iterator[Path]:
+    """All of a package, with its data, or else a file and the modules beside it that it imports."""
+    if rules.is_dir():
+        yield from (rules / name for name in files_in(rules) if _runs(name) and name[0] != ".")
+        return
+    yield rules
     # Another game's modules of the same names may have taken their place.
     user_files.load_module(rules)
     for name, module in list(sys.modules.items()):

@@ -10,7 +10,7 @@ from plyground.game.errors import RulesError, quoted
 from plyground.native.classes import field_names, is_record
 from plyground.native.fingerprint import names_in
 from plyground.native.generic import hash_fields, method_of
-from plyground.native.source import is_users
+from plyground.native.source import is_translated
 
 Rules = TypeVar("Rules", bound=type)
 # An integer, a tuple or any other hashable value. Each game has its own kind.
@@ -128,7 +128,7 @@ def game(
         _check_methods(rules)
         found = Traits(players, chance or _mentions_chance(rules), repetitions, quiet_plies)
         setattr(rules, "_traits", found)  # noqa: B010 - the class has no such attribute to type
-        if is_users(rules.__module__):
+        if is_translated(rules.__module__):
             setattr(rules, "__hash__", _hash_of_any_fields(rules.__hash__))  # noqa: B010
         return rules
 

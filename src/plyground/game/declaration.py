@@ -14,7 +14,7 @@ from plyground.game.presentation import Presentation
 if TYPE_CHECKING:
     from plyground.explorer.names import NamedOpenings
     from plyground.players import Player
-    from plyground.protocols import Protocol
+    from plyground.protocols import ProtocolDialect
     from plyground.records import Format
     from plyground.records.pgn_dialect import PgnDialect
     from plyground.records.quick_replay import Vocabulary
@@ -110,8 +110,8 @@ class Declaration:
         """Every move by name, with which a game of whole-number utilities is read much faster."""
         return None
 
-    protocols: Mapping[str, Protocol] = _NOTHING
-    """The engine protocols that it is played over, by name."""
+    protocols: Mapping[str, ProtocolDialect] = _NOTHING
+    """Its dialect of each engine protocol, by the protocol's name."""
 
     # Players and training
 

@@ -10,7 +10,7 @@ from plyground.game.contract import Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.native import Words
 from plyground.native.equality import equality_key
-from plyground.native.source import is_users
+from plyground.native.source import is_translated
 
 NOT_COMPARABLE: Final = (
     "`repetitions` needs states that `==` can compare, yet the same action twice gives two that "
@@ -53,7 +53,7 @@ def is_drawn(state: State, keys: Words, first: int, quiet: int) -> bool:
 
 def is_comparable(state: State, action: Action) -> bool:
     """False if a user's rule of repetition could never apply to the position after the action."""
-    if traits(state).repetitions == 0 or not is_users(type(state).__module__):
+    if traits(state).repetitions == 0 or not is_translated(type(state).__module__):
         return True
     one, other = state.result(action), state.result(action)
     try:

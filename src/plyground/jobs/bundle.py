@@ -77,10 +77,18 @@ def _gather(part: object, sources: dict[str, Source]) -> None:
         return
     path = str(vars(part).get("__file__"))
     if path.endswith(".py") and is_users(name, Path(path)):
-        with tokenize.open(path) as file:
-            sources[name] = Source(path, file.read(), hasattr(part, "__path__"))
+        sources[name] = _source(Path(path))
         for other in _dependencies(part, Path(path).parent):
             _gather(other, sources)
+        # A package may import more of its modules later, within functions.
+        for file in Path(path).parent.rglob("*.py") if sources[name].is_package else ():
+            inner = file.relative_to(Path(path).parent).with_suffix("").parts
+            sources.setdefault(".".join((name, *inner)).removesuffix(".__init__"), _source(file))
+
+
+def _source(path: Path) -> Source:
+    with tokenize.open(path) as file:
+        return Source(str(path), file.read(), path.stem == "__init__")
 
 
 def _dependencies(module: ModuleType, folder: Path) -> Iterator[object]:

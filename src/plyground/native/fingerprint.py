@@ -14,7 +14,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Final
 
 from plyground.native.classes import field_values
-from plyground.native.source import is_library
+from plyground.native.source import asks_for_numba, is_library
 
 _DEFAULT_REPR: Final = " at 0x"
 
@@ -84,6 +84,8 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
     if is_library(function.__module__):
         yield function.__module__
         return
+    if asks_for_numba(function.__module__):
+        yield b"numba"
     yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
     for cell in function.__closure__ or ():
         # A cell is empty until the enclosing function has assigned its variable.

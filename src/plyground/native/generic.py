@@ -15,7 +15,7 @@ from typing import Any, Final, TypeVar, cast
 
 from plyground.native.bits import shift_right, wrap
 from plyground.native.classes import field_values
-from plyground.native.source import is_users
+from plyground.native.source import is_translated, is_users
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -76,7 +76,7 @@ def mix(digest: int, word: int) -> int:
 @functools.lru_cache(maxsize=_CLASSES_KEPT)
 def class_salt(cls: type) -> int:
     """A hash of a user's class, which tells their `King(0)` from their `Pawn(0)`."""
-    return zlib.crc32(cls.__qualname__.encode()) if is_users(cls.__module__) else 0
+    return zlib.crc32(cls.__qualname__.encode()) if is_translated(cls.__module__) else 0
 
 
 def hash_fields(value: object, digest: int = HASH_MULTIPLIER) -> int:

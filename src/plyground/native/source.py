@@ -41,6 +41,19 @@ def is_users(module_name: str | None) -> bool:
     return not (is_library(module_name) or str(module_name).startswith(_OURS))
 
 
+def asks_for_numba(module_name: str | None) -> bool:
+    """Whether the module, or a package that it is in, has set `__numba__ = True`."""
+    name = module_name or ""
+    while name and getattr(sys.modules.get(name), "__dict__", {}).get("__numba__") is not True:
+        name = name.rpartition(".")[0]
+    return bool(name)
+
+
+def is_translated(module_name: str | None) -> bool:
+    """Whether `subset` compiles the module: it is a user's, and has not asked for Numba."""
+    return is_users(module_name) and not asks_for_numba(module_name)
+
+
 def parse_file(file: str) -> ast.Module:
     """The tree of a file or a notebook's cell, not to be changed. Empty if there is no text."""
     linecache.checkcache(file)

@@ -11,7 +11,7 @@ from plyground.native.arguments import shape_of
 from plyground.native.errors import FIELD_CHANGES, at_place
 from plyground.native.generic import HASH_MULTIPLIER, method_of
 from plyground.native.memory import WORD_BYTES
-from plyground.native.source import is_users, place_of_function, place_of_method
+from plyground.native.source import is_translated, place_of_function, place_of_method
 from plyground.search.evaluator import private_copy, push, reset
 from plyground.search.promises import NO_ACTION, Step
 from plyground.search.scores import estimate_score
@@ -166,7 +166,10 @@ class Trial:
         self._methods = methods_of(state)
         self._plain = any_of(tuple(method.call for method in self._methods.values()))
         self._shape = shape_of(state)
-        if is_users(type(state).__module__) and size_in_bytes(state) > MAX_NUMBERS * WORD_BYTES:
+        if (
+            is_translated(type(state).__module__)
+            and size_in_bytes(state) > MAX_NUMBERS * WORD_BYTES
+        ):
             advice = f"a state of over {MAX_NUMBERS} numbers takes too long to compile; pack its"
             place = place_of_method(type(state), "result")
             raise NotCompilableError(at_place(place, f"{advice} cells into the bits of integers"))
@@ -216,7 +219,7 @@ def obstacles_in(state: Any, action: object) -> list[str]:
 
     calls = []
     for name in methods_of(state):
-        if (method := method_of(type(state), name)) and is_users(method.__module__):
+        if (method := method_of(type(state), name)) and is_translated(method.__module__):
             arguments = tuple(action if it == "action" else 0 for it in parameters_of(name))
             use = Use.ITEMS if name.endswith("actions") else Use.VALUE
             calls.append((method, arguments, Use.DIGEST if name == "table_key" else use))

@@ -14,8 +14,8 @@ import pytest
 
 import plyground
 from plyground import InputError, new_game, play_game
+from plyground.games.reversi import ReversiDeclaration, nboard
 from plyground.games.reversi.formats.ggf import write_game
-from plyground.games.reversi.protocols import PROTOCOLS, clock
 from plyground.records import quick_replay
 from plyground.search.engine import Engine
 from tests.sample_records import random_record, record_with_a_pass
@@ -30,7 +30,7 @@ needs_rhino = pytest.mark.skipif(not RHINO.exists(), reason="install the package
 def converse(protocol, *lines, player="engine,depth=2"):
     answers = []
     chosen = plyground.player(player) if isinstance(player, str) else player
-    PROTOCOLS[protocol].serve(chosen, lines, answers.append)
+    ReversiDeclaration.protocols[protocol].serve(chosen, lines, answers.append)
     return [answer.strip() for answer in answers]
 
 
@@ -109,7 +109,7 @@ def test_both_servers_keep_to_their_clocks():
     converse("gtp", "time_settings 0 1 0", "genmove b", player=engine)
     assert engine.given == engine.limit
     durations = ["45", "15:00//02:00", "1:02:03", "1.00:00:01", ""]
-    assert list(map(clock.read_duration, durations)) == [45, 900, 3723, 86401, 0]
+    assert list(map(nboard.read_duration, durations)) == [45, 900, 3723, 86401, 0]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,9 @@ def test_both_servers_keep_to_their_clocks():
 def test_an_endless_search_is_interrupted(protocol, start, stop, answer):
     lines, answers = queue.Queue(), queue.Queue()
     arguments = (Engine(depth=50, book="off"), iter(lines.get, None), answers.put)
-    threading.Thread(target=PROTOCOLS[protocol].serve, args=arguments, daemon=True).start()
+    threading.Thread(
+        target=ReversiDeclaration.protocols[protocol].serve, args=arguments, daemon=True
+    ).start()
     lines.put(start)
     time.sleep(0.1)
     lines.put(stop)
@@ -176,7 +178,9 @@ def test_a_server_compiles_after_its_greeting_and_before_its_first_move():
             events.append("compiling")
 
     events = []
-    PROTOCOLS["gtp"].serve(Slow(), ["1 name", "clear_board", "clear_board"], events.append)
+    ReversiDeclaration.protocols["gtp"].serve(
+        Slow(), ["1 name", "clear_board", "clear_board"], events.append
+    )
     assert events == ["=1 Plyground\n", "compiling", "= \n", "= \n"]
 
 
@@ -273,7 +277,7 @@ def play_until_both_have_passed(spec):
     assert len(passers) == 2
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", ReversiDeclaration.protocols)
 def test_whole_games_against_our_own_engine(protocol):
     command = f"{shlex.quote(sys.executable)} -m plyground engine --protocol {protocol}"
     depth = ",depth=2" if protocol == "nboard" else ""

@@ -1,5 +1,7 @@
 """Morris: Nine Men's, Twelve Men's and Lasker's."""
 
+__numba__ = True
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final

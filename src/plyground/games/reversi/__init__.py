@@ -1,17 +1,20 @@
 """Reversi, also sold as Othello."""
 
+__numba__ = True
+
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Final
 
-from plyground import Declaration, Evaluator, NamedOpenings, PgnDialect, Vocabulary
+from plyground import Declaration, Evaluator, GtpDialect, NamedOpenings, PgnDialect, Vocabulary
 
 from .evaluation import Positional
 from .formats import FORMATS, VOCABULARY, pgn_dialect
 from .house import HOUSE_PLAYERS
+from .nboard import NBoardDialect
 from .openings import OPENINGS, symmetric_key
 from .presentation import ReversiPresentation
-from .protocols import PROTOCOLS
 from .rules import Reversi, Reversi6
 from .variants import NAMES, STARTS, STARTS_BY_NAME
 
@@ -24,6 +27,10 @@ def _is_full_size(state: Reversi) -> bool:
     return state.SIZE == Reversi.SIZE
 
 
+def _with_turn(state: Reversi, turn: int) -> Reversi:
+    return state.from_discs(*state.discs, turn)
+
+
 class ReversiDeclaration(Declaration):
     """Only the full board has a network, a book and named openings."""
 
@@ -32,7 +39,10 @@ class ReversiDeclaration(Declaration):
     guesses = {"reversi": 1}
     presentation = ReversiPresentation
     formats = FORMATS
-    protocols = PROTOCOLS
+    protocols = {
+        "nboard": NBoardDialect(),
+        "gtp": GtpDialect(("Othello", "Reversi"), STARTS, attrgetter("SIZE"), _with_turn),
+    }
     players = HOUSE_PLAYERS
 
     def start(self, name: str) -> Reversi | None:

@@ -1,5 +1,7 @@
 """Tetris, as a game between a player who places pieces and a dealer who picks them."""
 
+__numba__ = True
+
 import re
 from typing import Any, Final
 

@@ -1,5 +1,7 @@
 """Tic-tac-toe on any board up to 20x20, gomoku included."""
 
+__numba__ = True
+
 import functools
 import re
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from plyground.native import action_codes
 from plyground.native.action_codes import ONE_KIND
 from plyground.native.compiler.jit import call_emitter, jitted, overload
 from plyground.native.compiler.shapes import CodedAction, class_of
-from plyground.native.source import is_users
+from plyground.native.source import is_translated
 
 _INTEGER: Final = types.int64
 _WHOLE: Final = (types.Integer, types.Boolean, types.IntEnumMember, CodedAction)
@@ -35,7 +35,7 @@ def _encode(typing: Any, state: Any, action: Any) -> Any:
 
 @overload(action_codes.decode)
 def _decode(typing: Any, state: Any, code: Any) -> Any:
-    if not (isinstance(code, types.Integer) and is_users(state.instance_class.__module__)):
+    if not (isinstance(code, types.Integer) and is_translated(state.instance_class.__module__)):
         return code(state, code), _casting(code, code)
     action = _type_of_actions(typing, state)
     if isinstance(action, _WHOLE):

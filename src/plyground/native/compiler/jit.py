@@ -19,7 +19,7 @@ from plyground.native.compiler.shapes import (
 from plyground.native.compiler.users_calls import Translator
 from plyground.native.fingerprint import fingerprint, names_in
 from plyground.native.generic import method_of
-from plyground.native.source import is_library, is_users
+from plyground.native.source import is_library, is_translated
 
 Emit = Callable[..., Any]
 _OVERLOADS: Final[dict[object, Any]] = {}
@@ -70,7 +70,7 @@ def _records_in(shape: Hashable) -> dict[type, Hashable]:
     for record in records:
         if isinstance(record, RecordShape):
             records += record.fields
-            is_state = is_users(record.cls.__module__) or hasattr(record.cls, "actions")
+            is_state = is_translated(record.cls.__module__) or hasattr(record.cls, "actions")
             if is_state and not any(map(callable, record.fields)):
                 found[record.cls].add(record)
     return {cls: shapes.pop() for cls, shapes in found.items() if len(shapes) == 1}
@@ -102,7 +102,7 @@ def jitted_lambda(text: str, defaults: tuple[object, ...] = (), **namespace: obj
 def _jit_function(function: FunctionType) -> Any:
     if function in _OVERLOADS:
         return _OVERLOADS[function]
-    if is_users(function.__module__):
+    if is_translated(function.__module__):
         names = ", ".join(f"given{index}" for index in range(_MAX_ARGUMENTS))
         invoke = translator.invoker(function)
         made = jitted_lambda(

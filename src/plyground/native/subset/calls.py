@@ -11,7 +11,7 @@ from typing import Any, Final
 from plyground.native import action_codes
 from plyground.native.arguments import NOT_MADE_PLAINLY
 from plyground.native.classes import field_names, is_integer, is_made_plainly, is_record
-from plyground.native.source import definition_of, is_library, is_users
+from plyground.native.source import definition_of, is_library, is_translated
 from plyground.native.subset import operations
 from plyground.native.subset.constants import TEXT, constant
 from plyground.native.subset.context import Context
@@ -87,7 +87,7 @@ def call(
     if not isinstance(target, FunctionType) or is_library(target.__module__):
         raise Obstacle("this call of {} does not compile", kind)
     given = _bind(context, _signature(target), kind, arguments, options)
-    if not (is_users(target.__module__) or target.__module__.startswith(_IN_THE_SUBSET)):
+    if not (is_translated(target.__module__) or target.__module__.startswith(_IN_THE_SUBSET)):
         return finish(context.call_ours(target, list(given.values()) if options else arguments))
     if (definition := definition_of(target.__code__)) is None:
         raise Obstacle("the text of {} cannot be found; keep it in a file or a notebook", kind)
@@ -128,7 +128,7 @@ def _library_signature(function: FunctionType) -> inspect.Signature:
 
 
 def _signature(function: FunctionType) -> inspect.Signature:
-    if not is_users(function.__module__):
+    if not is_translated(function.__module__):
         return _library_signature(function)
     # A decorator may have given it another function's.
     bare = FunctionType(function.__code__, {}, None, function.__defaults__, function.__closure__)
@@ -151,7 +151,7 @@ def _bind(
         given = signature.bind(*arguments, **options).arguments
     except TypeError as error:
         raise Obstacle(f"this call of {callee} does not compile: {error}") from None
-    is_builtin = isinstance(callee, Static) and not is_users(
+    is_builtin = isinstance(callee, Static) and not is_translated(
         getattr(callee.value, "__module__", None)
     )
     bound = {}

@@ -43,6 +43,10 @@ def _described(value: object) -> str:
 
 
 def _home(module_name: str) -> str:
-    # The module of a user's file is named after the whole of its path.
-    file = getattr(sys.modules.get(module_name), "__file__", None)
-    return PurePath(file).stem if file and is_users(module_name) else module_name
+    # The module of a user's file or package is named after the whole of its path.
+    top, dot, inner = module_name.partition(".")
+    file = getattr(sys.modules.get(top), "__file__", None)
+    if not (file and is_users(module_name)):
+        return module_name
+    path = PurePath(file)
+    return (path.parent.name if path.stem == "__init__" else path.stem) + dot + inner

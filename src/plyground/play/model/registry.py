@@ -94,7 +94,11 @@ class GameRegistry:
     def game(self, name: str) -> GameType:
         """The game of this name, which may be the one that its records use."""
         for game_type in self.own.values():
-            if name in (game_type.name, game_type.recorded_as):
+            # A declared variant may have a shipped game's name, which stays the shipped game's.
+            is_taken = (
+                self._has_shipped and name in game_type.declaration.variants and shipped_game(name)
+            )
+            if name == game_type.name or (name == game_type.recorded_as and not is_taken):
                 return game_type
         if self._has_shipped and not user_files.names_a_file(name.strip()) and shipped_game(name):
             return _shipped(name)

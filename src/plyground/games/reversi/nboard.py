@@ -1,38 +1,113 @@
-"""Our engine for a board program that speaks NBoard, version 2."""
+"""NBoard, version 2: the protocol that Reversi alone has, in which games travel as GGF."""
 
 import contextlib
 import math
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from plyground.game import Board, InputError, Move
 from plyground.players import Player
 from plyground.players.clock import Clock, on_the_clock
-from plyground.records import quick_replay
+from plyground.protocols.outside_player import OutsidePlayer
+from plyground.protocols.server import NAME, Server
+from plyground.records import Record, quick_replay
 from plyground.search.engine import Engine
 from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.results import Analysis
 from plyground.search.searcher import Searcher
 from plyground.validation import whole
 
-from ..formats import ggf
-from ..notation import BLACK
-from .clock import read_duration
-from .server import NAME, Server
+from .formats import ggf
+from .notation import BLACK
+from .rules import Reversi
+from .variants import NAMES
 
+_DEFAULT_DEPTH: Final = 12
+_MOST_OUTSIDE_DEPTH: Final = 60
+_AMPLE_SECONDS: Final = 3600
+_SECONDS_FOR_A_NAME: Final = 2.0
+_MOVE: Final = re.compile(r"===\s+([^\s/]+)")
+_SECONDS_IN: Final = (1, 60, 3600, 86400)
+# The last moves are solved at once, so they need no share of the clock.
+_FREE_EMPTIES: Final = 12
 # The solver reaches this much further than a midgame search of the same cost, or twice as far.
 _ENDGAME_LEAD: Final = 8
 _BARE_MOVE: Final = re.compile(r"([a-h][1-8]|pa)(/.*)?", re.IGNORECASE)
 _CLOCK_TAGS: Final = ("BlackClock", "WhiteClock")
 
 
+class NBoardDialect:
+    """NBoard, for the game's declaration."""
+
+    def player(self, command: str) -> Player:
+        return NBoardPlayer(command)
+
+    def serve(self, player: Player, lines: Iterable[str], send: Callable[[str], None]) -> None:
+        NBoardServer(player, send).serve(lines)
+
+
+class NBoardPlayer(OutsidePlayer):
+    """An engine that speaks NBoard, such as Ntest. It is sent the whole game before each move."""
+
+    PROTOCOL = "nboard"
+    OPTIONS = ("depth", *OutsidePlayer.OPTIONS)
+    ANSWERS_ON_STANDARD_ERROR = True
+
+    def __init__(self, command: str) -> None:
+        super().__init__(command, Reversi)
+        self.depth = whole("depth", self._number("depth") or _DEFAULT_DEPTH, 1, _MOST_OUTSIDE_DEPTH)
+        self._pings = 0
+
+    def _greet(self) -> None:
+        self._send("nboard 2")
+        self._send(f"set depth {self.depth}")
+        # A ping that comes while Edax is starting can hang it. Most engines now say their name.
+        with contextlib.suppress(TimeoutError):
+            self._receive(within=_SECONDS_FOR_A_NAME)
+
+    def _begin_game(self) -> None:
+        # Ntest also empties its table on this.
+        self._send(f"set depth {self.depth}")
+        self._synchronise()
+
+    def _synchronise(self) -> None:
+        self._pings += 1
+        self._send(f"ping {self._pings}")
+        while self._receive().split() != ["pong", str(self._pings)]:
+            pass
+
+    def _choose(self, board: Board) -> str:
+        self._send(f"set game {self._game_with_its_clock(board)}")
+        self._synchronise()
+        self._send("go")
+        while not (answer := _MOVE.match(self._receive())):
+            pass
+        return answer[1]
+
+    def _game_with_its_clock(self, board: Board) -> str:
+        """The protocol has no time for one move, only a clock that the game's moves run down."""
+        record = Record.of(board, NAMES[board.state.SIZE])
+        left, increment = self._clock_left, int(self._increment)
+        if left is None:
+            left = self.time * _own_moves_left(board.state) if self.time else _AMPLE_SECONDS
+        # A clock is set in whole seconds. The time of its last move brings it to what is left.
+        own_moves = range(len(record.moves) - 1, 0, -2)
+        main = max(1, math.ceil(left) if own_moves else math.floor(left))
+        spent = {own_moves[0]: main + increment * len(own_moves) - left} if own_moves else {}
+        setting = _write_duration(main) + f"/{_write_duration(increment)}" * (increment > 0)
+        record.players, record.tags = ("Black", "White"), {"Clock": setting}
+        return ggf.write_game(record, spent)
+
+
 class NBoardServer(Server):
-    """A command that it does not know is ignored, and one that is wrong gets a status line."""
+    """Our player behind NBoard. It ignores an unknown command, and reports a wrong one."""
+
+    GREETINGS = frozenset(("nboard", "quit"))
 
     def __init__(self, player: Player, send: Callable[[str], None]) -> None:
-        super().__init__(player, send)
+        super().__init__(player, Reversi(), send)
         self._adviser = player if isinstance(player, Searcher) else Engine()
         self._depth: int | None = None
         self._clocks: list[Clock | None] = [None, None]
@@ -159,3 +234,22 @@ def _number(text: str) -> float:
         if math.isfinite(number := float(text)):
             return number
     return 0
+
+
+def _own_moves_left(state: Reversi) -> int:
+    """About how many more moves the side to move will have to think about."""
+    return max(0, state.moves_left() - _FREE_EMPTIES) // 2 + 2
+
+
+def read_duration(text: str) -> float:
+    """The seconds in `days.hours:minutes:seconds`, whose leading parts may be left out."""
+    found = re.match(r"\s*(?:(\d{1,3})\.(?=\d+:))?(\d{1,6}(?::\d\d?){0,2})", text)
+    if found is None:
+        return 0
+    parts = [*reversed(found[2].split(":")), *filter(None, [found[1]])]
+    return sum(int(part) * unit for part, unit in zip(parts, _SECONDS_IN, strict=False))
+
+
+def _write_duration(seconds: int) -> str:
+    """Minutes and seconds."""
+    return "{}:{:02}".format(*divmod(seconds, 60))

@@ -1,4 +1,4 @@
-"""What every outside engine shares as a player: its command line, its clock and its faults."""
+"""An outside engine as a player, in any protocol: its command line, its clock and its faults."""
 
 import contextlib
 import math
@@ -13,13 +13,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import ClassVar, Final
 
-from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move
+from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move, hooks
 from plyground.game.errors import listed, quoted
+from plyground.game.notation import forced_pass
+from plyground.native import defines
 from plyground.players import ResignationError
+from plyground.protocols.program import EngineError, Program
 from plyground.validation import positive
-
-from ..rules import Reversi
-from .program import EngineError, Program
 
 _DEFAULT_TIMEOUT: Final = 60.0
 _LARGEST_OPTION: Final = 10**6
@@ -34,8 +34,9 @@ class OutsidePlayer(ABC):
     OPTIONS: ClassVar[tuple[str, ...]] = ("time", "clock", "timeout", "folder", "log")
     ANSWERS_ON_STANDARD_ERROR: ClassVar[bool] = False
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, rules: type) -> None:
         """`command` is split as a shell would split it, and may end in `,option=value`."""
+        self._rules = rules
         self._texts: dict[str, str] = {}
         while (last := _LAST_OPTION.fullmatch(command)) and last[2].lower() in self.OPTIONS:
             command, self._texts[last[2].lower()] = last[1], last[3].strip()
@@ -57,7 +58,7 @@ class OutsidePlayer(ABC):
         self._log(self._name)
         self._program: Program | None = None
         self._used = self._deadline = self._increment = 0.0
-        self._empties = math.inf
+        self._last_distance = math.inf
 
     def _number(self, option: str) -> float | None:
         if (text := self._texts.get(option)) is None:
@@ -66,17 +67,17 @@ class OutsidePlayer(ABC):
         return positive(option, float(text) if is_number else text, _LARGEST_OPTION)
 
     def __call__(self, board: Board) -> Move:
-        if not isinstance(board.state, Reversi):
-            raise InputError(f"{self._name} plays only Reversi")
+        if not issubclass(type(board.state), self._rules):
+            raise InputError(f"{self._name} plays only {self._rules.__name__}")
         if not board.legal_actions:
             raise InputError("the game is over, so there is no move to play")
-        if board.state.forced_pass() is not None:
+        if forced_pass(board.state) is not None:
             return board.legal_moves[0]
-        # A board with no fewer empty squares than the last is another game.
-        if self._program is None or board.state.moves_left() >= self._empties:
+        # A board that is no nearer the end than the last one is another game.
+        if self._program is None or _distance_to_end(board) >= self._last_distance:
             self._start()
-        self._empties = board.state.moves_left()
-        with self._ending_on_a_fault():
+        self._last_distance = _distance_to_end(board)
+        with self._closing_on_error():
             return self._move(board)
 
     def new_game(self, seed: int) -> None:
@@ -84,9 +85,9 @@ class OutsidePlayer(ABC):
         self._start()
 
     def _start(self) -> None:
-        self._used, self._empties = 0.0, math.inf
-        with self._ending_on_a_fault():
-            self._deadline = time.monotonic() + self._patience
+        self._used, self._last_distance = 0.0, math.inf
+        with self._closing_on_error():
+            self._deadline = time.monotonic() + self._seconds_to_answer
             if self._program is None:
                 hears_errors = self.ANSWERS_ON_STANDARD_ERROR
                 self._program = Program(self._arguments, self._folder, hears_errors=hears_errors)
@@ -94,7 +95,7 @@ class OutsidePlayer(ABC):
             self._begin_game()
 
     @contextlib.contextmanager
-    def _ending_on_a_fault(self) -> Iterator[None]:
+    def _closing_on_error(self) -> Iterator[None]:
         try:
             yield
         except ResignationError:
@@ -102,7 +103,7 @@ class OutsidePlayer(ABC):
         except BaseException as error:
             self.close()
             if isinstance(error, TimeoutError):
-                wait = f"{self._patience:g} s; give it longer with ,timeout=SECONDS"
+                wait = f"{self._seconds_to_answer:g} s; give it longer with ,timeout=SECONDS"
                 raise EngineError(f"{self._name} gave no answer in {wait}") from None
             if isinstance(error, EngineError):
                 raise EngineError(f"{self._name} {error}") from None
@@ -110,7 +111,7 @@ class OutsidePlayer(ABC):
 
     def _move(self, board: Board) -> Move:
         started = time.monotonic()
-        self._deadline = started + self._patience
+        self._deadline = started + self._seconds_to_answer
         answer = self._choose(board)
         self._used += time.monotonic() - started
         try:
@@ -127,7 +128,7 @@ class OutsidePlayer(ABC):
         return None if self.clock is None else max(0.0, self.clock - self._used)
 
     @property
-    def _patience(self) -> float:
+    def _seconds_to_answer(self) -> float:
         return self._timeout + (self._clock_left or self.time or 0)
 
     def _send(self, line: str) -> None:
@@ -164,3 +165,9 @@ class OutsidePlayer(ABC):
     @abstractmethod
     def _choose(self, board: Board) -> str:
         """Bring the engine to the board's position, and return its move as it wrote it."""
+
+
+def _distance_to_end(board: Board) -> int:
+    """A number that falls with each move of a game."""
+    state = board.state
+    return hooks.moves_left(state) if defines(state, "moves_left") else -len(board.actions)

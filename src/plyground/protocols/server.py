@@ -1,44 +1,38 @@
-"""What both servers share: commands are read while a search runs, so that one can stop it."""
+"""One of our players as an engine for another program, in any protocol."""
 
 import queue
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Final
+from typing import ClassVar, Final
 
-from plyground.game import Board
+from plyground.game import Board, State
 from plyground.players import Player
 from plyground.search.limits import Limit
 from plyground.search.searcher import Searcher
 
-from ..rules import Reversi
-
 NAME: Final = "Plyground"
-
-_GREETINGS: Final = frozenset(
-    ("nboard", "protocol_version", "name", "version", "known_command", "list_commands", "quit")
-)
 
 
 class Server(ABC):
-    """One of our players, answering another program."""
+    """Answers commands. They are read while a search runs, so that one of them can stop it."""
 
-    def __init__(self, player: Player, send: Callable[[str], None]) -> None:
+    GREETINGS: ClassVar[frozenset[str]]  # the commands that are answered before compiling
+
+    def __init__(self, player: Player, start: State, send: Callable[[str], None]) -> None:
         self._player, self._send = player, send
-        self._board = Board(Reversi())
+        self._board = Board(start)
         self._stop = threading.Event()  # set once the command in hand is interrupted
 
-    @classmethod
-    def serve(cls, player: Player, lines: Iterable[str], send: Callable[[str], None]) -> None:
+    def serve(self, lines: Iterable[str]) -> None:
         """Answer the lines in order, until they end or one says to quit."""
-        server = cls(player, send)
         waiting: queue.SimpleQueue[tuple[str, threading.Event] | None] = queue.SimpleQueue()
 
         def listen() -> None:
             stop = threading.Event()
             try:
                 for line in lines:
-                    if server._interrupts(line):
+                    if self._interrupts(line):
                         stop.set()
                         stop = threading.Event()
                     waiting.put((line, stop))
@@ -47,12 +41,12 @@ class Server(ABC):
 
         threading.Thread(target=listen, daemon=True).start()
         is_warm = False
-        for line, server._stop in iter(waiting.get, None):
+        for line, self._stop in iter(waiting.get, None):
             # Compiling must neither delay the greeting nor come out of the first move's time.
-            if not is_warm and _GREETINGS.isdisjoint(line.split()):
+            if not is_warm and self.GREETINGS.isdisjoint(line.split()):
                 is_warm = True
-                server._warm_up()
-            if not server._answer(line):
+                self._warm_up()
+            if not self._answer(line):
                 return
 
     def _warm_up(self) -> None:

@@ -1,4 +1,4 @@
-"""Another program, spoken to line by line, that never outlives this one."""
+"""An outside program's process, with line-by-line input and output. It never outlives ours."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ from plyground.game.errors import quoted
 
 _READ_BYTES: Final = 1 << 16
 _MAX_LINE_BYTES: Final = 1 << 20
-_LAST_WORDS_BYTES: Final = 1 << 10
+_OUTPUT_TAIL_BYTES: Final = 1 << 10
 _SECONDS_TO_LEAVE: Final = 1.0
 # Its input ends when we do, even if we are killed. It then kills its group, the engine included.
 _WATCHDOG: Final = ("/bin/sh", "-c", "read _; kill -s KILL 0")
@@ -48,7 +48,7 @@ class Program:
         except OSError as error:
             watchdog.communicate()
             raise EngineError(f"cannot be started: {error.filename}: {error.strerror}") from None
-        self._unread, self._last_words = b"", b""
+        self._unread, self._output_tail = b"", b""
         self._outputs = selectors.PollSelector()
         for output in filter(None, (self._process.stdout, self._process.stderr)):
             self._outputs.register(output, selectors.EVENT_READ)
@@ -73,28 +73,28 @@ class Program:
             ready = self._outputs.select(min(left, _SECONDS_TO_LEAVE))
             # A child of the engine may keep its output open after the engine has gone.
             if not ready and self._process.poll() is not None:
-                raise self._death()
+                raise self._exit_error()
             # Standard error comes first, since it may hold the reason for an end.
             for key, _ in sorted(ready, key=lambda each: each[0].fileobj is self._process.stdout):
                 self._take(key)
 
     def _take(self, key: selectors.SelectorKey) -> None:
         content = os.read(key.fd, _READ_BYTES)
-        self._last_words = (self._last_words + content)[-_LAST_WORDS_BYTES:]
+        self._output_tail = (self._output_tail + content)[-_OUTPUT_TAIL_BYTES:]
         if key.fileobj is self._process.stdout:
             if not content:
-                raise self._death()
+                raise self._exit_error()
             self._unread += content
         elif not content:
             self._outputs.unregister(key.fileobj)
 
-    def _death(self) -> EngineError:
+    def _exit_error(self) -> EngineError:
         try:
             status = self._process.wait(_SECONDS_TO_LEAVE)
         except subprocess.TimeoutExpired:
             return EngineError("closed its output")
         how = f"status {status}" if status >= 0 else f"signal {-status}"
-        words = self._last_words.decode(errors="replace").strip().rpartition("\n")[2]
+        words = self._output_tail.decode(errors="replace").strip().rpartition("\n")[2]
         return EngineError(f"ended with {how}" + (f" after {quoted(words)}" if words else ""))
 
 
@@ -102,7 +102,7 @@ def _end(engine: subprocess.Popen[bytes], watchdog: subprocess.Popen[bytes], own
     if os.getpid() != owner:
         return
     try:
-        # Both protocols have this word, and an engine may have a book to save.
+        # GTP and NBoard have this word, and an engine may have a book to save.
         with contextlib.suppress(BrokenPipeError, subprocess.TimeoutExpired):
             assert engine.stdin is not None
             engine.stdin.write(b"quit\n")
