@@ -21,16 +21,15 @@ from plyground.native import plain_python
 
 if TYPE_CHECKING:
     from plyground.api import analyse, analysis, solve
-    from plyground.api.balancing import balance
-    from plyground.api.contests import match, tournament
-    from plyground.api.scoring import score
+    from plyground.api.contests import match, score, tournament
+    from plyground.api.studies import balance
     from plyground.arena.balance import Balance
     from plyground.arena.ratings import TournamentResult
     from plyground.arena.results import GameRecord, MatchResult
     from plyground.arena.solo import Score
     from plyground.catalog import new_game, player
     from plyground.explorer.index import Explorer
-    from plyground.explorer.names import NamedOpenings, opening_name
+    from plyground.explorer.openings import NamedOpenings, opening_name
     from plyground.files.game_files import record_of
     from plyground.files.saved_games import explore, load_game, read_games, save_games
     from plyground.play.session import play_game
@@ -57,13 +56,12 @@ _HOMES = {
     "arena.results": ("GameRecord", "MatchResult"),
     "arena.solo": ("Score",),
     "catalog": ("new_game", "player"),
-    "api.balancing": ("balance",),
-    "api.contests": ("match", "tournament"),
+    "api.studies": ("balance",),
+    "api.contests": ("match", "score", "tournament"),
     "files.game_files": ("record_of",),
     "files.saved_games": ("explore", "load_game", "read_games", "save_games"),
-    "api.scoring": ("score",),
     "explorer.index": ("Explorer",),
-    "explorer.names": ("NamedOpenings", "opening_name"),
+    "explorer.openings": ("NamedOpenings", "opening_name"),
     "play.session": ("play_game",),
     "players": ("ResignationError",),
     "protocols.gtp": ("GtpDialect",),

@@ -96,7 +96,7 @@ def test_a_copy_keeps_its_levels_and_plays_in_workers(copy_of):
     )
     assert player("greedy", new_game(game))(new_game(game)) in new_game("reversi").legal_moves
     with plyground.plain_python():
-        assert len(match(game, "greedy", "random", 2, seed=1, workers=2).games) == 2
+        assert match(game, "greedy", "random", 2, seed=1, workers=2).games == 2
 
 
 def test_a_copy_reaches_a_process_that_has_not_loaded_it(copy_of):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from plyground import Board, jobs, player, score
-from plyground.api.scoring import new_series
+from plyground.api.contests import new_series
 from plyground.arena import JobOptions
 from plyground.games.tetris import Game, start
 from plyground.jobs.bundle import pack, unpack

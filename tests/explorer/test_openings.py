@@ -4,8 +4,7 @@ import pytest
 
 from plyground import Engine, InputError, Limit, match, new_game, opening_name, review_game
 from plyground.explorer.keys import key_of
-from plyground.explorer.names import named_openings
-from plyground.explorer.starts import opening_boards
+from plyground.explorer.openings import named_openings, opening_boards
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def everything(app, opponents):
         else []
     )
     for offer in app.registry.listed() + sizes:
-        if offer.presentation.page == "board":
+        if offer.page == "board":
             for name in opponents(offer):
                 for seed in range(POSITIONS):
                     found[f"{offer.name} {name} {seed}"] = answers(

@@ -21,7 +21,7 @@ from plyground import (
     new_game,
     plain_python,
 )
-from plyground.game.diagram import Step
+from plyground.game.diagram import MovePath
 from plyground.game.diagram.text import plain_text
 from plyground.game.picture import Picture, Square
 from plyground.game.presentation import diagram_of
@@ -124,7 +124,7 @@ def test_moves_are_named_by_their_places_and_still_read_by_their_numbers():
     assert (
         str(board) == "   a     b     c\n1  - ━━━ - ━━━ -\n\n2  -     -     -\n\n3  -     -     -"
     )
-    assert Fences().diagram().step(20, "wait", 0) == Step()
+    assert Fences().diagram().step(20, "wait", 0) == MovePath()
 
 
 @pytest.mark.parametrize("name", ["draughts.py", "hex.py", "kalah.py"])

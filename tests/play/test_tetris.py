@@ -10,8 +10,7 @@ from plyground.play.app import ApiError, App, Control, MemoryStore, Request
 from plyground.play.tetris import routes
 from plyground.play.tetris import session as sessions
 from plyground.play.tetris.reasons import reasons
-from plyground.play.tetris.session import TetrisSession
-from plyground.play.tetris.steering import Steering
+from plyground.play.tetris.session import Steering, TetrisSession
 from tests.games.tetris.oracle import WEIGHTS, Well, pieces, wells
 
 GAME = "tetris:10x10"

@@ -1,10 +1,11 @@
-"""`match` and `tournament`: from names and options to a contest in the arena."""
+"""`match`, `tournament` and `score`: from names and options to games in the arena."""
 
 import itertools
 import os
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Final, TypeAlias, TypedDict, Unpack
+from functools import partial
+from typing import Any, Final, TypeAlias, TypedDict, Unpack
 
 from plyground import jobs
 from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
@@ -13,16 +14,18 @@ from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
 from plyground.arena.ratings import TournamentResult, rate
 from plyground.arena.results import GameRecord, MatchResult
+from plyground.arena.solo import UNCAPPED, PlainGame, Score, Series
 from plyground.arena.statistics import Sprt
 from plyground.catalog.games import new_game
 from plyground.catalog.players import for_board, parse_value, split_name
-from plyground.explorer.starts import opening_boards
+from plyground.explorer.openings import opening_boards
 from plyground.files.position_files import OpeningSource, read_openings
 from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.jobs.journal import StrPath
-from plyground.players import Player
+from plyground.players import Human, Player
 from plyground.players.clock import MAX_SECONDS, Clock, new_clock
 from plyground.validation import positive, whole
 
@@ -243,3 +246,57 @@ def _openings(board: Board, options: Options, seed: int, pairs: int) -> list[Boa
     if options.get("shuffle"):
         random.Random(seed).shuffle(boards)
     return boards
+
+
+def score(
+    game: Game,
+    player: Who,
+    games: int = DEFAULT_GAMES,
+    *,
+    seed: int | None = None,
+    dealer: str | None = None,
+    max_moves: int | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    journal: StrPath | None = None,
+) -> Score:
+    """Play a game of one player so many times, and give the mean with its standard error.
+
+    A game that reaches `max_moves` is stopped, and is counted in the result's `capped`.
+    """
+    job = JobOptions(workers, cluster, journal)
+    series = new_series(game, player, games, job, seed=seed, dealer=dealer, max_moves=max_moves)
+    for _ in series.play():
+        pass
+    return series.score
+
+
+def new_series(
+    game: Game,
+    who: Who,
+    games: int,
+    job: JobOptions,
+    *,
+    seed: int | None,
+    dealer: str | None,
+    max_moves: int | None,
+) -> Series:
+    """The games of `score`, checked but not yet played."""
+    board = board_of(game)
+    if traits(board.state).players != 1:
+        raise InputError("this game has two players, so it has no score of its own; use `match`")
+    if isinstance(player := for_board(who, board), Human):
+        raise InputError("`score` plays without a person; use `play` for human")
+    new_game: Any = declaration_of(board.state).solo_game or PlainGame
+    if dealer is not None and new_game is PlainGame:
+        raise InputError("this game has no choice of dealers")
+    options = {} if dealer is None else {"dealer": dealer}
+    cap = None if max_moves is None else whole("max moves", max_moves, 1, UNCAPPED)
+    return Series(
+        board.state,
+        Entrant.of(name_of(who), player),
+        partial(new_game, **options),
+        whole("games", games, 1, MAX_GAMES),
+        Score(jobs.choose_seed(seed, job.journal), cap),
+        job,
+    )

@@ -17,7 +17,7 @@ from plyground.arena.referee import PlayedGame, Referee, forfeited
 from plyground.arena.results import GameRecord
 from plyground.game import Board, Move, hooks
 from plyground.game.contract import CHANCE, State, traits
-from plyground.game.diagram import declared
+from plyground.game.diagram import declared_diagram
 from plyground.game.notation import action_name, position_text
 from plyground.native import hash_fields
 from plyground.native.action_codes import are_actions
@@ -215,7 +215,7 @@ def game_records(pairing: Pairing, origin: Board, first: int, batch: Batch) -> I
 def _names(state: State, codes: list[int], known: dict[int, Move]) -> list[Move]:
     """The names of a game's moves. `known` keeps those that need no state, for the next game."""
     name = method_of(type(state), "action_name")
-    diagram = None if name or known else declared(state)
+    diagram = None if name or known else declared_diagram(state)
     # `touches` may look at the state, and an action of chance is never named by a place.
     varies = diagram is not None and (diagram.has_touches or traits(state).chance)
     needs_state = varies or _names_need_the_state(type(state))

@@ -14,7 +14,7 @@ from plyground.arena import DEFAULT_TIMEOUT, GameLimits
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, player_seed
 from plyground.game import Board, IllegalMoveError, InputError, InvalidMoveError, Move, hooks
-from plyground.game.faults import users_line
+from plyground.game.errors import users_line
 from plyground.game.notation import as_move
 from plyground.players.clock import Clock, timed_move
 from plyground.players.levels.adaptive import Adaptive

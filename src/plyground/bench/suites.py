@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Final
 
 from plyground.api import analyse
-from plyground.api.contests import match
-from plyground.api.scoring import score
+from plyground.api.contests import match, score
 from plyground.bench import Figure, medians
 from plyground.catalog import new_game
 from plyground.catalog.formats import writable_format

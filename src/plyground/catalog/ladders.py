@@ -14,7 +14,7 @@ from plyground.folders import data_folder
 from plyground.game import Board, InputError, State, hooks
 from plyground.game.contract import CHANCE, traits
 from plyground.game.declaration import declaration_of
-from plyground.native import hash_fields, optional
+from plyground.native import hash_fields
 from plyground.players.levels import files
 from plyground.players.levels.effort import measure_spread
 from plyground.players.levels.ladder import Ladder, unmeasured
@@ -29,12 +29,6 @@ _SAMPLE_PLIES: Final = 100
 log = logging.getLogger(__name__)
 
 
-@optional
-def first_state(state: State) -> State:
-    """The start of the game, or of the variant, that a state belongs to."""
-    return type(state)()
-
-
 def start_of(board: Board) -> State:
     """The state that stands for a board's game, whatever position the board is in."""
     if traits(board.state).players != 2:
@@ -42,7 +36,7 @@ def start_of(board: Board) -> State:
     if (variant := variant_of(board.states[0])) is not None:
         return variant
     try:
-        return first_state(board.state)
+        return declaration_of(board.state).start_of(board.state)
     except TypeError:
         return board.states[0]
 

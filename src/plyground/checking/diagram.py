@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 from plyground.game import CHANCE, Action, Board, InvalidPositionError
-from plyground.game.diagram import Diagram, declared
-from plyground.game.diagram.declaration import DiagramError, method_for
+from plyground.game.diagram import Diagram, declared_diagram
+from plyground.game.diagram.boards import DiagramError, diagram_method
 from plyground.game.errors import quoted
 from plyground.game.notation import action_name
 from plyground.search.promises import NO_ACTION, Fault, Step
@@ -17,7 +17,7 @@ _TELLING_MOVES: Final = 20
 
 
 class DiagramChecker:
-    """Is shown each step of each game. It plays the game's mirror images alongside."""
+    """Checks the diagram at each step of a game, and plays the game's mirror images alongside."""
 
     def __init__(self, board: Board) -> None:
         self._start = board.state
@@ -25,15 +25,15 @@ class DiagramChecker:
         self._states = 0
         self._images: dict[Any, Any] = {}  # for each symmetry, the state in the mirrored game
         self._moves = Counter[bool]()  # those that change the board, by whether where they touch
-        self._astray = ""
+        self._mismatch = ""
 
     def examine(self, step: Step, ply: int) -> list[Fault]:
         """What is wrong in a state after so many plies. It may raise a `DiagramError`."""
-        method = method_for(step.state)
+        method = diagram_method(step.state)
         self._states += 1
         if method is None:
             return []
-        if diagram := declared(step.state):
+        if diagram := declared_diagram(step.state):
             paths = _paths(step.state, diagram)
             is_examined = self._states <= _MOST_STATES
             return list(self._faults(step, diagram, paths, ply)) if is_examined else []
@@ -41,14 +41,14 @@ class DiagramChecker:
         return [] if method(step.state) is not None else [_fault(problem)]
 
     def last_faults(self) -> list[Fault]:
-        """What only many moves together show."""
+        """The faults that show only in the statistics of many moves."""
         if self._moves.total() < _TELLING_MOVES or self._moves[True] >= self._moves[False]:
             return []
         problem = (
             "most moves change the board elsewhere than at the places that they touch; "
             "see that `touches` and `pieces` count the places alike"
         )
-        return [_fault(problem, self._astray)]
+        return [_fault(problem, self._mismatch)]
 
     def _faults(
         self, step: Step, diagram: Diagram, paths: dict[Action, tuple[int, ...]], ply: int
@@ -66,7 +66,7 @@ class DiagramChecker:
             self._images = {}
             return
         if after and (path := paths[step.action]):
-            self._weigh(step, path, diagram, after)
+            self._count_touch(step, path, diagram, after)
         for symmetry, image in list(self._images.items()):
             if difference := self._follow(symmetry, image, step, paths, after):
                 del self._images[symmetry]
@@ -105,14 +105,16 @@ class DiagramChecker:
                 return None
         return f"The image of {action_name(state, step.action)} has another effect"
 
-    def _weigh(self, step: Step, path: Sequence[int], before: Diagram, after: Diagram) -> None:
+    def _count_touch(
+        self, step: Step, path: Sequence[int], before: Diagram, after: Diagram
+    ) -> None:
         pairs = enumerate(zip(before.pieces, after.pieces, strict=True))
         if changed := [place for place, (old, new) in pairs if old != new]:
             is_touched = not set(path).isdisjoint(changed)
             self._moves[is_touched] += 1
-            if not (is_touched or self._astray):
+            if not (is_touched or self._mismatch):
                 names = before.layout.names
-                self._astray = (
+                self._mismatch = (
                     f"The action {quoted(step.action)} touches {names[path[0]]}, "
                     f"and changes {names[changed[0]]}"
                 )
@@ -131,7 +133,7 @@ def _faults_of_set_up(state: Any, diagram: Diagram) -> Iterator[Fault]:
 
 
 def _diagram(state: Any) -> Diagram:
-    if (diagram := declared(state)) is None:
+    if (diagram := declared_diagram(state)) is None:
         raise DiagramError(type(state), f"It returns no board in {quoted(state)}")
     return diagram
 

@@ -9,10 +9,9 @@ from typing import Any, Final, NamedTuple
 
 from plyground.checking.diagram import DiagramChecker
 from plyground.game import Board, hooks, notation, traits
-from plyground.game.actions import ADDRESS
-from plyground.game.diagram.declaration import DiagramError
-from plyground.game.errors import quoted
-from plyground.game.faults import problem_of, users_line
+from plyground.game.diagram.boards import DiagramError
+from plyground.game.errors import problem_of, quoted, users_line
+from plyground.game.notation import ADDRESS
 from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
 from plyground.search.evaluator import OwnEstimate
@@ -32,7 +31,7 @@ _SUBSETS: Final = ("vital_actions", "likely_actions", "late_actions", "forcing_a
 
 
 class Finding(NamedTuple):
-    """A broken promise, and the first way to it that turned up."""
+    """A breach of the contract, with the shortest line found that reaches it."""
 
     place: str | None  # the user's file and line
     problem: str
@@ -42,7 +41,7 @@ class Finding(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What `check_rules` saw."""
+    """The result of `check_rules`."""
 
     games: int
     ended: int  # the games that reached their end
@@ -58,10 +57,10 @@ def check_rules(
 ) -> Report:
     """Play that many games from the board's position, or as many as fit in the time."""
     games, seconds = whole("games", games, 1, _MAX_GAMES), positive("time", seconds)
-    checker, dice = _Checker(board), random.Random(seed)
+    checker, rng = _Checker(board), random.Random(seed)
     deadline, played = time.monotonic() + seconds, 0
     while played < games and not (played and time.monotonic() > deadline):
-        checker.play(dice, deadline)
+        checker.play(rng, deadline)
         played += 1
     findings = checker.findings()
     is_compiled, samples = checker.plain_because is None, checker.samples
@@ -118,11 +117,11 @@ class _Checker:
         action = next((step.action for step in self.samples if step.action is not NO_ACTION), 0)
         return obstacles_in(self._board.state, action) or [self.plain_because]
 
-    def play(self, dice: random.Random, deadline: float) -> None:
-        """One game."""
+    def play(self, rng: random.Random, deadline: float) -> None:
+        """Play and check one random game."""
         self._steps, state = [], self._board.state
         try:
-            for step in random_game(state, dice):
+            for step in random_game(state, rng):
                 state = step.state
                 self._examine(step)
                 self._steps.append(step)
@@ -152,7 +151,7 @@ class _Checker:
             faults += _faults_of_text(state)
             faults += _faults_of_end(state) if step.action is NO_ACTION else _faults_of_move(step)
             self._compare(step)
-            self._weigh(step)
+            self._count_estimate(step)
         for fault in faults:
             self._note(fault.place(state), fault.problem, fault.detail, state)
 
@@ -164,7 +163,7 @@ class _Checker:
                 self._trial, self.plain_because = None, str(error)
                 self._note(None, f"compiled and plain Python disagree: {error}", "", step.state)
 
-    def _weigh(self, step: Step) -> None:
+    def _count_estimate(self, step: Step) -> None:
         if step.action is not NO_ACTION and traits(step.state).players == 2:
             first, second = (hooks.evaluate(step.state, player) for player in range(2))
             self._estimates[first != second] += bool(first or second)

@@ -11,7 +11,7 @@ from plyground.game.errors import quoted
 def explain(error: Exception) -> str | None:
     """The message for an error, or None if it is a fault of ours that deserves its traceback."""
     from plyground.catalog.user_files import is_user_file
-    from plyground.game.faults import users_line
+    from plyground.game.errors import users_line
 
     if isinstance(error, InputError):
         return str(error)

@@ -84,7 +84,7 @@ class Start(NamedTuple):
         return record, board
 
     def _opened(self, game: str, seed: int | None) -> plyground.Board:
-        from plyground.explorer.starts import opening_boards
+        from plyground.explorer.openings import opening_boards
 
         if self.load is not None:
             raise plyground.InputError("give --load or --opening, not both")

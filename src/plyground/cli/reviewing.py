@@ -17,7 +17,7 @@ from plyground.drawing.markup import text_table
 from plyground.play.wording import count, describe_outcome
 from plyground.records import Record
 from plyground.records.record import TERMINATION, printable
-from plyground.review import Note, Review, Reviewer, tables
+from plyground.review import Note, Review, Reviewer, report
 from plyground.review.annotation import DEFAULT_SECONDS
 from plyground.review.report import BLUNDER, INACCURACY, MISTAKE, verdict
 
@@ -85,18 +85,18 @@ def print_review(review: Review, heading: str, file: TextIO, *, every_move: bool
     if opening := review.opening:
         console.print(f"Opening: {opening}")
     if every_move:
-        rows = [tables.HEADINGS, *(tables.cells(review, note) for note in review.notes)]
+        rows = [report.HEADINGS, *(report.cells(review, note) for note in review.notes)]
         styles = ["dim", *(_STYLES[verdict(note)] for note in review.notes)]
-        for line, style in zip(text_table(rows, tables.ALIGNMENTS), styles, strict=True):
+        for line, style in zip(text_table(rows, report.ALIGNMENTS), styles, strict=True):
             console.print(line, style=style)
         console.print("\nValues are for the side that moved.")
     console.print(_result(review))
     for note in review.turning_points:
-        console.print(tables.turning_point(review, note))
+        console.print(report.turning_point(review, note))
     names = (*review.record.players, "", "")
     for side, accuracy in enumerate(review.accuracy):
         who = review.sides[side] + (f" ({printable(names[side])})" if names[side] else "")
-        tally = (count(n, name, tables.PLURALS[name]) for name, n in review.tally(side).items())
+        tally = (count(n, name, report.PLURALS[name]) for name, n in review.tally(side).items())
         summary = "no choice to make" if accuracy is None else f"accuracy {accuracy}%"
         console.print(f"{who}: {summary}; {', '.join(tally)}.")
     console.print()

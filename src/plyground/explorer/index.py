@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from plyground.explorer.keys import key_of, keys_along
-from plyground.explorer.names import name_of
+from plyground.explorer.openings import name_of
 from plyground.game import Board, InputError, Move, State
 from plyground.records import Record
 

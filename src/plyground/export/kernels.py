@@ -109,7 +109,7 @@ def _end_with_parent() -> None:
 def _kernels_of(contents: Contents, game: str) -> Files:
     app = contents.app(MemoryStore())
     game_type = app.registry.game(game)
-    if game_type.presentation.page == "board":
+    if game_type.page == "board":
         _warm_up_opponents(game_type)
         _use_sidebar(app, game_type)
     else:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any, Final, NamedTuple, Self
 
 from plyground.game import history, hooks, notation
-from plyground.game.actions import UNHASHABLE, is_hashable, is_integer
 from plyground.game.contract import CHANCE, Action, State, is_game, traits
-from plyground.game.diagram import declared
+from plyground.game.diagram import declared_diagram
 from plyground.game.diagram.text import plain_text
 from plyground.game.errors import IllegalMoveError, InvalidMoveError, RulesError, quoted
+from plyground.game.notation import UNHASHABLE, is_hashable, is_integer
 from plyground.game.notation import Move as Move
 from plyground.native import defines
 from plyground.native.source import place_of_method
@@ -194,7 +194,7 @@ class Board:
         return twin
 
     def __str__(self) -> str:
-        diagram = None if defines(self.state, "__str__") else declared(self.state)
+        diagram = None if defines(self.state, "__str__") else declared_diagram(self.state)
         return plain_text(diagram) if diagram else str(self.state)
 
     def _repr_svg_(self) -> str:

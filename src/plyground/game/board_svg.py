@@ -1,16 +1,20 @@
-"""A board as a still picture, from its diagram or else from its text. A length of 1 is a square."""
+"""A board as SVG, from its diagram or else from its text. A length of 1 is a square."""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from plyground.drawing.markup import Markup, element
-from plyground.game.board import Board
 from plyground.game.contract import CHANCE, traits
 from plyground.game.diagram import Diagram, Piece, Place
-from plyground.game.diagram.declaration import DIE
+from plyground.game.diagram.boards import DIE
 from plyground.game.notation import player_name
 from plyground.game.presentation import colours_of, diagram_of, last_throw, step_of
+
+if TYPE_CHECKING:
+    from plyground.game.board import Board
 
 
 class _Theme(NamedTuple):
@@ -54,7 +58,7 @@ _FONT, _CHARACTER, _LINE, _PADDING = 13, 7.9, 18, 10
 
 
 def board_svg(board: Board, width: int | None = None) -> Markup:
-    """A document that stands alone, with the last move marked and a line on who is to move."""
+    """A stand-alone SVG document, with the last move marked and a line on who is to move."""
     diagram = diagram_of(board.state)
     notes = list(_notes(board, diagram))
     if diagram is None:

@@ -9,10 +9,11 @@ from typing import Any, Final, NamedTuple, Protocol, Self, TypeAlias, TypeVar, o
 from plyground.game.errors import RulesError, quoted
 from plyground.native.classes import field_names, is_record
 from plyground.native.fingerprint import names_in
-from plyground.native.generic import hash_fields, method_of
+from plyground.native.generic import hash_fields, method_of, optional
 from plyground.native.source import is_translated
 
 Rules = TypeVar("Rules", bound=type)
+Function = TypeVar("Function", bound=Callable[..., Any])
 # An integer, a tuple or any other hashable value. Each game has its own kind.
 Action: TypeAlias = Any
 
@@ -27,33 +28,8 @@ _REQUIRED: Final = {
     "terminal": (),
     "utility": ("player",),
 }
-_OPTIONAL: Final = {
-    "evaluate": ("player",),
-    "priority": ("action",),
-    "probability": ("action",),
-    "resets_clock": ("action",),
-    "action_count": (),
-    "early_end_leaves": (),
-    "table_key": (),
-    "vital_actions": (),
-    "likely_actions": (),
-    "forcing_actions": (),
-    "is_threatened": (),
-    "variety": (),
-    "search_error": ("depth", "shallow"),
-    "moves_left": (),
-    "utility_bounds": ("alpha", "beta"),
-    "ranking_depth": (),
-    "late_actions": (),
-    "closing_moves": (),
-    "closing_utility": ("alpha", "beta"),
-    "action_name": ("action",),
-    "all_actions": (),
-    "position_text": (),
-    "forced_pass": (),
-    "player_name": ("player",),
-    "picture": (),
-}
+# The parameters of each optional method, by its name. `optional_method` adds them.
+OPTIONAL_METHODS: Final[dict[str, tuple[str, ...]]] = {}
 
 
 class State(Protocol):
@@ -76,7 +52,7 @@ class State(Protocol):
 
 
 class Traits(NamedTuple):
-    """What `@game` was told. A rule of 0 repetitions or 0 plies is no rule."""
+    """The options of `@game`. 0 for `repetitions` or `quiet_plies` means no such draw."""
 
     players: int
     chance: bool
@@ -90,7 +66,7 @@ class Traits(NamedTuple):
 
     @property
     def maximises_utility(self) -> bool:
-        """Whether utility is all that counts, so that a sure win has no rank of its own."""
+        """Whether the search maximises expected utility, with no extra rank for a proven win."""
         return self.chance or self.players == 1
 
 
@@ -135,9 +111,15 @@ def game(
     return mark if rules is None else mark(rules)
 
 
+def optional_method(default: Function) -> Function:
+    """Declare a method that rules may have. The function's body serves rules that lack it."""
+    OPTIONAL_METHODS[default.__name__] = tuple(inspect.signature(default).parameters)[1:]
+    return optional(default)
+
+
 def parameters_of(method: str) -> tuple[str, ...]:
     """What a search passes to one of a game's methods, besides the state."""
-    return (_REQUIRED | _OPTIONAL)[method]
+    return (_REQUIRED | OPTIONAL_METHODS)[method]
 
 
 def is_game(candidate: object) -> bool:
@@ -146,7 +128,7 @@ def is_game(candidate: object) -> bool:
 
 
 def _hash_of_any_fields(usual: Any) -> Callable[[object], int]:
-    """A state never changes, so it may be a key even if it holds lists or dicts."""
+    """A `__hash__` that also takes lists and dicts, which is safe since a state never changes."""
 
     def hash_of(state: object) -> int:
         with contextlib.suppress(TypeError):  # `usual` is None in a dataclass that is not frozen
@@ -168,17 +150,17 @@ def _check_methods(rules: type) -> None:
             f"@game needs a class that lists its fields: write `class {name}(NamedTuple):`, "
             "or put `@dataclass` on the line below `@game`"
         )
-    for name, parameters in (_REQUIRED | _OPTIONAL).items():
+    for name, parameters in (_REQUIRED | OPTIONAL_METHODS).items():
         if name in _REQUIRED and name in field_names(rules):
             raise RulesError(
                 f"{rules.__name__} has a field `{name}`, and a search calls a method of that name: "
                 "rename the field"
             )
         method = method_of(rules, name)
-        if _accepts(method, 1 + len(parameters)) if method else name in _OPTIONAL:
+        if _accepts(method, 1 + len(parameters)) if method else name in OPTIONAL_METHODS:
             continue
         header = f"def {name}({', '.join(('self', *parameters))}):"
-        if name in _OPTIONAL:
+        if name in OPTIONAL_METHODS:
             raise RulesError(
                 f"a search calls {rules.__name__}.{name} as `{header}`: write it so, or rename it"
             )

@@ -12,7 +12,7 @@ from plyground.game.errors import InputError, RulesError, listed, quoted
 from plyground.game.presentation import Presentation
 
 if TYPE_CHECKING:
-    from plyground.explorer.names import NamedOpenings
+    from plyground.explorer.openings import NamedOpenings
     from plyground.players import Player
     from plyground.protocols import ProtocolDialect
     from plyground.records import Format
@@ -56,6 +56,11 @@ class Declaration:
     def start(self, name: str) -> State | None:
         """The first state for a name in lower case, or None. Override it for aliases and sizes."""
         return self.variants.get(name)
+
+    def start_of(self, state: Any) -> State:
+        """The first state of a state's variant. Override it if a field holds the board's size."""
+        first: State = type(state)()
+        return first
 
     # Presentation
 

@@ -1,7 +1,9 @@
-"""The optional methods through which a game tells the search what it knows.
+"""The optional methods through which a game tells the search what it knows, in five groups.
 
 Each function calls the state's method of the same name. Its own body is what a game gets that
 has none. The choice is made while compiling, so a missing method costs nothing.
+
+The sixth group, for text and drawing, is in `notation` and `picture`.
 
 A search keeps each action as its code, from `encode`. Whatever takes an action here also takes its
 code, and hands the game its own action.
@@ -10,8 +12,8 @@ code, and hands the game its own action.
 from collections.abc import Callable, Iterable
 from typing import Final, TypeVar
 
-from plyground.game.contract import Action, State
-from plyground.native import conform, optional
+from plyground.game.contract import Action, State, optional_method
+from plyground.native import conform
 from plyground.native.action_codes import decode as decode
 from plyground.native.action_codes import encode as encode
 
@@ -43,40 +45,46 @@ def play(state: AnyState, action: Action) -> AnyState:
     return conform(state.result(decode(state, action)), state)
 
 
-@optional
-def evaluate(state: State, player: int) -> float:
-    """An estimate of an unfinished state for the player. Higher is better."""
-    return 0
+# Rules: chance, and draws by history
 
 
 @decoding
-@optional
-def priority(state: State, action: Action) -> float:
-    """How promising the action looks, in the units of the estimate. The highest is tried first."""
-    return 0
-
-
-@decoding
-@optional
+@optional_method
 def probability(state: State, action: Action) -> float:
     """How likely chance is to take the action, relative to the others."""
     return 1
 
 
 @decoding
-@optional
+@optional_method
 def resets_clock(state: State, action: Action) -> bool:
     """Whether the action is not a quiet ply. No position before it may be able to recur."""
     return False
 
 
-@optional
-def variety(state: State) -> float:
-    """By how much a move may fall short of the best, for the engine to play it now and then."""
+# Evaluation and move ordering
+
+
+@optional_method
+def evaluate(state: State, player: int) -> float:
+    """An estimate of an unfinished state for the player. Higher is better."""
     return 0
 
 
-@optional
+@decoding
+@optional_method
+def priority(state: State, action: Action) -> float:
+    """How promising the action looks, in the units of the estimate. The highest is tried first."""
+    return 0
+
+
+@optional_method
+def table_key(state: State) -> object:
+    """Integers that two states share only if they are worth the same, as symmetric ones are."""
+    return state
+
+
+@optional_method
 def search_error(state: State, depth: int, shallow: int) -> float:
     """The standard deviation between the scores of two searches, in the units of the estimate.
 
@@ -86,52 +94,43 @@ def search_error(state: State, depth: int, shallow: int) -> float:
     return 0
 
 
-@optional
-def table_key(state: State) -> object:
-    """Integers that two states share only if they are worth the same, as symmetric ones are."""
-    return state
+@optional_method
+def variety(state: State) -> float:
+    """By how much a move may fall short of the best, for the engine to play it now and then."""
+    return 0
 
 
-@optional
+# Threats: pruning, extensions and quiescence
+
+
+@optional_method
 def vital_actions(state: State) -> Iterable[Action]:
     """Actions among which a best one is sure to be. The engine and the solver try no others."""
     return state.actions()
 
 
-@optional
+@optional_method
 def likely_actions(state: State) -> Iterable[Action]:
     """Actions among which a best one probably is. No proof and no solution rests on them."""
     return vital_actions(state)
 
 
-@optional
+@optional_method
 def is_threatened(state: State) -> bool:
     """Whether the side to move has to answer at once. The answer costs the search no depth."""
     return False
 
 
-@optional
+@optional_method
 def forcing_actions(state: State) -> Iterable[Action]:
     """Actions that win or leave the opponent threatened. They are followed past the horizon."""
     return range(0)
 
 
-@optional
-def action_count(state: State) -> int:
-    """How many actions there are, for a game that can say so without listing them."""
-    count = 0
-    for _ in state.actions():
-        count += 1
-    return count
+# Solving: the search to the end
 
 
-@optional
-def early_end_leaves(state: State) -> int:
-    """What perft counts for a game that ends above its depth. Published tables differ."""
-    return 1
-
-
-@optional
+@optional_method
 def moves_left(state: State) -> int:
     """The most moves that the game can still last, passes aside.
 
@@ -140,7 +139,7 @@ def moves_left(state: State) -> int:
     return UNKNOWN_MOVES_LEFT
 
 
-@optional
+@optional_method
 def utility_bounds(state: State, alpha: int, beta: int) -> tuple[int, int]:
     """The least and the most that the side to move can finally get.
 
@@ -150,7 +149,7 @@ def utility_bounds(state: State, alpha: int, beta: int) -> tuple[int, int]:
     return -MAX_UTILITY, MAX_UTILITY
 
 
-@optional
+@optional_method
 def ranking_depth(state: State) -> int:
     """How deep the solver should search each action to rank it: 0 for just the estimate.
 
@@ -159,19 +158,43 @@ def ranking_depth(state: State) -> int:
     return NO_RANKING_SEARCH
 
 
-@optional
+@optional_method
 def late_actions(state: State) -> Iterable[Action]:
     """The vital actions in a cheap, good order, for the last few moves, where none are sorted."""
     return vital_actions(state)
 
 
-@optional
+@optional_method
 def closing_moves(state: State) -> int:
     """Up to how many `moves_left` the game has a `closing_utility`."""
     return 0
 
 
-@optional
+@optional_method
 def closing_utility(state: State, alpha: int, beta: int) -> int:
     """The final utility for the side to move, in closed form, or a bound outside the window."""
     return 0
+
+
+# Counting and numbering actions
+
+
+@optional_method
+def action_count(state: State) -> int:
+    """How many actions there are, for a game that can say so without listing them."""
+    count = 0
+    for _ in state.actions():
+        count += 1
+    return count
+
+
+@optional_method
+def all_actions(state: State) -> Iterable[Action] | None:
+    """Every action that a player may ever have, to number them for other libraries."""
+    return None
+
+
+@optional_method
+def early_end_leaves(state: State) -> int:
+    """What perft counts for a game that ends above its depth. Published tables differ."""
+    return 1

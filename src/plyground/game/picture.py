@@ -1,11 +1,10 @@
-"""A plain grid of two sides' pieces. It is drawn as a diagram is."""
+"""The optional method `picture`: a plain grid of two sides' pieces, drawn as a diagram is."""
 
 from typing import Any, NamedTuple
 
-from plyground.game.actions import is_integer
-from plyground.game.contract import Action
+from plyground.game.contract import Action, State, optional_method
 from plyground.game.diagram import Diagram, Layout, Place
-from plyground.game.notation import action_name
+from plyground.game.notation import action_name, is_integer
 
 
 class Square(NamedTuple):
@@ -38,10 +37,17 @@ class Picture(NamedTuple):
         return "\n".join([" ".join([" " * width, *self.column_labels]), *rows])
 
 
-def as_diagram(state: Any, layout: Layout | None = None) -> Diagram:
-    """The state's `picture`. `layout` is that of another state of its game."""
-    picture: Picture = state.picture()
-    squares = [square for row in picture.rows for square in row]
+@optional_method
+def picture(state: State) -> Picture | None:
+    """The board as a plain grid, for rules that have no `diagram`."""
+    return None
+
+
+def as_diagram(state: Any, layout: Layout | None = None) -> Diagram | None:
+    """The state's `picture`, if it has one. `layout` is that of another state of its game."""
+    if (grid := picture(state)) is None:
+        return None
+    squares = [square for row in grid.rows for square in row]
     names = [_name(state, square.name) for square in squares]
 
     def touches(action: Action) -> int | None:
@@ -53,10 +59,10 @@ def as_diagram(state: Any, layout: Layout | None = None) -> Diagram:
             named = [number for number in named if after[number].owner != squares[number].owner]
         return named[0] if named else None
 
-    layout, owners = layout or _layout(picture, names), [square.owner for square in squares]
-    if picture.points is None:
+    layout, owners = layout or _layout(grid, names), [square.owner for square in squares]
+    if grid.points is None:
         return Diagram(layout, {"pieces": owners, "touches": touches})
-    return Diagram(layout, {"pieces": owners, "touches": touches, "scores": picture.points})
+    return Diagram(layout, {"pieces": owners, "touches": touches, "scores": grid.points})
 
 
 def _name(state: Any, name: str | Action) -> str:

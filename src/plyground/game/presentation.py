@@ -6,16 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Any, Final
 
-from plyground.game.actions import is_integer
 from plyground.game.contract import CHANCE, Action, traits
-from plyground.game.diagram import Diagram, Layout, Piece, Step, declared
-from plyground.game.diagram.declaration import COLOURS
+from plyground.game.diagram import Diagram, Layout, MovePath, Piece, declared_diagram
+from plyground.game.diagram.boards import COLOURS
 from plyground.game.diagram.notation import write_position
 from plyground.game.errors import InputError
-from plyground.game.notation import Move, player_name, position_text
+from plyground.game.notation import Move, is_integer, player_name, position_text
 from plyground.game.parameters import parameters_of, written
 from plyground.game.picture import as_diagram
-from plyground.native import defines
 
 EMPTY: Final = "."
 NOBODYS: Final = "*"
@@ -30,7 +28,7 @@ _USUAL_COLOURS: Final = {"rack": ("red", "yellow")} | dict.fromkeys(
 
 def diagram_of(state: Any, layout: Layout | None = None) -> Diagram | None:
     """The state's `diagram`, or else its `picture`. Rules with neither have only their text."""
-    return declared(state) or (as_diagram(state, layout) if defines(state, "picture") else None)
+    return declared_diagram(state) or as_diagram(state, layout)
 
 
 def colours_of(state: Any, diagram: Diagram | None) -> Sequence[str]:
@@ -43,10 +41,10 @@ def colours_of(state: Any, diagram: Diagram | None) -> Sequence[str]:
     return _USUAL_COLOURS.get(diagram.style if diagram else "text", COLOURS[:2])
 
 
-def step_of(diagram: Diagram | None, state: Any, action: Action, move: Move) -> Step:
+def step_of(diagram: Diagram | None, state: Any, action: Action, move: Move) -> MovePath:
     """The places of a move from the state. A throw of the dice has none."""
     mover = state.player()
-    return diagram.step(action, str(move), mover) if diagram and mover != CHANCE else Step()
+    return diagram.step(action, str(move), mover) if diagram and mover != CHANCE else MovePath()
 
 
 def last_throw(states: Sequence[Any], actions: Sequence[Action]) -> int | None:
@@ -65,9 +63,8 @@ def owners_of(diagram: Diagram | None) -> str:
 
 
 class Presentation:
-    """It serves any game, and a game's folder may give a finer one."""
+    """A game's title, rules in words and board, for the app. A declaration may name a subclass."""
 
-    page = "board"
     sizes: tuple[str, int] | None = None  # how a name for any size starts, and the largest size
 
     def __init__(self, start: Any) -> None:
@@ -155,7 +152,7 @@ class Presentation:
             "throw": last_throw(states, actions),
         }
 
-    def lines(self, diagram: Diagram, last: Step) -> list[list[str]]:
+    def lines(self, diagram: Diagram, last: MovePath) -> list[list[str]]:
         """Rows of places to point out after a move."""
         return diagram.lines
 

@@ -1,17 +1,20 @@
-"""The most that a game can pay, so that a search knows when a win cannot be bettered."""
+"""A game's largest utility, by which a search knows that a win cannot be bettered."""
 
 import ast
 import functools
-import inspect
-import textwrap
 from types import CodeType
 from typing import Any
 
 from plyground.game.hooks import MAX_UTILITY
+from plyground.native.source import definition_of
 
 
 def largest_utility(state: Any) -> float:
-    """The class constant `MAX_UTILITY`; else what the text of `utility` proves; else our limit."""
+    """An upper bound on the utility: the class constant `MAX_UTILITY`, if there is one.
+
+    Else it is the largest number that `utility` returns, if all are literals as in
+    `return -1 if lost else 1`. Sample games could not prove that. Else it is the search's limit.
+    """
     if hasattr(type(state), "MAX_UTILITY"):
         return min(float(state.MAX_UTILITY), MAX_UTILITY)
     return _largest_returned(type(state).utility.__code__)
@@ -19,9 +22,7 @@ def largest_utility(state: Any) -> float:
 
 @functools.lru_cache(maxsize=256)
 def _largest_returned(code: CodeType) -> float:
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
-    except (OSError, SyntaxError):
+    if (tree := definition_of(code)) is None:
         return MAX_UTILITY
     returns = [node.value for node in ast.walk(tree) if isinstance(node, ast.Return)]
     return min(max(map(_largest, returns), default=MAX_UTILITY), MAX_UTILITY)

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from plyground.game.faults import is_users
+from plyground.game.errors import is_users_file
 from plyground.jobs.errors import JobError
 
 
@@ -76,7 +76,7 @@ def _gather(part: object, sources: dict[str, Source]) -> None:
     if not isinstance(part, ModuleType) or (name := part.__name__) in (*sources, "__main__"):
         return
     path = str(vars(part).get("__file__"))
-    if path.endswith(".py") and is_users(name, Path(path)):
+    if path.endswith(".py") and is_users_file(name, Path(path)):
         sources[name] = _source(Path(path))
         for other in _dependencies(part, Path(path).parent):
             _gather(other, sources)

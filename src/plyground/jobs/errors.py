@@ -5,7 +5,7 @@ import traceback
 from typing import NamedTuple, Self
 
 from plyground.game import InputError
-from plyground.game.faults import users_line
+from plyground.game.errors import users_line
 
 
 class JobError(InputError):

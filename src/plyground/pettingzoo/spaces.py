@@ -52,8 +52,8 @@ class ActionNumbering:
     @classmethod
     def of(cls, start: State, games: Sequence[Sequence[State]]) -> Self:
         """Number the game's `all_actions`, or else the actions that were legal in these games."""
-        if hasattr(start, "all_actions"):
-            return cls(hooks.codes_of(start, start.all_actions()))
+        if (declared := hooks.all_actions(start)) is not None:
+            return cls(hooks.codes_of(start, declared))
         actions: dict[int, Action] = {}
         games_with, widest = Counter[int](), 0
         for states in games:

@@ -1,12 +1,15 @@
-"""What the notes on a game add up to: verdicts, turning points and accuracy."""
+"""A game's review: verdicts, turning points and accuracy, as data, as rows and for a notebook."""
 
 import math
 import statistics
 from dataclasses import dataclass
 from typing import Any, Final
 
-from plyground.explorer.names import opening_name
+from plyground.drawing import plots
+from plyground.drawing.markup import Markup, element, figure, report, side_by_side, table
+from plyground.explorer.openings import opening_name
 from plyground.game import Board
+from plyground.game.board_svg import board_svg
 from plyground.game.notation import player_name
 from plyground.game.parameters import recorded_name
 from plyground.records import Record
@@ -19,6 +22,7 @@ _VERDICTS: Final = {BLUNDER: 0.2, MISTAKE: 0.1, INACCURACY: 0.05}
 # A move's accuracy halves with each such loss of prospects.
 _HALVING_DROP: Final = 0.1
 _TURNING_POINTS: Final = 3
+_BOARD_WIDTH: Final = 220
 
 
 def signed(value: float) -> str:
@@ -95,7 +99,6 @@ class Review:
         return record
 
     def _repr_html_(self) -> str:
-        from plyground.review.notebook import review_html
 
         return review_html(self)
 
@@ -125,3 +128,73 @@ def review_game(
     """Review the moves of a record or a board: in about 10 s, or `time`, or to a `depth`."""
     record = game if isinstance(game, Record) else Record.of(game, recorded_name(game.states[0]))
     return Review(record, Reviewer(time=time, depth=depth, threads=threads).annotate(record))
+
+
+HEADINGS: Final = ("#", "side", "move", "value", "loss", "depth", "best line")
+ALIGNMENTS: Final = "><<>>><"
+PLURALS: Final = {INACCURACY: "inaccuracies", MISTAKE: "mistakes", BLUNDER: "blunders"}
+
+_MARKS: Final = {None: "", INACCURACY: "?!", MISTAKE: "?", BLUNDER: "??"}
+_LINE_CHARACTERS: Final = 30
+
+
+def _marked(note: Note) -> str:
+    return f"{note.move}{_MARKS[verdict(note)]}"
+
+
+def cells(review: Review, note: Note) -> tuple[str, ...]:
+    """One move's row, under `HEADINGS`."""
+    line = " ".join(map(str, note.line))
+    if len(line) > _LINE_CHARACTERS:
+        line = line[: _LINE_CHARACTERS + 1].rpartition(" ")[0]
+    loss = "" if note.best == note.move else f"{round(note.loss, 2):g}"
+    depth = "exact" if note.exact else str(note.depth)
+    side = review.sides[note.side]
+    return str(note.ply), side, _marked(note), signed(note.value), loss, depth, line
+
+
+def turning_point(review: Review, note: Note) -> str:
+    """What was played, and what was best."""
+    return (
+        f"Turning point: move {note.ply}, {review.sides[note.side]}'s {_marked(note)} "
+        f"({signed(note.value)}); best was {note.best} ({signed(note.best_value)})."
+    )
+
+
+def review_html(review: Review) -> Markup:
+    """Accuracy, the chart of the game, the board at each turning point, and every move."""
+    record, names = review.record, (*review.record.players, "", "")
+    sides = [
+        (
+            review.sides[side] + (f" ({names[side]})" if names[side] else ""),
+            "-" if accuracy is None else f"{accuracy}%",
+            *(review.tally(side)[name] for name in PLURALS),
+        )
+        for side, accuracy in enumerate(review.accuracy)
+    ]
+    prospects: plots.Points = [
+        (note.ply, plots.PERCENT * (1 - note.chance if note.side else note.chance))
+        for note in review.notes
+    ]
+    chart = plots.lines(
+        f"{review.sides[0]}'s prospects", "Move", "%", [prospects], highest=plots.PERCENT
+    )
+    boards = (
+        figure(
+            turning_point(review, note),
+            board_svg(Board(record.start, record.moves[: note.ply]), _BOARD_WIDTH),
+        )
+        for note in review.turning_points
+    )
+    rows = [HEADINGS, *(cells(review, note) for note in review.notes)]
+    return report(
+        ": ".join(filter(None, [f"Review of {record.title or record.game}", review.opening])),
+        table([("side", "accuracy", *PLURALS.values()), *sides], "<>"),
+        side_by_side([chart], plots.WIDTH),
+        side_by_side(boards, _BOARD_WIDTH),
+        element(
+            "details",
+            element("summary", "Every move, with values for the side that made it"),
+            table(rows, ALIGNMENTS),
+        ),
+    )

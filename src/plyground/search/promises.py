@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from plyground.game import CHANCE, Action, history, hooks, traits
-from plyground.game.actions import UNHASHABLE, is_hashable
 from plyground.game.board import wrong_result
 from plyground.game.errors import quoted
+from plyground.game.notation import UNHASHABLE, is_hashable
 from plyground.native import defines, hash_fields
 from plyground.native.source import Place, place_of_method
 from plyground.search.limits import MAX_DEPTH

@@ -1,7 +1,6 @@
-"""A small search, watched as it runs and drawn as text or as SVG."""
+"""A small search, traced as it runs and drawn as text or as SVG."""
 
-from plyground.tree.svg import as_svg
-from plyground.tree.text import as_text
+from plyground.tree.drawing import as_svg, as_text
 from plyground.tree.trace import Node, Trace, trace_search
 from plyground.tree.typed import trace_typed
 

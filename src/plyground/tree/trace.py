@@ -1,4 +1,4 @@
-"""Watches the textbook's `minimax` and `alphabeta` run, by standing between their calls."""
+"""Traces the textbook's `minimax` and `alphabeta`, by intercepting their recursive calls."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -14,6 +14,7 @@ from plyground.search.evaluator import Evaluator, Heuristic, private_copy, reset
 from plyground.search.scores import INFINITY, is_decided, plies_to_end, value_of
 from plyground.search.threads import SearchThreads
 from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAYER, RUNNING, halted
+from plyground.tree.drawing import as_svg
 from plyground.validation import whole
 
 DEFAULT_DEPTH: Final = 2
@@ -104,8 +105,6 @@ class Trace(NamedTuple):
     root: Node
 
     def _repr_svg_(self) -> str:
-        from plyground.tree.svg import as_svg
-
         return as_svg(self)
 
     @property
@@ -165,7 +164,7 @@ def trace_search(
     evaluator = Heuristic(evaluate) if evaluate else textbook_evaluator(board.state)
     maximiser = 0 if board.turn == CHANCE else board.turn
     depth = _usual_depth(board) if depth is None else whole("depth", depth, 1, MAX_DEPTH)
-    return watch(textbook.Tree, evaluator, board, maximiser, depth)
+    return trace_both(textbook.Tree, evaluator, board, maximiser, depth)
 
 
 def _usual_depth(board: Board) -> int:
@@ -177,7 +176,7 @@ def _usual_depth(board: Board) -> int:
     return DEFAULT_DEPTH
 
 
-def watch(
+def trace_both(
     kind: type[textbook.Tree], evaluator: Evaluator, board: Board, maximiser: int, depth: int
 ) -> Trace:
     """Run the two searches as plain Python, and note each call and each return."""
@@ -192,7 +191,7 @@ def watch(
         if traits(state).has_history:
             repetition.load(pool.workers[0].own, board)
         reset(evaluator, state)
-        _Watcher(search, root, maximiser)(kind(pool.workers[0], evaluator), state, 0, *window)
+        _Tracer(search, root, maximiser)(kind(pool.workers[0], evaluator), state, 0, *window)
         if halted(pool.workers[0]):
             raise InputError(
                 f"this tree has over {MAX_NODES:,} nodes, too many to draw; go less deep"
@@ -216,11 +215,11 @@ def _decimals_for(root: Node) -> int:
     return next(filter(are_enough, range(_LEAST_DECIMALS, _MOST_DECIMALS)), _MOST_DECIMALS)
 
 
-class _Watcher:
-    """Minimax's calls build the tree, and alpha-beta's mark their way through it."""
+class _Tracer:
+    """Wraps a search function. Minimax's calls build the tree, and alpha-beta's annotate it."""
 
     def __init__(self, search: Callable[..., int], root: Node, maximiser: int) -> None:
-        # The function's own code runs, and finds the watcher where it looks itself up.
+        # The function's own code runs, and finds the tracer where it looks itself up.
         self._search = FunctionType(search.__code__, search.__globals__ | {search.__name__: self})
         self._root, self._maximiser = root, maximiser
         self._path: list[Node] = []

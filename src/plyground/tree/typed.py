@@ -11,7 +11,7 @@ from plyground.game.errors import quoted
 from plyground.search import textbook
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.scores import UNIT, estimate_score
-from plyground.tree.trace import MAX_DEPTH, MAX_NODES, Trace, watch
+from plyground.tree.trace import MAX_DEPTH, MAX_NODES, Trace, trace_both
 
 _LONGEST_TEXT: Final = 20 * MAX_NODES
 _LARGEST_LEAF: Final = 10**9
@@ -69,7 +69,9 @@ def trace_typed(text: str, *, min_first: bool = False) -> Trace:
     if not isinstance(tree, list | tuple):
         raise InputError(f"a tree is a list, {_EXAMPLE}")
     _check(tree, 0)
-    return watch(_PlainValues, OwnEstimate(), Board(_Exercise(tree, int(min_first))), 0, MAX_DEPTH)
+    return trace_both(
+        _PlainValues, OwnEstimate(), Board(_Exercise(tree, int(min_first))), 0, MAX_DEPTH
+    )
 
 
 def _check(node: Any, depth: int) -> None:

@@ -34,7 +34,7 @@ def analyse(
 
     Scores are for the side to move.
     """
-    from plyground.explorer.names import opening_name
+    from plyground.explorer.openings import opening_name
 
     board = start.board(game)
     report = (_JsonLines if as_json else _Table)(every_move, opening_name(board))

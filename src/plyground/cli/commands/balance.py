@@ -54,7 +54,7 @@ def balance(
 
     Ctrl-C reports the games so far.
     """
-    from plyground.api.balancing import new_study, varied
+    from plyground.api.studies import new_study, varied
     from plyground.arena import JobOptions
     from plyground.arena.balance import page, rows_of, to_json
     from plyground.cli import contest_run

@@ -42,7 +42,7 @@ def calibrate(
     no_compile: options.NoCompile = False,
 ) -> None:
     """Fit a game's levels by matches, so that they are evenly spaced."""
-    from plyground.api.calibrating import Calibration
+    from plyground.api.studies import Calibration
     from plyground.arena import plots
     from plyground.catalog import ladders
     from plyground.cli import contest_run

@@ -62,7 +62,7 @@ def explore(
 
 
 def _table(board: plyground.Board, found: list["Continuation"], games: int) -> list[str]:
-    from plyground.explorer.names import opening_name
+    from plyground.explorer.openings import opening_name
     from plyground.game import traits
     from plyground.game.notation import player_name
     from plyground.play.wording import count

@@ -44,7 +44,7 @@ def score(
 
     Ctrl-C reports the games so far.
     """
-    from plyground.api.scoring import new_series
+    from plyground.api.contests import new_series
     from plyground.arena import JobOptions
     from plyground.cli.progress import progress
 

@@ -1,4 +1,4 @@
-"""The full-screen view."""
+"""Tetris's full-screen view in the terminal. A cell is two characters wide."""
 
 import asyncio
 import contextlib
@@ -12,12 +12,27 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, Vertical
 from textual.widgets import Button, Static
 
-from plyground.cli.tetris import drawing
+from plyground.games.tetris.notation import EMPTY, FULL
+from plyground.games.tetris.pieces import NAMES, NO_PIECE, PIECE_CELLS, ROTATIONS
 from plyground.play.tetris.session import FLAT_OUT, TetrisSession
 from plyground.records.record import printable
 
 _FRAME_SECONDS: Final = 1 / 30
 _INTERRUPTED: Final = 130
+_COLOURS: Final = {
+    "I": "#35c4dc",
+    "O": "#f0c93b",
+    "T": "#b070e0",
+    "S": "#62c554",
+    "Z": "#ec5560",
+    "J": "#5080ec",
+    "L": "#f0923b",
+    FULL: "#8a8f98",
+}
+_FAINT: Final = "#4a4f58"
+_ALARM: Final = "#ff3030"
+_BLOCK: Final = "██"
+_PIECE_ROWS: Final = 2
 
 
 class _Control(NamedTuple):
@@ -30,10 +45,10 @@ _CONTROLS: Final = {
     "drop": _Control("Drop: Space", "space,enter,down", TetrisSession.drop),
     "auto": _Control("Auto: A", "a,A", TetrisSession.switch_automatic),
     "slower": _Control(
-        "Slower: -", "minus,underscore", partial(TetrisSession.change_speed, gears=-1)
+        "Slower: -", "minus,underscore", partial(TetrisSession.change_speed, steps=-1)
     ),
     "faster": _Control(
-        "Faster: +", "plus,equals_sign", partial(TetrisSession.change_speed, gears=1)
+        "Faster: +", "plus,equals_sign", partial(TetrisSession.change_speed, steps=1)
     ),
     "left": _Control("Left: ←", "left", partial(TetrisSession.steer, columns=-1, quarters=0)),
     "right": _Control("Right: →", "right", partial(TetrisSession.steer, columns=1, quarters=0)),
@@ -44,7 +59,7 @@ _CONTROLS: Final = {
 
 
 class TetrisScreen(App[None]):
-    """One task does all that changes the session, in order and off the thread that draws."""
+    """The Textual app. One task makes all changes to the session, off the thread that draws."""
 
     CSS_PATH = "screen.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -115,12 +130,12 @@ class TetrisScreen(App[None]):
     def _draw(self) -> None:
         session, state = self._session, self._session.game.state
         well = self.query_one("#well", Static)
-        well.update(drawing.well(session))
+        well.update(_drawn_well(session))
         title = "N again ends it" if session.asks_to_restart else "Tetris"
         well.border_title = "Game over" if state.over else title
         well.set_class(bool(state.over), "over")
-        self.query_one("#piece", Static).update(drawing.piece(state.piece), layout=False)
-        self.query_one("#next", Static).update(drawing.piece(state.upcoming), layout=False)
+        self.query_one("#piece", Static).update(_drawn_piece(state.piece), layout=False)
+        self.query_one("#next", Static).update(_drawn_piece(state.upcoming), layout=False)
         self.query_one("#figures", Static).update(self._figures(), layout=False)
         self.query_one("#auto", Button).variant = "success" if session.is_automatic else "default"
 
@@ -149,3 +164,34 @@ def show(session: TetrisSession, player_name: str) -> None:
         raise screen.failure
     if screen.return_code == _INTERRUPTED:
         raise KeyboardInterrupt
+
+
+def _drawn_well(session: TetrisSession) -> Text:
+    """The stack, with the outline of the piece in hand, or of the one that ended the game."""
+    state, ending = session.game.state, session.ending
+    outline = ending.cells if ending else session.ghost
+    is_fatal = any(row >= state.GRID.HEIGHT for _, row in outline)
+    # A piece that lies wholly above the well still has to show where it is.
+    outline = frozenset((x, min(y, state.GRID.HEIGHT - 1)) for x, y in outline)
+    lines = []
+    for y, row in enumerate(session.painting.rows):
+        lines.append(line := Text())
+        for x, mark in enumerate(row):
+            if (x, y) in outline:
+                line.append("[]", f"bold {_ALARM if is_fatal else _COLOURS[NAMES[state.piece]]}")
+            elif mark == EMPTY:
+                line.append(" ·", _FAINT)
+            else:
+                line.append(_BLOCK, _COLOURS[mark])
+    return Text("\n").join(reversed(lines))
+
+
+def _drawn_piece(number: int) -> Text:
+    """A piece as it appears."""
+    if number == NO_PIECE:
+        return Text()
+    rows = (
+        "".join(_BLOCK if (x, y) in ROTATIONS[number][0] else "  " for x in range(PIECE_CELLS))
+        for y in reversed(range(_PIECE_ROWS))
+    )
+    return Text("\n".join(rows), _COLOURS[NAMES[number]])

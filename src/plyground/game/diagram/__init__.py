@@ -1,14 +1,14 @@
 """A game's board, declared once by its method `diagram`, for every interface to draw."""
 
-from plyground.game.diagram.declaration import (
+from plyground.game.diagram.boards import (
     Diagram,
     Graph,
     Hexagons,
+    MovePath,
     Piece,
     Points,
     Squares,
-    Step,
-    declared,
+    declared_diagram,
 )
 from plyground.game.diagram.layout import Layout, Place, Wall
 
@@ -17,11 +17,11 @@ __all__ = [
     "Graph",
     "Hexagons",
     "Layout",
+    "MovePath",
     "Piece",
     "Place",
     "Points",
     "Squares",
-    "Step",
     "Wall",
-    "declared",
+    "declared_diagram",
 ]

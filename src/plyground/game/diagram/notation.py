@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Final
 
-from plyground.game.diagram.declaration import Diagram, Piece, declared
+from plyground.game.diagram.boards import Diagram, Piece, declared_diagram
 from plyground.game.diagram.layout import Layout
 from plyground.game.errors import InputError, InvalidPositionError, quoted
 
@@ -28,7 +28,7 @@ def move_names(state: Any) -> dict[Any, str]:
 
 
 def _move_names(state: Any) -> dict[Any, str]:
-    if (diagram := declared(state)) is None:
+    if (diagram := declared_diagram(state)) is None:
         return {}
     places = diagram.layout.names
     names = {
@@ -57,7 +57,7 @@ def write_position(
 
 def position_of(state: Any) -> str | None:
     """The state's text, if its diagram's `setup` makes this very state from it."""
-    diagram = declared(state)
+    diagram = declared_diagram(state)
     if diagram is None or not diagram.can_set_up or state.player() not in (0, 1):
         return None
     try:

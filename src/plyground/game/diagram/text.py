@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 from typing import Final, NamedTuple
 
-from plyground.game.diagram.declaration import DIE, Diagram, Piece
+from plyground.game.diagram.boards import DIE, Diagram, Piece
 from plyground.game.diagram.layout import HEXAGON_PITCH, Place
 
 _LINED_STYLES: Final = ("men",)

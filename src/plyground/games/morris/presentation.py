@@ -1,32 +1,32 @@
-"""Morris on a page."""
+"""How Morris is shown: its diagram, its title and its rules in words."""
 
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import Final
+from typing import Any, Final
 
-from plyground.game.diagram import Diagram, Graph, Piece, Step
+from plyground.game.diagram import Diagram, Graph, MovePath, Piece
 from plyground.game.presentation import Presentation
 
 from . import notation
 from .bitboards import BOARD, POINTS, in_mills, neighbours
 from .notation import OFF_BOARD, POINT_NAMES, Setup, names_of
-from .rules import Lasker, Morris, TwelveMens
 
 _COLUMNS: Final = "abcdefg"
 _ROWS: Final = "7654321"
 _PLACES: Final = {name: (_COLUMNS.index(name[0]), _ROWS.index(name[1])) for name in POINT_NAMES}
+# The title and the special rule, by the number of men.
 _VARIANTS: Final = {
-    Morris: ("Nine Men's Morris", ""),
-    TwelveMens: (
+    9: ("Nine Men's Morris", ""),
+    12: (
         "Twelve Men's Morris",
         " The diagonals are lines too, and a full board is a draw.",
     ),
-    Lasker: ("Lasker Morris", " You may slide a man while others are still in your hand."),
+    10: ("Lasker Morris", " You may slide a man while others are still in your hand."),
 }
 
 
-def diagram(state: Morris) -> Diagram:
+def diagram(state: Any) -> Diagram:
     """Men on the points where lines meet."""
     men, hands, _ = state.setup
     white, black = men
@@ -67,13 +67,13 @@ def _mills(men: int, spokes: int) -> list[list[str]]:
 
 
 class MorrisPresentation(Presentation):
-    """Its title, its rules and its set-up."""
+    """Morris's title, rules and set-up by hand."""
 
     can_set_up = True
 
     @property
     def title(self) -> str:
-        return _VARIANTS[type(self.start)][0]
+        return _VARIANTS[self.start.MEN][0]
 
     @property
     def rules(self) -> str:
@@ -82,10 +82,10 @@ class MorrisPresentation(Presentation):
             "the next empty point. Three in a line make a mill, which removes an enemy man: one "
             "outside a mill, if there is any. With three men left you may fly to any point. With "
             "two, or with no move, you lose. A third repetition, or 50 moves each without a "
-            f"removal, is a draw. White starts.{_VARIANTS[type(self.start)][1]}"
+            f"removal, is a draw. White starts.{_VARIANTS[self.start.MEN][1]}"
         )
 
-    def lines(self, diagram: Diagram, last: Step) -> list[list[str]]:
+    def lines(self, diagram: Diagram, last: MovePath) -> list[list[str]]:
         """The mills that the last move closed."""
         return [mill for mill in diagram.lines if last.target in mill]
 

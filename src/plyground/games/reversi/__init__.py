@@ -15,8 +15,7 @@ from .house import HOUSE_PLAYERS
 from .nboard import NBoardDialect
 from .openings import OPENINGS, symmetric_key
 from .presentation import ReversiPresentation
-from .rules import Reversi, Reversi6
-from .variants import NAMES, STARTS, STARTS_BY_NAME
+from .rules import NAMES, STARTS, STARTS_BY_NAME, Reversi, Reversi6
 
 __all__ = ["Reversi", "Reversi6", "ReversiDeclaration"]
 

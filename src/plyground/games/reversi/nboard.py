@@ -21,8 +21,7 @@ from plyground.validation import whole
 
 from .formats import ggf
 from .notation import BLACK
-from .rules import Reversi
-from .variants import NAMES
+from .rules import NAMES, Reversi
 
 _DEFAULT_DEPTH: Final = 12
 _MOST_OUTSIDE_DEPTH: Final = 60

@@ -1,17 +1,17 @@
-"""Reversi on a page."""
+"""How Reversi is shown: its diagram, its title and its rules in words."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Any, Final
 
 from plyground.game.diagram import Diagram, Piece, Squares
 from plyground.game.presentation import Presentation
 
-from .rules import Reversi
+from .bitboards import WIDTH
 
 _SIDES: Final = {"X": 0, "O": 1, "-": None}
 
 
-def diagram(state: Reversi) -> Diagram:
+def diagram(state: Any) -> Diagram:
     """Discs on a grid, with row 1 on top."""
     squares = state.position_text().partition(" ")[0]
     return Squares(
@@ -26,14 +26,14 @@ def diagram(state: Reversi) -> Diagram:
 
 
 class ReversiPresentation(Presentation):
-    """Its title, its rules and its set-up."""
+    """Reversi's title, rules and set-up by hand."""
 
     can_set_up = True
 
     @property
     def title(self) -> str:
         size = self.start.SIZE
-        return "Reversi" if size == Reversi.SIZE else f"Reversi {size}\N{MULTIPLICATION SIGN}{size}"
+        return "Reversi" if size == WIDTH else f"Reversi {size}\N{MULTIPLICATION SIGN}{size}"
 
     @property
     def rules(self) -> str:

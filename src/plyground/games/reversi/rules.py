@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple, Self
 
-from plyground.game import game
+from plyground.game import InputError, game
 from plyground.game.diagram import Diagram
+from plyground.game.errors import listed, quoted
 from plyground.game.hooks import NO_RANKING_SEARCH
 from plyground.game.picture import Picture
 from plyground.native import lowest_bit, popcount, wrap
@@ -224,3 +225,23 @@ class Reversi4(Reversi6):
         cls, mine: int = squares("c2 b3"), theirs: int = squares("b2 c3"), turn: int = BLACK
     ) -> Any:
         return super().__new__(cls, mine, theirs, turn)
+
+
+USUAL_NAME: Final = "reversi"
+STARTS: Final = {start.SIZE: start for start in (Reversi(), Reversi6(), Reversi4())}
+NAMES: Final = {
+    size: USUAL_NAME if size == Reversi.SIZE else f"{USUAL_NAME}:{size}" for size in STARTS
+}
+STARTS_BY_NAME: Final = {
+    name + variant: start
+    for name in (USUAL_NAME, "othello")
+    for variant, start in (("", Reversi()), *((f":{size}", STARTS[size]) for size in STARTS))
+}
+
+
+def start_of_size(size: str) -> Reversi:
+    """The first position on a board that is this many squares wide."""
+    for start in STARTS.values():
+        if str(start.SIZE) == size:
+            return start
+    raise InputError(f"a board of size {quoted(size)} is not supported; sizes are {listed(STARTS)}")

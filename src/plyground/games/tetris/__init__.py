@@ -5,17 +5,34 @@ __numba__ = True
 import re
 from typing import Any, Final
 
-from plyground import Declaration, InputError
+from plyground import Declaration, InputError, Presentation
 from plyground.game.errors import quoted
 
 from .house import HOUSE_PLAYERS
-from .presentation import TetrisPresentation
 from .rules import Tetris, start
 from .stream import Game, SoloGame
 
 __all__ = ["Game", "Tetris", "TetrisDeclaration", "start"]
 
 _SIZE: Final = re.compile(r"\s*(-?[0-9]{1,9})\s*[x,*\N{MULTIPLICATION SIGN}]\s*(-?[0-9]{1,9})")
+
+
+class TetrisPresentation(Presentation):
+    """Tetris's title and rules."""
+
+    @property
+    def title(self) -> str:
+        grid = self.start.GRID
+        size = f" {grid.WIDTH}\N{MULTIPLICATION SIGN}{grid.HEIGHT}"
+        return "Tetris" if grid is Tetris.GRID else f"Tetris{size}"
+
+    @property
+    def rules(self) -> str:
+        return (
+            "Turn and shift each piece, and drop it straight down. There is no gravity, so take "
+            "your time. A full row is cleared and scores one line. The game ends when a piece "
+            "sticks out of the top."
+        )
 
 
 class TetrisDeclaration(Declaration):

@@ -44,7 +44,7 @@ def classic(
 ) -> Planner:
     """Lines, summed heights, holes and bumpiness, over two pieces and the worst third."""
     checked = ClassicWeights(*_read_weights(weights, ClassicWeights._fields))
-    return Planner(partial(_classic_judge, checked), preview, lookahead, beam)
+    return Planner(partial(_classic_evaluator, checked), preview, lookahead, beam)
 
 
 def _published(usual: Sequence[float]) -> Callable[..., Planner]:
@@ -52,7 +52,7 @@ def _published(usual: Sequence[float]) -> Callable[..., Planner]:
         *, preview: int = 0, lookahead: str = "none", beam: Beam = None, weights: Weights = usual
     ) -> Planner:
         checked = ResearchWeights(*_read_weights(weights, ResearchWeights._fields[: len(usual)]))
-        return Planner(partial(_research_judge, checked), preview, lookahead, beam)
+        return Planner(partial(_research_evaluator, checked), preview, lookahead, beam)
 
     return player
 
@@ -69,11 +69,11 @@ def engine(
     return Planner(_Networks(weights), preview, lookahead, beam)
 
 
-def _classic_judge(weights: ClassicWeights, grid: Grid) -> Classic:
+def _classic_evaluator(weights: ClassicWeights, grid: Grid) -> Classic:
     return Classic(weights, memoryview(bytearray(WORD_BYTES)).cast("q"))
 
 
-def _research_judge(weights: ResearchWeights, grid: Grid) -> Research:
+def _research_evaluator(weights: ResearchWeights, grid: Grid) -> Research:
     return Research(weights, memoryview(bytearray(WORD_BYTES * (MAX_PLIES + 1))).cast("d"))
 
 
@@ -87,7 +87,7 @@ class _Networks:
     def __call__(self, grid: Grid) -> Evaluator:
         if type(grid) not in self._evaluators:
             self._evaluators[type(grid)] = self._read(grid)
-        return self._evaluators[type(grid)] or _research_judge(ResearchWeights(*DT10), grid)
+        return self._evaluators[type(grid)] or _research_evaluator(ResearchWeights(*DT10), grid)
 
     def __reduce__(self) -> tuple[type, tuple[str | None]]:
         return _Networks, (self._file,)

@@ -7,7 +7,6 @@ from plyground.game import InputError
 from plyground.game.contract import State
 from plyground.native import Words
 from plyground.native.memory import WORD_BYTES
-from plyground.search import beam as search
 from plyground.search import runner
 from plyground.search.evaluator import Evaluator
 from plyground.search.limits import UNLIMITED
@@ -17,6 +16,7 @@ from plyground.search.threads import SearchThreads
 from plyground.search.worker import Worker
 from plyground.validation import one_of, whole
 
+from .beam import ANY_ACTION, EVERY_LINE, Beam, best_line, chosen_action, chosen_line
 from .dealers import RandomDealer
 from .grid import Grid
 from .pieces import NO_PIECE, PIECES
@@ -31,8 +31,8 @@ _MOST_LINES: Final = 10_000
 _DEAL_AND_PLACEMENT: Final = 2
 
 
-class Stretch(NamedTuple):
-    """A part of a game."""
+class PlayedPieces(NamedTuple):
+    """The result of `play_on`."""
 
     state: Tetris  # at its end
     pieces: int
@@ -60,12 +60,12 @@ class Planner(Searcher):
         if beam is None:
             beam = _EXPECTED_BEAM if self.lookahead == "expected" else "all"
         is_all = str(beam).lower() == "all"
-        self.beam = search.EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
+        self.beam = EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
 
     def evaluator_for(self, state: Any) -> Evaluator:
         return self._evaluator_on(state.GRID)
 
-    def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> Stretch:
+    def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> PlayedPieces:
         """Place up to so many pieces in one compiled call, when `dealt` have been dealt."""
         pool, words = self._take_pool(), len(state.stack)
         report = _Report(_blank(words), _blank(len(state) - 1), _blank(LISTED_ACTIONS))
@@ -73,20 +73,20 @@ class Planner(Searcher):
         placed = self._prepare(pool, _play_on, state, *arguments)(*arguments)
         self._idle[:] = [pool]
         end = type(state)(tuple(report.stack), *report.fields)
-        return Stretch(end, placed, report.actions[:placed].tolist())
+        return PlayedPieces(end, placed, report.actions[:placed].tolist())
 
     def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         state, actions = job.board.state, job.board.legal_actions
-        best_line = self._prepare(job.pool, _best_line, state, search.ANY_ACTION)
+        score_of = self._prepare(job.pool, _best_line, state, ANY_ACTION)
         job.budget.restart()
         root_moves: list[RootMove] = []
         is_free = not job.every_move and len(actions) == len(state.actions())
-        for only in [search.ANY_ACTION] if is_free else actions:
-            score = best_line(only)
-            root_moves.append(_Plan.of(search.chosen_line(job.pool.workers[0]), score))
+        for only in [ANY_ACTION] if is_free else actions:
+            score = score_of(only)
+            root_moves.append(_RootLine.of(chosen_line(job.pool.workers[0]), score))
         root_moves.sort(key=lambda root_move: -root_move.score)
-        effort = self._effort(state)
-        depth = effort.own_moves + effort.further_plies
+        beam = self._beam_for(state)
+        depth = beam.own_moves + beam.further_plies
         yield Iteration(depth, root_moves if job.every_move else root_moves[:1])
 
     def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
@@ -94,38 +94,38 @@ class Planner(Searcher):
         for action in getattr(root_move, "line", [root_move.action]):
             yield job.board.state, action
 
-    def _effort(self, state: Tetris) -> search.Beam:
+    def _beam_for(self, state: Tetris) -> Beam:
         own_moves = 2 if self.preview and state.upcoming != NO_PIECE else 1
         further = 0 if self.lookahead == "none" else _DEAL_AND_PLACEMENT
-        return search.Beam(own_moves, further, self.beam)
+        return Beam(own_moves, further, self.beam)
 
     def _prepare(
         self, pool: SearchThreads, function: Callable[..., int], state: Tetris, *examples: object
     ) -> Callable[..., int]:
         _check(state)
         pool.resize(1)
-        evaluator, manner = (
+        evaluator, settings = (
             self.evaluator_for(state),
-            (self._effort(state), self.lookahead == "worst"),
+            (self._beam_for(state), self.lookahead == "worst"),
         )
-        kernel = runner.prepare(pool, function, evaluator, state, *manner, *examples)
-        return lambda *rest: kernel(pool.workers[0], evaluator, state, *manner, *rest)
+        kernel = runner.prepare(pool, function, evaluator, state, *settings, *examples)
+        return lambda *rest: kernel(pool.workers[0], evaluator, state, *settings, *rest)
 
 
-class _Plan(RootMove):
+class _RootLine(RootMove):
     """A root move that also knows where the next piece is to go."""
 
     line: list[int]
 
     @classmethod
-    def of(cls, line: list[int], score: int) -> "_Plan":
+    def of(cls, line: list[int], score: int) -> "_RootLine":
         plan = cls(line[0], score)
         plan.line = line
         return plan
 
 
 class _Report(NamedTuple):
-    """Where compiled code writes a `Stretch`."""
+    """Where compiled code writes a `PlayedPieces`."""
 
     stack: Words
     fields: Words  # the rest of the state
@@ -149,17 +149,17 @@ def _check(state: Tetris) -> None:
 
 
 def _best_line(
-    worker: Worker, evaluator: Evaluator, state: Tetris, effort: search.Beam, worst: int, only: int
+    worker: Worker, evaluator: Evaluator, state: Tetris, beam: Beam, worst: int, only: int
 ) -> int:
-    seen = state.as_seen(effort.own_moves - 1)
-    return search.best_line(Tree(worker, evaluator, worst), seen, effort, only)
+    seen = state.as_seen(beam.own_moves - 1)
+    return best_line(Tree(worker, evaluator, worst), seen, beam, only)
 
 
 def _play_on(
     worker: Worker,
     evaluator: Evaluator,
     state: Tetris,
-    effort: search.Beam,
+    beam: Beam,
     worst: int,
     dealer: RandomDealer,
     dealt: int,
@@ -168,8 +168,8 @@ def _play_on(
 ) -> int:
     placed = 0
     while placed < pieces and not state.over:
-        _best_line(worker, evaluator, state, effort, worst, search.ANY_ACTION)
-        action = search.chosen_action(worker)
+        _best_line(worker, evaluator, state, beam, worst, ANY_ACTION)
+        action = chosen_action(worker)
         if placed < LISTED_ACTIONS:
             report.actions[placed] = action
         state = state.result(action)

@@ -6,15 +6,31 @@ from typing import Final
 
 from plyground.game import CHANCE, Board, Move
 from plyground.players import Player
-from plyground.players.randomness import MAX_SEED
+from plyground.players.randomness import MAX_SEED, seed_for
 from plyground.validation import one_of, whole
 
 from .dealers import Dealer, RandomDealer
 from .events import Dealt, Ended, Event, Placed, Rushed
-from .hostile import HostileDealer
-from .pieces import NAMES, Cells
-from .planner import LISTED_ACTIONS, Planner, Stretch
+from .house import dt10
+from .pieces import NAMES, PIECES, Cells
+from .planner import LISTED_ACTIONS, Planner, PlayedPieces
 from .rules import Tetris
+
+
+class HostileDealer:
+    """Deals the piece that leaves `dt10` the worst best line. The seed breaks ties."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed, self._victim = seed, dt10(preview=1)
+
+    def deal(self, state: Tetris, number: int) -> int:
+        scores = [
+            self._victim.analyse(Board(state.result(piece).as_seen(1))).score
+            for piece in range(PIECES)
+        ]
+        worst = [piece for piece, score in enumerate(scores) if score == min(scores)]
+        return worst[seed_for(self._seed, number) % len(worst)]
+
 
 DEALERS: Final[dict[str, Callable[[int], Dealer]]] = {
     "uniform": RandomDealer,
@@ -60,18 +76,18 @@ class Game:
         """Let the player place up to so many pieces."""
         events, goal = self.deal(), self.pieces + pieces
         while self.pieces < goal and not self.state.over:
-            stretch = self._compiled(player, min(goal - self.pieces, LISTED_ACTIONS))
-            if stretch is None:
+            played = self._compiled(player, min(goal - self.pieces, LISTED_ACTIONS))
+            if played is None:
                 events += self.place(player(Board(self.state)))
             else:
-                events += [event for action in stretch.actions for event in self._place(action)]
+                events += [event for action in played.actions for event in self._place(action)]
         return events
 
     def rush(self, player: Player, pieces: int) -> list[Event]:
         """The same game as by `drop`, with one event for all the pieces."""
         opening, before = self.deal(), self.pieces
-        if stretch := self._compiled(player, pieces):
-            self.state, self.pieces = stretch.state, before + stretch.pieces
+        if played := self._compiled(player, pieces):
+            self.state, self.pieces = played.state, before + played.pieces
         while self.pieces < before + pieces and not self.state.over:
             self.drop(player)
         return [*opening, Rushed(self.state, self.pieces - before)]
@@ -80,7 +96,7 @@ class Game:
     def _dealt(self) -> int:
         return self.pieces + self.state.pieces_shown()
 
-    def _compiled(self, player: Player, pieces: int) -> Stretch | None:
+    def _compiled(self, player: Player, pieces: int) -> PlayedPieces | None:
         """How the game will go on, if compiled code can play both sides."""
         dealer = self._dealer
         if isinstance(player, Planner) and isinstance(dealer, RandomDealer) and not self.state.over:

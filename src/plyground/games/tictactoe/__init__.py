@@ -13,9 +13,8 @@ from plyground.game.errors import quoted
 
 from .evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
 from .formats import PLAYOK_PGN, PSQ
-from .openings import symmetric_key
 from .presentation import TicTacToePresentation
-from .rules import Large, TicTacToe, empty_board
+from .rules import Large, TicTacToe, empty_board, symmetric_key
 from .windows import open_windows
 
 __all__ = ["TicTacToe", "TicTacToeDeclaration", "empty_board"]
@@ -53,6 +52,9 @@ class TicTacToeDeclaration(Declaration):
         is_long = game == "gomoku" or longest > _LARGEST_FOR_FOUR
         usual = GOMOKU_LENGTH if is_long else min(longest, GOMOKU_LENGTH - 1)
         return empty_board(columns, rows, int(found[3] or usual))
+
+    def start_of(self, state: TicTacToe) -> TicTacToe:
+        return state.first_state()
 
     def evaluator(self, state: TicTacToe) -> Evaluator:
         return evaluator_for(state)

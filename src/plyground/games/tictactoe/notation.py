@@ -10,6 +10,7 @@ from plyground.game.picture import Picture, Square
 
 from .lines import cells_of
 
+MAX_SIZE: Final = 20
 SYMBOLS: Final = "XO"
 _EMPTY: Final = "-"
 _CELL: Final = re.compile(r"([a-z]) ?([0-9]{1,2})")

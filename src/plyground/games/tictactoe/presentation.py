@@ -1,20 +1,20 @@
-"""Tic-tac-toe on a page."""
+"""How tic-tac-toe is shown: its diagram, its title and its rules in words."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Any, Final
 
 from plyground.game.diagram import Diagram, Piece, Points, Squares
 from plyground.game.presentation import Presentation
 
 from . import lines
-from .rules import MAX_SIZE, TicTacToe
+from .notation import MAX_SIZE
 
 _SIDES: Final = {"X": 0, "O": 1, "-": None}
 _TITLES: Final = {(3, 3, 3): "Tic-tac-toe", (15, 15, 5): "Gomoku"}
 _MOST_COLUMNS_OF_MARKS: Final = 9
 
 
-def diagram(state: TicTacToe) -> Diagram:
+def diagram(state: Any) -> Diagram:
     """Crosses and noughts, or stones where the board is large."""
     columns, rows = state.columns, state.rows
     is_small = max(columns, rows) <= _MOST_COLUMNS_OF_MARKS
@@ -30,7 +30,7 @@ def diagram(state: TicTacToe) -> Diagram:
     )
 
 
-def _winning_lines(state: TicTacToe) -> list[list[str]]:
+def _winning_lines(state: Any) -> list[list[str]]:
     if not state.is_lost:
         return []
     winner = state.side(state.theirs)
@@ -45,7 +45,7 @@ def _winning_lines(state: TicTacToe) -> list[list[str]]:
 
 
 class TicTacToePresentation(Presentation):
-    """Its title, its rules and its set-up."""
+    """Tic-tac-toe's title, rules and set-up by hand."""
 
     can_set_up = True
     sizes = ("tictactoe:", MAX_SIZE)

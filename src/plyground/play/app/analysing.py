@@ -12,9 +12,8 @@ from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.seats import ENGINE
 from plyground.play.wording import describe_score
 from plyground.records import Record
-from plyground.review.annotation import Reviewer
+from plyground.review.annotation import Reviewer, Scale
 from plyground.review.report import Review
-from plyground.review.scale import Scale
 from plyground.search.engine import Engine
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from typing import Any, Final
 
 from plyground.game import InputError, RulesError
-from plyground.game.faults import problem_of, users_line
+from plyground.game.errors import problem_of, users_line
 from plyground.play.model import errors
 from plyground.play.wording import sentence
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from plyground.explorer.index import Continuation, Explorer
-from plyground.explorer.starts import opening_boards
+from plyground.explorer.openings import opening_boards
 from plyground.files import game_files, saved_games
 from plyground.game import Board, InputError
 from plyground.play.app import files, limits

@@ -142,11 +142,7 @@ def load(call: Call) -> Task:
     if saved_as := _game_in_file_name(upload.name, registry):
         likely.insert(0, saved_as)
     games = list(dict.fromkeys([*likely, None, *(own.reference for own in registry.own.values())]))
-    boards = {
-        t.reference: t.presentation.title
-        for t in registry.listed()
-        if t.presentation.page == "board"
-    }
+    boards = {t.reference: t.presentation.title for t in registry.listed() if t.page == "board"}
     length = (
         TaskLength.LASTING if len(upload.content) > limits.RECORD_CHARACTERS else TaskLength.BRIEF
     )

@@ -3,7 +3,7 @@
 from typing import Final
 
 from plyground.catalog.games import board_of
-from plyground.explorer.names import named_openings
+from plyground.explorer.openings import named_openings
 from plyground.game import Board, InputError
 from plyground.play.app import files, limits
 from plyground.play.app.routing import Call, Json, Route
@@ -95,7 +95,7 @@ def _clock(call: Call) -> GameClock | None:
 
 def create(call: Call) -> Json:
     game_type, tree = call.prepared
-    if game_type.presentation.page != "board":
+    if game_type.page != "board":
         raise InputError(f"{game_type.presentation.title} has a page of its own, and is not stored")
     named = files.seats_in(tree.record, game_type)
     players = call.each_side("seats", named or [HUMAN, ADAPTIVE][: len(game_type.sides)])

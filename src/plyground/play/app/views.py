@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plyground.explorer.names import opening_name
+from plyground.explorer.openings import opening_name
 from plyground.game import InputError
 from plyground.play.model.frames import frame_of, side_of
 from plyground.play.model.game import Game, Proposal, ProposalKind

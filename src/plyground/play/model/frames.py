@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from plyground.game import CHANCE, Board, Move
-from plyground.game.diagram import Diagram, Step
+from plyground.game.diagram import Diagram, MovePath
 from plyground.game.notation import forced_pass
 from plyground.game.presentation import EMPTY, Presentation, owners_of, step_of
 from plyground.play.model.store import Json
@@ -37,29 +37,29 @@ def side_of(player: int) -> int | None:
     return None if player == CHANCE else int(player)
 
 
-def _squares(step: Step) -> Json:
+def _squares(step: MovePath) -> Json:
     return {"path": list(step.path), "from": step.source, "to": step.target, "takes": step.victim}
 
 
 def _choices(diagram: Diagram | None, board: Board) -> list[Json]:
     turn, names = board.turn, map(str, board.legal_moves)
     return [
-        _choice(name, diagram.step(action, name, turn) if diagram else Step())
+        _choice(name, diagram.step(action, name, turn) if diagram else MovePath())
         for action, name in zip(board.legal_actions, names, strict=True)
     ]
 
 
 @functools.lru_cache(maxsize=_REMEMBERED_MOVES)
-def _choice(move: str, step: Step) -> Json:
+def _choice(move: str, step: MovePath) -> Json:
     return {"move": move, **_squares(step)}
 
 
 def _last_move(
     presentation: Presentation, board: Board, moves: Sequence[Move], owners: str
-) -> tuple[Json | None, Step]:
+) -> tuple[Json | None, MovePath]:
     states = board.states
     if (ply := len(states) - 2) < 0:
-        return None, Step()
+        return None, MovePath()
     is_pass = forced_pass(states[ply]) is not None
     # A pass is played at once, so what a person needs to see is the move before it.
     shown = max(0, ply - is_pass)

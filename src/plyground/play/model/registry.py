@@ -11,6 +11,7 @@ from plyground.catalog.games import games_in, named_game, shipped_game, shipped_
 from plyground.game import CHANCE, Board, InputError
 from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
+from plyground.games.tetris import Tetris
 from plyground.play.model.store import Json
 from plyground.players.levels.ladder import Ladder, unmeasured
 
@@ -32,6 +33,7 @@ class GameType:
         self.start = start
         self.declaration = declaration_of(start)
         self.presentation = self.declaration.presentation(start)
+        self.page = "tetris" if isinstance(start, Tetris) else "board"  # which the app shows it on
         self.sides = self.presentation.sides
         self.layout = self.presentation.layout_json()
 
@@ -69,7 +71,7 @@ class GameType:
             "rules": presentation.rules,
             "sides": self.sides,
             "players": len(self.sides),
-            "page": presentation.page,
+            "page": self.page,
             "cover": self.cover,
             "sizes": presentation.sizes
             and dict(zip(("prefix", "most"), presentation.sizes, strict=True)),

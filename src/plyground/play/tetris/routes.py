@@ -2,19 +2,21 @@
 
 import functools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from plyground.game import Board, InputError
 from plyground.games.tetris.dealers import GivenPiece
+from plyground.games.tetris.events import Dealt, Ended, Event, Placed
 from plyground.games.tetris.house import HOUSE_PLAYERS
+from plyground.games.tetris.pieces import NAMES, NO_PIECE, ROTATIONS, Cells
 from plyground.games.tetris.planner import LOOKAHEADS, Planner
 from plyground.games.tetris.rules import Tetris, start
-from plyground.games.tetris.stream import DEALERS, Game
+from plyground.games.tetris.stream import DEALERS, Game, landing
 from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.tasks import Control, Task
-from plyground.play.tetris import messages
-from plyground.play.tetris.reasons import reasons
+from plyground.play.tetris.reasons import Candidate, reasons
+from plyground.play.tetris.session import Steering
 from plyground.validation import one_of
 
 # Each size is compiled apart, so a request may choose only among these.
@@ -29,7 +31,7 @@ _PIECES_SHOWN: Final = 2
 _PLAYERS_KEPT: Final = 4
 
 
-class _Terms(NamedTuple):
+class _GameArguments(NamedTuple):
     """The arguments of a `Game`."""
 
     state: Tetris
@@ -38,7 +40,7 @@ class _Terms(NamedTuple):
     pieces: int
 
 
-class _Choice(NamedTuple):
+class _PlayerOptions(NamedTuple):
     """A house player and its effort."""
 
     name: str
@@ -47,15 +49,15 @@ class _Choice(NamedTuple):
 
 
 @functools.lru_cache(maxsize=_PLAYERS_KEPT)
-def _player(choice: _Choice) -> Planner:
+def _player(choice: _PlayerOptions) -> Planner:
     return HOUSE_PLAYERS[choice.name](preview=choice.preview, lookahead=choice.lookahead)
 
 
-def _choice(call: Call) -> _Choice:
+def _player_options(call: Call) -> _PlayerOptions:
     name = one_of('"player"', call.text("player", "classic"), HOUSE_PLAYERS)
     usual = HOUSE_PLAYERS[name]()
     lookahead = one_of('"lookahead"', call.text("lookahead", usual.lookahead), LOOKAHEADS)
-    return _Choice(name, call.whole("preview", 0, 1, usual.preview), lookahead)
+    return _PlayerOptions(name, call.whole("preview", 0, 1, usual.preview), lookahead)
 
 
 def _state(call: Call, field: str = "position") -> Tetris:
@@ -68,10 +70,10 @@ def _state(call: Call, field: str = "position") -> Tetris:
     return state
 
 
-def _terms(call: Call) -> _Terms:
+def _game_arguments(call: Call) -> _GameArguments:
     dealer = one_of('"dealer"', call.text("dealer", "uniform"), DEALERS)
     seed, pieces = (call.whole(name, 0, _LARGEST_COUNT, 0) for name in ("seed", "pieces"))
-    return _Terms(_state(call), dealer, seed, pieces)
+    return _GameArguments(_state(call), dealer, seed, pieces)
 
 
 def options(call: Call) -> Json:
@@ -83,62 +85,67 @@ def options(call: Call) -> Json:
             for name, player in usual.items()
         ],
         "dealers": list(DEALERS),
-        "shapes": messages.shapes(),
+        "shapes": _shapes_json(),
         "most_drops": _MOST_DROPS,
     }
 
 
 def drops(call: Call) -> Task:
-    return Task(_drop, (_terms(call), _choice(call), call.whole("count", 0, _MOST_DROPS, 1)))
+    return Task(
+        _drop,
+        (_game_arguments(call), _player_options(call), call.whole("count", 0, _MOST_DROPS, 1)),
+    )
 
 
-def _drop(control: Control, terms: _Terms, choice: _Choice, count: int) -> Iterator[Json]:
-    game, deadline = Game(*terms), time.monotonic() + _BATCH_SECONDS
+def _drop(
+    control: Control, arguments: _GameArguments, choice: _PlayerOptions, count: int
+) -> Iterator[Json]:
+    game, deadline = Game(*arguments), time.monotonic() + _BATCH_SECONDS
     game.deal()
     first, before, events = game.state, game.pieces, []
     while (left := before + count - game.pieces) and not game.state.over:
         events += game.drop(_player(choice), min(left, _STRIDE))
         if control.stopped or time.monotonic() > deadline:
             break
-    made = list(messages.drops(events, before))
-    yield {"before": messages.standing(first, before), "drops": made, "done": True}
+    made = list(_drops_json(events, before))
+    yield {"before": _standing_json(first, before), "drops": made, "done": True}
 
 
 def place(call: Call) -> Task:
     move = call.text("move") if call.has("move") else None
     rival = _state(call, "rival") if call.has("rival") else None
-    return Task(_place, (_terms(call), move, rival, _choice(call)))
+    return Task(_place, (_game_arguments(call), move, rival, _player_options(call)))
 
 
 def _place(
     control: Control,
-    terms: _Terms,
+    arguments: _GameArguments,
     move: str | None,
     rival: Tetris | None,
-    choice: _Choice,
+    choice: _PlayerOptions,
 ) -> Iterator[Json]:
-    game = Game(*terms)
+    game = Game(*arguments)
     game.deal()
     before = game.pieces
-    reply: Json = {"before": messages.standing(game.state, before), "drop": None, "rival": None}
+    reply: Json = {"before": _standing_json(game.state, before), "drop": None, "rival": None}
     if move is not None:
-        (reply["drop"],) = messages.drops(game.place(move), before)
+        (reply["drop"],) = _drops_json(game.place(move), before)
     if move is not None and rival is not None:
         # A hostile dealer looks only at the person's stack, and the rival gets the same piece.
-        dealer = terms.dealer if game.state.over else GivenPiece(game.state.upcoming)
-        beside = Game(rival, dealer, terms.seed, before)
+        dealer = arguments.dealer if game.state.over else GivenPiece(game.state.upcoming)
+        beside = Game(rival, dealer, arguments.seed, before)
         events = beside.place(_player(choice)(Board(beside.state)))
-        (reply["rival"],) = messages.drops(events, before)
-    yield reply | {"hand": messages.hand(game.state), "done": True}
+        (reply["rival"],) = _drops_json(events, before)
+    yield reply | {"hand": _hand_json(game.state), "done": True}
 
 
 def why(call: Call) -> Task:
-    return Task(_explain, (_state(call), _choice(call)))
+    return Task(_explain, (_state(call), _player_options(call)))
 
 
-def _explain(control: Control, state: Tetris, choice: _Choice) -> Iterator[Json]:
+def _explain(control: Control, state: Tetris, choice: _PlayerOptions) -> Iterator[Json]:
     weighed = reasons(_player(choice), state)
-    yield {"candidates": list(map(messages.candidate, weighed)), "done": True}
+    yield {"candidates": list(map(_candidate_json, weighed)), "done": True}
 
 
 def samples() -> Iterator[tuple[str, str, Json]]:
@@ -158,3 +165,68 @@ ROUTES: Final = (
     ),
     Route("POST", "api/solo/why", why, "The placements that a player weighs, with their scores."),
 )
+
+
+def _listed(cells: Cells) -> list[list[int]]:
+    return sorted(map(list, cells))
+
+
+def _name(piece: int) -> str | None:
+    return None if piece == NO_PIECE else NAMES[piece]
+
+
+def _shapes_json() -> Json:
+    """Each piece as it appears."""
+    return {name: _listed(turns[0]) for name, turns in zip(NAMES, ROTATIONS, strict=True)}
+
+
+def _standing_json(state: Tetris, pieces: int) -> Json:
+    """Where a game stands after so many pieces."""
+    return {
+        "position": state.position_text(),
+        "pieces": pieces,
+        "lines": state.lines,
+        "piece": _name(state.piece),
+        "next": _name(state.upcoming),
+        "over": bool(state.over),
+    }
+
+
+def _drops_json(events: Iterable[Event], pieces_before: int) -> Iterator[Json]:
+    """Each placement, and where the game stands once the next piece is dealt."""
+    pieces, placement = pieces_before, None
+    for event in events:
+        if isinstance(event, Placed | Ended):
+            pieces, placement = pieces + 1, event
+        if placement and isinstance(event, Dealt | Ended):
+            yield {
+                "move": placement.move,
+                "piece": placement.piece,
+                "cells": _listed(placement.cells),
+                "cleared": list(placement.cleared) if isinstance(placement, Placed) else [],
+                "after": _standing_json(event.state, pieces),
+            }
+
+
+def _hand_json(state: Tetris) -> Json | None:
+    """Every placement, with those that a shift or a turn leads to, and the one to start from."""
+    if state.over:
+        return None
+    grid, holds = state.GRID, {}
+    for action in state.actions():
+        held = Steering(grid.placement(action), grid.WIDTH)
+        steps = {"left": held.shifted(-1), "right": held.shifted(1), "turn": held.turned(1)}
+        holds[str(held.placement)] = {
+            "cells": _listed(landing(state, action)),
+            **{name: str(step.placement) for name, step in steps.items()},
+        }
+    return {"first": str(Steering.centred(state.piece, grid.WIDTH).placement), "holds": holds}
+
+
+def _candidate_json(weighed: Candidate) -> Json:
+    """One of the `reasons`."""
+    return weighed._asdict() | {
+        "cells": _listed(weighed.cells),
+        "next_cells": _listed(weighed.next_cells),
+        "terms": [term._asdict() for term in weighed.terms],
+    }

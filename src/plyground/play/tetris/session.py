@@ -2,15 +2,15 @@
 
 import time
 from collections import deque
-from typing import Final
+from typing import Final, NamedTuple
 
 from plyground import players
 from plyground.game import CHANCE, Board, Move
-from plyground.games.tetris.events import Dealt, Ended, Event, Placed
-from plyground.games.tetris.pieces import Cells
+from plyground.games.tetris.events import Dealt, Ended, Event, Placed, Rushed
+from plyground.games.tetris.notation import EMPTY, rows_of
+from plyground.games.tetris.pieces import ROTATIONS, Cells, Placement, span
+from plyground.games.tetris.rules import Tetris
 from plyground.games.tetris.stream import Game, landing
-from plyground.play.tetris.painting import Painting
-from plyground.play.tetris.steering import Steering
 from plyground.players import Player
 from plyground.players.randomness import MAX_SEED, seed_for
 
@@ -28,8 +28,57 @@ _METER_SECONDS: Final = 2.0
 _REPAINTING_PIECES: Final = 40
 
 
+class Painting:
+    """The stack's rows from the floor up, with each cell's piece: a letter, `#` or a dot."""
+
+    def __init__(self, state: Tetris) -> None:
+        self.rows = _unpainted(state)
+
+    def follow(self, event: Event) -> None:
+        """Update the rows for an event."""
+        if isinstance(event, Rushed):
+            self.rows = _unpainted(event.state)
+        elif isinstance(event, Placed):
+            for column, row in event.cells:
+                self.rows[row][column] = event.piece
+            for row in reversed(event.cleared):
+                self.rows.append([EMPTY] * len(self.rows.pop(row)))
+
+
+def _unpainted(state: Tetris) -> list[list[str]]:
+    return [list(row) for row in reversed(rows_of(state.GRID, state.stack))]
+
+
+class Steering(NamedTuple):
+    """The piece that a person shifts and turns above the stack. It stays within the walls."""
+
+    placement: Placement
+    width: int
+
+    @classmethod
+    def centred(cls, piece: int, width: int) -> "Steering":
+        """The piece as it appears."""
+        return cls(Placement(piece, 0, (width - span(ROTATIONS[piece][0])) // 2), width)
+
+    def shifted(self, columns: int) -> "Steering":
+        """So many columns to the right, or as far as the wall."""
+        piece, turns, column = self.placement
+        rightmost = self.width - span(ROTATIONS[piece][turns])
+        moved = Placement(piece, turns, max(0, min(column + columns, rightmost)))
+        return Steering(moved, self.width)
+
+    def turned(self, quarters: int) -> "Steering":
+        """Turned clockwise about its middle."""
+        piece, turns, column = self.placement
+        shapes = ROTATIONS[piece]
+        after = (turns + quarters) % len(shapes)
+        # Towards zero, so that turning back undoes it.
+        inset = int((span(shapes[turns]) - span(shapes[after])) / 2)
+        return Steering(Placement(piece, after, column), self.width).shifted(inset)
+
+
 class TetrisSession:
-    """The piece in hand starts where the player would put it, unless the person `plays`."""
+    """A game at the terminal. Unless the person `plays`, the player chooses where pieces go."""
 
     _clock = staticmethod(time.perf_counter)
 
@@ -45,7 +94,7 @@ class TetrisSession:
     ) -> None:
         self._board, self._player = board, player
         self.dealer, self.seed, self.plays = dealer, seed, plays
-        self.is_automatic, self._gear = is_automatic, _USUAL_SPEED
+        self.is_automatic, self._speed_index = is_automatic, _USUAL_SPEED
         self._owed = self._ticked = 0.0
         self._steering: Steering | None = None
         self._begin()
@@ -57,7 +106,7 @@ class TetrisSession:
         self.ending: Ended | None = None
         self.asks_to_restart = False
         self._recorded: list[Move] = []
-        self._marks: deque[tuple[float, int]] = deque()
+        self._progress: deque[tuple[float, int]] = deque()
         players.new_game(self._player, seed_for(self.seed, -1))
         self._follow(self.game.deal())
 
@@ -88,14 +137,14 @@ class TetrisSession:
     @property
     def speed(self) -> float:
         """The pieces a second that automatic mode aims for."""
-        return SPEEDS[self._gear]
+        return SPEEDS[self._speed_index]
 
     @property
     def pieces_per_second(self) -> float:
         """What automatic mode has lately reached."""
-        if not (self.is_automatic and self._marks):
+        if not (self.is_automatic and self._progress):
             return 0.0
-        (then, before), (now, after) = self._marks[0], self._marks[-1]
+        (then, before), (now, after) = self._progress[0], self._progress[-1]
         return (after - before) / (now - then) if now > then else 0.0
 
     @property
@@ -106,16 +155,16 @@ class TetrisSession:
         state = self.game.state
         return landing(state, Board(state).action_of(str(self._steering.placement)))
 
-    def change_speed(self, gears: int) -> None:
+    def change_speed(self, steps: int) -> None:
         """Go so many steps up or down SPEEDS."""
-        self._gear = max(0, min(self._gear + gears, len(SPEEDS) - 1))
-        self._marks.clear()
+        self._speed_index = max(0, min(self._speed_index + steps, len(SPEEDS) - 1))
+        self._progress.clear()
 
     def switch_automatic(self) -> None:
         """Start or stop the player."""
         self.is_automatic = not self.is_automatic and not self.game.state.over
         self._owed, self._ticked = 1.0, self._clock()
-        self._marks.clear()
+        self._progress.clear()
         self._take_piece()
 
     def steer(self, columns: int, quarters: int) -> None:
@@ -156,12 +205,12 @@ class TetrisSession:
                 count = _REPAINTING_PIECES
             self._follow(self.game.drop(self._player, count))
         if stride > 1:
-            self._mark()
+            self._note_progress()
 
-    def _mark(self) -> None:
-        self._marks.append((now := self._clock(), self.game.pieces))
-        while len(self._marks) > 2 and self._marks[0][0] < now - _METER_SECONDS:
-            self._marks.popleft()
+    def _note_progress(self) -> None:
+        self._progress.append((now := self._clock(), self.game.pieces))
+        while len(self._progress) > 2 and self._progress[0][0] < now - _METER_SECONDS:
+            self._progress.popleft()
 
     def _follow(self, events: list[Event]) -> list[Event]:
         for event in events:

@@ -11,8 +11,7 @@ from plyground.records.guessing import SQUARE
 from plyground.records.list_lines import AFTER_POSITION
 from plyground.records.move_lists import read_lists
 
-from ..rules import Reversi
-from ..variants import NAMES, STARTS
+from ..rules import NAMES, STARTS, Reversi
 
 _SYMBOL: Final = "[-.XO*BW]"
 # Terminals mark the legal moves and the last move, and some draw the discs.

@@ -12,8 +12,7 @@ from plyground.records.replay import checked_record
 
 from ..bitboards import SQUARES, WIDTH, bit
 from ..notation import BLACK, MOVE_NAMES, WHITE
-from ..rules import Reversi
-from ..variants import USUAL_NAME
+from ..rules import USUAL_NAME, Reversi
 
 # The mover's discs and the other's, a date, two names, the moves, the side to move, and a hash.
 _GAME: Final = struct.Struct("<2q8x32s32s60sB11x")

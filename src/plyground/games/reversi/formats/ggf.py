@@ -15,8 +15,7 @@ from plyground.records.replay import checked_record, replay
 from plyground.records.sgf import COLOURS as COLOURS
 from plyground.records.sgf import check_colours
 
-from ..rules import Reversi
-from ..variants import NAMES, start_of_size
+from ..rules import NAMES, Reversi, start_of_size
 
 _OPENING: Final = re.compile(r"\(;(?=\s*[A-Za-z]{1,2}\[)")
 _BEFORE_OPENING: Final = re.compile(f"(?={_OPENING.pattern})")

@@ -11,8 +11,7 @@ from plyground.records.native_format import json_values
 from plyground.records.record import RESIGNATION, TERMINATION, TIME_FORFEIT
 from plyground.records.replay import checked_record
 
-from ..rules import Reversi
-from ..variants import STARTS, USUAL_NAME
+from ..rules import STARTS, USUAL_NAME, Reversi
 
 _SIGNATURE: Final = re.compile(r'"position"\s*:\s*\{|"gtype"\s*:')
 _PASS: Final = "-"

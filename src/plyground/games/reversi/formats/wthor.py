@@ -11,8 +11,7 @@ from plyground.records.replay import replay
 
 from ..bitboards import SQUARES, WIDTH
 from ..notation import MOVE_NAMES
-from ..rules import Reversi
-from ..variants import USUAL_NAME
+from ..rules import USUAL_NAME, Reversi
 
 _HEADER: Final = struct.Struct("<4BIHHBBBx")
 _GAME: Final = struct.Struct("<3H2B60s")

@@ -1,4 +1,4 @@
-"""What a game's method `diagram` returns: a board, what stands on it, and how moves touch it."""
+"""The kinds of board that `diagram` returns, with their pieces and the places that moves touch."""
 
 import functools
 import inspect
@@ -8,8 +8,8 @@ import traceback
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Final, NamedTuple, TypedDict, Unpack
 
+from plyground.game.contract import is_game, traits
 from plyground.game.diagram import layout as layouts
-from plyground.game.diagram import symmetries
 from plyground.game.diagram.layout import Labels, Layout, Wall
 from plyground.game.errors import InputError, InvalidPositionError, RulesError, listed, quoted
 from plyground.native.generic import method_of
@@ -17,9 +17,10 @@ from plyground.native.source import is_users, place_of_method
 
 COLOURS: Final = ("black", "white", "red", "yellow", "blue", "green")
 DIE: Final = "die"
+_EXACT_IN_JAVASCRIPT: Final = 2**53
 
-
-_PARTS: Final = (
+# The properties of a `Diagram` that check an option.
+_CHECKED_PARTS: Final = (
     *("pieces", "colours", "scores", "hands", "dice", "lines", "blocks", "claimed", "edges"),
     "declared_symmetries",
 )
@@ -45,8 +46,8 @@ class Piece(NamedTuple):
     count: int | None = None  # type: ignore[assignment]
 
 
-class Step(NamedTuple):
-    """The places that enter a move, in the order in which they are chosen, and their parts."""
+class MovePath(NamedTuple):
+    """The places that a person picks to enter a move, in order, and the role of each."""
 
     path: tuple[str, ...] = ()
     source: str | None = None
@@ -84,8 +85,9 @@ class GridOptions(Options, total=False):
     edges: tuple[int, int]
 
 
-_ABSENT: Final = object()
-_PLAIN: Final[dict[Any, Piece | None]] = {None: None, 0: Piece(0), 1: Piece(1)}
+_ABSENT: Final = object()  # for a place that a mapping of `pieces` leaves out
+# The legend of a diagram that has none.
+_PLAIN_LEGEND: Final[dict[Any, Piece | None]] = {None: None, 0: Piece(0), 1: Piece(1)}
 
 
 class Diagram:
@@ -129,7 +131,7 @@ class Diagram:
         try:
             pieces = list(map(self._legend.__getitem__, given))
         except (KeyError, TypeError):
-            pieces = list(map(self._piece, given, layout.names))
+            pieces = list(map(self._piece_on, given, layout.names))
         pieces += [None] * (len(layout.places) - layout.size)
         walls = self._options.get("walls", {})
         for ends in walls:
@@ -140,13 +142,13 @@ class Diagram:
     @functools.cached_property
     def _legend(self) -> Mapping[Any, Piece | None]:
         if (given := self._options.get("legend")) is None:
-            return _PLAIN
+            return _PLAIN_LEGEND
         return {value: _piece(piece, "`legend`") for value, piece in given.items()}
 
-    def _piece(self, given: object, name: str) -> Piece | None:
+    def _piece_on(self, given: object, name: str) -> Piece | None:
         if given is _ABSENT:
             return None
-        if isinstance(given, Piece) or self._legend is _PLAIN:
+        if isinstance(given, Piece) or self._legend is _PLAIN_LEGEND:
             return _piece(given, f"`pieces` on {name}")
         if not isinstance(given, Hashable) or given not in self._legend:
             raise RulesError(f"`pieces` on {name} has {quoted(given)}, which `legend` lacks")
@@ -192,20 +194,20 @@ class Diagram:
             problem = f"`touches` fails for the action {quoted(action)}, since {error}"
             raise DiagramError(self.rules, problem) from None
 
-    def step(self, action: Any, name: object, mover: int) -> Step:
-        """A move's path by name. It lifts a piece that it starts on, and may end on a victim."""
+    def step(self, action: Any, name: object, mover: int) -> MovePath:
+        """A move's places. A piece on the first one moves, and an enemy on the last is taken."""
         if type(name) is str and not self.has_touches and name in self.layout.numbers:
             return _placing(name)
         numbers = self.path(action, name)
         path = tuple(map(self.layout.names.__getitem__, numbers))
         if len(path) < 2:
-            return Step(path, None, path[0] if path else None)
+            return MovePath(path, None, path[0] if path else None)
         pieces = self.pieces
         first, before, last = pieces[numbers[0]], pieces[numbers[-2]], pieces[numbers[-1]]
         source = path[0] if first else None
         if last and last.side == 1 - mover and not before:
-            return Step(path, source, path[-2], path[-1])
-        return Step(path, source, path[-1])
+            return MovePath(path, source, path[-2], path[-1])
+        return MovePath(path, source, path[-1])
 
     @property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
@@ -213,17 +215,19 @@ class Diagram:
         return self.layout.neighbours
 
     @property
-    def declared_symmetries(self) -> dict[Any, symmetries.Permutation]:
+    def declared_symmetries(self) -> dict[Any, layouts.Permutation]:
         """Where each place goes, for each symmetry as it was written."""
         given = self._options.get("symmetries", ())
         written = [given] if isinstance(given, str) else given
         keys = (each if isinstance(each, str) else tuple(each) for each in written)
-        return {key: symmetries.permutation(self.layout, key) for key in keys}
+        return {key: layouts.permutation(self.layout, key) for key in keys}
 
     @property
-    def symmetries(self) -> list[symmetries.Permutation]:
+    def symmetries(self) -> list[layouts.Permutation]:
         """Every symmetry that follows from the declared ones, from the identity on."""
-        return symmetries.group(len(self.layout.places), list(self.declared_symmetries.values()))
+        return layouts.symmetry_group(
+            len(self.layout.places), list(self.declared_symmetries.values())
+        )
 
     @property
     def colours(self) -> list[str] | None:
@@ -290,8 +294,7 @@ class Diagram:
 
     def _by_side(self, option: str) -> list[float] | None:
         values = self._numbers(option)
-        sides = getattr(self.rules, "_traits", None)
-        if values is not None and sides and len(values) != sides.players:
+        if values is not None and is_game(self.rules) and len(values) != traits(self.rules).players:
             raise RulesError(f"`{option}` needs a number for each side, not {quoted(values)}")
         return values
 
@@ -301,12 +304,17 @@ class Diagram:
         values: list[Any] = list(given) if isinstance(given, Iterable) else [None]
         if all(type(each) is int for each in values):
             return values
-        if not all(isinstance(each, numbers.Real) and abs(float(each)) < 2**53 for each in values):
+        if not all(
+            isinstance(each, numbers.Real) and abs(float(each)) < _EXACT_IN_JAVASCRIPT
+            for each in values
+        ):
             raise RulesError(f"`{option}` needs a list of numbers, not {quoted(given)}")
         return [int(each) if each == int(each) else float(each) for each in values]
 
 
 class _Grid(Diagram):
+    """A board of columns and rows."""
+
     IS_SLANTED = False
 
     def __init__(self, columns: int, rows: int, **options: Unpack[GridOptions]) -> None:
@@ -370,21 +378,21 @@ class Graph(Diagram):
         super().__init__(layouts.graph(points, lines, _labels(options)), options)
 
 
-def method_for(state: Any) -> Callable[[Any], Any] | None:
+def diagram_method(state: Any) -> Callable[[Any], Any] | None:
     """The state's method `diagram`, unless that takes arguments and so serves another purpose."""
     method = method_of(type(state), "diagram")
     return method if method and method.__code__.co_argcount == 1 else None
 
 
-def declared(state: Any) -> Diagram | None:
-    """The state's diagram, if it has one. A user's is checked whole, to name any fault's line."""
-    if (method := method_for(state)) is None:
+def declared_diagram(state: Any) -> Diagram | None:
+    """The state's diagram, if it has one. A user's is checked at once, so an error has its line."""
+    if (method := diagram_method(state)) is None:
         return None
     try:
         if not isinstance(found := method(state), Diagram):
             return None
         found.rules = type(state)
-        for part in _PARTS if is_users(method.__module__) else ():
+        for part in _CHECKED_PARTS if is_users(method.__module__) else ():
             getattr(found, part)
     except DiagramError:
         raise
@@ -397,8 +405,8 @@ def declared(state: Any) -> Diagram | None:
 
 
 @functools.lru_cache(maxsize=layouts.MAX_PLACES)
-def _placing(name: str) -> Step:
-    return Step((name,), None, name)
+def _placing(name: str) -> MovePath:
+    return MovePath((name,), None, name)
 
 
 def _labels(options: Options) -> Labels | None:
@@ -419,7 +427,7 @@ def _is_row(given: object) -> bool:
 
 def _piece(given: object, where: str) -> Piece | None:
     if not isinstance(given, Piece):
-        return _PLAIN[_side(given, where, " or a Piece, or give a `legend`")]
+        return _PLAIN_LEGEND[_side(given, where, " or a Piece, or give a `legend`")]
     side, kind, count = given
     if not isinstance(kind, str) or not (count is None or hasattr(count, "__index__")):
         raise RulesError(f"{where} has {quoted(given)}: a kind is text, and a count is whole")
@@ -427,7 +435,7 @@ def _piece(given: object, where: str) -> Piece | None:
 
 
 def _side(given: object, where: str, other: str = "") -> int | None:
-    if not (isinstance(given, Hashable) and given in _PLAIN):
+    if not (isinstance(given, Hashable) and given in _PLAIN_LEGEND):
         raise RulesError(f"{where} has {quoted(given)}: write 0 or 1 for a side, None{other}")
     return None if given is None else int(given == 1)
 

@@ -1,24 +1,31 @@
-"""`balance`: from names and options to a study of self-play."""
+"""`balance` and `calibrate`: from names and options to a study of one game by self-play."""
 
+import functools
 import math
 import os
 from collections.abc import Sequence
-from typing import Final
+from pathlib import Path
+from typing import Final, Unpack
 
 from plyground import jobs
-from plyground.api.contests import Game, Who, name_of, two_player_board
+from plyground.api.contests import Game, Options, Who, name_of, new_contest, two_player_board
 from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
 from plyground.arena.balance import Balance
 from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
+from plyground.arena.calibration import EffortMatches, Spacing, steps_of
+from plyground.arena.contest import Contest
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
-from plyground.catalog import user_files
+from plyground.arena.results import MatchResult
+from plyground.catalog import ladders, user_files
 from plyground.catalog.games import named_game
 from plyground.catalog.players import for_board
 from plyground.game import InputError
 from plyground.game.errors import quoted
 from plyground.game.parameters import recorded_name, split_settings
 from plyground.jobs.journal import StrPath
+from plyground.players.levels.effort import MAX_EFFORT, measure_spread
+from plyground.players.levels.ladder import Ladder
 from plyground.search.threads import available_cores
 from plyground.validation import positive, whole
 
@@ -28,6 +35,9 @@ MAX_SUBJECTS: Final = 8
 
 _WITH_EVALUATION: Final = "level:5"
 _WITHOUT_EVALUATION: Final = "mcts,nodes=1000"
+_FEWEST_NODES: Final = 64
+_MOST_ELO: Final = 2000
+_SPREAD_DIGITS: Final = 3
 
 
 def balance(
@@ -102,3 +112,33 @@ def _subject(game: Game, player: Who | None) -> Subject:
     if player is None:
         player = _WITH_EVALUATION if has_evaluation(board.state) else _WITHOUT_EVALUATION
     return Subject(name, board, Entrant.of(name_of(player), for_board(player, board)))
+
+
+class Calibration:
+    """The matches that fit or check a game's levels, and the ladder that results."""
+
+    def __init__(self, game: str, nodes: int, first: float, step: float | None) -> None:
+        self._game, self._board = game, two_player_board(game)
+        self._start = ladders.start_of(self._board)
+        self._spacing = Spacing(
+            positive("first", first, _MOST_ELO),
+            None if step is None else positive("step", step, _MOST_ELO),
+        )
+        spread = float(f"{measure_spread(self._start):.{_SPREAD_DIGITS}g}")
+        self._matches = EffortMatches(spread, whole("nodes", nodes, _FEWEST_NODES, 2**MAX_EFFORT))
+
+    @functools.cached_property
+    def current(self) -> Ladder:
+        """The ladder that the game's levels use now."""
+        return ladders.ladder_for(self._start)
+
+    def contest(self, games: int, *, check: bool, **options: Unpack[Options]) -> Contest:
+        """The matches that fit a new ladder, or that check the current one."""
+        pairings = steps_of(self.current) if check else self._matches.pairings
+        shares = () if check else self._matches.shares
+        return new_contest(self._board, pairings, games, None, options, shares)
+
+    def fit(self, results: Sequence[MatchResult], path: Path | None) -> tuple[Ladder, Path]:
+        """The new ladder, and the file that now holds it."""
+        ladder = self._matches.fit(results, self._spacing)
+        return ladder, ladders.save_ladder(self._start, self._game, ladder, path)
