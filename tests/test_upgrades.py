@@ -92,3 +92,44 @@ def test_a_visitor_finds_the_games_in_the_database_of_0_1_and_plays_on(tmp_path)
         later = visitor.do(reversi, "move", move="e6")
         assert [each["move"] for each in later["moves"]] == ["f5", "f6", "e6"]
         assert later["variations"] == [{"ply": 1, "moves": ["d6", "c3"]}]
+
+
+JOBS = {
+    "match": "reversi random greedy --games 6 --seed 1",
+    "tournament": "morris random level:1 alphabeta,depth=1 --games 2 --seed 1 "
+    "--random-plies 2 --max-plies 40",
+    "score": "tetris:10x6 dellacherie --games 3 --seed 1 --max-moves 20",
+    "review": "--moves f5d6c3d3 --depth 1",
+}
+
+
+@pytest.fixture
+def resume(run, tmp_path):
+    """Runs a job on the first lines of the journal that 0.2.0 wrote for it."""
+
+    def resume(command, lines=None, more=""):
+        stored = (STORED / "0.2.0" / f"{command}.journal").read_text().splitlines(keepends=True)
+        (journal := tmp_path / "journal").write_text(kept := "".join(stored[:lines]))
+        arguments = f"{JOBS[command]} {more} --workers 0 --no-compile --json".split()
+        done = run(command, *arguments, "--journal", journal)
+        return done, journal.read_text().removeprefix(kept).splitlines()
+
+    return resume
+
+
+@pytest.mark.parametrize("command", JOBS)
+def test_a_finished_journal_of_0_2_needs_no_more_work(resume, command):
+    done, added = resume(command)
+    assert (done.status, added) == (0, [])
+
+
+def test_a_match_that_0_2_began_ends_as_it_did_there(resume):
+    done, added = resume("match", lines=2)
+    assert [json.loads(line)["task"] for line in added] == [1, 2]
+    assert [done.records[0][name] for name in ("wins", "losses", "draws")] == [3, 2, 1]
+
+
+def test_a_journal_of_0_2_is_refused_for_another_request(resume):
+    done, added = resume("match", more="--max-plies 30")
+    assert (done.status, added) == (2, [])
+    assert "max plies was 10000" in done.err

@@ -78,3 +78,14 @@ def test_after_an_upgrade_only_digests_of_code_may_differ(tmp_path, caplog):
     assert "another version of Plyground" in caplog.text
     with pytest.raises(jobs.JobError, match="player was"):
         squares(path, {"player": "random 0123456789ab"})
+
+
+def test_after_an_upgrade_the_users_own_files_must_be_the_same(tmp_path, run, monkeypatch):
+    (player := tmp_path / "mine.py").write_text("def choose(b):\n    return b.legal_moves[0]\n")
+    options = ("--games", 2, "--workers", 0, "--no-compile", "--journal", tmp_path / "journal")
+    command = ("match", "tictactoe", f"{player}:choose", "random", *options)
+    assert run(*command).status == 0
+    monkeypatch.setattr("plyground.jobs.journal._build", lambda: "a later one")
+    assert run(*command).status == 0
+    player.write_text(player.read_text().replace("[0]", "[-1]"))
+    assert "before mine.py changed" in run(*command).err

@@ -21,11 +21,12 @@ from plyground.arena.balance import (
     points_of_first,
 )
 from plyground.arena.batch import DRAW, WIN, Batch
-from plyground.arena.entrant import DIGEST_DIGITS, Entrant
+from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, plies_for_variety
 from plyground.arena.pairing import Pairing, Task, TaskRunner
 from plyground.game import CHANCE, Board, State, hooks, traits
 from plyground.game.notation import action_name, as_move, player_name
+from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native import defines
 from plyground.native.fingerprint import fingerprint
 from plyground.players.clock import warm_up
@@ -110,7 +111,9 @@ class Study:
             *(pairing.tasks(index) for index, pairing in enumerate(self._pairings)),
             key=lambda task: task.first / self._pairings[task.pairing].games,
         )
-        with jobs.open_journal(job.journal, self._settings() if job.journal else {}) as journal:
+        settings = self._settings() if job.journal else {}
+        code = [(each.board.state, each.entrant.code) for each in self.plan.subjects]
+        with jobs.open_journal(job.journal, settings, code) as journal:
             if journal:
                 log.warning("Resuming from %s.", journal.path)
             if job.cluster is None:

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from plyground import jobs
 from plyground.arena import GameLimits, JobOptions
 from plyground.arena.batch import Batch
-from plyground.arena.entrant import DIGEST_DIGITS, Entrant
+from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, plies_for_variety
 from plyground.arena.pairing import Pairing, Task, TaskRunner, game_records
 from plyground.arena.results import GameRecord, MatchResult, SprtResult, Tally
@@ -20,7 +20,7 @@ from plyground.arena.statistics import Sprt
 from plyground.game import Board
 from plyground.game.contract import traits
 from plyground.game.notation import player_name
-from plyground.jobs.journal import stored_settings
+from plyground.jobs.journal import DIGEST_DIGITS, stored_settings
 from plyground.native import hash_fields
 from plyground.native.fingerprint import fingerprint
 from plyground.search.threads import available_cores
@@ -74,7 +74,9 @@ class Contest:
         added = self._added_plies()
         self._pairings = [self._pairing(*numbered) for numbered in enumerate(added)]
         journal = self._job.journal
-        with jobs.open_journal(journal, self._settings(added) if journal else {}) as written:
+        settings = self._settings(added) if journal else {}
+        code = [self.plan.board.state, *(each.code for both in self.plan.pairings for each in both)]
+        with jobs.open_journal(journal, settings, code) as written:
             if written:
                 log.warning("Resuming from %s.", written.path)
             if any(added):

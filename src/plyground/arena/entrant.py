@@ -2,9 +2,10 @@
 
 import copy
 from types import FunctionType
-from typing import Final, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from plyground.game import Board, InputError
+from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native import is_foreign
 from plyground.native.fingerprint import fingerprint
 from plyground.players import Human, Player
@@ -14,8 +15,6 @@ from plyground.players.ranking import RankingPlayer
 from plyground.search.engine import Engine
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
-
-DIGEST_DIGITS: Final = 12
 
 
 class Entrant(NamedTuple):
@@ -73,6 +72,11 @@ class Entrant(NamedTuple):
         code = None if self.is_ours else type(self.player).__call__
         digest = fingerprint(self.player, code, *self._parts())[:DIGEST_DIGITS]
         return f"{self.spec or self.name} {digest}"
+
+    @property
+    def code(self) -> tuple[object, ...]:
+        """The player and its parts, any of which may come from a user's file."""
+        return self.player, *self._parts()
 
     def _parts(self) -> list[object]:
         return [

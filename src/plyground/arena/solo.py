@@ -12,9 +12,10 @@ from typing import Final, NamedTuple, Protocol
 
 from plyground import jobs, players
 from plyground.arena import JobOptions
-from plyground.arena.entrant import DIGEST_DIGITS, Entrant
+from plyground.arena.entrant import Entrant
 from plyground.game import CHANCE, Board, State
 from plyground.game.notation import as_move, position_text
+from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
 from plyground.players import Player
@@ -140,7 +141,7 @@ class Series:
         # Workers inherit what this compiles, and no game is charged for it.
         self._new_game(self._start, self._entrant.player, self._seed).advance(1)
         settings = self._settings() if job.journal else {}
-        with jobs.open_journal(job.journal, settings) as journal:
+        with jobs.open_journal(job.journal, settings, (self._start, self._entrant.code)) as journal:
             results = jobs.run(
                 self._play_one,
                 range(self._games),
@@ -155,6 +156,7 @@ class Series:
 
     def _settings(self) -> dict[str, object]:
         return {
+            "game": type(self._start).__name__,
             "rules": fingerprint(type(self._start))[:DIGEST_DIGITS],
             "position": position_text(self._start),
             "player": self._entrant.identity(),

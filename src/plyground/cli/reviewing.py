@@ -43,7 +43,9 @@ def reviews_of(
         cost = f"to depth {depth}" if depth else f"for {time or DEFAULT_SECONDS:g} s each"
         log.warning("Reviewing %s games %s. --pick chooses among them.", f"{len(records):,}", cost)
     settings = {"games": _digest(records), "time": time, "depth": depth}
-    with jobs.open_journal(job.journal, settings) as journal:
+    with jobs.open_journal(
+        job.journal, settings, {type(each.start) for each in records}
+    ) as journal:
         results = jobs.run(
             reviewer.annotate, records, workers=job.workers, cluster=job.cluster, journal=journal
         )

@@ -7,7 +7,7 @@ import linecache
 import pickle
 import sys
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec
 from importlib.metadata import version
 from pathlib import Path
@@ -63,6 +63,17 @@ def unpack(bundle: Bundle) -> Any:
         sys.modules.pop(name, None)
     sys.meta_path.insert(0, _Importer(bundle.sources))
     return pickle.loads(bundle.content)
+
+
+def sources_of(values: Iterable[object]) -> dict[str, Source]:
+    """The user's modules that these functions, classes and objects need, tuples' items included."""
+    sources: dict[str, Source] = {}
+    for value in (waiting := list(values)):
+        _gather(value, sources)
+        _gather(type(value), sources)
+        if isinstance(value, tuple):
+            waiting.extend(value)
+    return sources
 
 
 def _view(content: bytearray, kind: Any, is_readonly: bool) -> Any:

@@ -2,6 +2,8 @@
 
 import contextlib
 import fcntl
+import functools
+import hashlib
 import io
 import json
 import logging
@@ -10,7 +12,7 @@ import re
 import secrets
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, Final, Self, TypeAlias
 
@@ -28,7 +30,9 @@ _OPENING: Final = f'{{"format": "{_FORMAT}"'.encode()
 _DAMAGE: Final = (ValueError, LookupError, TypeError, RecursionError)
 _MAX_HEADER_BYTES: Final = 1 << 20
 _SECONDS_BETWEEN_SYNCS: Final = 5.0
-_DIGEST: Final = re.compile(r"\b[0-9a-f]{12}\Z")
+# The length of a digest of code at the end of a setting.
+DIGEST_DIGITS: Final = 12
+_DIGEST: Final = re.compile(rf"\b[0-9a-f]{{{DIGEST_DIGITS}}}\Z")
 
 log = logging.getLogger(__name__)
 # Short enough to read out and type again.
@@ -39,16 +43,20 @@ class Journal:
     """The results of one job. It refuses a file that was written under other settings.
 
     `settings` holds all that decides the results. Both must be JSON: a tuple returns as a list.
+    A setting may end in a digest of code. That covers Plyground's code too, so after an upgrade it
+    is passed over, and the user's own files behind the objects in `code` are compared instead.
     """
 
-    def __init__(self, path: StrPath, settings: Mapping[str, object]) -> None:
+    def __init__(
+        self, path: StrPath, settings: Mapping[str, object], code: Iterable[object] = ()
+    ) -> None:
         self.path = Path(path).expanduser()
         self._offsets: dict[int, int] = {}
         self._synced = time.monotonic()
         self._file = io.BufferedRandom(NamedFile(self.path, "a+", self.path))
         try:
             self._lock()
-            self._resume(json.loads(json.dumps(dict(settings))))
+            self._resume(json.loads(json.dumps(dict(settings))), _digests_of_files(code))
         except BaseException:
             self._file.close()
             raise
@@ -81,13 +89,18 @@ class Journal:
         except (BlockingIOError, PermissionError):
             raise JobError(f"{self.path} is in use by a job that is still running") from None
 
-    def _resume(self, settings: dict[str, Any]) -> None:
+    def _resume(self, settings: dict[str, Any], files: dict[str, str]) -> None:
         self._file.seek(0)
         if not (header := _header_in(self._file)):
             self._file.truncate(0)
-            self._append(json.dumps({"format": _FORMAT, "settings": settings, "by": _release()}))
+            origin = {"by": _build(), "files": files}
+            self._append(json.dumps({"format": _FORMAT, "settings": settings, **origin}))
             return
-        self._compare(_settings_in(header, self.path), settings, json.loads(header).get("by"))
+        stored, origin = _settings_in(header, self.path), json.loads(header)
+        if origin.get("by") == _build():
+            self._compare(stored, settings, stored | settings)
+        else:
+            self._check_after_upgrade(stored, settings, origin.get("files", {}), files)
         offset, line = len(header), header
         for line in self._file:
             # A line that was cut short or damaged stays where it is, and its task runs again.
@@ -99,22 +112,36 @@ class Journal:
         if not line.endswith(b"\n"):
             self._append("")
 
-    def _compare(self, stored: dict[str, Any], settings: dict[str, Any], by: object) -> None:
-        # A digest of code covers ours too, so after an upgrade it differs and says nothing.
-        is_upgraded = by != _release()
-        for name in stored if is_upgraded else stored | settings:
-            old, new = stored.get(name), settings.get(name)
-            if old != new and not (is_upgraded and _without_digest(old) == _without_digest(new)):
+    def _compare(
+        self, stored: dict[str, Any], settings: dict[str, Any], names: Iterable[str]
+    ) -> None:
+        for name in names:
+            if (old := stored.get(name)) != (new := settings.get(name)):
                 raise JobError(
                     f"{self.path} was started with other settings: {name} was {quoted(old)}, "
                     f"and is now {quoted(new)}; resume it unchanged, or name a new journal"
                 )
-        if is_upgraded:
-            log.warning(
-                "%s was started by another version of Plyground. Its results are kept, "
-                "though the rules or the players may have changed since.",
-                self.path,
-            )
+
+    def _check_after_upgrade(
+        self,
+        stored: dict[str, Any],
+        settings: dict[str, Any],
+        stored_files: dict[str, str],
+        files: dict[str, str],
+    ) -> None:
+        """Compare only what was asked, as far as that release knew, and the user's own files."""
+        self._compare(_without_digests(stored), _without_digests(settings), stored)
+        for name in stored_files.keys() & files.keys():
+            if stored_files[name] != files[name]:
+                raise JobError(
+                    f"{self.path} was started before {name} changed; "
+                    "resume it unchanged, or name a new journal"
+                )
+        log.warning(
+            "%s was started by another version of Plyground. Its results are kept, "
+            "though the shipped rules or players may have changed since.",
+            self.path,
+        )
 
     def _append(self, line: str) -> None:
         self._file.write(f"{line}\n".encode())
@@ -125,10 +152,10 @@ class Journal:
 
 
 def open_journal(
-    path: StrPath | None, settings: Mapping[str, object]
+    path: StrPath | None, settings: Mapping[str, object], code: Iterable[object] = ()
 ) -> contextlib.AbstractContextManager[Journal | None]:
     """The journal, or None where the user named no file."""
-    return contextlib.nullcontext() if path is None else Journal(path, settings)
+    return contextlib.nullcontext() if path is None else Journal(path, settings, code)
 
 
 def stored_settings(path: StrPath) -> dict[str, Any]:
@@ -158,15 +185,34 @@ def _settings_in(header: bytes, path: Path) -> dict[str, Any]:
     raise JobError(f"{path} {problem}, and is left as it is; name a new file")
 
 
-def _release() -> str:
+@functools.cache
+def _build() -> str:
+    """Plyground's version, with a digest of its code, which also changes between releases."""
     # It is slow to import, and most jobs have no journal.
     from importlib.metadata import version
 
-    return version("plyground")
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return f"{version('plyground')} {digest.hexdigest()[:DIGEST_DIGITS]}"
 
 
-def _without_digest(setting: object) -> object:
-    return _DIGEST.sub("", setting) if isinstance(setting, str) else setting
+def _digests_of_files(code: Iterable[object]) -> dict[str, str]:
+    """A digest of each of the user's files behind the code, by name, since a folder may move."""
+    from plyground.jobs.bundle import sources_of
+
+    return {
+        Path(path).name: hashlib.sha256(text.encode()).hexdigest()
+        for path, text, _ in sorted(sources_of(code).values())
+    }
+
+
+def _without_digests(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_digests(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_digests, value))
+    return _DIGEST.sub("", value).strip() if isinstance(value, str) else value
 
 
 def _check(number: int, text: str) -> int:
