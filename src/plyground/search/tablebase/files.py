@@ -2,13 +2,12 @@
 
 import contextlib
 import glob
-import os
-import secrets
 import struct
 import zlib
 from pathlib import Path
 from typing import Final
 
+from plyground.folders import write_atomically
 from plyground.search.tablebase.builder import Stage
 
 _FORMAT: Final = b"PLYTABL1"
@@ -31,24 +30,13 @@ class OtherDigestError(UnusableTableError):
 def write(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
     """Replace the file in one step, so that a reader sees the old one or the new."""
     header = _HEADER.pack(_FORMAT, digest, *stage)
-    draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A process that was killed may have left its draft.
-        for other in path.parent.glob(f"{glob.escape(path.stem)}.*.part"):
-            other.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            file.writelines([header, entries, _checksum(header, entries)])
-            file.flush()
-            os.fsync(file.fileno())
-        # If the draft is gone, another process is writing the same table.
-        with contextlib.suppress(FileNotFoundError):
-            draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A process that was killed may have left its draft.
+    for draft in path.parent.glob(f"{glob.escape(path.stem)}.*.part"):
+        draft.unlink(missing_ok=True)
+    # If our own draft goes that way, another process is writing the same table.
+    with contextlib.suppress(FileNotFoundError):
+        write_atomically(path, [header, entries, _checksum(header, entries)])
 
 
 def read(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:
