@@ -5,6 +5,7 @@ import json
 import sys
 import time
 from typing import Any
+from unittest import mock
 
 from easyAI import AI_Player, Negamax
 from easyAI.games.Reversi import Reversi
@@ -31,16 +32,9 @@ def main() -> None:
 
     # The nodes are counted in a second run, so that counting does not slow the first.
     module: Any = importlib.import_module("easyAI.AI.Negamax")
-    nodes, recurse = 0, module.negamax
-
-    def counted(*arguments: Any, **named: Any) -> Any:
-        nonlocal nodes
-        nodes += 1
-        return recurse(*arguments, **named)
-
-    module.negamax = counted
-    search()
-    print(nodes / seconds)
+    with mock.patch.object(module, "negamax", wraps=module.negamax) as counted:
+        search()
+    print(counted.call_count / seconds)
 
 
 if __name__ == "__main__":

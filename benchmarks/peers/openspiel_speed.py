@@ -6,7 +6,7 @@ It is given a constant for an evaluation, so that it pays nothing for one.
 import json
 import sys
 import time
-from typing import Any
+from unittest import mock
 
 import pyspiel
 from open_spiel.python.algorithms import minimax
@@ -30,16 +30,9 @@ def main() -> None:
     seconds = time.perf_counter() - started
 
     # The nodes are counted in a second run, so that counting does not slow the first.
-    nodes, recurse = 0, minimax._alpha_beta
-
-    def counted(*arguments: Any, **named: Any) -> Any:
-        nonlocal nodes
-        nodes += 1
-        return recurse(*arguments, **named)
-
-    minimax._alpha_beta = counted
-    search()
-    print(nodes / seconds)
+    with mock.patch.object(minimax, "_alpha_beta", wraps=minimax._alpha_beta) as counted:
+        search()
+    print(counted.call_count / seconds)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import pytest
 
 from plyground import Board, jobs, player, score
 from plyground.api.contests import new_series
-from plyground.arena import JobOptions
 from plyground.games.tetris import Game, start
+from plyground.jobs import JobOptions
 from plyground.jobs.bundle import pack, unpack
 
 DICE = '''

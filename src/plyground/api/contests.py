@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Final, TypeAlias, TypedDict, Unpack
 
 from plyground import jobs
-from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
+from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits
 from plyground.arena.contest import Contest, Plan
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import MAX_RANDOM_PLIES
@@ -24,6 +24,7 @@ from plyground.game import Board, InputError, State
 from plyground.game.contract import traits
 from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
+from plyground.jobs import JobOptions
 from plyground.jobs.journal import StrPath
 from plyground.players import Human, Player
 from plyground.players.clock import MAX_SECONDS, Clock, new_clock

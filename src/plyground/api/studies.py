@@ -9,7 +9,7 @@ from typing import Final, Unpack
 
 from plyground import jobs
 from plyground.api.contests import Game, Options, Who, name_of, new_contest, two_player_board
-from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits, JobOptions
+from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits
 from plyground.arena.balance import Balance
 from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
 from plyground.arena.calibration import EffortMatches, Spacing, steps_of
@@ -23,10 +23,10 @@ from plyground.catalog.players import for_board
 from plyground.game import InputError
 from plyground.game.errors import quoted
 from plyground.game.parameters import recorded_name, split_settings
+from plyground.jobs import JobOptions
 from plyground.jobs.journal import StrPath
 from plyground.players.levels.effort import MAX_EFFORT, measure_spread
 from plyground.players.levels.ladder import Ladder
-from plyground.search.threads import available_cores
 from plyground.validation import positive, whole
 
 DEFAULT_GAMES: Final = 4000
@@ -84,9 +84,6 @@ def new_study(
         None if random_plies is None else whole("random plies", random_plies, 0, MAX_RANDOM_PLIES),
         GameLimits(max_plies=whole("max plies", max_plies, 1, MOST_PLIES)),
     )
-    if job.workers is None and job.cluster is None:
-        threads = max(subject.entrant.threads for subject in plan.subjects)
-        job = job._replace(workers=max(1, available_cores() // threads))
     usual = DEFAULT_SECONDS if games is None else math.inf
     return Study(plan, job, usual if seconds is None else positive("time", seconds))
 

@@ -1,6 +1,5 @@
 """Many games between players: matches, tournaments, and the ratings that follow from them."""
 
-import os
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 # The command line's help reads the defaults here, and must not wait for the engine to load.
@@ -25,11 +24,3 @@ class GameLimits(NamedTuple):
     def cut_short(self) -> str:
         """The ending of a game that went on too long."""
         return f"drawn after {self.max_plies:,} plies"
-
-
-class JobOptions(NamedTuple):
-    """Where the games are played, and the journal that they are written to."""
-
-    workers: int | None = None
-    cluster: str | None = None
-    journal: str | os.PathLike[str] | None = None

@@ -11,7 +11,7 @@ from collections.abc import Generator, Sequence
 from typing import Any, Final, NamedTuple
 
 from plyground import jobs, players
-from plyground.arena import GameLimits, JobOptions
+from plyground.arena import GameLimits
 from plyground.arena.balance import (
     STAGES,
     THINKING_FACTOR,
@@ -26,6 +26,7 @@ from plyground.arena.openings import Openings, plies_for_variety
 from plyground.arena.pairing import Pairing, Task, TaskRunner
 from plyground.game import CHANCE, Board, State, hooks, traits
 from plyground.game.notation import action_name, as_move, player_name
+from plyground.jobs import JobOptions
 from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native import defines
 from plyground.native.fingerprint import fingerprint
@@ -87,7 +88,8 @@ class Study:
 
     def __init__(self, plan: StudyPlan, job: JobOptions, seconds: float = math.inf) -> None:
         """It ends after `seconds`, once each subject has a result."""
-        self.plan, self._job, self.seconds = plan, job, seconds
+        threads = max(subject.entrant.threads for subject in plan.subjects)
+        self.plan, self._job, self.seconds = plan, job.for_threads(threads), seconds
         self._tallies = [BalanceTally(self._varies(each)) for each in plan.subjects]
         # Those of self-play come first, in the order of the subjects.
         self._pairings = [self._pairing(each, each.entrant, plan.games) for each in plan.subjects]
@@ -111,28 +113,18 @@ class Study:
             *(pairing.tasks(index) for index, pairing in enumerate(self._pairings)),
             key=lambda task: task.first / self._pairings[task.pairing].games,
         )
-        settings = self._settings() if job.journal else {}
-        code = [(each.board.state, each.entrant.code) for each in self.plan.subjects]
-        with jobs.open_journal(job.journal, settings, code) as journal:
-            if journal:
-                log.warning("Resuming from %s.", journal.path)
+        with (
+            contextlib.closing(work.runner),
+            job.running(work, tasks, self._settings, work.runner.code, Task.rescued) as results,
+        ):
             if job.cluster is None:
                 work.prepare()
             deadline = time.monotonic() + self.seconds
-            results = jobs.run(
-                work,
-                tasks,
-                workers=job.workers,
-                cluster=job.cluster,
-                journal=journal,
-                rescue=Task.rescued,
-            )
-            with contextlib.closing(work), contextlib.closing(results):
-                for index, batch, sample in results:
-                    yield self._count(index, Batch(*batch), sample and Sample(*sample))
-                    is_whole = all(tally.match.total.games for tally in self._tallies)
-                    if is_whole and time.monotonic() > deadline:
-                        return
+            for index, batch, sample in results:
+                yield self._count(index, Batch(*batch), sample and Sample(*sample))
+                is_whole = all(tally.match.total.games for tally in self._tallies)
+                if is_whole and time.monotonic() > deadline:
+                    return
 
     def results(self) -> list[Balance]:
         """One for each subject that has played."""
@@ -213,19 +205,18 @@ class _Work:
     """A worker's task: play some games and, if they are self-play, measure them."""
 
     def __init__(self, pairings: Sequence[Pairing], subjects: int) -> None:
-        self._pairings, self._runner = pairings, TaskRunner(pairings)
+        self._pairings, self.runner = pairings, TaskRunner(pairings)
         self._judges = [_judge_of(each.openings.board(0).state) for each in pairings[:subjects]]
 
     def prepare(self) -> None:
         """Compile before the workers start, so that they share the code."""
-        for pairing in self._pairings:
-            pairing.prepare()
+        self.runner.prepare()
         for pairing, judge in zip(self._pairings, self._judges, strict=False):
             if (board := pairing.openings.board(0)).turn != CHANCE:
                 warm_up(judge, board)
 
     def __call__(self, task: Task) -> tuple[int, Batch, Sample | None]:
-        index, batch = self._runner(task)
+        index, batch = self.runner(task)
         if index >= len(self._judges):
             return index, batch, None
         board, sample = self._pairings[index].openings.board(0), Sample([], [], [])
@@ -240,10 +231,6 @@ class _Work:
                 players.new_game(judge := self._judges[index], batch.digests[row])
                 sample.leads.append(_leads(judge, board, codes, int(points != WIN)))
         return index, batch, sample
-
-    def close(self) -> None:
-        """End any programs that the players started."""
-        self._runner.close()
 
 
 def _judge_of(state: State) -> Searcher:

@@ -2,15 +2,16 @@
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import logging
 import math
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from plyground import jobs
-from plyground.arena import GameLimits, JobOptions
+from plyground.arena import GameLimits
 from plyground.arena.batch import Batch
 from plyground.arena.entrant import Entrant
 from plyground.arena.openings import Openings, plies_for_variety
@@ -20,10 +21,10 @@ from plyground.arena.statistics import Sprt
 from plyground.game import Board
 from plyground.game.contract import traits
 from plyground.game.notation import player_name
+from plyground.jobs import JobOptions
 from plyground.jobs.journal import DIGEST_DIGITS, stored_settings
 from plyground.native import hash_fields
 from plyground.native.fingerprint import fingerprint
-from plyground.search.threads import available_cores
 
 # Players that play this many games twice over, under other seeds, are taken never to vary.
 _TRIAL_GAMES: Final = 4
@@ -54,10 +55,8 @@ class Contest:
     """The job that plays a plan's matches. `results` may be read at any time."""
 
     def __init__(self, plan: Plan, job: JobOptions = JobOptions()) -> None:  # noqa: B008 - it is immutable
-        if job.workers is None and job.cluster is None:
-            threads = max(each.threads for pairing in plan.pairings for each in pairing)
-            job = job._replace(workers=max(1, available_cores() // threads))
-        self.plan, self._job = plan, job
+        threads = max(each.threads for pairing in plan.pairings for each in pairing)
+        self.plan, self._job = plan, job.for_threads(threads)
         self.tallies = [Tally() for _ in plan.pairings]
         self._seconds = 0.0
         self._pairings: list[Pairing] = []
@@ -73,32 +72,25 @@ class Contest:
         """Play, and give the number of games each time that some are counted."""
         added = self._added_plies()
         self._pairings = [self._pairing(*numbered) for numbered in enumerate(added)]
-        journal = self._job.journal
-        settings = self._settings(added) if journal else {}
-        code = [self.plan.board.state, *(each.code for both in self.plan.pairings for each in both)]
-        with jobs.open_journal(journal, settings, code) as written:
-            if written:
-                log.warning("Resuming from %s.", written.path)
+        settings = functools.partial(self._settings, added)
+        with _running(self._pairings, self._job, settings) as batches:
             if any(added):
                 log.warning(_notice(len(added) > 1), max(added))
-            _prepare(self._pairings, self._job)
-            batches = _run(self._pairings, self._job, written)
             started = time.perf_counter()
-            with contextlib.closing(batches):
-                for index, fields in batches:
-                    batch, tally = Batch(*fields), self.tallies[index]
-                    if on_game is not None:
-                        where = (self._pairings[index], self.plan.board, tally.total.games)
-                        for record in game_records(*where, batch):
-                            on_game(record)
-                    had_forfeit = bool(tally.reasons)
-                    tally.add(batch)
-                    if tally.reasons and not had_forfeit:
-                        log.warning("A forfeit, in %s", tally.reasons[0])
-                    self._seconds = time.perf_counter() - started
-                    yield len(batch.points)
-                    if self.plan.sprt and self.plan.sprt.accepted(tally.evidence):
-                        return
+            for index, fields in batches:
+                batch, tally = Batch(*fields), self.tallies[index]
+                if on_game is not None:
+                    where = (self._pairings[index], self.plan.board, tally.total.games)
+                    for record in game_records(*where, batch):
+                        on_game(record)
+                had_forfeit = bool(tally.reasons)
+                tally.add(batch)
+                if tally.reasons and not had_forfeit:
+                    log.warning("A forfeit, in %s", tally.reasons[0])
+                self._seconds = time.perf_counter() - started
+                yield len(batch.points)
+                if self.plan.sprt and self.plan.sprt.accepted(tally.evidence):
+                    return
 
     def results(self) -> list[MatchResult]:
         """One for each pairing that has played."""
@@ -136,9 +128,9 @@ class Contest:
         for pairing in pairings:
             pairing.games = _TRIAL_GAMES
         pairs: list[set[tuple[int, ...]]] = [set() for _ in indices]
-        _prepare(pairings, self._job)
-        for index, fields in _run(pairings, self._job, None):
-            pairs[index].add(tuple(Batch(*fields).digests))
+        with _running(pairings, self._job._replace(journal=None)) as batches:
+            for index, fields in batches:
+                pairs[index].add(tuple(Batch(*fields).digests))
         return [len(each) > 1 for each in pairs]
 
     def _settings(self, added_plies: list[int]) -> dict[str, object]:
@@ -192,26 +184,20 @@ class Contest:
         )
 
 
-def _prepare(pairings: list[Pairing], job: JobOptions) -> None:
-    if job.cluster is None:
-        for pairing in pairings:
-            pairing.prepare()
-
-
-def _run(
-    pairings: list[Pairing], job: JobOptions, journal: jobs.Journal | None
-) -> Generator[tuple[int, Batch], None, None]:
+@contextlib.contextmanager
+def _running(
+    pairings: list[Pairing], job: JobOptions, settings: Callable[[], dict[str, object]] = dict
+) -> Iterator[Iterator[tuple[int, Batch]]]:
     # The pairings take turns, so that a tournament cut short is still a fair one.
     rounds = itertools.zip_longest(*(each.tasks(index) for index, each in enumerate(pairings)))
-    with contextlib.closing(TaskRunner(pairings)) as runner:
-        yield from jobs.run(
-            runner,
-            filter(None, itertools.chain.from_iterable(rounds)),
-            workers=job.workers,
-            cluster=job.cluster,
-            journal=journal,
-            rescue=Task.rescued,
-        )
+    tasks = filter(None, itertools.chain.from_iterable(rounds))
+    with (
+        contextlib.closing(TaskRunner(pairings)) as runner,
+        job.running(runner, tasks, settings, runner.code, Task.rescued) as batches,
+    ):
+        if job.cluster is None:
+            runner.prepare()
+        yield batches
 
 
 def _notice(is_tournament: bool) -> str:

@@ -163,6 +163,20 @@ class TaskRunner:
         self._pairings = pairings
         self._current: Pairing | None = None
 
+    @property
+    def code(self) -> list[object]:
+        """The rules and the players, any of which may come from a user's file."""
+        return [
+            (pairing.openings.board(0).state, entrant.code)
+            for pairing in self._pairings
+            for entrant in pairing.entrants
+        ]
+
+    def prepare(self) -> None:
+        """Compile before the workers start, so that they share the code."""
+        for pairing in self._pairings:
+            pairing.prepare()
+
     def __call__(self, task: Task) -> tuple[int, Batch]:
         if (pairing := self._pairings[task.pairing]) is not self._current:
             self.close()

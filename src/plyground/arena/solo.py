@@ -1,6 +1,5 @@
 """Many games of one player against chance, and the mean of their scores."""
 
-import contextlib
 import math
 import mmap
 import random
@@ -11,10 +10,10 @@ from functools import partial
 from typing import Final, NamedTuple, Protocol
 
 from plyground import jobs, players
-from plyground.arena import JobOptions
 from plyground.arena.entrant import Entrant
 from plyground.game import CHANCE, Board, State
 from plyground.game.notation import as_move, position_text
+from plyground.jobs import JobOptions
 from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
@@ -137,22 +136,13 @@ class Series:
 
     def play(self) -> Generator[Played, None, None]:
         """Each game in order, once it is in `score`."""
-        job = self._job
         # Workers inherit what this compiles, and no game is charged for it.
         self._new_game(self._start, self._entrant.player, self._seed).advance(1)
-        settings = self._settings() if job.journal else {}
-        with jobs.open_journal(job.journal, settings, (self._start, self._entrant.code)) as journal:
-            results = jobs.run(
-                self._play_one,
-                range(self._games),
-                workers=job.workers,
-                cluster=job.cluster,
-                journal=journal,
-            )
-            with contextlib.closing(results):
-                for result in results:
-                    self.score.add(played := Played(*result))
-                    yield played
+        code = (self._start, self._entrant.code)
+        with self._job.running(self._play_one, range(self._games), self._settings, code) as results:
+            for result in results:
+                self.score.add(played := Played(*result))
+                yield played
 
     def _settings(self) -> dict[str, object]:
         return {

@@ -67,7 +67,7 @@ def print_json(record: object) -> None:
 
 
 class Job(NamedTuple):
-    """The options of a job. The fields are in the order of `arena.JobOptions`."""
+    """The options of a job. The fields are in the order of `jobs.JobOptions`."""
 
     workers: Workers = None
     cluster: Cluster = None

@@ -1,6 +1,5 @@
 """Runs and prints the reviews of `plyground review`: one on all cores, or many as a job."""
 
-import contextlib
 import hashlib
 import itertools
 import json
@@ -10,10 +9,10 @@ from typing import Final, TextIO
 
 from rich.console import Console
 
-from plyground import jobs
 from plyground.cli.options import Job
 from plyground.cli.progress import progress
 from plyground.drawing.markup import text_table
+from plyground.jobs import JobOptions
 from plyground.play.wording import count, describe_outcome
 from plyground.records import Record
 from plyground.records.record import TERMINATION, printable
@@ -43,17 +42,15 @@ def reviews_of(
         cost = f"to depth {depth}" if depth else f"for {time or DEFAULT_SECONDS:g} s each"
         log.warning("Reviewing %s games %s. --pick chooses among them.", f"{len(records):,}", cost)
     settings = {"games": _digest(records), "time": time, "depth": depth}
-    with jobs.open_journal(
-        job.journal, settings, {type(each.start) for each in records}
-    ) as journal:
-        results = jobs.run(
-            reviewer.annotate, records, workers=job.workers, cluster=job.cluster, journal=journal
-        )
-        with contextlib.closing(results), progress("Reviewing", len(records)) as advance:
-            for record, rows in zip(records, results, strict=True):
-                # A journal gives each note back as a list.
-                yield Review(record, list(itertools.starmap(Note, rows)))
-                advance()
+    rules = {type(record.start) for record in records}
+    with (
+        JobOptions(*job).running(reviewer.annotate, records, settings.copy, rules) as results,
+        progress("Reviewing", len(records)) as advance,
+    ):
+        for record, rows in zip(records, results, strict=True):
+            # A journal gives each note back as a list.
+            yield Review(record, list(itertools.starmap(Note, rows)))
+            advance()
 
 
 def _digest(records: Sequence[Record]) -> str:

@@ -8,17 +8,17 @@ where `play(number)` takes its randomness from `seed_for(seed, number)`.
 """
 
 from plyground.jobs.errors import JobError
-from plyground.jobs.journal import Journal, choose_seed, open_journal
-from plyground.jobs.schedule import run
+from plyground.jobs.journal import Journal, choose_seed
+from plyground.jobs.schedule import JobOptions, run
 from plyground.jobs.worker import Fault, watch
 from plyground.players.randomness import seed_for
 
 __all__ = [
     "Fault",
     "JobError",
+    "JobOptions",
     "Journal",
     "choose_seed",
-    "open_journal",
     "run",
     "seed_for",
     "watch",

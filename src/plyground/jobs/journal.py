@@ -151,13 +151,6 @@ class Journal:
             self._synced = time.monotonic()
 
 
-def open_journal(
-    path: StrPath | None, settings: Mapping[str, object], code: Iterable[object] = ()
-) -> contextlib.AbstractContextManager[Journal | None]:
-    """The journal, or None where the user named no file."""
-    return contextlib.nullcontext() if path is None else Journal(path, settings, code)
-
-
 def stored_settings(path: StrPath) -> dict[str, Any]:
     """The settings in a journal. One that has not begun has none."""
     try:

@@ -3,12 +3,13 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Generator, Iterable
+import logging
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from multiprocessing.connection import wait
-from typing import Any, Final, Protocol, TypeVar
+from typing import Any, Final, NamedTuple, Protocol, TypeVar
 
 from plyground.jobs.errors import Failure, JobError, WorkerError
-from plyground.jobs.journal import Journal
+from plyground.jobs.journal import Journal, StrPath
 from plyground.jobs.worker import WATCH_INTERVAL, Fault, Perform, Worker
 from plyground.search.threads import MAX_THREADS, available_cores
 from plyground.validation import whole
@@ -18,6 +19,8 @@ Result = TypeVar("Result")
 
 # How far a worker may run ahead of a slow task. It bounds the results that wait in memory.
 _LEAD_PER_WORKER: Final = 128
+
+log = logging.getLogger(__name__)
 
 
 class Pool(Protocol):
@@ -102,6 +105,46 @@ def run(
     """
     pool = _pool(functools.partial(_perform, work, rescue), workers, cluster)
     return _in_order(pool, enumerate(tasks), journal)
+
+
+class JobOptions(NamedTuple):
+    """Where a job runs, and the journal that its results are written to."""
+
+    workers: int | None = None
+    cluster: str | None = None
+    journal: StrPath | None = None
+
+    def for_threads(self, threads: int) -> "JobOptions":
+        """The options for tasks of so many threads: by default, only the workers that fit."""
+        if self.workers is None and self.cluster is None:
+            return self._replace(workers=max(1, available_cores() // threads))
+        return self
+
+    @contextlib.contextmanager
+    def running(
+        self,
+        work: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        settings: Callable[[], Mapping[str, object]] = dict,
+        code: Iterable[object] = (),
+        rescue: Callable[[Task, Fault], Task] | None = None,
+    ) -> Iterator[Iterator[Result]]:
+        """The results of `run`, within a block. `settings` and `code` are for the `Journal`."""
+        with contextlib.ExitStack() as stack:
+            journal = None
+            if self.journal is not None:
+                journal = stack.enter_context(Journal(self.journal, settings(), code))
+            if journal:
+                log.warning("Resuming from %s.", journal.path)
+            results = run(
+                work,
+                tasks,
+                workers=self.workers,
+                cluster=self.cluster,
+                journal=journal,
+                rescue=rescue,
+            )
+            yield stack.enter_context(contextlib.closing(results))
 
 
 def _perform(

@@ -55,11 +55,11 @@ def balance(
     Ctrl-C reports the games so far.
     """
     from plyground.api.studies import new_study, varied
-    from plyground.arena import JobOptions
     from plyground.arena.balance import page, rows_of, to_json
     from plyground.cli import contest_run
     from plyground.cli.progress import progress
     from plyground.drawing.markup import text_table
+    from plyground.jobs import JobOptions
     from plyground.writing import new_file
 
     def report() -> None:

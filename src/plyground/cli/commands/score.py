@@ -45,8 +45,8 @@ def score(
     Ctrl-C reports the games so far.
     """
     from plyground.api.contests import new_series
-    from plyground.arena import JobOptions
     from plyground.cli.progress import progress
+    from plyground.jobs import JobOptions
 
     board = plyground.new_game(game, position=position, moves=moves)
     series = new_series(

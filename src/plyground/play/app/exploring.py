@@ -2,7 +2,6 @@
 
 import collections
 import hashlib
-import io
 import threading
 import time
 from collections.abc import Iterator
@@ -73,13 +72,7 @@ def _index(control: Control, game: str, upload: files.Upload) -> _Indexed:
             problems.append(error)
 
     def entries() -> Iterator[game_files.Entry | RecordError]:
-        for entry in game_files.read_entries(
-            io.BytesIO(upload.content),
-            upload.name,
-            game=game,
-            encoding=upload.encoding,
-            beside=lambda other: upload.beside.get(other.lower()),
-        ):
+        for entry in upload.entries(game):
             if control.stopped or time.monotonic() > deadline:
                 raise InputError(
                     f"{upload.name} has too many games to read here; use the command line"

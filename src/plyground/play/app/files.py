@@ -60,6 +60,16 @@ class Upload(NamedTuple):
     encoding: str
     beside: Mapping[str, bytes]  # by their names in lower case
 
+    def entries(self, game: str | None) -> Iterator[Entry | RecordError]:
+        """Its games, read as this game's, or with None as the file says."""
+        return game_files.read_entries(
+            io.BytesIO(self.content),
+            self.name,
+            game=game,
+            encoding=self.encoding,
+            beside=lambda other: self.beside.get(other.lower()),
+        )
+
 
 def formats_for(game_type: GameType) -> list[Format]:
     """The formats in which the game can be saved."""
@@ -160,7 +170,7 @@ def _read(
 
     Failing that, it may be a position of any of the `boards`, which are given with their titles.
     """
-    content, name, encoding, beside = upload
+    content, name = upload.content, upload.name
     deadline = time.monotonic() + limits.READING_SECONDS
     errors: list[InputError] = []
     for game in games:
@@ -173,14 +183,7 @@ def _read(
                 errors.append(error)
         entries: list[Entry] = []
         problems: list[RecordError] = []
-        found = game_files.read_entries(
-            io.BytesIO(content),
-            name,
-            game=game,
-            encoding=encoding,
-            beside=lambda other: beside.get(other.lower()),
-        )
-        for entry in game_files.select(found, pick, name):
+        for entry in game_files.select(upload.entries(game), pick, name):
             if isinstance(entry, Entry):
                 entries.append(entry)
             else:
