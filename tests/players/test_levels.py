@@ -40,13 +40,14 @@ def test_with_no_effort_it_plays_at_random():
     assert all(160 < counts[take] < 240 for take in (1, 2, 3))
 
 
-def test_a_level_plays_the_same_game_compiled_and_plain():
+def test_a_level_plays_the_same_game_compiled_and_plain(caplog):
     def moves():
         games = []
         match("reversi", "level:2", "level:3", games=1, seed=5, on_game=games.append)
         return games[0].moves
 
     compiled = moves()
+    assert "plain Python" not in caplog.text
     with plain_python():
         assert moves() == compiled
 

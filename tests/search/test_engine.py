@@ -75,7 +75,7 @@ def test_an_iteration_that_is_cut_short_leaves_a_whole_line(game):
     results = [analyse(board, nodes=nodes) for nodes in range(40_000, 100_000, 10_000)]
     for result in results:
         board.copy().push_all(result.line)
-    assert sum(len(each.line) for each in results) > 0.6 * sum(each.depth for each in results)
+        assert len(result.line) >= result.depth
 
 
 @pytest.mark.parametrize("limit", [{"depth": 9}, {"nodes": 150_000}])

@@ -79,7 +79,6 @@ def boards(rules, count, plies=5):
 
 def by_graph(board):
     pool = SearchThreads()
-    pool.resize(1)
     return solve_graph(SearchJob(board, OwnEstimate(), Budget(lambda: UNLIMITED), pool), 1)
 
 

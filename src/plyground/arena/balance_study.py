@@ -237,7 +237,6 @@ def _judge_of(state: State) -> Searcher:
     if has_evaluation(state):
         return Engine(nodes=_LEAD_NODES, hash=_LEAD_MEGABYTES)
     pool = SearchThreads()
-    pool.resize(1)
     is_plain = runner.prepare(pool, _count_actions, OwnEstimate(), state) is _count_actions
     simulations = _PLAIN_LEAD_SIMULATIONS if is_plain else _LEAD_SIMULATIONS
     return MonteCarlo(nodes=simulations, hash=_LEAD_MEGABYTES)

@@ -125,7 +125,6 @@ class CompiledGames:
             new_words(limits.max_plies + 1),
         )
         pool = SearchThreads()
-        pool.resize(1)
         self._fixed = (pool.workers[0], OwnEstimate())
         examples = (openings.boards[0].state, self._settings, self._output, 0, (0, 0))
         kernel = runner.prepare(pool, _play_games, OwnEstimate(), *examples)

@@ -16,10 +16,9 @@ from plyground.search.alphabeta.root import Root
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import Budget
 from plyground.search.mcts import MonteCarloTrees
-from plyground.search.scores import WIN, is_certain, is_decided
+from plyground.search.scores import WIN, is_decided
 from plyground.search.searcher import Iteration, RootMove, SearchJob
 from plyground.search.tablebase.entries import WithTables
-from plyground.search.worker import ROOT_ACTION
 
 # The shares of the time by which the first two stages end. Testing has the rest.
 _PROVING_ENDS: Final = 0.15
@@ -94,19 +93,16 @@ def _test(job: SearchJob, root: Root, ranking: list[RootMove], deepest: int) -> 
     while waiting and depth <= job.budget.max_depth:
         if any(root_move.score >= WIN for root_move in known.values()):
             return
-        if (root_move := root.search_iteration(depth, waiting[0].action)) is None:
+        if (root_move := root.search_depth(depth, waiting[0].action)) is None:
             return
         if _is_known(root_move):
             known[waiting.popleft().action], depth = root_move, 0
             yield _merged(job, deepest, list(waiting)[:1], known)
         elif depth > deepest:
-            if (finish := root.search(depth, WIN - 1, WIN)) is None:
+            if (finish := root.search_window(depth, WIN - 1, WIN)) is None:
                 return
             deepest = depth
             if finish.score >= WIN:
-                action = finish.worker.own[ROOT_ACTION]
-                known[action] = RootMove(
-                    action, finish.score, is_certain(finish.score, root.largest_utility)
-                )
+                known[finish.action] = finish
             yield _merged(job, deepest, [waiting[0]], known)
         depth += 1

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final
 
 from plyground.game import hooks
@@ -10,9 +10,9 @@ from plyground.game.contract import State
 from plyground.game.errors import InputError, quoted
 from plyground.native import defines
 from plyground.search.alphabeta import transposition as tt
-from plyground.search.alphabeta.mtdf import Proof, foresee, prove, rough_depths
+from plyground.search.alphabeta.mtdf import Proof, mtdf, probable_value, selective_passes
 from plyground.search.alphabeta.principal_variation import expected_line
-from plyground.search.alphabeta.root import Root
+from plyground.search.alphabeta.root import Root, is_settled
 from plyground.search.blind import is_blind, search_blind
 from plyground.search.book import book_action
 from plyground.search.limits import Limit
@@ -21,10 +21,9 @@ from plyground.search.scores import (
     estimate_score,
     final_score,
     is_decided,
-    plies_to_end,
     value_of,
 )
-from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob, ranked
 from plyground.search.threads import MAX_THREADS, SearchThreads, available_cores
 from plyground.validation import positive, whole
 
@@ -41,7 +40,6 @@ _LATEST_START_OF_SOLVER: Final = 0.07
 _LATEST_START_WITHIN_REACH: Final = 0.5
 # This near the end, an iteration costs as much as the solver.
 _LATE_SOLVER_LEAD: Final = 5
-
 
 # A move that has only just become the best gets more time, and each confirmation takes some away.
 _MOST_PATIENCE, _LEAST_PATIENCE = 1.5, 0.6
@@ -77,32 +75,26 @@ class Engine(Searcher):
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
 
     def _new_pool(self) -> SearchThreads:
-        pool = SearchThreads(tt.new_table(self._megabytes))
-        pool.resize(1)
-        return pool
+        return SearchThreads(tt.new_table(self._megabytes))
 
     def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
         return expected_line(job.pool.workers[0], job.board.state, root_move, depth)
 
     def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         may_vary = job.is_playing and not job.budget.limit.is_repeatable
-        if (
-            may_vary
-            and self.book
-            and self.evaluator is None
-            and (known := book_action(job.board.state))
-        ):
+        uses_book = may_vary and self.book and self.evaluator is None
+        if uses_book and (known := book_action(job.board.state)):
             yield Iteration(0, [RootMove(known[0], estimate_score(known[1]))])
             return
         margin = estimate_score(hooks.variety(job.board.state))
         if not (may_vary and margin > 0):
             yield from self._search(job)
             return
-        luck = {action: random.random() for action in job.codes}
+        lots = {action: random.random() for action in job.codes}
         for depth, root_moves in self._search(job._replace(every_move=True)):
             least = root_moves[0].score - (0 if is_decided(root_moves[0].score) else margin)
-            close = (root_move for root_move in root_moves if root_move.score >= least)
-            yield Iteration(depth, [max(close, key=lambda root_move: luck[root_move.action])])
+            close = (move for move in root_moves if move.score >= least)
+            yield Iteration(depth, [max(close, key=lambda move: lots[move.action])])
 
     def _search(self, job: SearchJob) -> Iterator[Iteration]:
         repeatable = job.budget.limit.is_repeatable
@@ -121,50 +113,19 @@ def _is_on(name: str, setting: object) -> bool:
 
 
 def _deepen_and_solve(job: SearchJob, root: Root) -> Iterator[Iteration]:
-    iterations = deepen(root, job.codes if job.every_move else None)
+    iterations = root.deepen(job.codes if job.every_move else None)
     for iteration in iterations:
         yield iteration
-        if not _is_settled(iteration) and _should_solve(root, iteration.depth):
+        if not is_settled(iteration) and _should_solve(root, iteration.depth):
             break
     else:
         return
     for solved in _solve(root, iteration, job.every_move):
         yield (iteration := solved)
     # Where no margin can be bettered, distance decides, and only the iterations count plies.
-    best = iteration.root_moves[0]
+    best = iteration.best
     if best.exact and abs(value_of(best.score)) == root.largest_utility:
-        yield from filter(_is_settled, iterations)
-
-
-def deepen(root: Root, actions: list[int] | None = None) -> Iterator[Iteration]:
-    """Search one ply deeper each time: for the best action, or to score each of `actions`."""
-    depth, iteration = 0, None
-    subjects: Sequence[int | None] = actions or [None]
-    while depth < root.budget.max_depth and not (iteration and _is_settled(iteration)):
-        depth += 1
-        root_moves = []
-        for action in subjects:
-            if (root_move := root.search_iteration(depth, action)) is None:
-                # A better move may have turned up in the part that was searched.
-                partial = None if actions else root.best_of_unfinished()
-                if iteration and partial and partial.action != iteration.root_moves[0].action:
-                    yield Iteration(iteration.depth, [partial])
-                return
-            root_moves.append(root_move)
-        yield (iteration := _ranked(depth, root_moves))
-
-
-def _ranked(depth: int, root_moves: list[RootMove]) -> Iteration:
-    return Iteration(depth, sorted(root_moves, key=lambda root_move: -root_move.score))
-
-
-def _is_settled(iteration: Iteration) -> bool:
-    """Whether no deeper search could change a score, or find a quicker win."""
-    return all(
-        root_move.exact
-        and (not is_decided(root_move.score) or plies_to_end(root_move.score) <= iteration.depth)
-        for root_move in iteration.root_moves
-    )
+        yield from filter(is_settled, iterations)
 
 
 def _should_solve(root: Root, depth: int) -> bool:
@@ -181,17 +142,17 @@ def _should_solve(root: Root, depth: int) -> bool:
 def _solve(root: Root, iteration: Iteration, every_move: bool) -> Iterator[Iteration]:
     depth = hooks.moves_left(root.state)
     root_moves = iteration.root_moves.copy()
-    for rough_depth in rough_depths(root):
+    for mode in selective_passes(root):
         for index, (action, score, *_) in enumerate(root_moves):
-            rough = foresee(root, action, value_of(score), rough_depth, only_that_action=every_move)
+            rough = probable_value(root, action, value_of(score), mode, only_that_action=every_move)
             if rough is None:
                 return
             root_moves[index] = RootMove(rough.action, estimate_score(rough.lower))
-        yield (iteration := _ranked(depth, root_moves))
+        yield (iteration := ranked(depth, root_moves))
     root_moves = iteration.root_moves.copy()
     for index, (action, score, *_) in enumerate(iteration.root_moves):
         guess = value_of(score)
-        for proof in prove(
+        for proof in mtdf(
             root, action, guess, sign_first=not every_move, only_that_action=every_move
         ):
             # Short of the exact value, only a proven win is reason to drop the estimate's move.
@@ -202,7 +163,7 @@ def _solve(root: Root, iteration: Iteration, every_move: bool) -> Iterator[Itera
         if not root_moves[index].solved:
             break
     if every_move and root_moves[0].solved:
-        yield _ranked(depth if root_moves[-1].solved else iteration.depth, root_moves)
+        yield ranked(depth if root_moves[-1].solved else iteration.depth, root_moves)
 
 
 def _root_move_of(proof: Proof) -> RootMove:
@@ -211,15 +172,18 @@ def _root_move_of(proof: Proof) -> RootMove:
 
 
 def paced(job: SearchJob, steps: Iterator[Iteration], last_start: float) -> Iterator[Iteration]:
-    """The steps, until about `last_start` seconds have gone. One that is cut short is wasted."""
+    """Time management: the iterations until about `last_start` seconds have gone.
+
+    One that is cut short is wasted, and time that one move saves is left for the others.
+    """
     state, best, patience = job.board.state, None, _MOST_PATIENCE
     for iteration in steps:
         yield iteration
         if defines(state, "moves_left") and iteration.depth >= hooks.moves_left(state):
             patience = _SOLVER_PATIENCE
-        elif iteration.root_moves[0].action == best:
+        elif iteration.best.action == best:
             patience = max(_LEAST_PATIENCE, patience - _PATIENCE_PER_CONFIRMATION)
         else:
-            best, patience = iteration.root_moves[0].action, _MOST_PATIENCE
+            best, patience = iteration.best.action, _MOST_PATIENCE
         if job.budget.elapsed > patience * last_start:
             return

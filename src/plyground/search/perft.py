@@ -23,7 +23,6 @@ def perft(board: Board, depth: int) -> Perft:
     """Count the lines of play of that many plies. As a rule, one that ends sooner counts too."""
     depth = whole("depth", depth, 0, MAX_DEPTH)
     pool, state, evaluator = SearchThreads(), board.state, OwnEstimate()
-    pool.resize(1)
     kernel = runner.prepare(pool, _count, evaluator, state, 0)
     budget = Budget(lambda: UNLIMITED)
     finish = pool.run(lambda worker: kernel(worker, evaluator, state, depth), budget)

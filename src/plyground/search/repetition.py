@@ -74,8 +74,8 @@ def is_remembered_whole(board: Board) -> bool:
     return traits(board.state).repetitions == 0 or len(board.quiet_states) <= MAX_QUIET_PLIES + 1
 
 
-def load(own: Words, board: Board, *, for_proof: bool = False) -> list[State]:
-    """Tell a worker how the game came to the root. Returns the states that would draw it now."""
+def load(own: Words, board: Board, *, for_proof: bool = False) -> None:
+    """Tell a worker how the game came to the root."""
     for action in board.legal_actions[:1]:
         history.require_comparable(board.state, action)
     states = board.quiet_states[-MAX_QUIET_PLIES - 1 :]
@@ -85,8 +85,12 @@ def load(own: Words, board: Board, *, for_proof: bool = False) -> list[State]:
     keys = own[_ROOT_SLOT - clock : _ROOT_SLOT + 1].tolist()
     own[HISTORY_MODE], own[CLOCKS] = mode, clock
     own[HISTORY_KEYS] = history_key(board.state, mode, keys)
-    drawing = _about_to_draw(board.state, keys)
-    return [state for state, key in zip(states, keys, strict=True) if key in drawing]
+
+
+def drawing_states(board: Board) -> list[State]:
+    """The positions that would draw the game by occurring once more."""
+    states = board.quiet_states[-MAX_QUIET_PLIES - 1 :]
+    return [state for state in states if history.is_repeated(state, states.count(state) + 1)]
 
 
 def enter(own: Words, state: State, ply: int) -> None:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
 
@@ -31,16 +31,17 @@ Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
 # search gets this many times that before its next report.
 _REST: Final = 10
 # Only so many of the best moves get a line. On a wide board, all would overrun a short limit.
-_LINES: Final = 32
+MAX_LINES: Final = 32
 
 
 class RootMove(NamedTuple):
-    """A search's word on one action of the root."""
+    """A move of the root position, with what a search has found out about it."""
 
     action: int  # its code
     score: int  # on the scale of `scores`
     exact: bool = False
     solved: bool = False  # by the solver, which does not count the plies
+    replies: tuple[int, ...] = ()  # the actions that are expected to follow, as far as known
 
 
 class Iteration(NamedTuple):
@@ -48,6 +49,16 @@ class Iteration(NamedTuple):
 
     depth: int
     root_moves: list[RootMove]
+
+    @property
+    def best(self) -> RootMove:
+        """The first of the moves."""
+        return self.root_moves[0]
+
+
+def ranked(depth: int, root_moves: Iterable[RootMove]) -> Iteration:
+    """An iteration with the moves sorted by score. Equal ones keep their order."""
+    return Iteration(depth, sorted(root_moves, key=lambda move: -move.score))
 
 
 class SearchJob(NamedTuple):
@@ -195,14 +206,17 @@ class Searcher(ABC):
         """Search, and give each result that replaces the one before."""
 
     def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
-        """The states and actions that the search expects, from the root_move's action on."""
-        yield job.board.state, root_move.action
+        """The states and actions that the search expects, from the root move on."""
+        state = job.board.state
+        for action in (root_move.action, *root_move.replies):
+            yield state, action
+            state = hooks.play(state, action)
 
     def _report(self, job: SearchJob, iteration: Iteration | None) -> Analysis:
         seconds = job.budget.elapsed
         depth, root_moves = iteration or _unsearched(job)
         moves = tuple(
-            self._describe(job, root_move, depth, job.longest_line if rank < _LINES else 1)
+            self._describe(job, root_move, depth, job.longest_line if rank < MAX_LINES else 1)
             for rank, root_move in enumerate(root_moves)
         )
         best = moves[0]
@@ -216,11 +230,8 @@ class Searcher(ABC):
         line = tuple(action_name(*step) for step in steps)
         result: Literal["win", "loss"] = "win" if root_move.score > 0 else "loss"
         proven = result if is_decided(root_move.score) else None
-        cursed = (
-            result
-            if is_cursed(root_move.score) and defines(job.evaluator, "known_result")
-            else None
-        )
+        has_tables = defines(job.evaluator, "known_result")
+        cursed = result if has_tables and is_cursed(root_move.score) else None
         plies = plies_to_end(root_move.score) if proven and not root_move.solved else None
         score = value_of(root_move.score)
         return ScoredMove(line[0], score, root_move.exact, proven, plies, line, cursed)
@@ -232,6 +243,5 @@ def _unsearched(job: SearchJob) -> Iteration:
     evaluator = private_copy(job.evaluator)
     reset(evaluator, state)
     score = estimate_score(evaluator.value(state, state.player(), 0))
-    return Iteration(
-        0, [RootMove(action, score) for action in actions[: None if job.every_move else 1]]
-    )
+    shown = actions if job.every_move else actions[:1]
+    return Iteration(0, [RootMove(action, score) for action in shown])

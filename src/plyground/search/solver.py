@@ -17,9 +17,9 @@ from plyground.game.contract import State
 from plyground.native import defines, hash_fields
 from plyground.search import repetition
 from plyground.search.alphabeta import transposition as tt
-from plyground.search.alphabeta.mtdf import foresee, prove, rough_depths
+from plyground.search.alphabeta.mtdf import mtdf, probable_value, selective_passes
 from plyground.search.alphabeta.root import Root
-from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES, deepen
+from plyground.search.engine import HEAD_START_NODES, MAX_HASH_MEGABYTES
 from plyground.search.evaluator import (
     Evaluator,
     MissingTableError,
@@ -33,8 +33,8 @@ from plyground.search.results import Solution
 from plyground.search.results import SolverStoppedError as SolverStoppedError
 from plyground.search.scores import is_decided, plies_to_end, value_of
 from plyground.search.searcher import Iteration, RootMove, SearchJob
-from plyground.search.threads import MAX_THREADS, SearchThreads, available_cores
-from plyground.validation import positive, whole
+from plyground.search.threads import SearchThreads, thread_count
+from plyground.validation import positive
 
 DEFAULT_HASH_MEGABYTES: Final = 128
 DEFAULT_MEMORY_MEGABYTES: Final = 2048
@@ -75,9 +75,7 @@ class Solver:
         evaluate: Evaluator | None = None,
     ) -> None:
         self._evaluator = evaluate
-        self.threads = (
-            available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
-        )
+        self.threads = thread_count(threads)
         self._memory = None if memory is None else positive("memory", memory, MAX_HASH_MEGABYTES)
         self._pool = SearchThreads(tt.new_table(positive("hash", hash, MAX_HASH_MEGABYTES)))
         self._busy = threading.Lock()
@@ -181,7 +179,7 @@ class _Search:
 
     @functools.cached_property
     def _iterations(self) -> Iterator[Iteration]:
-        return deepen(self._root)
+        return self._root.deepen()
 
     def go_on(self, should_pause: Callable[[int], bool]) -> Answer | None:
         """The answer, unless the search pauses after some depth, or can go no deeper."""
@@ -208,14 +206,14 @@ class _Search:
     def last_try(self, refusal: InputError) -> Answer:
         """Look a little longer for a forced result, and failing that refuse."""
         root, pool = self._root, self._job.pool
-        root.budget = _Part(self._job.budget, _LAST_SECONDS)
+        root.budget = _NextSeconds(self._job.budget, _LAST_SECONDS)
         most = pool.nodes + _LAST_NODES
         if answer := self.go_on(lambda depth: pool.nodes > most):
             return answer
         raise refusal
 
 
-class _Part(Budget):
+class _NextSeconds(Budget):
     """The next few seconds of another budget."""
 
     def __init__(self, whole: Budget, seconds: float) -> None:
@@ -264,10 +262,10 @@ def _has_guessed_enough(root: Root, depth: int) -> bool:
 
 def _prove(root: Root, guess: RootMove, margin: bool) -> Answer:
     action, value = guess.action, value_of(guess.score)
-    for depth in rough_depths(root):
-        if rough := foresee(root, action, value, depth):
+    for mode in selective_passes(root):
+        if rough := probable_value(root, action, value, mode):
             action, value = rough.action, rough.lower
-    for proof in prove(root, action, value, sign_first=not margin):
+    for proof in mtdf(root, action, value, sign_first=not margin):
         if proof.lower == proof.upper or (not margin and proof.sign is not None):
             return Answer(proof.action, proof.lower if proof.lower >= 0 else proof.upper, None)
     if root.largest_utility == 0:

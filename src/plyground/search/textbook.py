@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from plyground.game import hooks
+from plyground.game import Board, hooks
 from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
 from plyground.game.utility_range import largest_utility
@@ -20,6 +20,7 @@ from plyground.search.evaluator import Evaluator, private_copy, push, reset, tex
 from plyground.search.limits import Limit
 from plyground.search.scores import INFINITY, ending_score, estimate_score, is_certain
 from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.threads import SearchThreads
 from plyground.search.worker import DEPTH_LIMIT, ESTIMATES, ROOT_PLAYER, Worker, halted, visit
 from plyground.validation import one_of
 
@@ -31,7 +32,7 @@ def final_value(evaluator: Evaluator, state: State, player: int, ply: int) -> fl
 
 
 class Tree(NamedTuple):
-    """What the three searches share: where to stop, and what a leaf is worth."""
+    """The game tree as the three searches see it: where it ends, and what a leaf is worth."""
 
     worker: Worker
     evaluator: Evaluator
@@ -175,6 +176,13 @@ def _score_action(
     return algorithm(tree, tree.child(state, hooks.decode(state, action), 0), alpha)
 
 
+def inline_worker(board: Board, maximiser: int, depth: int, nodes: int) -> Worker:
+    """A worker for a caller that runs one of the searches itself, as plain Python."""
+    worker = SearchThreads().start_inline(board, nodes)
+    worker.own[ROOT_PLAYER], worker.own[DEPTH_LIMIT] = maximiser, depth
+    return worker
+
+
 class TextbookSearcher(Searcher):
     """Searches once to a given depth. Under a time or a node count it deepens ply by ply.
 
@@ -208,9 +216,7 @@ class TextbookSearcher(Searcher):
         algorithm, evaluator = type(self)._algorithm, private_copy(job.evaluator)
         pool.resize(1)
         kernel = runner.prepare(pool, _score_action, evaluator, state, algorithm, 0, 0, 0)
-        pool.set(ROOT_PLAYER, state.player())
-        if traits(state).has_history:
-            repetition.load(pool.workers[0].own, job.board)
+        pool.set_root(job.board)
         actions = job.codes
         if self.ties:
             self.ties.shuffle(actions)
@@ -233,7 +239,7 @@ class TextbookSearcher(Searcher):
                 exact = worker.own[ESTIMATES] == estimates_before or is_certain(score, largest)
                 root_moves.append(RootMove(action, score, exact))
                 alpha = alpha if job.every_move else max(alpha, score)
-            root_moves.sort(key=lambda root_move: -root_move.score)
+            root_moves.sort(key=lambda move: -move.score)
             return worker.own[ESTIMATES]
 
         budget.restart()

@@ -5,12 +5,16 @@ import os
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from plyground.game import CHANCE, Board, traits
+from plyground.game.utility_range import largest_utility
 from plyground.native import Words, new_words
 from plyground.native.threads import deep_recursion, race
+from plyground.search import repetition
 from plyground.search import worker as layout
-from plyground.search.limits import Budget
-from plyground.search.scores import INFINITY, MAX_PLIES
+from plyground.search.limits import MAX_NODES, Budget
+from plyground.search.scores import INFINITY, MAX_PLIES, final_score
 from plyground.search.worker import Worker
+from plyground.validation import whole
 
 MAX_THREADS: Final = 256
 
@@ -34,8 +38,13 @@ def available_cores() -> int:
     return min(len(cores) if cores else os.cpu_count() or 1, MAX_THREADS)
 
 
+def thread_count(threads: object) -> int:
+    """A user's option `threads`. None means one for each core."""
+    return available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
+
+
 class SearchThreads:
-    """The memory for one search at a time. It lasts from search to search."""
+    """A pool of workers and their table, for one search at a time. It starts with one worker."""
 
     def __init__(self, table: Words | None = None) -> None:
         self.table = new_words(1) if table is None else table
@@ -44,6 +53,7 @@ class SearchThreads:
         self.workers: list[Worker] = []
         self._shared = new_words(layout.path_slot(MAX_THREADS, 0))
         self._stack_bytes = 0
+        self.resize(1)
 
     @property
     def nodes(self) -> int:
@@ -73,6 +83,24 @@ class SearchThreads:
         """Write one of the words in `worker`, for every worker."""
         for worker in self.workers:
             worker.own[word] = value
+
+    def set_root(self, board: Board, *, for_proof: bool = False) -> int:
+        """Tell the workers the position and its history. Returns the player whose view counts."""
+        player = 0 if board.turn == CHANCE else board.turn
+        self.set(layout.ROOT_PLAYER, player)
+        self.set(layout.BEST_POSSIBLE, final_score(largest_utility(board.state), 0))
+        if traits(board.state).has_history:
+            for worker in self.workers:
+                repetition.load(worker.own, board, for_proof=for_proof)
+        return player
+
+    def start_inline(self, board: Board, nodes: int | None = None) -> Worker:
+        """One fresh worker, for a search from the board that runs on the caller's own thread."""
+        self.resize(1)
+        self.set_root(board)
+        self.set(layout.POLL_INTERVAL, nodes or _COMPILED_POLL_NODES)
+        self._reset(self.workers, MAX_NODES if nodes is None else nodes)
+        return self.workers[0]
 
     def run(self, task: Callable[[Worker], int], budget: Budget, threads: int = 1) -> Finish | None:
         """Run the task on each thread until one finishes it. None if the budget ran out first."""

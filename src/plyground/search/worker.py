@@ -18,29 +18,33 @@ from plyground.search.scores import MAX_PLIES
     HISTORY_MODE,  # one of those in `repetition`
     TABLE_REACH,  # the longest win in an endgame table that passes no position about to draw
     EXHAUSTIVE,  # whether to try unlikely actions too
-    SELECTIVE,  # whether a shallow search may stand in for a deep one
+    SELECTIVE,  # whether ProbCut and late move reductions are on
     ROOT_TT_MOVE,  # the action to try first at the root, if the table has none
     # Words that the search keeps.
     NODES,
     NEXT_POLL,
     HALT_PLY,  # the search is unwinding to this ply
-    ESTIMATES,  # rises whenever a score rests on an estimate
+    ESTIMATES,  # how many leaves the textbook searches have estimated
     ROOT_ACTION,  # the best action so far
     ROOT_SCORE,
-    CUTS,
-) = range(19)
+    ROOT_IS_EXACT,
+    CUTOFFS,
+) = range(20)
 
-# How often each action has cut the search.
-CUT_WORDS: Final = 2048
+# The history heuristic: how often each action has caused a cutoff.
+CUTOFF_WORDS: Final = 2048
 # How many positions of the current line have each value of a key's low bits.
-KEY_COUNTS: Final = CUTS + CUT_WORDS
+KEY_COUNTS: Final = CUTOFFS + CUTOFF_WORDS
 KEY_COUNT_WORDS: Final = 2048
 # By ply: the quiet plies so far, the history key, and the position's key. That one is also kept
 # for the negative plies before the root.
 CLOCKS: Final = KEY_COUNTS + KEY_COUNT_WORDS
 HISTORY_KEYS: Final = CLOCKS + MAX_PLIES
 LINE_KEYS: Final = HISTORY_KEYS + MAX_PLIES + MAX_QUIET_PLIES
-ACTIONS: Final = LINE_KEYS + MAX_PLIES
+# The principal variation of each of the first plies, and an empty row below them.
+VARIATIONS: Final = LINE_KEYS + MAX_PLIES
+VARIATION_PLIES: Final = 64
+ACTIONS: Final = VARIATIONS + (VARIATION_PLIES + 1) ** 2
 # The action lists of all the plies in one line of play, two words for each action.
 MAX_LISTED_ACTIONS: Final = 1 << 20
 OWN_WORDS: Final = ACTIONS + 2 * MAX_LISTED_ACTIONS
@@ -56,7 +60,7 @@ FINISHED_ELSEWHERE: Final = 1
 
 
 class Worker(NamedTuple):
-    """Three pointers, so that a recursive call carries little."""
+    """A thread's memory, as three pointers, so that a recursive call carries little."""
 
     own: Words
     shared: Words

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from types import FrameType, FunctionType
 from typing import Any, Final, NamedTuple
 
-from plyground.game import CHANCE, Board, InputError, RulesError, hooks, traits
+from plyground.game import CHANCE, Board, InputError, RulesError, hooks
 from plyground.game.contract import State
 from plyground.game.notation import action_name
-from plyground.search import repetition, textbook
+from plyground.search import textbook
 from plyground.search.evaluator import Evaluator, Heuristic, private_copy, reset, textbook_evaluator
 from plyground.search.scores import INFINITY, is_decided, plies_to_end, value_of
-from plyground.search.threads import SearchThreads
-from plyground.search.worker import DEPTH_LIMIT, HALT_PLY, NODE_LIMIT, ROOT_PLAYER, RUNNING, halted
+from plyground.search.worker import halted
 from plyground.tree.drawing import as_svg
 from plyground.validation import whole
 
@@ -180,19 +179,13 @@ def trace_both(
     kind: type[textbook.Tree], evaluator: Evaluator, board: Board, maximiser: int, depth: int
 ) -> Trace:
     """Run the two searches as plain Python, and note each call and each return."""
-    pool, evaluator, state = SearchThreads(), private_copy(evaluator), board.state
+    evaluator, state = private_copy(evaluator), board.state
     root = Node("", "")
     for search, window in ((textbook.minimax, ()), (textbook.alphabeta, (-INFINITY, INFINITY))):
-        pool.resize(1)
-        pool.fit(0, is_compiled=False)
-        settings = {ROOT_PLAYER: maximiser, DEPTH_LIMIT: depth, NODE_LIMIT: MAX_NODES}
-        for word, value in (settings | {HALT_PLY: RUNNING}).items():
-            pool.set(word, value)
-        if traits(state).has_history:
-            repetition.load(pool.workers[0].own, board)
+        worker = textbook.inline_worker(board, maximiser, depth, MAX_NODES)
         reset(evaluator, state)
-        _Tracer(search, root, maximiser)(kind(pool.workers[0], evaluator), state, 0, *window)
-        if halted(pool.workers[0]):
+        _Tracer(search, root, maximiser)(kind(worker, evaluator), state, 0, *window)
+        if halted(worker):
             raise InputError(
                 f"this tree has over {MAX_NODES:,} nodes, too many to draw; go less deep"
             )

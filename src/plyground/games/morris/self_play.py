@@ -54,7 +54,6 @@ def play_games(start: Morris, first: Words, second: Words, seed: int, games: int
         np.zeros((room, len(start)), np.int64), np.zeros(room), np.zeros(3, np.int64)
     )
     pool = SearchThreads()
-    pool.resize(1)
     pool.fit(size_in_bytes(start), is_compiled=True)
     arguments = (_Rivals(Network(first), Network(second)), start, record, seed, games)
     kernel = compiled(_play_games, pool.workers[0], *arguments)

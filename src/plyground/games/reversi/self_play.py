@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from plyground.native import compiled, size_in_bytes
 from plyground.players.randomness import fraction, seed_for
 from plyground.search.alphabeta import transposition as tt
-from plyground.search.alphabeta.node import SOLVE
-from plyground.search.alphabeta.root import search_from
+from plyground.search.alphabeta.node import EXACT_PASS, TO_DEPTH, UNLIMITED_DEPTH
+from plyground.search.alphabeta.root import search_root
 from plyground.search.alphabeta.transposition import NO_MOVE
 from plyground.search.limits import UNLIMITED, Budget
 from plyground.search.scores import INFINITY, UNIT, final_score, unranked
@@ -68,7 +68,6 @@ def play_games(evaluator: Network, effort: Effort, seed: int, count: int) -> Gam
     """The same seed gives the same games."""
     games = Games(np.zeros((count, PLIES), np.uint8), np.full((count, PLIES), NO_WORTH, np.int16))
     pool = SearchThreads(tt.new_table(_TABLE_MEGABYTES))
-    pool.resize(1)
     pool.fit(size_in_bytes(Reversi()), is_compiled=True)
     pool.set(BEST_POSSIBLE, final_score(Reversi.MAX_UTILITY, 0))
     pool.set(ROOT_TT_MOVE, NO_MOVE)
@@ -119,13 +118,15 @@ def _think(at: _Table, state: Reversi, guess: float) -> float:
     worker, evaluator = at.worker, at.evaluator
     worker.own[ROOT_PLAYER] = state.turn
     if state.moves_left() > at.effort.solved_empties:
-        score = search_from(
-            worker, evaluator, state, at.effort.depth, -INFINITY, INFINITY, False, 0
+        score = search_root(
+            worker, evaluator, state, at.effort.depth, TO_DEPTH, -INFINITY, INFINITY, False, 0
         )
         return unranked(score) / UNIT
     value = 2 * round(guess / 2)
     while (
-        bound := search_from(worker, evaluator, state, SOLVE, value - 1, value + 1, False, 0)
+        bound := search_root(
+            worker, evaluator, state, UNLIMITED_DEPTH, EXACT_PASS, value - 1, value + 1, False, 0
+        )
     ) != value:
         value = bound
     return float(value)

@@ -83,7 +83,8 @@ class Planner(Searcher):
         is_free = not job.every_move and len(actions) == len(state.actions())
         for only in [ANY_ACTION] if is_free else actions:
             score = score_of(only)
-            root_moves.append(_RootLine.of(chosen_line(job.pool.workers[0]), score))
+            action, *replies = chosen_line(job.pool.workers[0])
+            root_moves.append(RootMove(action, score, replies=tuple(replies)))
         root_moves.sort(key=lambda root_move: -root_move.score)
         beam = self._beam_for(state)
         depth = beam.own_moves + beam.further_plies
@@ -91,7 +92,7 @@ class Planner(Searcher):
 
     def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
         # A placement's name does not depend on the stack.
-        for action in getattr(root_move, "line", [root_move.action]):
+        for action in (root_move.action, *root_move.replies):
             yield job.board.state, action
 
     def _beam_for(self, state: Tetris) -> Beam:
@@ -110,18 +111,6 @@ class Planner(Searcher):
         )
         kernel = runner.prepare(pool, function, evaluator, state, *settings, *examples)
         return lambda *rest: kernel(pool.workers[0], evaluator, state, *settings, *rest)
-
-
-class _RootLine(RootMove):
-    """A root move that also knows where the next piece is to go."""
-
-    line: list[int]
-
-    @classmethod
-    def of(cls, line: list[int], score: int) -> "_RootLine":
-        plan = cls(line[0], score)
-        plan.line = line
-        return plan
 
 
 class _Report(NamedTuple):

@@ -9,7 +9,6 @@ from plyground.game import Board
 from plyground.native import compiled
 from plyground.search.alphabeta import transposition as tt
 from plyground.search.alphabeta.root import Root
-from plyground.search.engine import deepen
 from plyground.search.limits import Budget, Limit
 from plyground.search.scores import UNIT, is_decided
 from plyground.search.searcher import RootMove, SearchJob
@@ -107,7 +106,7 @@ def _survey(evaluator: Shapes, state: Large, view: _View) -> int:
 
 def _think(board: Board, evaluator: Shapes, pool: SearchThreads) -> RootMove:
     """The engine's move. Its report would take longer than this search."""
-    *_, last = deepen(Root(SearchJob(board, evaluator, Budget(lambda: _LIMIT), pool), threads=1))
+    *_, last = Root(SearchJob(board, evaluator, Budget(lambda: _LIMIT), pool), threads=1).deepen()
     return last.root_moves[0]
 
 

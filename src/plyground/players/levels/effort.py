@@ -7,17 +7,12 @@ from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
 from plyground.game import Action, Board, InputError, Move, hooks
-from plyground.game.contract import CHANCE, State, traits
-from plyground.game.utility_range import largest_utility
+from plyground.game.contract import CHANCE, State
 from plyground.native import compiling_is_on, defines
-from plyground.players.levels.thinking import choose
 from plyground.players.randomness import SeedSequence, fraction, seed_for
-from plyground.search import repetition, runner
-from plyground.search import worker as layout
-from plyground.search.alphabeta import transposition as tt
+from plyground.search.alphabeta.standalone import StandaloneSearch, search_with_noise
 from plyground.search.evaluator import Evaluator, best_evaluator, private_copy, push, reset
-from plyground.search.scores import MAX_ESTIMATE, final_score
-from plyground.search.threads import SearchThreads
+from plyground.search.scores import MAX_ESTIMATE, estimate_score
 
 MAX_EFFORT: Final = 24
 
@@ -25,7 +20,8 @@ MAX_EFFORT: Final = 24
 _WIDEST_NOISE: Final = 10.0
 _HALVING_EFFORT: Final = 3.0
 _TABLE_MEGABYTES: Final = 4
-_NODES_FOR_WHOLE_TABLE: Final = 20_000
+# The sum of three uniform numbers is nearly normal, has no far tail, and a deviation of ½.
+_UNIFORMS: Final = 3
 # The random play on which `spread` is measured.
 _SAMPLE_GAMES: Final = 3
 _SAMPLE_PLIES: Final = 40
@@ -52,14 +48,29 @@ class _WithoutTables(NamedTuple):
         push(self.evaluator, state, action, ply)
 
 
-class _Means(NamedTuple):
-    """What it takes to think about one game."""
+class _Noise(NamedTuple):
+    """The errors with which a level sees the moves of one position."""
+
+    seed: int
+    deviation: float
+
+    def first_rank(self, action: int) -> int:
+        return seed_for(self.seed, action)
+
+    def error(self, action: int) -> int:
+        total = 0.0
+        for part in range(_UNIFORMS):
+            total += fraction(seed_for(seed_for(self.seed, action), part))
+        return estimate_score((2 * total - _UNIFORMS) * self.deviation)
+
+
+class _Prepared(NamedTuple):
+    """The compiled search for one game."""
 
     subject: tuple[type, bool]
     source: Evaluator
     evaluator: Evaluator
     kernel: Callable[..., int]
-    best_possible: int
 
 
 class EffortPlayer:
@@ -73,10 +84,10 @@ class EffortPlayer:
     def __init__(self, effort: float, spread: float, *, seed: int | None = None) -> None:
         self.effort, self.spread = effort, spread
         self._seeds = SeedSequence(seed)
-        self._means: _Means | None = None
+        self._prepared: _Prepared | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_means": None}
+        return vars(self) | {"_prepared": None}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.effort!r}, {self.spread!r})"
@@ -87,7 +98,7 @@ class EffortPlayer:
 
     def warm_up(self, board: Board) -> None:
         """Compile or load the search now."""
-        self._prepared(board.state)
+        self._prepare(board.state)
 
     def __call__(self, board: Board) -> Move:
         return board.name_of(self.code(board))
@@ -100,42 +111,30 @@ class EffortPlayer:
             raise InputError("chance moves next, and not a player")
         if len(board.legal_actions) == 1:
             return hooks.encode(board.state, board.legal_actions[0])
-        means, seed, pool = self._prepared(board.state), self._seeds.draw(), _pool()
+        prepared, seed = self._prepare(board.state), self._seeds.draw()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
-        noise = self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT)
-        pool.resize(1)
-        own = pool.workers[0].own
-        own[layout.NODE_LIMIT] = own[layout.POLL_INTERVAL] = nodes
-        own[layout.THREADS], own[layout.HALT_PLY] = 1, layout.RUNNING
-        own[layout.ROOT_PLAYER], own[layout.BEST_POSSIBLE] = board.turn, means.best_possible
-        if traits(board.state).has_history:
-            repetition.load(own, board)
-        tt.start_search(pool.table, forget=True)
-        if nodes > _NODES_FOR_WHOLE_TABLE:
-            list(tt.widen(pool.table))
-        return means.kernel(pool.workers[0], means.evaluator, board.state, seed, noise)
+        noise = _Noise(seed, self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT))
+        worker = _search().start(board, nodes)
+        return prepared.kernel(worker, prepared.evaluator, board.state, noise)
 
-    def _prepared(self, state: State) -> _Means:
-        means, source = self._means, best_evaluator(state)
+    def _prepare(self, state: State) -> _Prepared:
+        prepared, source = self._prepared, best_evaluator(state)
         subject = (type(state), compiling_is_on())
-        if means is None or means.subject != subject or means.source is not source:
+        if prepared is None or prepared.subject != subject or prepared.source is not source:
             evaluator = private_copy(source)
-            evaluator = (
-                _WithoutTables(evaluator) if defines(evaluator, "known_result") else evaluator
-            )
-            kernel = runner.prepare(_pool(), choose, evaluator, state, 0, 0.0)
-            best_possible = final_score(largest_utility(state), 0)
-            means = self._means = _Means(subject, source, evaluator, kernel, best_possible)
-        return means
+            if defines(evaluator, "known_result"):
+                evaluator = _WithoutTables(evaluator)
+            kernel = _search().prepare(search_with_noise, evaluator, state, _Noise(0, 0.0))
+            prepared = self._prepared = _Prepared(subject, source, evaluator, kernel)
+        return prepared
 
 
-def _pool() -> SearchThreads:
-    if not hasattr(_this_thread, "pool"):
-        _this_thread.pool = SearchThreads(tt.new_table(_TABLE_MEGABYTES))
-        _this_thread.pool.resize(1)
-    pool: SearchThreads = _this_thread.pool
-    return pool
+def _search() -> StandaloneSearch:
+    if not hasattr(_this_thread, "search"):
+        _this_thread.search = StandaloneSearch(_TABLE_MEGABYTES)
+    search: StandaloneSearch = _this_thread.search
+    return search
 
 
 def measure_spread(start: State) -> float:

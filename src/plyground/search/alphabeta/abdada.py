@@ -1,7 +1,7 @@
-"""How threads divide one tree, after Weill's ABDADA.
+"""Parallel search by Weill's ABDADA.
 
 Every thread searches from the root and shows the path that it is on. Past the first action of a
-node, a thread puts off any child that another is in. Whoever finishes a node calls the others
+node, a thread defers any child that another is in. Whoever finishes a node calls the others
 out of it, and they read its score from the table.
 """
 
@@ -9,7 +9,7 @@ from typing import Final
 
 from plyground.game import hooks
 from plyground.native import compare_and_swap, load_shared, store_shared
-from plyground.search.alphabeta.node import Node, is_solving, key_of
+from plyground.search.alphabeta.node import Node, draft, is_solving, key_of
 from plyground.search.worker import (
     FINISHED_ELSEWHERE,
     PATH_PLIES,
@@ -35,7 +35,7 @@ def is_shared(worker: Worker, node: Node) -> bool:
 
 
 def _mark(node: Node) -> int:
-    return key_of(node.state, node.depth) ^ node.depth
+    return key_of(node.state, is_solving(node)) ^ draft(node)
 
 
 def enter(worker: Worker, node: Node) -> None:

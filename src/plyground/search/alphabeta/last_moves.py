@@ -28,7 +28,7 @@ def check_ply(ply: int) -> None:
         raise RulesError("a line of play runs past the limit of 2,046 plies")
 
 
-def finish_for(
+def solve_last_moves(
     player: int, worker: Worker, state: State, ply: int, alpha: int, beta: int, likely_left: int
 ) -> int:
     """The utility for the player under best play: exact within the window, a bound outside it.
@@ -45,13 +45,13 @@ def finish_for(
     if may_close and hooks.moves_left(state) <= closing:
         utility = hooks.closing_utility(state, alpha, beta)
     else:
-        utility = _finish(worker, state, ply, alpha, beta)
+        utility = _solve_for_mover(worker, state, ply, alpha, beta)
     return utility if is_mover else -utility
 
 
 @outlined
-def _finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
-    """`finish_for` the side to move."""
+def _solve_for_mover(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> int:
+    """`solve_last_moves` for the side to move."""
     check_ply(ply)
     if state.terminal():
         return whole_utility(state, state.player())
@@ -65,7 +65,7 @@ def _finish(worker: Worker, state: State, ply: int, alpha: int, beta: int) -> in
     best = -INFINITY
     for action in hooks.late_actions(state):
         child, floor = hooks.play(state, action), max(alpha, best)
-        best = max(best, finish_for(player, worker, child, ply + 1, floor, beta, left - 1))
+        best = max(best, solve_last_moves(player, worker, child, ply + 1, floor, beta, left - 1))
         if best >= beta:
             break
     if best == -INFINITY:

@@ -21,21 +21,17 @@ from plyground.search.scores import (
     plies_to_end,
     sooner,
 )
-from plyground.search.worker import (
-    BEST_POSSIBLE,
-    ESTIMATES,
-    HISTORY_MODE,
-    ROOT_PLAYER,
-    THREAD,
-    Worker,
-)
+from plyground.search.worker import BEST_POSSIBLE, HISTORY_MODE, ROOT_PLAYER, THREAD, Worker
 
-# At this depth a search runs to the end of the game, and its scores are plain utilities.
-SOLVE: Final = COMPLETE
-# So does one at a depth just below, but it is the more selective the further below.
-ROUGHEST_SOLVE: Final = SOLVE - 2
+# The modes of a search. The solver's passes run to the end of the game, and their scores are plain
+# utilities. All but the last use ProbCut, each with wider margins than the one before.
+TO_DEPTH, FIRST_PASS, SECOND_PASS, EXACT_PASS = range(4)
+# The depth of the solver's nodes, which no line of play uses up.
+UNLIMITED_DEPTH: Final = COMPLETE
+# In place of a score, from a step that does not settle the node.
 UNKNOWN: Final = -INFINITY
-# Keeps those utilities apart from other scores in the table.
+
+# Keeps the solver's utilities apart from other scores in the table.
 _SOLVER_SALT: Final = 0x5DEECE66D
 _SMALL_MOVES_LEFT: Final = 9
 _SMALL_DEPTH: Final = 2
@@ -49,39 +45,63 @@ class Node(NamedTuple):
     state: State
     depth: int
     ply: int
-    first_slot: int  # where its action list may start
+    first_slot: int  # where its move list may start
+    mode: int
 
 
-def key_of(state: State, depth: int) -> int:
-    """The table's key for a state, apart from its history."""
-    # A mirror image is worth another amount where only one of the two has occurred before.
-    if traits(state).repetitions:
-        return hash_fields(state)
-    return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if depth >= ROUGHEST_SOLVE else 0)
+class Result(NamedTuple):
+    """The outcome of a node's search."""
+
+    score: int
+    is_exact: bool  # it rests on no estimate, no pruning by guess, and no accident of the path
 
 
-def is_small(node: Node) -> bool:
-    """Whether the node's subtree takes less time than a few reads of main memory."""
-    if is_solving(node):
-        return hooks.moves_left(node.state) <= _SMALL_MOVES_LEFT
-    return node.depth <= _SMALL_DEPTH
+class BestMove(NamedTuple):
+    """A `Result`, and the code of the action that gets it."""
+
+    score: int
+    is_exact: bool
+    action: int
 
 
-def address_of(worker: Worker, node: Node) -> Address:
-    """Where the table keeps the node. Small subtrees stay in the processor's cache."""
-    key = key_of(node.state, node.depth) ^ repetition.key_at(worker.own, node.state, node.ply)
-    if is_small(node):
-        return tt.near_address_of(worker.table, key, worker.own[THREAD])
-    return tt.address_of(worker.table, key)
+def negated(result: Result) -> Result:
+    """The result for the other player."""
+    return Result(-result.score, result.is_exact)
 
 
 def is_solving(node: Node) -> bool:
     """Whether the node is the solver's. In a game that has no `moves_left`, it never is."""
-    return defines(node.state, "moves_left") and node.depth >= ROUGHEST_SOLVE
+    return defines(node.state, "moves_left") and node.mode != TO_DEPTH
+
+
+def draft(node: Node) -> int:
+    """The node's depth in the table. That of a selective pass is too low to count as a proof."""
+    return COMPLETE - (EXACT_PASS - node.mode) if is_solving(node) else node.depth
+
+
+def at_depth(node: Node, depth: int) -> Node:
+    """The same node with another depth."""
+    return Node(node.state, depth, node.ply, node.first_slot, node.mode)
+
+
+def shallow_node(node: Node, depth: int) -> Node:
+    """The same node for a shallow search, which ends in estimates even within the solver."""
+    return Node(node.state, depth, node.ply, node.first_slot, TO_DEPTH)
+
+
+def descend(
+    worker: Worker, evaluator: Evaluator, node: Node, action: Action, depth: int, first_slot: int
+) -> Node:
+    """Make a move: the node's child, with the evaluator and the game's clock brought along."""
+    if uses_estimates(evaluator, node):
+        push(evaluator, node.state, hooks.decode(node.state, action), node.ply)
+    if traits(node.state).has_history:
+        repetition.tick(worker.own, node.state, action, node.ply)
+    return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot, node.mode)
 
 
 def mover(worker: Worker, state: State) -> int:
-    """Whose view a node's score takes. Where chance moves, that is the root's player."""
+    """The player whose view a node's score takes. Where chance moves, that is the root's."""
     if state.player() != CHANCE:
         return state.player()
     if not traits(state).chance:
@@ -91,46 +111,29 @@ def mover(worker: Worker, state: State) -> int:
 
 def uses_estimates(evaluator: Evaluator, node: Node) -> bool:
     """Whether the evaluator may be asked in the subtree. Near the end, the solver does without."""
-    if (
-        defines(evaluator, "action_priority")
-        or defines(evaluator, "known_result")
-        or not is_solving(node)
-    ):
+    if defines(evaluator, "action_priority") or defines(evaluator, "known_result"):
         return True
-    return hooks.ranking_depth(node.state) >= 0
+    return not is_solving(node) or hooks.ranking_depth(node.state) >= 0
 
 
-def descend(
-    worker: Worker, evaluator: Evaluator, node: Node, action: Action, depth: int, first_slot: int
-) -> Node:
-    """The child of a node, with the evaluator and the game's clock brought along."""
-    if uses_estimates(evaluator, node):
-        push(evaluator, node.state, hooks.decode(node.state, action), node.ply)
-    if traits(node.state).has_history:
-        repetition.tick(worker.own, node.state, action, node.ply)
-    return Node(hooks.play(node.state, action), depth, node.ply + 1, first_slot)
-
-
-def estimate_for(player: int, worker: Worker, evaluator: Evaluator, node: Node) -> int:
-    """The evaluator's score. It is asked for the root's player, as minimax would ask."""
-    worker.own[ESTIMATES] += 1
+def evaluate(player: int, worker: Worker, evaluator: Evaluator, node: Node) -> int:
+    """The static evaluation. It is asked for the root's player, as minimax would ask."""
     root_player = worker.own[ROOT_PLAYER]
     estimate = estimate_score(evaluator.value(node.state, root_player, node.ply))
     return estimate if player == root_player else -estimate
 
 
-def tabled_score(worker: Worker, evaluator: Evaluator, node: Node) -> int:
-    """The score for the side to move from the evaluator's endgame tables, or `UNKNOWN`."""
+def probe_tablebase(worker: Worker, evaluator: Evaluator, node: Node) -> Result:
+    """The result for the side to move from the evaluator's endgame tables, or `UNKNOWN`."""
     found, utility, plies = known_result(evaluator, node.state)
     if not found:
-        return UNKNOWN
+        return Result(UNKNOWN, False)
     if is_solving(node):
-        return int(utility)
+        return Result(int(utility), True)
     if utility == 0 or repetition.spares_table_win(worker.own, node.state, node.ply, plies):
-        return final_score(utility, min(node.ply + plies, MAX_PLIES - 1))
+        return Result(final_score(utility, min(node.ply + plies, MAX_PLIES - 1)), True)
     # A draw by history may come first, so this is no proof. It is still the way to go.
-    worker.own[ESTIMATES] += 1
-    return cursed_score(plies) if utility > 0 else -cursed_score(plies)
+    return Result(cursed_score(plies) if utility > 0 else -cursed_score(plies), False)
 
 
 def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[int, int]:
@@ -142,16 +145,45 @@ def proven_bounds(worker: Worker, node: Node, alpha: int, beta: int) -> tuple[in
     return -best_possible, best_possible
 
 
-def recall(worker: Worker, node: Node, address: Address) -> Entry:
+def key_of(state: State, for_solver: bool) -> int:
+    """The table's key for a state, apart from its history."""
+    # A mirror image is worth another amount where only one of the two has occurred before.
+    if traits(state).repetitions:
+        return hash_fields(state)
+    return hash_fields(hooks.table_key(state)) ^ (_SOLVER_SALT if for_solver else 0)
+
+
+def address_of(worker: Worker, node: Node) -> Address:
+    """Where the table keeps the node. Small subtrees stay in the processor's cache."""
+    key = key_of(node.state, is_solving(node)) ^ repetition.key_at(worker.own, node.state, node.ply)
+    if is_small(node):
+        return tt.near_address_of(worker.table, key, worker.own[THREAD])
+    return tt.address_of(worker.table, key)
+
+
+def is_small(node: Node) -> bool:
+    """Whether the node's subtree takes less time than a few reads of main memory."""
+    if is_solving(node):
+        return hooks.moves_left(node.state) <= _SMALL_MOVES_LEFT
+    return node.depth <= _SMALL_DEPTH
+
+
+def is_frontier(node: Node, alpha: int, beta: int) -> bool:
+    """Whether the node's children are leaves, so that the table would cost more than it saves."""
+    is_quiet = not (defines(node.state, "forcing_actions") or defines(node.state, "is_threatened"))
+    return is_quiet and node.depth == 1 and beta - alpha == 1
+
+
+def probe(worker: Worker, node: Node, address: Address) -> Entry:
     """The table's entry with scores as seen from the root, less the bounds that do not apply."""
-    lower, lower_depth, upper, upper_depth, tt_move = tt.probe(worker.table, address)
+    lower, lower_depth, upper, upper_depth, move = tt.probe(worker.table, address)
     lower = sooner(lower, -node.ply) if _applies(worker, node, lower, lower_depth) else -INFINITY
     upper = sooner(upper, -node.ply) if _applies(worker, node, upper, upper_depth) else INFINITY
-    return Entry(lower, lower_depth, upper, upper_depth, tt_move)
+    return Entry(lower, lower_depth, upper, upper_depth, move)
 
 
 def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
-    if depth < node.depth:
+    if depth < draft(node):
         return False
     own, state = worker.own, node.state
     is_blind_to_clock = traits(state).quiet_plies and own[HISTORY_MODE] == repetition.BY_POSITION
@@ -162,43 +194,37 @@ def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
     return is_largest and repetition.has_time_for(own, state, node.ply, plies_to_end(score))
 
 
-def settled_score(worker: Worker, node: Node, known: Entry, alpha: int, beta: int) -> int:
-    """The score that a recalled entry gives for the window, or `UNKNOWN`."""
+def tt_cutoff(node: Node, known: Entry, alpha: int, beta: int) -> Result:
+    """The result that a probed entry gives for the window, or `UNKNOWN`."""
     if known.upper <= alpha:
-        worker.own[ESTIMATES] += known.upper_depth != COMPLETE
-        return known.upper
+        return Result(known.upper, known.upper_depth == COMPLETE)
     if known.lower >= beta:
-        worker.own[ESTIMATES] += known.lower_depth != COMPLETE
-        return known.lower
+        return Result(known.lower, known.lower_depth == COMPLETE)
     if known.lower == known.upper:
-        worker.own[ESTIMATES] += min(known.lower_depth, known.upper_depth) != COMPLETE
-        return known.lower
+        return Result(known.lower, min(known.lower_depth, known.upper_depth) == COMPLETE)
     # A search too shallow to reach a proven end could only replace the proof by an estimate.
     proof = known.lower if known.lower >= WIN else known.upper if known.upper <= -WIN else UNKNOWN
     if proof != UNKNOWN and node.ply + node.depth < plies_to_end(proof):
-        worker.own[ESTIMATES] += 1
-        return proof
-    return UNKNOWN
+        return Result(proof, False)
+    return Result(UNKNOWN, False)
 
 
-def is_outranked(node: Node, known: Entry) -> bool:
-    """Whether a search of the node is only a glance beside what is known.
+def has_much_deeper_entry(node: Node, known: Entry) -> bool:
+    """Whether the table holds a result at least twice as deep as this cheap search.
 
-    Glances rank actions and predict cuts. If they replaced the deep results that they contradict,
-    those would be searched again and again.
+    Shallow searches rank moves and serve ProbCut. If they replaced the deep results that they
+    contradict, those would be searched again and again.
     """
     return node.depth <= min(max(known.lower_depth, known.upper_depth) // 2, _CHEAP_DEPTH)
 
 
-def entry_for(
-    node: Node, score: int, alpha: int, beta: int, is_complete: bool, tt_move: int
-) -> Entry:
-    """What a search of the node has shown. A win or a loss holds at any depth."""
-    score_here = sooner(score, node.ply)
+def entry_for(node: Node, best: BestMove, alpha: int, beta: int, move: int) -> Entry:
+    """The table's entry for a finished search of the node. A win or a loss holds at any depth."""
+    score, score_here = best.score, sooner(best.score, node.ply)
     return Entry(
         score_here if score > alpha else -INFINITY,
-        COMPLETE if is_complete or score >= WIN else node.depth,
+        COMPLETE if best.is_exact or score >= WIN else draft(node),
         score_here if score < beta else INFINITY,
-        COMPLETE if is_complete or score <= -WIN else node.depth,
-        tt_move,
+        COMPLETE if best.is_exact or score <= -WIN else draft(node),
+        move,
     )

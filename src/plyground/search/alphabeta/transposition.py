@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from plyground.native import Words, load_shared, new_words, prefetch, store_shared, wrap
+from plyground.native import Words, load_shared, memory, new_words, store_shared, wrap
 from plyground.native.memory import WORD_BYTES
 from plyground.search.scores import INFINITY
 
@@ -16,13 +16,13 @@ _CHECK, _LOWER, _UPPER, _DETAILS = range(4)
 _ENTRY_WORDS: Final = 4
 _BUCKET_WORDS: Final = 2 * _ENTRY_WORDS
 
-# The details, from the lowest bit. Age and effort are on top so that a comparison of whole
+# The details, from the lowest bit. Age and work are on top so that a comparison of whole
 # words finds the entry that is least worth keeping.
-_ACTION_BITS, _DEPTH_BITS, _EFFORT_BITS, _AGE_BITS = 18, 12, 6, 15
+_ACTION_BITS, _DEPTH_BITS, _WORK_BITS, _AGE_BITS = 18, 12, 6, 15
 _LOWER_DEPTH_SHIFT: Final = _ACTION_BITS
 _UPPER_DEPTH_SHIFT: Final = _LOWER_DEPTH_SHIFT + _DEPTH_BITS
-_EFFORT_SHIFT: Final = _UPPER_DEPTH_SHIFT + _DEPTH_BITS
-_AGE_SHIFT: Final = _EFFORT_SHIFT + _EFFORT_BITS
+_WORK_SHIFT: Final = _UPPER_DEPTH_SHIFT + _DEPTH_BITS
+_AGE_SHIFT: Final = _WORK_SHIFT + _WORK_BITS
 _LAST_AGE: Final = (1 << _AGE_BITS) - 1
 
 # An entry keeps the low bits of an action. They only say which legal action to try first.
@@ -43,7 +43,7 @@ _NODES_PER_BUCKET: Final = 8
 
 
 class Entry(NamedTuple):
-    """What is known of a position.
+    """A table entry: bounds on a position's score, and the move to try first.
 
     Each bound has its own depth. With one for both, a position that is reached at several depths
     would lose the one bound to each search for the other, and the search would grow exponentially.
@@ -53,7 +53,7 @@ class Entry(NamedTuple):
     lower_depth: int
     upper: int
     upper_depth: int
-    tt_move: int
+    move: int
 
 
 class Address(NamedTuple):
@@ -103,12 +103,12 @@ def widen(table: Words, nodes: float = math.inf) -> Iterator[None]:
 
 
 def address_of(table: Words, key: int) -> Address:
-    """Where the key belongs."""
+    """The address of a key in the whole table."""
     return Address(key, _HEADER_WORDS + (key & table[_INDEX_MASK]) * _BUCKET_WORDS)
 
 
 def near_address_of(table: Words, key: int, thread: int) -> Address:
-    """The same within a thread's corner, for a result not worth a wait for main memory."""
+    """The address in a thread's corner, for a result not worth a wait for main memory."""
     index = thread * _CORNER_BUCKETS + (key & _CORNER_BUCKETS - 1)
     return Address(key, address_of(table, index).slot)
 
@@ -117,13 +117,13 @@ def _seal(lower: int, upper: int, details: int) -> int:
     return wrap(lower + 2 * upper) ^ details
 
 
-def expect(table: Words, address: Address) -> None:
+def prefetch(table: Words, address: Address) -> None:
     """Start to fetch an entry that will be probed soon."""
-    prefetch(table, address.slot)
+    memory.prefetch(table, address.slot)
 
 
 def blank() -> Entry:
-    """An entry with no tt_move and no bounds."""
+    """An entry with no move and no bounds."""
     return Entry(-INFINITY, 0, INFINITY, 0, NO_MOVE)
 
 
@@ -143,25 +143,25 @@ def probe(table: Words, address: Address) -> Entry:
     """The entry for the key, or a blank one."""
     key, slot = address
     entry = _read(table, slot, key)
-    return entry if entry.tt_move != NO_MOVE else _read(table, slot + _ENTRY_WORDS, key)
+    return entry if entry.move != NO_MOVE else _read(table, slot + _ENTRY_WORDS, key)
 
 
-def store(table: Words, address: Address, entry: Entry, effort: int) -> None:
-    """Keep the entry. Of two others, the older goes, or else the one of less effort."""
+def store(table: Words, address: Address, entry: Entry, work: int) -> None:
+    """Store the entry. Of two others, the older is replaced, or else the one of less work."""
     key, slot = address
     old = _read(table, slot, key)
-    if old.tt_move == NO_MOVE:
+    if old.move == NO_MOVE:
         other = slot + _ENTRY_WORDS
         old = _read(table, other, key)
-        if old.tt_move != NO_MOVE or _worth(table, other) < _worth(table, slot):
+        if old.move != NO_MOVE or _priority(table, other) < _priority(table, slot):
             slot = other
-    lower, lower_depth, upper, upper_depth, tt_move = entry
+    lower, lower_depth, upper, upper_depth, move = entry
     # An old bound stays if it fits the new ones, and is as deep as the one that it replaces.
     if lower <= old.lower <= upper and (lower == -INFINITY or old.lower_depth >= lower_depth):
         lower, lower_depth = old.lower, old.lower_depth
     if lower <= old.upper <= upper and (upper == INFINITY or old.upper_depth >= upper_depth):
         upper, upper_depth = old.upper, old.upper_depth
-    details = table[_AGE] << _AGE_SHIFT | effort << _EFFORT_SHIFT | tt_move & MOVE_MASK
+    details = table[_AGE] << _AGE_SHIFT | work << _WORK_SHIFT | move & MOVE_MASK
     details |= lower_depth << _LOWER_DEPTH_SHIFT | upper_depth << _UPPER_DEPTH_SHIFT
     store_shared(table, slot + _CHECK, key ^ _seal(lower, upper, details))
     store_shared(table, slot + _LOWER, lower)
@@ -169,6 +169,6 @@ def store(table: Words, address: Address, entry: Entry, effort: int) -> None:
     store_shared(table, slot + _DETAILS, details)
 
 
-def _worth(table: Words, slot: int) -> int:
+def _priority(table: Words, slot: int) -> int:
     details = load_shared(table, slot + _DETAILS)
-    return details >> _EFFORT_SHIFT if details >> _AGE_SHIFT >= table[_OLDEST_AGE] else 0
+    return details >> _WORK_SHIFT if details >> _AGE_SHIFT >= table[_OLDEST_AGE] else 0

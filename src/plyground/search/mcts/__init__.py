@@ -3,21 +3,20 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
-from typing import Any, Final
+from typing import Final
 
-from plyground.game import hooks, traits
-from plyground.game.contract import State
+from plyground.game import traits
 from plyground.game.errors import InputError
 from plyground.game.utility_range import largest_utility
 from plyground.native import new_words
 from plyground.native.memory import WORD_BYTES
-from plyground.search import repetition, runner
+from plyground.search import runner
 from plyground.search.evaluator import Evaluator, private_copy
 from plyground.search.limits import Limit
 from plyground.search.mcts import uct
 from plyground.search.mcts.uct import NODE_WORDS, PROOF, ROOT, TOTAL, UNPROVEN, VISITS, UctTree
 from plyground.search.scores import estimate_score, is_certain
-from plyground.search.searcher import Evaluate, Iteration, RootMove, Searcher, SearchJob
+from plyground.search.searcher import MAX_LINES, Evaluate, Iteration, RootMove, Searcher, SearchJob
 from plyground.search.threads import MAX_THREADS
 from plyground.search.worker import POLL_INTERVAL, THREAD, Worker
 from plyground.validation import positive, whole
@@ -65,18 +64,10 @@ class MonteCarlo(Searcher):
         if job.budget.limit.depth:
             raise InputError("mcts has no depth; give it a time, or nodes to count simulations")
         job.pool.resize(self._threads)
-        job.pool.subject = forest = MonteCarloTrees(
-            job, job.evaluator, self._megabytes, self._exploration
-        )
+        job.pool.set_root(job.board)
+        trees = MonteCarloTrees(job, job.evaluator, self._megabytes, self._exploration)
         job.budget.restart()
-        yield from forest.grow(job.codes, self._rng)
-
-    def _line(self, job: SearchJob, root_move: RootMove, depth: int) -> Iterator[tuple[State, int]]:
-        state = job.board.state
-        forest: Any = job.pool.subject
-        for action in forest.line(root_move.action) if depth else [root_move.action]:
-            yield state, action
-            state = hooks.play(state, action)
+        yield from trees.grow(job.codes, self._rng)
 
 
 class MonteCarloTrees:
@@ -105,8 +96,6 @@ class MonteCarloTrees:
         self._trees = [self._planted() for _ in pool.workers]
         for worker in pool.workers:
             worker.own[uct.RNG_STATE] = rng.getrandbits(_SEED_BITS)
-            if traits(board.state).has_history:
-                repetition.load(worker.own, board)
         simulations = _FIRST_ROUND
 
         def task(worker: Worker) -> int:
@@ -125,9 +114,9 @@ class MonteCarloTrees:
                 return
             simulations = max(tree.words[ROOT + VISITS] for tree in self._trees) or simulations
 
-    def line(self, action: int) -> list[int]:
-        """The action, and then the most visited child of each node."""
-        words, node, actions = self._trees[0].words, self._places[action], [action]
+    def _replies(self, action: int) -> tuple[int, ...]:
+        """From the action's node down, the most visited child of each node."""
+        words, node, actions = self._trees[0].words, self._places[action], []
         while words[node + uct.FIRST_CHILD] and words[node + VISITS] > _VISITS_OF_A_LINE:
             children = range(
                 words[node + uct.FIRST_CHILD], words[node + uct.CHILDREN_END], NODE_WORDS
@@ -135,7 +124,7 @@ class MonteCarloTrees:
             proof = words[node + PROOF]
             node = max(children, key=lambda at: (words[at + PROOF] == proof, words[at + VISITS]))
             actions.append(words[node + uct.ACTION])
-        return actions
+        return tuple(actions)
 
     def _planted(self) -> UctTree:
         end = ROOT + NODE_WORDS * (1 + len(self._places))
@@ -169,10 +158,13 @@ class MonteCarloTrees:
             # A drawn move says nothing of the position while another might win.
             is_exact = best.exact and any(map(self._is_proven, self._trees))
             root_moves = [best._replace(exact=is_exact)]
-        return Iteration(len(self.line(best.action)), root_moves)
+        root_moves[:MAX_LINES] = [
+            move._replace(replies=self._replies(move.action)) for move in root_moves[:MAX_LINES]
+        ]
+        return Iteration(1 + len(root_moves[0].replies), root_moves)
 
     def _judged(self, action: int, largest: float) -> tuple[tuple[float, ...], RootMove]:
-        """The root_move after its rank: wins, then the most visited, then losses."""
+        """The move after its rank: wins, then the most visited, then losses."""
         place = self._places[action]
         visits = sum(tree.words[place + VISITS] for tree in self._trees)
         proof = min(tree.words[place + PROOF] for tree in self._trees)

@@ -108,7 +108,6 @@ class Builder(NamedTuple):
     def _prepared(self, step: Pass, slots: range) -> tuple[Callable[[range, int], int], int]:
         """The pass as a function of some slots and an entry, and how many to give it at once."""
         pool, evaluator = SearchThreads(), WithTables(OwnEstimate(), self.numbering, self.values)
-        pool.resize(1)
         model = self._model(slots)
         kernel = runner.prepare(pool, _run_pass, evaluator, model, step, 0, 0, 0)
 

@@ -18,8 +18,7 @@ from plyground.search.tablebase import files
 from plyground.search.tablebase.builder import Builder, Stage
 from plyground.search.tablebase.contract import Endings, Table
 from plyground.search.tablebase.entries import DRAWN, LAST_ENTRY, LOST_NOW
-from plyground.search.threads import MAX_THREADS, available_cores
-from plyground.validation import whole
+from plyground.search.threads import thread_count
 
 _SUFFIX: Final = ".table"
 _SECONDS_BETWEEN_SAVES: Final = 30
@@ -65,7 +64,7 @@ def megabytes(slots: int) -> int:
 
 
 class TablebaseStore:
-    """Making one reads every sound table. In `values`, the slots of the others are unknown."""
+    """A game's endgame tables. It reads every sound one now, and the other slots are unknown."""
 
     def __init__(
         self, endings: Endings, threads: int | None = None, folder: Path | None = None
@@ -76,7 +75,7 @@ class TablebaseStore:
         self.built: set[str] = set()
         self.unfinished: set[str] = set()
         self.damaged: dict[str, str] = {}  # with the reason
-        cores = available_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
+        cores = thread_count(threads)
         self._builder = Builder(endings.numbering, self.values, cores)
         for table in endings.tables:
             self._load(table)
