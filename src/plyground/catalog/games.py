@@ -95,7 +95,7 @@ def _rules_in(module: ModuleType) -> dict[str, type]:
 
 
 def _own_rules_in(module: ModuleType) -> dict[str, type]:
-    """Those that the file or the folder defines itself."""
+    """The classes of rules that the file or the package defines itself."""
     return {
         name: rules
         for name, rules in _rules_in(module).items()

@@ -57,7 +57,7 @@ def _guessed(start: Any) -> Ladder:
 
 
 def key_of(start: Any) -> str:
-    """The game's name in the user's files. Its ladder carries it on, should that be shipped."""
+    """The game's name in the files of ladders and profiles. A shipped ladder gives its own."""
     name = _shipped(start)[0] or f"{type(start).__name__}-{hash_fields(start) & _DIGEST_MASK:x}"
     return re.sub(r"\W", "-", name)
 
@@ -100,7 +100,7 @@ def _calibrated(start: State) -> Ladder | None:
 
 
 def _beside_the_rules(start: State) -> Ladder | None:
-    """The author of `nim.py` may hand out `nim.ladder.json` with it."""
+    """The ladder in `nim.ladder.json`, which the author of `nim.py` may hand out with it."""
     rules = _file_of(type(start))
     path = rules.with_name(f"{rules.stem}.ladder.json")
     is_for_it = path.is_file() and variant_of(start) is None
@@ -146,7 +146,7 @@ def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
 
 @functools.lru_cache(maxsize=64, typed=True)
 def _digest_of_rules(start: Any) -> str:
-    """It follows what the rules do, so that a new comment or a new folder leaves it as it is."""
+    """A hash of how the rules play, which a new comment or a new folder leaves as it is."""
     digest = hash_fields(tuple(traits(start)))
     for game in range(_SAMPLE_GAMES):
         state = start

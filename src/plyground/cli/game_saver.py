@@ -47,7 +47,7 @@ class GameSaver:
         if self._file is not None:
             self.is_behind = not self._copy(record, self._file)
         if record.moves and (in_history or self.place):
-            place = self.place or history.new_place(record)
+            place = self.place or history.new_path(record)
             self.place = place if self._copy(record, place) else self.place
 
     def _copy(self, record: Record, path: Path) -> bool:

@@ -18,7 +18,7 @@ Game = Annotated[
     typer.Argument(
         metavar="GAME",
         help="reversi, tictactoe, gomoku, morris, tetris, a variant such as tictactoe:5,5,4, "
-        "or a file of rules such as nim.py or nim.py,stones=30.",
+        "or your own game such as nim.py, nim.py,stones=30 or ./folder.",
     ),
 ]
 Position = Annotated[

@@ -29,7 +29,7 @@ _HASH_MEGABYTES: Final = 1
 
 
 class NamedOpenings(NamedTuple):
-    """A game's openings."""
+    """The openings that have names, as lines of play from one start."""
 
     start: State
     lines: Mapping[str, str]  # the moves, by name

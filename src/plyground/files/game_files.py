@@ -58,7 +58,7 @@ class _Rewound(io.RawIOBase):
 
 
 def _parameters_in(name: str, start: State) -> str | None:
-    """Those in a record's name for its game, if that is a variant of this user's game."""
+    """The parameters in a record's game name, if it names this user's game."""
     rules, _, parameters = name.partition(",")
     is_users = declaration_of(start) not in shipped_games()
     return parameters if rules == type(start).__name__ and is_users else None

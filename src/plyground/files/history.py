@@ -24,7 +24,7 @@ def _folder(game: str) -> Path:
     return data_folder() / "games" / re.sub(r"\W+", "-", game)[:_LONGEST_FOLDER]
 
 
-def new_place(record: Record) -> Path:
+def new_path(record: Record) -> Path:
     """A file name that no other game has."""
     return _folder(record.game) / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}.json"
 

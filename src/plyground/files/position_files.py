@@ -24,7 +24,7 @@ def positions_in(path: saved_games.PathName, start: State) -> list[Board]:
 
 
 def read_openings(start: Board, source: OpeningSource, plies: int | None = None) -> list[Board]:
-    """From a file, or from a list of lines or boards, each cut to so many moves.
+    """Openings from a file, or from a list of lines or boards, each cut to so many moves.
 
     Move lists go on from `start`.
     """
@@ -61,7 +61,7 @@ def _openings(
 def _records(
     source: saved_games.PathName, start: State, wanted: Wanted, most: int, name: str | None = None
 ) -> Iterator[tuple[str, Record]]:
-    """Those of a file, or with a `name` those of a text. The first bad one ends the reading."""
+    """The records of a file, or with a `name` of a text. The first bad one raises an error."""
     try:
         opened = io.BytesIO(str(source).encode()) if name else saved_games.opened(source)
     except OSError as error:

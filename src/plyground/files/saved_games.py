@@ -35,7 +35,7 @@ def opened(path: PathName) -> contextlib.AbstractContextManager[BinaryIO]:
 
 
 def files_beside(file: Path) -> Callable[[str], bytes | None]:
-    """Reads a file of the same folder by its name, in any letter case."""
+    """A function that reads a file of the same folder by its name, in any letter case."""
 
     def beside(name: str) -> bytes | None:
         for other in file.parent.iterdir():
@@ -110,7 +110,7 @@ def indexed(
     game: str | None,
     report: Callable[[RecordError], None],
 ) -> Explorer:
-    """The games of `game`, or else of the first one's kind. Each other entry is reported."""
+    """An explorer of the games of `game`, or of the first one's kind. Others are reported."""
     explorer = Explorer()
     for entry in entries:
         if isinstance(entry, RecordError):

@@ -150,7 +150,7 @@ class Board:
             self.push(move)
 
     def _push_past_the_draw(self, move: Move | Action) -> None:
-        """Programs count repetitions in different ways, so a record may play past such a draw."""
+        """Play on after a draw by history, since programs count repetitions in different ways."""
         drawn = len(self._legal) - 1
         self._legal[drawn] = _actions_of(self.state)
         try:

@@ -169,7 +169,7 @@ def _circle(x: float, y: float, radius: float, **paint: object) -> Markup:
 
 
 def _hexagon(place: Place) -> list[tuple[float, float]]:
-    """Its corners, clockwise from the top."""
+    """A hexagon's corners, clockwise from the top."""
     angles, radius = (turn * math.pi / 3 for turn in range(6)), 1 / math.sqrt(3)
     return [(place.x + radius * math.sin(it), place.y - radius * math.cos(it)) for it in angles]
 
@@ -181,7 +181,7 @@ class _Drawing:
         self._paints = [_PAINTS[colour] for colour in colours]
 
     def parts(self, last: Sequence[str]) -> Iterator[Markup]:
-        """From the back to the front."""
+        """The drawing's elements, from the back to the front."""
         layout, theme = self._layout, self._theme
         middle = Place("", (layout.width - 1) / 2, (layout.height - 1) / 2, *self._size)
         yield _box(middle, 1 + 2 * _RIM, rounding=0.2, fill=theme.ground)
@@ -211,7 +211,7 @@ class _Drawing:
         return self._layout.width, self._layout.height
 
     def _is_ruled(self, ends: Sequence[int]) -> bool:
-        """Diagonal neighbours have a line between them, but for stones."""
+        """Whether a link is drawn as a line. With stones, a diagonal one is not."""
         one, other = (self._layout.places[end] for end in ends)
         return self._style == "men" or one.x == other.x or one.y == other.y
 
@@ -281,7 +281,7 @@ class _Drawing:
             yield _box(Place("", x, y, size, size), fill=fill, fill_opacity=0.3, **border)
 
     def _wall(self, place: Place, piece: Piece) -> Markup:
-        """Walls run along the links of dots, and across all others."""
+        """A wall's stroke: along the link between dots, and across any other."""
         end = self._place((place.between or "")[0])
         across, down = place.x - end.x, place.y - end.y
         if self._style != "dots":

@@ -43,7 +43,7 @@ def count(keys: Words, key: int, first: int, end: int) -> int:
 
 
 def is_drawn(state: State, keys: Words, first: int, quiet: int) -> bool:
-    """After so many quiet plies. `keys` has the positions before them, and takes this one."""
+    """Whether history draws the game, after so many quiet plies. It adds the state to `keys`."""
     if traits(state).repetitions == 0:
         return is_stalled(state, quiet)
     key = note(state, keys, first, first + quiet)
@@ -63,6 +63,6 @@ def is_comparable(state: State, action: Action) -> bool:
 
 
 def require_comparable(state: State, action: Action) -> None:
-    """Refuse such a rule."""
+    """Refuse a rule of repetition for states that `==` cannot compare."""
     if not is_comparable(state, action):
         raise RulesError(f"{type(state).__name__}: {NOT_COMPARABLE}")

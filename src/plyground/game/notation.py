@@ -238,7 +238,7 @@ def written_out(text: str, actions: Iterable[Action]) -> list[Action]:
 
 
 def split_tuples(text: str) -> list[str]:
-    """A move list in which a comma may also be part of a move, as in `(0, 1)` or `0,1`."""
+    """The moves of a list in which a comma may be part of a move, as in `(0, 1)` or `0,1`."""
     words, depth = [""], 0
     for character in text:
         depth = max(0, depth + (character in "([") - (character in ")]"))
@@ -253,7 +253,7 @@ def split_tuples(text: str) -> list[str]:
 
 
 def _names_by_code(state: State) -> dict[int, str]:
-    """Actions that would share a name get their class's before it, and failing that a number."""
+    """Each action's name by its code. A clash gets the class's name, or else a number."""
     actions = {encode(state, action): action for action in state.actions()}
     names = {
         code: str(each) if is_integer(each) else _spelled(each) for code, each in actions.items()

@@ -100,7 +100,7 @@ def with_parameters(position: Any, start: Any) -> State:
 
 
 def _defaults(rules: Any) -> dict[str, object]:
-    """By the name of each field that a call of the class takes."""
+    """The default of each field that a call of the class takes, by its name."""
     defaults = {name: each.default for name, each in inspect.signature(rules).parameters.items()}
     for field in dataclasses.fields(rules) if dataclasses.is_dataclass(rules) else ():
         if field.init and field.default_factory is not dataclasses.MISSING:

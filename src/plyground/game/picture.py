@@ -51,7 +51,7 @@ def as_diagram(state: Any, layout: Layout | None = None) -> Diagram | None:
     names = [_name(state, square.name) for square in squares]
 
     def touches(action: Action) -> int | None:
-        """Of several squares with the move's name, it is the one that the move changes."""
+        """The square with the move's name, or of several the one that the move changes."""
         name = str(action_name(state, action))
         named = [number for number, each in enumerate(names) if each == name]
         if len(named) > 1:

@@ -104,7 +104,7 @@ class Presentation:
         return diagram_of(state, self.layout) if self._first else None
 
     def layout_json(self) -> dict[str, Any]:
-        """What stays the same throughout a game."""
+        """The board's places, style and colours, which stay the same throughout a game."""
         layout, first = self.layout, self._first
         names, usual = layout.names, {"width": 1, "height": 1, "between": None}
         return {

@@ -244,7 +244,7 @@ class GtpServer(Server):
             raise InputError("unsupported game")
 
     def _set_komi(self, text: str) -> None:
-        """Komi counts only in the score: playing for the largest margin is right under any komi."""
+        """Set the komi for `final_score`. Playing for the largest margin is right under any."""
         if not _FLOAT.fullmatch(text):
             raise InputError(_SYNTAX)
         self._komi = float(text)

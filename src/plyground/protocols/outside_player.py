@@ -143,7 +143,7 @@ class OutsidePlayer(ABC):
         return line
 
     def _log(self, text: str) -> None:
-        """Several workers may share the file, so each line has the number of its process."""
+        """Add a line to the log, with the process's number since workers may share the file."""
         if (name := self._texts.get("log")) is not None:
             with Path(name).expanduser().open("a", encoding="utf-8") as file:
                 file.write(f"{datetime.now():%H:%M:%S.%f} {os.getpid()} {text}\n")

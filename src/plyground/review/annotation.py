@@ -44,7 +44,7 @@ _LEAST_DEPTH: Final = 2
 
 
 class Scale(NamedTuple):
-    """How to read the scores of one game."""
+    """A game's scale, which turns estimates and results into values that can be compared."""
 
     counts_margins: bool  # estimates are in the utility's units, such as discs
     spread: float  # the lead that is worth an 88% chance
@@ -59,7 +59,7 @@ class Scale(NamedTuple):
         return cls(averages, _SPREAD_OF_ESTIMATE * _usual_estimate(start))
 
     def value(self, move: ScoredMove) -> float:
-        """In the utility's units: where only winning counts, an estimate lies within -1 and 1."""
+        """A score in the utility's units. If only winning counts, it lies within -1 and 1."""
         is_utility = self.counts_margins or move.exact or move.proven
         return move.score if is_utility else math.tanh(move.score / self.spread)
 
@@ -209,7 +209,7 @@ def _is_a_bound(result: Analysis) -> bool:
 
 
 def _is_no_worse_by_the_book(board: Board, move: Move, other: Move) -> bool:
-    """The book looks deeper, and unlike a selective search it scores mirror images alike."""
+    """Whether the book rates the move as highly as the other. It looks deeper than a review."""
     scores = book_scores(board.state)
     own, others = (scores.get(board.action_of(each)) for each in (move, other))
     return own is not None and others is not None and own >= others

@@ -47,7 +47,7 @@ def _data(review: Review, presentation: Presentation) -> dict[str, object]:
 
 
 def _asset(name: str) -> str:
-    """The file, after all that it imports: the page draws with the browser app's own code."""
+    """A script's or a style's text, after all that it imports from the browser app."""
     texts: dict[Path, str] = {}
 
     def add(path: Path) -> None:

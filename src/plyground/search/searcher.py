@@ -15,6 +15,7 @@ from plyground.native import defines
 from plyground.search.evaluator import (
     Evaluator,
     Heuristic,
+    OwnEstimate,
     best_evaluator,
     evaluator_in,
     private_copy,
@@ -196,7 +197,9 @@ class Searcher(ABC):
             return self._new_pool()
 
     def _usual_evaluator(self, state: State) -> Evaluator:
-        return best_evaluator(state)
+        evaluator = best_evaluator(state)
+        # Its scale is not the utility's, and only the textbook searches call `final_value`.
+        return OwnEstimate() if defines(evaluator, "final_value") else evaluator
 
     def _new_pool(self) -> SearchThreads:
         return SearchThreads()

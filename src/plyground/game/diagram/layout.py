@@ -244,7 +244,7 @@ def _rounded(length: float) -> float:
 
 
 def _letters(column: int) -> str:
-    """a to z, and then aa."""
+    """A column's letters: a to z, and then aa."""
     before, last = divmod(column, len(string.ascii_lowercase))
     return (_letters(before - 1) if before else "") + string.ascii_lowercase[last]
 

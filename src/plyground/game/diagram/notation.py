@@ -43,7 +43,7 @@ def _move_names(state: Any) -> dict[Any, str]:
 def write_position(
     layout: Layout, pieces: Sequence[Piece | None], turn: int, hands: Sequence[float] | None
 ) -> str:
-    """Such as `a1,b2=king/c3//1`, and then the hands if there are any."""
+    """A position's text, such as `a1,b2=king/c3//1`, and then the hands if there are any."""
     lists = [
         ",".join(
             "=".join(str(part) for part in (name, *piece[1:]) if part not in ("", None))

@@ -46,7 +46,7 @@ def plain_text(diagram: Diagram) -> str:
 def draw(
     diagram: Diagram, symbols: Symbols, legal: Collection[str] = (), last: str | None = None
 ) -> list[Line]:
-    """Lines of one length. `legal` and `last` are places to mark."""
+    """The board as lines of one length. `legal` and `last` are places to mark."""
     layout = diagram.layout
     # A caption that stands within the board would be in the way, so empty places show their names.
     is_named = bool(layout.captions) and diagram.style not in _CAPTIONED_STYLES
@@ -89,7 +89,7 @@ def _symbol(piece: Piece, symbols: Symbols) -> str:
 
 
 def _wall(diagram: Diagram, wall: Place) -> str:
-    """Walls run along the links of dots, and across all others."""
+    """A wall's characters: along the link between dots, and across any other."""
     first = diagram.layout.places[diagram.layout.number((wall.between or "")[0])]
     is_level = abs(first.x - wall.x) > abs(first.y - wall.y)
     return "━━━" if is_level == (diagram.style == "dots") else "┃"
@@ -126,20 +126,20 @@ class _Canvas:
         return line, column
 
     def write(self, line: int, column: int, text: str, ink: Ink) -> None:
-        """Text about a column."""
+        """Write text, centred on a column."""
         text = _printable(text)
         for at, character in enumerate(text, column - (len(text) - 1) // 2):
             self._marks[line, at] = character, ink
 
     def caption(self, text: str, x: float, y: float) -> None:
-        """A label, which moves off the line of the place that it is written on."""
+        """Write a label, moved off the line of the place that it is written on."""
         line, column = self.spot(x, y)
         if (line, column) in self._marks:
             line += 1 if y > (self._layout.height - 1) / 2 else -1
         self.write(line, column, text, _LABEL)
 
     def link(self, one: Place, other: Place) -> None:
-        """A line between two places."""
+        """Draw a line between two places."""
         (top, left), (bottom, right) = sorted([self.spot(*one[1:3]), self.spot(*other[1:3])])
         if top == bottom:
             self.write(top, (left + right) // 2, "─" * (right - left), _GROUND)

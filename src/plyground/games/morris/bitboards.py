@@ -51,7 +51,7 @@ def spoke_pairs(first: int, second: int, spokes: int) -> int:
 
 
 def side_pairs(first: int, second: int, steps: int) -> int:
-    """The same for a side of a ring. Of a corner's two sides, `steps` (1 or 7) chooses one."""
+    """As `spoke_pairs`, for a ring's sides. `steps` (1 or 7) chooses one of a corner's two."""
     near, other = clockwise(first, steps), clockwise(second, steps)
     back = RING - steps
     corners = near & clockwise(other, steps) | clockwise(near, steps) & other

@@ -31,7 +31,7 @@ _RING_MASK: Final = (1 << RING) - 1
 
 
 def _turned_ring(ring: int, turning: int) -> int:
-    """The 8 turnings are 4 rotations, each with or without a mirror."""
+    """A ring's points under one of 8 symmetries: 4 rotations, with or without a mirror."""
     direction, steps = -1 if turning & 1 else 1, turning & ~1
     return sum(1 << (direction * at + steps) % RING for at in range(RING) if ring >> at & 1)
 
@@ -154,7 +154,7 @@ def endings(name: str, model: Morris) -> Endings:
 
 @functools.cache
 def _classify() -> tuple[Words, Words, list[int]]:
-    """`classes` and `least_images`, and how many classes the sets of each size fall into."""
+    """The numbering's `classes` and `least_images`, and the number of classes for each size."""
     import numpy as np
 
     shifts, rings = range(0, POINTS, RING), range(1 << RING)

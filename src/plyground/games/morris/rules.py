@@ -75,7 +75,7 @@ class Morris(_Position):
         their_hand: int | None = None,
         turn: int = WHITE,
     ) -> Self:
-        """A hand that is not given holds all the variant's men."""
+        """A position. A hand that is not given holds all the variant's men."""
         hands = (
             cls.MEN if my_hand is None else my_hand,
             cls.MEN if their_hand is None else their_hand,
@@ -145,7 +145,7 @@ class Morris(_Position):
                     victims &= victims - 1
 
     def all_actions(self) -> Iterator[int]:
-        """From the hand or a point to another point, with no victim or with a third point."""
+        """Every move from the hand or a point to another point, with or without a removal."""
         places = (OFF_BOARD, *range(POINTS))
         for victim, source, target in itertools.product(places, places, range(POINTS)):
             if target not in (source, victim) and (victim != source or victim == OFF_BOARD):
@@ -165,7 +165,7 @@ class Morris(_Position):
         return self.my_count < FEWEST_MEN or self.targets() == 0
 
     def utility(self, player: int) -> int:
-        """The side to move has lost, unless the board is full."""
+        """A loss for the side to move, or a draw if the board is full."""
         if self.empty == 0:
             return 0
         return -1 if player == self.turn else 1

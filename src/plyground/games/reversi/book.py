@@ -39,7 +39,7 @@ def key_of(state: Reversi) -> Key:
 
 
 class Book:
-    """Values for the side to move. A position is open if its moves were searched."""
+    """An opening book of values for the mover. A position is open if its moves were searched."""
 
     def __init__(self, values: Mapping[Key, float], opened: set[Key]) -> None:
         self.values, self.opened = values, opened

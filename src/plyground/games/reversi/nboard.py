@@ -86,7 +86,7 @@ class NBoardPlayer(OutsidePlayer):
         return answer[1]
 
     def _game_with_its_clock(self, board: Board) -> str:
-        """The protocol has no time for one move, only a clock that the game's moves run down."""
+        """The game as GGF, with a clock: the protocol has no time for a single move."""
         record = Record.of(board, NAMES[board.state.SIZE])
         left, increment = self._clock_left, int(self._increment)
         if left is None:
@@ -168,7 +168,7 @@ class NBoardServer(Server):
             self._clocks[side] = clock.after(_number(f"{move}//".split("/")[2]))
 
     def _limit(self, board: Board, seconds: float | None = None) -> Limit:
-        """The depth that was set, else the player's own limit, and in any case the seconds."""
+        """The search's limit: the depth that was set or the player's own, with the seconds."""
         if self._depth is None:
             own = self._adviser.limit
             return own if seconds is None else Limit(seconds, own.depth, own.nodes)

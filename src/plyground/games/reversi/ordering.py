@@ -20,7 +20,7 @@ _EVEN_QUADRANT_BONUS: Final = 3
 _INNER: Final = 0x007E7E7E7E7E7E00
 
 
-def promise(square: int, mine: int, empty: int, replies: int, corners: int) -> float:
+def move_priority(square: int, mine: int, empty: int, replies: int, corners: int) -> float:
     """How good a move looks, in discs. The bitboards are those after it."""
     played = bit(square)
     return _TENTH * (

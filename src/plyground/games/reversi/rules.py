@@ -20,7 +20,7 @@ from .bitboards import (
 )
 from .closing import CLOSING_SQUARES, closing_lead
 from .notation import BLACK, PASS, squares
-from .ordering import best_late_squares, promise
+from .ordering import best_late_squares, move_priority
 
 # Before the solver's reach, a good move matters more than a small tree, and `priority` counts less.
 _LATE_EMPTIES: Final = 24
@@ -118,7 +118,7 @@ class Reversi(_Position):
             return 0.0
         after = self.result(action)
         share = 1.0 if self.moves_left() <= _LATE_EMPTIES else _EARLY_SHARE
-        return share * promise(action, after.theirs, after.empty, after.legal(), self.CORNERS)
+        return share * move_priority(action, after.theirs, after.empty, after.legal(), self.CORNERS)
 
     def utility_bounds(self, alpha: int, beta: int) -> tuple[int, int]:
         most = self.MAX_UTILITY

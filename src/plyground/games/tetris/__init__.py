@@ -5,8 +5,9 @@ __numba__ = True
 import re
 from typing import Any, Final
 
-from plyground import Declaration, InputError, Presentation
+from plyground import Declaration, Evaluator, InputError, Presentation
 from plyground.game.errors import quoted
+from plyground.search.evaluator import OwnEstimate
 
 from .house import HOUSE_PLAYERS
 from .rules import Tetris, start
@@ -36,7 +37,7 @@ class TetrisPresentation(Presentation):
 
 
 class TetrisDeclaration(Declaration):
-    """Tetris has any size of board, the published players, and dealers for `score`."""
+    """Tetris has any size of board, a network for some, house players, and dealers for `score`."""
 
     rules = Tetris
     variants = {"tetris": start(), "tetris:10x10": start(10, 10)}
@@ -56,6 +57,16 @@ class TetrisDeclaration(Declaration):
                 f"{quoted(size)} is not a size; write tetris:WIDTHxHEIGHT, as tetris:10x10"
             )
         return start(*map(int, numbers.groups()))
+
+    def evaluator(self, state: Tetris) -> Evaluator | None:
+        from .learned import read_network, usual_file
+
+        path = usual_file(state.GRID)
+        return None if path is None else read_network(path, state.GRID)
+
+    def textbook_evaluator(self, state: Tetris) -> Evaluator:
+        # These searches score a game in lines, and the network gives the risk of losing.
+        return OwnEstimate()
 
     def learner(self, start: Tetris) -> Any:
         from .learner import learner_for

@@ -1,4 +1,4 @@
-"""A search of fixed depth, for a player who makes one or two moves and then awaits chance.
+"""Beam search to a fixed depth, for a player who makes one or two moves and then awaits chance.
 
 Every line of the player's own moves gets an estimate. Alpha-beta then searches on from the best
 lines first, where it prunes the most, and a narrow beam leaves out the rest.

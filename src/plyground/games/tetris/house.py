@@ -10,7 +10,7 @@ from typing import Final, TypeAlias
 from plyground.game import InputError
 from plyground.game.errors import listed, quoted
 from plyground.native.memory import WORD_BYTES
-from plyground.search.evaluator import Evaluator
+from plyground.search.evaluator import Evaluator, OwnEstimate, best_evaluator
 
 from .evaluation import (
     MAX_PLIES,
@@ -19,8 +19,8 @@ from .evaluation import (
     Research,
     ResearchWeights,
 )
-from .grid import Grid
 from .planner import Planner
+from .rules import Tetris
 
 Weights: TypeAlias = str | Sequence[float]
 Beam: TypeAlias = int | str | None
@@ -69,42 +69,43 @@ def engine(
     return Planner(_Networks(weights), preview, lookahead, beam)
 
 
-def _classic_evaluator(weights: ClassicWeights, grid: Grid) -> Classic:
+def _classic_evaluator(weights: ClassicWeights, state: Tetris) -> Classic:
     return Classic(weights, memoryview(bytearray(WORD_BYTES)).cast("q"))
 
 
-def _research_evaluator(weights: ResearchWeights, grid: Grid) -> Research:
+def _research_evaluator(weights: ResearchWeights, state: Tetris) -> Research:
     return Research(weights, memoryview(bytearray(WORD_BYTES * (MAX_PLIES + 1))).cast("d"))
 
 
 class _Networks:
-    """Reads the network for a size when it is first needed."""
+    """The network for each size, from a file or by default, read when it is first needed."""
 
     def __init__(self, file: str | None) -> None:
         self._file = file
-        self._evaluators: dict[type[Grid], Evaluator | None] = {}
+        self._evaluators: dict[type, Evaluator | None] = {}
 
-    def __call__(self, grid: Grid) -> Evaluator:
-        if type(grid) not in self._evaluators:
-            self._evaluators[type(grid)] = self._read(grid)
-        return self._evaluators[type(grid)] or _research_evaluator(ResearchWeights(*DT10), grid)
+    def __call__(self, state: Tetris) -> Evaluator:
+        if type(state) not in self._evaluators:
+            self._evaluators[type(state)] = self._read(state)
+        return self._evaluators[type(state)] or _research_evaluator(ResearchWeights(*DT10), state)
 
     def __reduce__(self) -> tuple[type, tuple[str | None]]:
         return _Networks, (self._file,)
 
-    def _read(self, grid: Grid) -> Evaluator | None:
-        # NumPy is slow to import, and no other player needs it.
-        from .learned import read_network, usual_file
+    def _read(self, state: Tetris) -> Evaluator | None:
+        if self._file is not None:
+            # NumPy is slow to import, and no other player needs it.
+            from .learned import read_network
 
-        path = usual_file(grid) if self._file is None else Path(str(self._file)).expanduser()
-        if path is None:
-            log.warning(
-                "The engine has no network for this size, so it weighs as dt10 does. "
-                "`plyground train tetris:%dx%d` makes one.",
-                *(grid.WIDTH, grid.HEIGHT),
-            )
-            return None
-        return read_network(path, grid)
+            return read_network(Path(str(self._file)).expanduser(), state.GRID)
+        if not isinstance(network := best_evaluator(state), OwnEstimate):
+            return network
+        log.warning(
+            "The engine has no network for this size, so it weighs as dt10 does. "
+            "`plyground train tetris:%dx%d` makes one.",
+            *(state.GRID.WIDTH, state.GRID.HEIGHT),
+        )
+        return None
 
 
 def _read_weights(weights: Weights, names: Sequence[str]) -> list[float]:

@@ -18,7 +18,6 @@ from plyground.validation import one_of, whole
 
 from .beam import ANY_ACTION, EVERY_LINE, Beam, best_line, chosen_action, chosen_line
 from .dealers import RandomDealer
-from .grid import Grid
 from .pieces import NO_PIECE, PIECES
 from .rules import Tetris
 
@@ -48,7 +47,7 @@ class Planner(Searcher):
 
     def __init__(
         self,
-        evaluator_on: Callable[[Grid], Evaluator],
+        evaluator_on: Callable[[Tetris], Evaluator],
         preview: int,
         lookahead: str,
         beam: int | str | None = None,
@@ -63,7 +62,7 @@ class Planner(Searcher):
         self.beam = EVERY_LINE if is_all else whole("beam", beam, 1, _MOST_LINES)
 
     def evaluator_for(self, state: Any) -> Evaluator:
-        return self._evaluator_on(state.GRID)
+        return self._evaluator_on(state)
 
     def play_on(self, state: Tetris, dealer: RandomDealer, dealt: int, pieces: int) -> PlayedPieces:
         """Place up to so many pieces in one compiled call, when `dealt` have been dealt."""
@@ -126,7 +125,7 @@ def _blank(words: int) -> Words:
 
 
 def _check(state: Tetris) -> None:
-    """Compiled code indexes its tables by the state, and checks no bounds."""
+    """Refuse an impossible state, since compiled code indexes its tables without checks."""
     grid = state.GRID
     if (
         len(state.stack) != len(grid.FULL)

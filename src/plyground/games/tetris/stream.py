@@ -97,7 +97,7 @@ class Game:
         return self.pieces + self.state.pieces_shown()
 
     def _compiled(self, player: Player, pieces: int) -> PlayedPieces | None:
-        """How the game will go on, if compiled code can play both sides."""
+        """The next placements from one compiled call, or None if that cannot play both sides."""
         dealer = self._dealer
         if isinstance(player, Planner) and isinstance(dealer, RandomDealer) and not self.state.over:
             return player.play_on(self.state, dealer, self._dealt, pieces)

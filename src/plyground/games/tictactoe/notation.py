@@ -30,7 +30,7 @@ def split_moves(text: str) -> list[str]:
 
 @functools.cache
 def cell_names(stride: int) -> tuple[str, ...]:
-    """Such as "b2", by cell. No board has more rows than its stride."""
+    """Each cell's name, such as "b2". No board has more rows than its stride."""
     letters = string.ascii_lowercase[:stride]
     return tuple(f"{letter}{row + 1}" for row in range(stride) for letter in letters)
 
@@ -69,7 +69,7 @@ class Grid(NamedTuple):
         return stones[0], stones[1], turn
 
     def _rows_of(self, text: str) -> list[str]:
-        """Rows may be on lines of their own, run together, ruled, labelled or in Python's lists."""
+        """A pasted board's rows: on lines, run together, ruled, labelled or in Python's lists."""
         rows = []
         for line in _ROW_END.split(text):
             if not _NOT_A_ROW.fullmatch(line):

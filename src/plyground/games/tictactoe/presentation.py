@@ -67,7 +67,7 @@ class TicTacToePresentation(Presentation):
         )
 
     def position(self, pieces: Sequence[Piece | None], turn: int, hands: Sequence[int]) -> str:
-        """Unless the counts of stones are equal, they decide whose turn it is."""
+        """The position's text. Unless the counts of stones are equal, they decide the turn."""
         cells = "".join("XO"[piece.side or 0] if piece else "-" for piece in pieces)
         width = self.start.columns
         rows = (cells[start : start + width] for start in range(0, len(cells), width))

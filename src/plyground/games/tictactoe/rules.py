@@ -107,7 +107,7 @@ class TicTacToe(_Position):
         return lines.lowest(cells)
 
     def vital(self) -> int:
-        """A stone never harms its owner, so a cell on no open line is never the only best one."""
+        """The cells of `vital_actions`. One on no open line is never the only best one."""
         cells = self.urgent()
         if cells == 0:
             cells = in_any_direction(lines.useful, self.side(self.mine))

@@ -87,7 +87,7 @@ def _next_cells(state: Tetris, line: Sequence[Move]) -> Cells:
 
 
 def _terms(evaluator: Classic | Research, line: Board) -> list[Term]:
-    """The evaluation is linear, so a weight of 1 for a feature alone gives its amount."""
+    """The terms of a linear evaluation. A weight of 1 for one feature gives its amount."""
     terms, names = [], evaluator.weights._fields
     for name, weight in zip(names, evaluator.weights, strict=True):
         if weight:

@@ -54,7 +54,7 @@ def _read_binary(source: Source) -> Reading:
 
 
 def _parse_diagram(lines: Iterable[str]) -> Record:
-    """A diagram has the first discs, and then a numbered disc for each move."""
+    """The game in a diagram, which has the first discs and a numbered disc for each move."""
     discs, moves, colours, size, last = [0, 0], [], [], 0, ""
     for line in lines:
         check_size(size := size + len(line))

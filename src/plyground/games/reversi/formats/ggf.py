@@ -193,7 +193,7 @@ def write_game(record: Record, seconds: Mapping[int, float] = MappingProxyType({
 
 
 def _flag(record: Record) -> str:
-    """NBoard knows no flag for an agreed score, so a draw has none."""
+    """The result's flag. NBoard knows none for an agreed score, so a draw has none."""
     reason = record.tags.get(TERMINATION, "").lower()
     if reason in ("", "normal", _ENDINGS["s"]) or not record.result:
         return ""

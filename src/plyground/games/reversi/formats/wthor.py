@@ -41,7 +41,7 @@ class _Header(NamedTuple):
 
 
 class _Names(dict[int, str]):
-    """A number stands in for a name that is not listed."""
+    """The names of players or tournaments. A number stands in for one that is not listed."""
 
     def __missing__(self, number: int) -> str:
         return f"#{number}"
