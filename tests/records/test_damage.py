@@ -183,5 +183,5 @@ def test_damaged_terms_of_a_match_are_refused_or_sound(rounds):
                 plan = new_match("tictactoe", "random", "random", 2, terms[1], clock=terms[0]).plan
             except InputError:
                 continue
-            assert 0 < plan.terms.clock.seconds < float("inf")
+            assert 0 < plan.limits.clock.seconds < float("inf")
             assert plan.sprt.bounds[0] < 0 < plan.sprt.bounds[1]
