@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from plyground import Board, IllegalMoveError, InvalidMoveError, RulesError, game, new_game
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import largest_utility
 from tests.toy_games import Nim, RandomTree
 
 

@@ -175,7 +175,8 @@ def _start(name: str) -> State:
             return state
     names = [name for game in shipped_games() for name in game.variants]
     raise InputError(
-        f"unknown game {quoted(name)}; choose {listed(names)} or a file of rules (.py)"
+        f"unknown game {quoted(name)}; choose {listed(names)}, "
+        "a file of rules (.py) or a game's folder (./name)"
     )
 
 

@@ -9,13 +9,17 @@ A search keeps each action as its code, from `encode`. Whatever takes an action 
 code, and hands the game its own action.
 """
 
+import ast
+import functools
 from collections.abc import Callable, Iterable
-from typing import Final, TypeVar
+from types import CodeType
+from typing import Any, Final, TypeVar
 
 from plyground.game.contract import Action, State, optional_method
 from plyground.native import conform
 from plyground.native.action_codes import decode as decode
 from plyground.native.action_codes import encode as encode
+from plyground.native.source import definition_of
 
 AnyState = TypeVar("AnyState", bound=State)
 Result = TypeVar("Result")
@@ -198,3 +202,36 @@ def all_actions(state: State) -> Iterable[Action] | None:
 def early_end_leaves(state: State) -> int:
     """What perft counts for a game that ends above its depth. Published tables differ."""
     return 1
+
+
+# The class constant `MAX_UTILITY`
+
+
+def largest_utility(state: Any) -> float:
+    """An upper bound on the utility: the class constant `MAX_UTILITY`, if there is one.
+
+    Else it is the largest number that `utility` returns, if all are literals as in
+    `return -1 if lost else 1`. Sample games could not prove that. Else it is the search's limit.
+    """
+    if hasattr(type(state), "MAX_UTILITY"):
+        return min(float(state.MAX_UTILITY), MAX_UTILITY)
+    return _largest_returned(type(state).utility.__code__)
+
+
+@functools.lru_cache(maxsize=256)
+def _largest_returned(code: CodeType) -> float:
+    if (tree := definition_of(code)) is None:
+        return MAX_UTILITY
+    returns = [node.value for node in ast.walk(tree) if isinstance(node, ast.Return)]
+    return min(max(map(_largest, returns), default=MAX_UTILITY), MAX_UTILITY)
+
+
+def _largest(expression: ast.expr | None) -> float:
+    match expression:
+        case ast.Constant(value=int() | float() as number):
+            return abs(number)
+        case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=operand):
+            return _largest(operand)
+        case ast.IfExp(body=either, orelse=other):
+            return max(_largest(either), _largest(other))
+    return MAX_UTILITY

@@ -8,9 +8,8 @@ further play makes variations. Looking at a position changes nothing here.
 from collections.abc import Container, Sequence
 
 from plyground.game import Board, InputError, Move, traits
-from plyground.game.hooks import MAX_UTILITY
+from plyground.game.hooks import MAX_UTILITY, largest_utility
 from plyground.game.notation import forced_pass
-from plyground.game.utility_range import largest_utility
 from plyground.records import Record
 from plyground.records.record import TERMINATION, Line, shared_plies
 

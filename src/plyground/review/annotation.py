@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import Final, NamedTuple, Self
 
 from plyground.game import CHANCE, Board, InputError, Move, State, traits
-from plyground.game.hooks import MAX_UTILITY
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import MAX_UTILITY, largest_utility
 from plyground.native import defines, hash_fields
 from plyground.records import Record
 from plyground.search.book import book_scores

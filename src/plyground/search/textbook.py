@@ -13,7 +13,7 @@ from typing import NamedTuple
 from plyground.game import Board, hooks
 from plyground.game.contract import CHANCE, Action, State, traits
 from plyground.game.errors import RulesError
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import largest_utility
 from plyground.native import defines, optional
 from plyground.search import repetition, runner
 from plyground.search.evaluator import Evaluator, private_copy, push, reset, textbook_evaluator

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from plyground.game import CHANCE, Board, traits
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import largest_utility
 from plyground.native import Words, new_words
 from plyground.native.threads import deep_recursion, race
 from plyground.search import repetition

@@ -62,6 +62,7 @@ def play(
     else:
         loaded, board = start.read(game, seed)
         record = loaded or game_files.record_of(board, game)
+        game = game_files.game_for(record, game) if loaded else game
     if str(start.load) == "-" and sys.stdout.isatty():
         # The game has used up standard input, and the person is still at the terminal.
         with contextlib.suppress(OSError), Path("/dev/tty").open() as keyboard:

@@ -5,7 +5,7 @@ from typing import Final
 
 from plyground.game import hooks
 from plyground.game.contract import State, traits
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import largest_utility
 from plyground.native import defines
 from plyground.search import repetition, runner
 from plyground.search.alphabeta import principal_variation

@@ -7,7 +7,7 @@ from typing import Final
 
 from plyground.game import traits
 from plyground.game.errors import InputError
-from plyground.game.utility_range import largest_utility
+from plyground.game.hooks import largest_utility
 from plyground.native import new_words
 from plyground.native.memory import WORD_BYTES
 from plyground.search import runner
