@@ -12,20 +12,19 @@ from plyground.search.evaluator import OwnEstimate
 from plyground.search.scores import value_of
 from tests.toy_games import Gamble, expectimax
 
+# Code that handles a worker is compiled as the package's own is, and not as a user's rules.
+__numba__ = True
+
 KALAH = Path(__file__).parents[2] / "examples" / "kalah.py"
 PLIES, DEPTH = 6, 3
 
 
 def self_play(worker, evaluator, state, actions, scores):
-    for ply in range(len(actions)):
+    for ply in range(PLIES):
         best = search_to_depth(worker, evaluator, state, DEPTH)
         actions[ply], scores[ply] = best.action, best.score
         state = hooks.play(state, best.action)
     return nodes_searched(worker)
-
-
-# Only the package's own code may handle a worker. A user's compiles as a subset of Python.
-self_play.__module__ = StandaloneSearch.__module__
 
 
 def test_self_play_compiles_and_finds_what_minimax_does(caplog):
