@@ -71,9 +71,9 @@ def tables(job: Job) -> int:
 
 def train(job: Job) -> int:
     from plyground.game.declaration import declaration_of
-    from plyground.training import Course
+    from plyground.training import TrainingRun
 
     job.forget_data()
     start = plyground.new_game(job.game).state
     declaration: Any = declaration_of(start)
-    return len(list(Course(declaration.learner(start), None, seed=0, rounds=job.size).run(1)))
+    return len(list(TrainingRun(declaration.learner(start), None, seed=0, rounds=job.size).run(1)))

@@ -79,7 +79,7 @@ def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None)
         if path.exists() and _read(path) is None:
             files.set_aside(path)
     content = dataclasses.asdict(ladder)
-    heading = {"game": game, "key": key_of(start), "rules": _digest_of_rules(start)}
+    heading = {"game": game, "key": key_of(start), "rules": digest_of_rules(start)}
     files.write_json(path, heading | {name: content[name] for name in _FIELDS})
     return path
 
@@ -89,7 +89,7 @@ def _own_folder() -> Path:
 
 
 def _own_file(start: Any) -> Path:
-    return _own_folder() / f"{key_of(start)}.{_digest_of_rules(start)}.json"
+    return _own_folder() / f"{key_of(start)}.{digest_of_rules(start)}.json"
 
 
 def _calibrated(start: State) -> Ladder | None:
@@ -114,7 +114,7 @@ def _file_of(rules: type) -> Path:
 def _if_sound(start: Any, path: Path) -> Ladder | None:
     if (ladder := _read(path)) is None:
         _warn(f"{path} is damaged, and is not used.")
-    elif files.read_json(path).get("rules") != _digest_of_rules(start):
+    elif files.read_json(path).get("rules") != digest_of_rules(start):
         _warn(f"{path} is a calibration for other rules, and is not used.")
         return None
     return ladder
@@ -145,7 +145,7 @@ def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
 
 
 @functools.lru_cache(maxsize=64, typed=True)
-def _digest_of_rules(start: Any) -> str:
+def digest_of_rules(start: Any) -> str:
     """A hash of how the rules play, which a new comment or a new folder leaves as it is."""
     digest = hash_fields(tuple(traits(start)))
     for game in range(_SAMPLE_GAMES):

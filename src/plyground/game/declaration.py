@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from plyground.records.pgn_dialect import PgnDialect
     from plyground.records.quick_replay import Vocabulary
     from plyground.search.evaluator import Evaluator, Tables
+    from plyground.training.model import Model
 
 # The compile cache's key leaves out a class's double-underscore attributes, and so the declaration.
 _ATTRIBUTE: Final = "__declaration__"
@@ -125,6 +126,10 @@ class Declaration:
 
     solo_game: Callable[..., Any] | None = None
     """For `score`: a faster way to play one seeded game of one player."""
+
+    def model(self, start: Any) -> Model | None:
+        """For `train`: the game's own features, or None to have patterns found in its fields."""
+        return None
 
     learner: Callable[[Any], Any] | None = None
     """For `train`: builds the learner, given the first state."""

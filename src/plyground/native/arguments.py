@@ -16,7 +16,7 @@ from plyground.native.classes import (
     is_record,
 )
 from plyground.native.errors import TOO_WIDE, NotCompilableError, at_place
-from plyground.native.memory import CHECKS_BOUNDS, WORD_BYTES
+from plyground.native.memory import CHECKS_BOUNDS, WORD_BYTES, Words
 from plyground.native.source import Place, is_users, place_of_field
 
 INTEGER: Final = "integer"
@@ -130,6 +130,14 @@ def size_in_bytes(value: object) -> int:
     words: list[int] = []
     flatten(value, words)
     return len(words) * WORD_BYTES
+
+
+def write_numbers(words: Words, index: int, value: object) -> int:
+    """Write a word for each number in a value that compiles, and return how many there are."""
+    numbers: list[int] = []
+    flatten(value, numbers)
+    words[index : index + len(numbers)] = pack(numbers)
+    return len(numbers)
 
 
 def code_in(shape: Hashable) -> Iterator[type | FunctionType]:

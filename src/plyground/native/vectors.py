@@ -1,8 +1,8 @@
 """Short rows of numbers that compiled code keeps in vector registers.
 
 A vector takes `+`, `-`, `*` and, if it holds floats, `/`, with a like vector or a number on the
-right. `vector[lane]` reads one number. Sums go in a fixed order, so plain and compiled code agree
-to the last bit on every processor.
+right. `vector[lane]` reads one number, and `len(vector)` is a constant. Sums go in a fixed order,
+so plain and compiled code agree to the last bit on every processor.
 """
 
 from typing import Any, TypeAlias

@@ -1,5 +1,5 @@
-"""Learning that any game can use: seeded rounds, a checkpoint after each, and a learning curve."""
+"""The one learner, for any game: self-play in seeded rounds, with a checkpoint after each."""
 
-from plyground.training.course import Arrays, Course, Learner, Lesson, weights_folder
+from plyground.training.run import Arrays, Learner, Round, TrainingRun, weights_folder
 
-__all__ = ["Arrays", "Course", "Learner", "Lesson", "weights_folder"]
+__all__ = ["Arrays", "Learner", "Round", "TrainingRun", "weights_folder"]

@@ -1,4 +1,4 @@
-"""Reads what a course wrote, and refuses a file that is damaged or meant for something else."""
+"""Reads what training wrote, and refuses a file that is damaged or meant for something else."""
 
 import io
 import os

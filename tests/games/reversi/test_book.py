@@ -7,7 +7,7 @@ from plyground.games.reversi import Reversi
 from plyground.games.reversi.book import read_book
 from plyground.games.reversi.book_building import BookBuilder
 from plyground.search.book import book_scores
-from plyground.training import Course
+from plyground.training import TrainingRun
 from tests.games.reversi.test_network import mirror_images
 
 
@@ -44,13 +44,13 @@ def test_a_search_takes_its_place_when_it_is_off_or_play_must_repeat(settings):
 def test_a_built_book_holds_minimax_values(tmp_path):
     builder = BookBuilder(Reversi())
     builder.depth = 2
-    course = Course(builder, tmp_path, rounds=3)
-    assert [row["positions"] for row in course.run(0)] == [1, 2, 5]
+    run = TrainingRun(builder, tmp_path, rounds=3)
+    assert [row["positions"] for row in run.run(0)] == [1, 2, 5]
     # Every position of the first two plies is open, and its moves were searched two plies deep.
-    scores = read_book(course.weights_file).scores(Reversi())
+    scores = read_book(run.weights_file).scores(Reversi())
     expected = analyse(Board(Reversi()), depth=4, player="alphabeta").score
     assert list(scores.values()) == pytest.approx([expected] * 4, abs=1e-5)
 
-    course.weights_file.write_bytes(course.weights_file.read_bytes()[:-40])
+    run.weights_file.write_bytes(run.weights_file.read_bytes()[:-40])
     with pytest.raises(InputError, match=r"reversi-book\.npz is damaged"):
-        read_book(course.weights_file)
+        read_book(run.weights_file)

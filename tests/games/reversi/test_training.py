@@ -9,7 +9,7 @@ from plyground.games.reversi.search_errors import fitted_errors
 from plyground.games.reversi.self_play import PARTS, Effort, play_games, positions_of
 from plyground.games.reversi.training import ReversiLearner
 from plyground.search.evaluator import best_evaluator
-from plyground.training import Course
+from plyground.training import TrainingRun
 
 
 def test_the_fitted_table_recovers_known_deviations():
@@ -36,10 +36,12 @@ def test_late_worths_are_the_solvers():
 def test_a_resumed_run_equals_an_unbroken_one_and_learns(tmp_path):
     learner = ReversiLearner(Reversi())
     learner.games_per_batch, learner.depth_measured = 150, 6
-    whole, broken = (Course(learner, tmp_path / name, rounds=6) for name in ("whole", "broken"))
+    whole, broken = (
+        TrainingRun(learner, tmp_path / name, rounds=6) for name in ("whole", "broken")
+    )
     list(whole.run(2))
     next(broken.run(1))
-    resumed = Course(learner, tmp_path / "broken")
+    resumed = TrainingRun(learner, tmp_path / "broken")
     assert len(list(resumed.run(1))) == 5
     first, second = np.load(whole.weights_file), np.load(resumed.weights_file)
     assert all(np.array_equal(first[name], second[name]) for name in first)

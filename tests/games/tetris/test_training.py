@@ -6,16 +6,16 @@ import pytest
 from plyground import InputError, score
 from plyground.games.tetris import start
 from plyground.games.tetris.learner import RiskLearner
-from plyground.training import Course
+from plyground.training import TrainingRun
 
 SMALL = RiskLearner(start(4, 7).GRID, rounds=2, steps=2, trial_pieces=800)
 
 
 def trained(folder, workers=1, **options):
-    course = Course(SMALL, folder, **options)
-    list(course.run(workers))
-    with np.load(course.weights_file) as stored:
-        return stored["weights"].tobytes(), course.curve_file.read_text()
+    run = TrainingRun(SMALL, folder, **options)
+    list(run.run(workers))
+    with np.load(run.weights_file) as stored:
+        return stored["weights"].tobytes(), run.curve_file.read_text()
 
 
 def test_the_seed_alone_decides_the_weights(tmp_path):
@@ -25,18 +25,18 @@ def test_the_seed_alone_decides_the_weights(tmp_path):
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
-    rounds = Course(SMALL, tmp_path / "stopped", seed=1).run(1)
+    rounds = TrainingRun(SMALL, tmp_path / "stopped", seed=1).run(1)
     next(rounds)
     rounds.close()
     assert trained(tmp_path / "stopped") == trained(tmp_path / "whole", seed=1)
     with pytest.raises(InputError, match="seed 1"):
-        Course(SMALL, tmp_path / "stopped", seed=2)
+        TrainingRun(SMALL, tmp_path / "stopped", seed=2)
 
 
 def test_a_damaged_checkpoint_is_named_and_left(tmp_path):
     (checkpoint := tmp_path / "tetris-4x7.checkpoint").write_text("notes")
     with pytest.raises(InputError, match="not a checkpoint"):
-        Course(SMALL, tmp_path)
+        TrainingRun(SMALL, tmp_path)
     assert checkpoint.read_text() == "notes"
 
 
@@ -44,7 +44,7 @@ def test_the_checkpoint_of_another_size_is_refused(tmp_path):
     trained(tmp_path)
     (tmp_path / "tetris-4x7.checkpoint").rename(tmp_path / "tetris-10x20.checkpoint")
     with pytest.raises(InputError, match="not a checkpoint"):
-        Course(RiskLearner(start().GRID), tmp_path)
+        TrainingRun(RiskLearner(start().GRID), tmp_path)
 
 
 def test_weights_that_were_deleted_come_back_from_the_checkpoint(tmp_path):

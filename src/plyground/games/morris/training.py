@@ -7,7 +7,7 @@ import numpy as np
 
 from plyground import jobs
 from plyground.native import Words, compiled, new_words
-from plyground.training import Lesson
+from plyground.training import Round
 
 from .features import FEATURES, ROWS, describe
 from .network import LANES, MAN, packed
@@ -37,10 +37,10 @@ class MorrisLearner:
         weights = np.random.default_rng(seed).normal(0, _FIRST_SPREAD, (ROWS, LANES))
         return {"weights": weights, "caution": np.zeros(ROWS)}
 
-    def improve(self, memory: dict[str, np.ndarray], lesson: Lesson) -> dict[str, float]:
+    def improve(self, memory: dict[str, np.ndarray], this: Round) -> dict[str, float]:
         """Play, and fit the positions once. The score is of the weights before the fit."""
         seed, weights = (
-            jobs.seed_for(lesson.seed, lesson.round),
+            jobs.seed_for(this.seed, this.number),
             packed(self.weights(memory)["rows"]),
         )
         men_alone = new_words(len(weights))
@@ -51,11 +51,11 @@ class MorrisLearner:
 
         # This comes first, so that the workers inherit its compiled code.
         won, drawn, _ = play_games(self._start, weights, men_alone, seed, _GAMES_PER_BATCH).results
-        batches = list(lesson.run(play, range(_BATCHES)))
+        batches = list(this.run(play, range(_BATCHES)))
         positions = np.concatenate([batch.positions for batch in batches])
         worths = np.concatenate([batch.worths for batch in batches])
         order = np.random.default_rng(seed).permutation(len(worths))
-        rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * lesson.round / lesson.rounds
+        rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * this.number / this.rounds
         memory["caution"] *= _RETENTION
         errors = np.zeros(len(worths))
         pupil = _Pupil(memory["weights"], memory["caution"], new_words(FEATURES), np.zeros(LANES))

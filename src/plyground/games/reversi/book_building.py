@@ -7,8 +7,8 @@ import numpy as np
 
 from plyground.game import Board, InputError
 from plyground.search.engine import Engine
-from plyground.training import Lesson
-from plyground.training.course import Arrays
+from plyground.training import Round
+from plyground.training.run import Arrays
 
 from .book import BOOK_FILE, Book, Key, book_of, key_of
 from .rules import Reversi
@@ -33,11 +33,11 @@ class BookBuilder:
     def begin(self, seed: int) -> Arrays:
         return _arrays(Book({key_of(Reversi()): 0.0}, set()))
 
-    def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
+    def improve(self, memory: Arrays, this: Round) -> dict[str, float]:
         """Score every move of the likeliest unopened positions, and back the values up."""
         book = book_of(**memory)
         values, leaves = dict(book.values), _likeliest_leaves(book)
-        for scored in lesson.run(self._scored_children, leaves):
+        for scored in this.run(self._scored_children, leaves):
             values = scored | values
         book = Book(values, book.opened | set(leaves))
         # A position has more discs than any that leads to it.

@@ -12,8 +12,8 @@ import numpy as np
 
 from plyground import jobs
 from plyground.game import InputError
-from plyground.training import Lesson
-from plyground.training.course import Arrays
+from plyground.training import Round
+from plyground.training.run import Arrays
 
 from . import search_errors
 from .fitting import Pupil, fit
@@ -57,15 +57,15 @@ class ReversiLearner:
         errors = search_errors.unmeasured_errors()
         return {**Pupil.untaught(seed)._asdict(), **no_games._asdict(), "errors": errors}
 
-    def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
+    def improve(self, memory: Arrays, this: Round) -> dict[str, float]:
         """Play, and fit the latest games. The error is that of the fit."""
-        seed, progress = jobs.seed_for(lesson.seed, lesson.round), lesson.round / lesson.rounds
+        seed, progress = jobs.seed_for(this.seed, this.number), this.number / this.rounds
         effort = _effort_at(progress)
         play = functools.partial(play_games, self._network(memory), effort)
         # This comes first, so that the workers inherit its compiled code.
         play(seed, 1)
         batches = list(
-            lesson.run(
+            this.run(
                 lambda batch: play(jobs.seed_for(seed, batch), self.games_per_batch),
                 range(_BATCHES),
             )
@@ -80,12 +80,12 @@ class ReversiLearner:
         memory["layer_caution"] *= _RETENTION
         pace = _LAST_PACE + (1 - _LAST_PACE) * (1 + math.cos(math.pi * progress)) / 2
         error = fit(_pupil(memory), positions, pace)
-        if lesson.round + 1 == lesson.rounds:
-            self._measure_errors(memory, positions, lesson, self.depth_measured)
+        if this.number + 1 == this.rounds:
+            self._measure_errors(memory, positions, this, self.depth_measured)
         elif (
-            coming := _effort_at((lesson.round + 1) / lesson.rounds)
+            coming := _effort_at((this.number + 1) / this.rounds)
         ) != effort and coming.is_selective:
-            self._measure_errors(memory, positions, lesson, _DEPTH_MEASURED_MIDWAY)
+            self._measure_errors(memory, positions, this, _DEPTH_MEASURED_MIDWAY)
         return {"depth": effort.depth, "positions": len(positions), "error": round(error, 3)}
 
     def weights(self, memory: Arrays) -> Arrays:
@@ -96,7 +96,7 @@ class ReversiLearner:
         return network_of(**self.weights(memory))
 
     def _measure_errors(
-        self, memory: Arrays, positions: np.ndarray, lesson: Lesson, deepest: int
+        self, memory: Arrays, positions: np.ndarray, this: Round, deepest: int
     ) -> None:
         empties = np.bitwise_count(~(positions[:, 0] | positions[:, 1]).view(np.uint64))
         wanted = _MEASURED_POSITIONS * _BATCHES
@@ -107,7 +107,7 @@ class ReversiLearner:
         ]
         measure = functools.partial(search_errors.measure, self._network(memory), deepest)
         shares = (states[batch::_BATCHES] for batch in range(_BATCHES))
-        samples = lesson.run(measure, shares)
+        samples = this.run(measure, shares)
         memory["errors"] = search_errors.fitted_errors(
             [each for share in samples for each in share]
         )

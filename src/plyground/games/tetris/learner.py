@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from plyground import jobs
 from plyground.native import Words, compiled
-from plyground.training import Arrays, Lesson
+from plyground.training import Arrays, Round
 
 from . import learning, network
 from .grid import Grid, grid_of
@@ -51,17 +51,17 @@ class RiskLearner:
     def weights(self, memory: Arrays) -> Arrays:
         return stored_form(memory[WEIGHTS])
 
-    def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
-        error = self._learn(memory, lesson)
-        lost = self._trial(memory[WEIGHTS], lesson)
+    def improve(self, memory: Arrays, this: Round) -> dict[str, float]:
+        error = self._learn(memory, this)
+        lost = self._trial(memory[WEIGHTS], this)
         return {
-            "samples": (lesson.round + 1) * self.steps * _GAMES,
+            "samples": (this.number + 1) * self.steps * _GAMES,
             "error": round(error, 4),
             "hard_pieces": self.trial_pieces,
             "hard_losses": lost,
         }
 
-    def _learn(self, memory: Arrays, lesson: Lesson) -> float:
+    def _learn(self, memory: Arrays, this: Round) -> float:
         """Returns the root mean square of the errors in the logarithm of the risk."""
         grid, walks = self.grid, memory["walks"]
         pupil = learning.Pupil(rows_of(memory[WEIGHTS]), _words(memory["uses"]))
@@ -69,23 +69,23 @@ class RiskLearner:
         batch = learning.Batch(_words(walks), _words(walks.copy()), targets, errors)
         walk = compiled(learning.walk, grid, pupil.weights, batch, 0, 0, 0)
         fit = compiled(learning.fit, grid, pupil, batch, 0, 0.0)
-        edges = [_GAMES * part // lesson.workers for part in range(lesson.workers + 1)]
+        edges = [_GAMES * part // this.workers for part in range(this.workers + 1)]
         walk_part, squares = partial(walk, grid, pupil.weights, batch), 0.0
-        with ThreadPoolExecutor(lesson.workers) as threads:
-            for step in range(lesson.round * self.steps, (lesson.round + 1) * self.steps):
-                seeds = itertools.repeat(jobs.seed_for(lesson.seed, step))
+        with ThreadPoolExecutor(this.workers) as threads:
+            for step in range(this.number * self.steps, (this.number + 1) * self.steps):
+                seeds = itertools.repeat(jobs.seed_for(this.seed, step))
                 list(threads.map(walk_part, edges, edges[1:], seeds))
-                left = 1 - step / (lesson.rounds * self.steps)
+                left = 1 - step / (this.rounds * self.steps)
                 fit(grid, pupil, batch, _GAMES, _RATE * min(1.0, left / _COOLING))
                 squares += float(np.square(errors).mean())
         return float(np.sqrt(squares / self.steps))
 
-    def _trial(self, weights: NDArray[np.float32], lesson: Lesson) -> int:
+    def _trial(self, weights: NDArray[np.float32], this: Round) -> int:
         """The games lost to the hard dealer, who deals the same pieces after every round."""
         play = partial(_losses, self.grid.size, weights, self.trial_pieces // _TRIALS)
-        seeds = [jobs.seed_for(lesson.seed, ~trial) for trial in range(_TRIALS)]
+        seeds = [jobs.seed_for(this.seed, ~trial) for trial in range(_TRIALS)]
         # The first is played here, so that the workers inherit its compiled code.
-        return play(seeds[0]) + sum(lesson.run(play, seeds[1:]))
+        return play(seeds[0]) + sum(this.run(play, seeds[1:]))
 
 
 def _losses(size: tuple[int, int], weights: NDArray[np.float32], pieces: int, seed: int) -> int:

@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 
 from plyground import jobs
-from plyground.training import Arrays, Lesson
+from plyground.training import Arrays, Round
 
 from .evaluation import require_shapes
 from .rules import TicTacToe
@@ -41,15 +41,15 @@ class GomokuLearner:
             "order evidence": np.zeros((2 * TERMS,) * 2),
         }
 
-    def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
+    def improve(self, memory: Arrays, this: Round) -> dict[str, float]:
         """Play, and fit. The errors are of the weights before the fit."""
-        seed, judge = jobs.seed_for(lesson.seed, lesson.round), evaluator_of(self.weights(memory))
+        seed, judge = jobs.seed_for(this.seed, this.number), evaluator_of(self.weights(memory))
 
         def play(number: int) -> Experience:
             return play_game(self._start, judge, jobs.seed_for(seed, number))
 
         # One game comes first, so that the workers inherit its compiled code.
-        games = [play(0), *lesson.run(play, range(1, _GAMES))]
+        games = [play(0), *this.run(play, range(1, _GAMES))]
         positions = np.array([[*row, 1] for game in games for row in game.positions])
         chances = np.array([chance for game in games for chance in game.chances])
         preferences = np.array([row for game in games for row in game.preferences], float)

@@ -8,7 +8,7 @@ from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 
-from plyground.native import bits, classes, equality, generic, memory, threads
+from plyground.native import arguments, bits, classes, equality, generic, memory, threads
 from plyground.native.compiler.jit import Emit, call_emitter, emitting, overload
 from plyground.native.compiler.shapes import (
     Block,
@@ -163,6 +163,7 @@ def _hash_fields(typing: Any, value: Any) -> Any:
     return _INTEGER(value), generate
 
 
+@overload(arguments.write_numbers)
 @overload(memory.store_value)
 def _store_value(typing: Any, words: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:

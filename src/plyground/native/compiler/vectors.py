@@ -91,6 +91,16 @@ def _lane(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     return builder.extract_element(vector, lane)
 
 
+@type_callable(len)
+def _type_length(context: Any) -> Any:
+    return lambda vector: types.literal(vector.lanes) if isinstance(vector, _Vector) else None
+
+
+@lower_builtin(len, _Vector)
+def _length(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    return context.get_constant(types.int64, signature.args[0].lanes)
+
+
 def _address(context: Any, builder: Any, block: Any, rows: Any, row: Any, kind: _Vector) -> Any:
     index = builder.mul(row, row.type(kind.lanes))
     if isinstance(block, types.Array):

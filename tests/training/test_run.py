@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from plyground import InputError
-from plyground.training import Course
+from plyground.training import TrainingRun
 from tests.arena.test_resuming import cluster  # noqa: F401
 from tests.games.tetris.test_training import SMALL
 
@@ -21,8 +21,8 @@ class Roll:
     def begin(self, seed):
         return {"parents": np.zeros(0, np.int64)}
 
-    def improve(self, memory, lesson):
-        parents = lesson.run(operator.call, [os.getppid] * 4)
+    def improve(self, memory, this):
+        parents = this.run(operator.call, [os.getppid] * 4)
         memory["parents"] = np.array([*memory["parents"], *parents])
         return {"tasks": len(memory["parents"])}
 
@@ -31,27 +31,27 @@ class Roll:
 
 
 def test_a_memory_that_has_grown_is_resumed(tmp_path):
-    assert next(Course(Roll(), tmp_path).run(1)) == {"round": 1, "tasks": 4}
-    assert list(Course(Roll(), tmp_path).run(1)) == [{"round": 2, "tasks": 8}]
+    assert next(TrainingRun(Roll(), tmp_path).run(1)) == {"round": 1, "tasks": 4}
+    assert list(TrainingRun(Roll(), tmp_path).run(1)) == [{"round": 2, "tasks": 8}]
 
 
 def test_a_checkpoint_that_is_cut_short_or_altered_is_refused_or_unharmed(tmp_path):
-    list((course := Course(Roll(), tmp_path)).run(1))
-    whole = course.checkpoint_file.read_bytes()
+    list((run := TrainingRun(Roll(), tmp_path)).run(1))
+    whole = run.checkpoint_file.read_bytes()
     for at, byte in enumerate(whole):
         for content in (whole[:at], whole[:at] + bytes([byte ^ 0xFF]) + whole[at + 1 :]):
-            course.checkpoint_file.write_bytes(content)
+            run.checkpoint_file.write_bytes(content)
             try:
-                assert Course(Roll(), tmp_path).curve == course.curve
+                assert TrainingRun(Roll(), tmp_path).curve == run.curve
             except InputError:
-                assert course.checkpoint_file.read_bytes() == content
+                assert run.checkpoint_file.read_bytes() == content
 
 
 @pytest.mark.extended
 def test_a_cluster_does_the_work_and_gives_the_same_curve(tmp_path, cluster):  # noqa: F811
     address, workers = cluster
-    list((course := Course(Roll(), tmp_path)).run(cluster=address))
-    with np.load(course.weights_file) as stored:
+    list((run := TrainingRun(Roll(), tmp_path)).run(cluster=address))
+    with np.load(run.weights_file) as stored:
         assert set(stored["parents"]) <= {worker.pid for worker in workers}
-    there = list(Course(SMALL, tmp_path / "there").run(1, address))
-    assert there == list(Course(SMALL, tmp_path / "here").run(1))
+    there = list(TrainingRun(SMALL, tmp_path / "there").run(1, address))
+    assert there == list(TrainingRun(SMALL, tmp_path / "here").run(1))

@@ -1,10 +1,12 @@
-"""A learner's rounds, kept on disk as they finish."""
+"""`TrainingRun`: a learner's rounds, kept on disk as they finish."""
 
 import csv
 import json
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, Final, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +16,9 @@ from plyground.folders import data_folder
 from plyground.game import InputError
 from plyground.players.randomness import MAX_SEED
 from plyground.search.threads import MAX_THREADS, available_cores
+from plyground.training.curve import curve_page
 from plyground.training.files import Layout, first_misfit, load_arrays
-from plyground.validation import whole
+from plyground.validation import positive, whole
 from plyground.writing import new_binary_file, new_file
 
 Task = TypeVar("Task")
@@ -23,28 +26,57 @@ Result = TypeVar("Result")
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 MAX_ROUNDS: Final = 100_000
+MAX_SECONDS: Final = 1_000_000
+# On the clock a run has about this many rounds, but for very short and very long ones.
+_ROUNDS_ON_THE_CLOCK: Final = 12
+_SHORTEST_ROUND, _LONGEST_ROUND = 15.0, 300.0
 # The checkpoint's entry for all that is not the learner's own.
 _PROGRESS: Final = "course progress"
 _NO_CHECKPOINT: Final = "is not a checkpoint of this learner; delete it, or use another folder"
 
 
-class Lesson(NamedTuple):
-    """One round. What it learns must not depend on the number of workers."""
+class Clock(NamedTuple):
+    """The times at which a run seems to have begun and will end, and this round's end."""
+
+    start: float
+    end: float
+    end_of_round: float
+
+
+class Round(NamedTuple):
+    """One round. Unless it is on the clock, what it learns must not depend on the workers."""
 
     seed: int
-    round: int  # from 0
+    number: int  # from 0
     rounds: int
     workers: int  # on this machine
     cluster: str | None = None
+    clock: Clock | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the workers start as copies of this process."""
+        return self.cluster is None
+
+    def steps(self, count: int) -> Iterator[float]:
+        """The share of the run that is done before each step: `count`, or as many as fit."""
+        if self.clock is None:
+            yield from ((self.number + step / count) / self.rounds for step in range(count))
+            return
+        start, end, end_of_round = self.clock
+        while True:
+            yield min(1.0, (time.monotonic() - start) / (end - start))
+            if time.monotonic() >= end_of_round:
+                return
 
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """`work(task)` for each task, in order: on the cluster, or else on this machine."""
-        workers = None if self.cluster else self.workers
+        workers = self.workers if self.is_local else None
         return jobs.run(work, tasks, workers=workers, cluster=self.cluster)
 
 
 class Learner(Protocol):
-    """What a game gives `train`."""
+    """What a run drives: `SelfPlayLearner`, or the builder of an opening book."""
 
     @property
     def file_name(self) -> str:
@@ -52,12 +84,12 @@ class Learner(Protocol):
 
     @property
     def rounds(self) -> int:
-        """How many rounds made the shipped weights."""
+        """The usual length of a run. A learner that has `seconds` goes by those instead."""
 
     def begin(self, seed: int) -> Arrays:
         """All that learning has to remember, as it is before the first round."""
 
-    def improve(self, memory: Arrays, lesson: Lesson) -> dict[str, float]:
+    def improve(self, memory: Arrays, this: Round, /) -> dict[str, float]:
         """Learn for one round, by changing the memory, and return a row of the learning curve."""
 
     def weights(self, memory: Arrays) -> Arrays:
@@ -69,8 +101,12 @@ def weights_folder() -> Path:
     return data_folder() / "weights"
 
 
-class Course:
-    """A run of training in a folder. It resumes one that was stopped there."""
+class TrainingRun:
+    """A run of training in a folder. It resumes one that was stopped there.
+
+    Its length is either `rounds`, which repeat exactly, or `seconds` in all. More seconds than a
+    finished run has had continue it.
+    """
 
     def __init__(
         self,
@@ -79,21 +115,36 @@ class Course:
         *,
         seed: int | None = None,
         rounds: int | None = None,
+        seconds: float | None = None,
     ) -> None:
         self._learner = learner
         self.weights_file = (folder or weights_folder()).expanduser() / learner.file_name
         self.curve_file = self.weights_file.with_suffix(".curve.csv")
+        self.page_file = self.weights_file.with_suffix(".curve.html")
         self.checkpoint_file = self.weights_file.with_suffix(".checkpoint")
         self._memory, stored = self._read_checkpoint()
         self.seed = whole("seed", stored.get("seed", 0) if seed is None else seed, 0, MAX_SEED)
+        if rounds is not None and seconds is not None:
+            raise InputError("give a time or a number of rounds, not both")
+        if rounds is None and seconds is None:
+            seconds = stored.get("seconds") if stored else getattr(learner, "seconds", None)
+        self.seconds = None if seconds is None else positive("time", seconds, MAX_SECONDS)
         usual = stored.get("rounds", learner.rounds)
         self.rounds = whole("rounds", usual if rounds is None else rounds, 1, MAX_ROUNDS)
         self.curve: list[dict[str, float]] = stored.get("curve", [])
-        if stored and (stored["seed"], stored["rounds"]) != (self.seed, self.rounds):
+        self.spent: float = stored.get("spent", 0.0)
+        is_same_length = not stored.get("seconds") and stored.get("rounds") == self.rounds
+        if stored and (stored["seed"] != self.seed or not (self.seconds or is_same_length)):
+            length = f"{stored['seconds']:g} s" if stored.get("seconds") else f"{usual} rounds"
             raise InputError(
-                f"{self.checkpoint_file} is of a run with seed {stored['seed']} and "
-                f"{stored['rounds']} rounds; resume it unchanged, delete it, or use another folder"
+                f"{self.checkpoint_file} is of a run with seed {stored['seed']} and {length}; "
+                "resume it unchanged, delete it, or use another folder"
             )
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it has had all its rounds, or all its time."""
+        return self.spent >= self.seconds if self.seconds else len(self.curve) >= self.rounds
 
     def run(
         self, workers: int | None = None, cluster: str | None = None
@@ -104,17 +155,30 @@ class Course:
         memory = self._memory or self._learner.begin(self.seed)
         if self.curve and not self.weights_file.exists():
             self._publish(memory, self.curve)
-        for number in range(len(self.curve), self.rounds):
-            lesson = Lesson(self.seed, number, self.rounds, max(count, 1), cluster)
+        if not self.is_finished and hasattr(self._learner, "warm_up"):
+            self._learner.warm_up(memory)
+        start = time.monotonic() - self.spent
+        while not self.is_finished:
+            clock = self._clock(start)
+            this = Round(self.seed, len(self.curve), self.rounds, max(count, 1), cluster, clock)
             # It is opened first, to refuse a folder that cannot be written before the work is done,
-            # and it appears last, so that the other two files are never behind it.
+            # and it appears last, so that the other files are never behind it.
             with new_binary_file(self.checkpoint_file, overwrite=True) as checkpoint:
-                row = {"round": number + 1, **self._learner.improve(memory, lesson)}
+                row = {"round": this.number + 1, **self._learner.improve(memory, this)}
                 self._publish(memory, curve := [*self.curve, row])
-                progress = json.dumps({"seed": self.seed, "rounds": self.rounds, "curve": curve})
-                _write_arrays(checkpoint, {**memory, _PROGRESS: np.array(progress)})
-            self.curve.append(row)
+                spent = time.monotonic() - start
+                length = {"rounds": self.rounds, "seconds": self.seconds, "spent": spent}
+                progress = np.array(json.dumps({"seed": self.seed, **length, "curve": curve}))
+                np.savez(checkpoint, allow_pickle=False, **memory, **{_PROGRESS: progress})
+            self.curve, self.spent = curve, spent
             yield row
+
+    def _clock(self, start: float) -> Clock | None:
+        if self.seconds is None:
+            return None
+        now, end = time.monotonic(), start + self.seconds
+        usual = max(_SHORTEST_ROUND, min(self.seconds / _ROUNDS_ON_THE_CLOCK, _LONGEST_ROUND))
+        return Clock(start, end, now + (end - now) / max(1, math.floor((end - now) / usual)))
 
     def _read_checkpoint(self) -> tuple[Arrays, dict[str, Any]]:
         if not self.checkpoint_file.exists():
@@ -130,8 +194,10 @@ class Course:
             writer = csv.DictWriter(table, list(curve[-1]), lineterminator="\n")
             writer.writeheader()
             writer.writerows(curve)
+        with new_file(self.page_file, overwrite=True) as page:
+            page.write(curve_page(self.weights_file.name, curve))
         with new_binary_file(self.weights_file, overwrite=True) as file:
-            _write_arrays(file, self._learner.weights(memory))
+            np.savez_compressed(file, allow_pickle=False, **self._learner.weights(memory))
 
 
 def _layout_of(first_memory: Arrays) -> Layout:
@@ -140,7 +206,3 @@ def _layout_of(first_memory: Arrays) -> Layout:
         name: (array.dtype, tuple(length if length > 1 else None for length in array.shape))
         for name, array in first_memory.items()
     }
-
-
-def _write_arrays(file: BinaryIO, arrays: Arrays) -> None:
-    np.savez_compressed(file, allow_pickle=False, **arrays)

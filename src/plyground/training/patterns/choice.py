@@ -1,0 +1,149 @@
+"""Chooses a game's patterns: groups of neighbouring cells, whose symbols together pick a row.
+
+These are the n-tuples of the literature. A count, such as a score, enters a pattern in a few steps
+that differ from pattern to pattern, as in tile coding.
+"""
+
+import math
+import random
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.training.patterns.cells import MOST_KINDS, Cell
+from plyground.training.patterns.geometry import Geometry
+
+_MOST_ROWS: Final = 20_000  # of one pattern
+_USUAL_ROWS: Final = 7_000
+# More would learn more in the end, but each makes a move slower to evaluate.
+_PATTERNS_PER_CELL: Final = 14
+# Patterns get smaller where the whole network would have more rows than this.
+_MOST_ROWS_IN_ALL: Final = 600_000
+_TRIES_PER_CELL: Final = 30
+_LONGEST_WALK: Final = 200
+_STEPS_OF_A_COUNT: Final = (4, 6, 9, 18)
+
+
+class Pattern(NamedTuple):
+    """Its row is the first, plus what each of its cells adds for its raw value."""
+
+    first_row: int
+    addends: dict[int, NDArray[np.int64]]  # by cell
+
+
+class _Digits(NamedTuple):
+    """A cell as one digit of a pattern's number."""
+
+    by_raw: NDArray[np.int64]
+    radix: int
+
+
+class Patterns:
+    """A game's patterns, and how many rows they have. The first counts the cells that changed."""
+
+    def __init__(self, cells: list[Cell], geometry: Geometry) -> None:
+        self._cells, self._geometry, self._rng = cells, geometry, random.Random(0)
+        self._kinds = _kinds(cells, geometry.board)
+        self._chosen: set[frozenset[int]] = set()
+        self._cover = np.zeros(len(cells))
+        has_changed = [np.arange(cell.size) != cell.raws[0] for cell in cells]
+        self.all = [
+            Pattern(0, {number: it.astype(np.int64) for number, it in enumerate(has_changed)})
+        ]
+        self.rows = len(cells) + 1
+
+        for number, cell in enumerate(cells):
+            if number not in self._kinds:
+                self._add([number], cell.size)
+        for _ in range(_TRIES_PER_CELL * len(cells)):
+            if self._cover.mean() < _PATTERNS_PER_CELL or not self._cover.all():
+                steps = self._rng.choice(_STEPS_OF_A_COUNT)
+                self._add(self._walk(steps), steps)
+
+    def _walk(self, steps: int) -> list[int]:
+        """A random walk among neighbours, from a cell that is in few patterns so far."""
+        cell = int(self._rng.choice(np.flatnonzero(self._cover <= np.median(self._cover)).tolist()))
+        group = self._group_of(cell)
+        if self._rows_of(group, steps) <= _MOST_ROWS and frozenset(group) not in self._chosen:
+            return group
+        members = [cell]
+        for _ in range(_LONGEST_WALK if self._geometry.neighbours[cell] else 0):
+            cell = self._rng.choice(self._geometry.neighbours[cell] or members)
+            if cell not in members:
+                rows = self._rows_of([*members, cell], steps)
+                if (
+                    rows > _USUAL_ROWS
+                    or self._rows_in_all(rows, len(members) + 1) > _MOST_ROWS_IN_ALL
+                ):
+                    break
+                members.append(cell)
+        return members
+
+    def _group_of(self, cell: int) -> list[int]:
+        """All that can be reached from the cell, such as its block of the board."""
+        group = [cell]
+        for member in group:
+            group += [near for near in self._geometry.neighbours[member] if near not in group]
+            if self._rows_of(group, min(_STEPS_OF_A_COUNT)) > _MOST_ROWS:
+                break
+        return group
+
+    def _rows_of(self, members: list[int], steps: int) -> int:
+        return math.prod(
+            self._kinds[cell].radix if cell in self._kinds else min(steps, self._cells[cell].size)
+            for cell in members
+        )
+
+    def _rows_in_all(self, rows: int, members: int) -> float:
+        """If every pattern were of this size."""
+        patterns = _PATTERNS_PER_CELL * len(self._cells) / members
+        return rows * patterns / max(1, len(self._geometry.symmetries))
+
+    def _add(self, members: list[int], steps: int) -> None:
+        """Add a pattern with rows of its own, which its images under the symmetries share."""
+        are_kinds = all(cell in self._kinds for cell in members)
+        if are_kinds and frozenset(members) in self._chosen:
+            return
+        digits = {
+            cell: self._kinds.get(cell) or _in_steps(self._cells[cell], steps, self._rng)
+            for cell in members
+        }
+        *place_values, rows = np.cumprod([1, *(digit.radix for digit in digits.values())]).tolist()
+        images = [members]
+        if are_kinds and set(members) <= set(self._geometry.board):
+            images += [[image[cell] for cell in members] for image in self._geometry.symmetries]
+            digits = self._kinds
+        for image in images:
+            if image is members or frozenset(image) not in self._chosen:
+                self._chosen.add(frozenset(image))
+                addends = zip(image, place_values, strict=True)
+                self.all.append(
+                    Pattern(self.rows, {at: digits[at].by_raw * it for at, it in addends})
+                )
+                self._cover[image] += 1
+        self.rows += rows
+
+
+def _kinds(cells: list[Cell], board: list[int]) -> dict[int, _Digits]:
+    """The cells that have few symbols, each of which is then a digit."""
+    symbols = [np.flatnonzero(np.bincount(cell.raws)) + cell.low for cell in cells]
+    # A symmetry takes one place's digits for another's, so all places have the same.
+    shared = np.unique([symbol for cell in board for symbol in symbols[cell]])
+    kinds = {}
+    for number, cell in enumerate(cells):
+        known = shared if number in board else symbols[number]
+        if len(known) <= MOST_KINDS:
+            by_raw = np.searchsorted(known, np.arange(cell.size) + cell.low)
+            kinds[number] = _Digits(by_raw.clip(max=len(known) - 1), len(known))
+    return kinds
+
+
+def _in_steps(cell: Cell, steps: int, rng: random.Random) -> _Digits:
+    """A count in steps, which are finer where it often stands."""
+    if steps >= cell.size:
+        return _Digits(np.arange(cell.size), cell.size)
+    weights = np.cumsum(np.sqrt(np.bincount(cell.raws, minlength=cell.size)))
+    step_by_raw = np.floor(weights / weights[-1] * (steps - 1) + rng.random())
+    distinct, by_raw = np.unique(step_by_raw, return_inverse=True)
+    return _Digits(by_raw, len(distinct))

@@ -1,0 +1,118 @@
+"""`PatternModel`: the model of a game that gives only its rules."""
+
+import math
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground.game import InputError, State, traits
+from plyground.native import defines
+from plyground.training.fitting import Architecture, Parameters
+from plyground.training.model import Features, Model, Schedule
+from plyground.training.network import BIAS, LAYER_ROWS
+from plyground.training.patterns.evaluator import (
+    LANES,
+    ORDER_BITS,
+    ORDER_PATTERNS,
+    ORDER_STEP,
+    PATTERNS,
+    ROW_STEP,
+    SCORE_TERMS,
+    SIDES,
+)
+from plyground.training.patterns.numbers import PathReader
+from plyground.training.patterns.random_games import LONGEST_GAME, RandomGames, random_games
+from plyground.training.patterns.wiring import PHASES, network_of, wire
+from plyground.training.run import Arrays
+from plyground.training.self_play import Settings
+
+_LARGEST_INTEGER: Final = np.iinfo(np.int8).max
+# A node costs about as much as the state's numbers and so many more, and a batch this much.
+_NODE_COST, _BATCH_COST, _PLAIN_BATCH_COST = 50, 15_000_000, 60_000
+# Random plies at the start: as a share of a random game's, and at most.
+_OPENING_SHARE, _LONGEST_OPENING = 0.55, 20
+# How often in a game of usual length there is a chance to leave it, once it is decided.
+_LEAVINGS: Final = 6
+# The first weight of a game's own estimate, for each standard deviation of it.
+_FIRST_GAIN: Final = 0.4
+
+
+class PatternModel(Model):
+    """Patterns of the state's cells, with the game's own estimate or score added to the output."""
+
+    seconds = 600.0
+
+    def __init__(self, start: State, file_name: str) -> None:
+        if start.terminal():
+            raise InputError("the game is over before it starts, so there is nothing to learn")
+        games = random_games(start)
+        self._wiring, rows = wire(start, games)
+        utilities = games.values[games.choices == 0]
+        sizes = np.unique(abs(utilities[utilities != 0]))
+        # Where only winning counts, the output is a chance. Else it is a margin or a score.
+        has_sigmoid = len(sizes) < 2
+        unit = float(sizes.max(initial=0) if has_sigmoid else np.sqrt(np.mean(utilities**2))) or 1.0
+        self._prior_unit, self._first_gain = unit, float(self._wiring["sizes"][SCORE_TERMS] > 0)
+        if defines(start, "evaluate"):
+            estimates = games.values[(games.choices > 0) & np.isfinite(games.values)]
+            self._prior_unit, self._first_gain = float(np.std(estimates)) or 1.0, _FIRST_GAIN
+        self._settings = _settings(start, games, unit)
+        architecture = Architecture(
+            rows,
+            int(self._wiring["sizes"][PATTERNS]),
+            LANES,
+            PHASES * SIDES,
+            has_sigmoid=has_sigmoid,
+            largest_weight=_LARGEST_INTEGER * ROW_STEP,
+            order_slots=1 << ORDER_BITS,
+            slots_per_action=ORDER_PATTERNS,
+        )
+        super().__init__(start, file_name, architecture)
+
+    def schedule(self, progress: float) -> Schedule:
+        return Schedule(self._settings)
+
+    def first_parameters(self, rng: np.random.Generator) -> Parameters:
+        """The rows see the colours as they are, so the second player's layers start negated."""
+        parameters = super().first_parameters(rng)
+        parameters.layers.reshape(PHASES, SIDES, LAYER_ROWS, LANES)[:, 1, BIAS + 1 :] *= -1
+        parameters.gain[0] = self._first_gain
+        return parameters
+
+    def stored(self, parameters: Parameters, errors: NDArray[np.float32]) -> Arrays:
+        scales = (self._settings.unit, self.architecture.has_sigmoid, self._prior_unit)
+        return self._wiring | {
+            "rows": _rounded(parameters.rows, ROW_STEP),
+            "layers": parameters.layers,
+            "order": _rounded(parameters.order, ORDER_STEP),
+            # The search asks without saying which ply, and so which stage, it means.
+            "errors": np.median(errors, axis=0),
+            "scales": np.array([*scales, parameters.gain[0]], np.float64),
+        }
+
+    def evaluator(self, stored: Arrays) -> Features:
+        return network_of(stored)
+
+
+def _settings(start: State, games: RandomGames, unit: float) -> Settings:
+    lengths = games.plies[games.choices == 0]
+    usual = max(1.0, float(np.median(lengths)) if len(lengths) else LONGEST_GAME)
+    cost = _PLAIN_BATCH_COST if isinstance(games.reader, PathReader) else _BATCH_COST
+    is_alone = traits(start).players == 1
+    return Settings(
+        batch_nodes=cost // (_NODE_COST + games.reader.numbers),
+        unit=unit,
+        longest_opening=min(round(_OPENING_SHARE * usual), _LONGEST_OPENING),
+        longest_game=LONGEST_GAME,
+        td_lambda=0.9,
+        discount=1.0 if traits(start).maximises_utility else 0.995,
+        decided=math.inf if is_alone else 0.6,
+        leaving=min(_LEAVINGS / usual, 0.5),
+    )
+
+
+def _rounded(weights: NDArray[np.float32], step: float) -> NDArray[np.int8]:
+    steps = weights * np.float32(1 / step)
+    np.rint(steps, out=steps).clip(-_LARGEST_INTEGER, _LARGEST_INTEGER, out=steps)
+    return np.array(steps, np.int8)
