@@ -37,7 +37,7 @@ _SQUARED_ERROR, _ORDER_SAMPLES, _ORDER_HITS = range(3)
 class LearningRates(NamedTuple):
     """The step at the start of a run. A rate of 0 keeps that part as it began."""
 
-    rows: float = 0.3
+    rows: float = 0.1
     bias: float = 0.05
     slope: float = 0.05
     curve: float = 0.05

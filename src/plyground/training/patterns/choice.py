@@ -53,20 +53,35 @@ class Patterns:
         ]
         self.rows = len(cells) + 1
 
+        # Patterns that share their rows cannot tell the network on which side something stands.
         for number, cell in enumerate(cells):
-            if number not in self._kinds:
-                self._add([number], cell.size)
+            self._add([number], cell.size, shares_rows=False)
+        for group in self._closed_groups():
+            self._add(group, 0, shares_rows=False)
+            self._add(group, 0)
+            self._cover[group] = np.inf
         for _ in range(_TRIES_PER_CELL * len(cells)):
-            if self._cover.mean() < _PATTERNS_PER_CELL or not self._cover.all():
+            open_cover = self._cover[np.isfinite(self._cover)]
+            if len(open_cover) and open_cover.mean() < _PATTERNS_PER_CELL:
                 steps = self._rng.choice(_STEPS_OF_A_COUNT)
-                self._add(self._walk(steps), steps)
+                sparse = np.flatnonzero(self._cover <= np.median(open_cover)).tolist()
+                self._add(self._walk(self._rng.choice(sparse), steps), steps)
 
-    def _walk(self, steps: int) -> list[int]:
-        """A random walk among neighbours, from a cell that is in few patterns so far."""
-        cell = int(self._rng.choice(np.flatnonzero(self._cover <= np.median(self._cover)).tolist()))
-        group = self._group_of(cell)
-        if self._rows_of(group, steps) <= _MOST_ROWS and frozenset(group) not in self._chosen:
-            return group
+    def _closed_groups(self) -> list[list[int]]:
+        """Those that have no neighbour outside and fit one pattern, such as a board's blocks."""
+        groups = {}
+        for first in self._kinds:
+            group = [first]
+            for cell in group:
+                group += [near for near in self._geometry.neighbours[cell] if near not in group]
+                if not set(group) <= self._kinds.keys() or self._rows_of(group, 0) > _MOST_ROWS:
+                    break
+            else:
+                groups[frozenset(group)] = sorted(group)
+        return list(groups.values())
+
+    def _walk(self, cell: int, steps: int) -> list[int]:
+        """The cells of a random walk among neighbours, as far as one pattern has room."""
         members = [cell]
         for _ in range(_LONGEST_WALK if self._geometry.neighbours[cell] else 0):
             cell = self._rng.choice(self._geometry.neighbours[cell] or members)
@@ -80,15 +95,6 @@ class Patterns:
                 members.append(cell)
         return members
 
-    def _group_of(self, cell: int) -> list[int]:
-        """All that can be reached from the cell, such as its block of the board."""
-        group = [cell]
-        for member in group:
-            group += [near for near in self._geometry.neighbours[member] if near not in group]
-            if self._rows_of(group, min(_STEPS_OF_A_COUNT)) > _MOST_ROWS:
-                break
-        return group
-
     def _rows_of(self, members: list[int], steps: int) -> int:
         return math.prod(
             self._kinds[cell].radix if cell in self._kinds else min(steps, self._cells[cell].size)
@@ -100,10 +106,11 @@ class Patterns:
         patterns = _PATTERNS_PER_CELL * len(self._cells) / members
         return rows * patterns / max(1, len(self._geometry.symmetries))
 
-    def _add(self, members: list[int], steps: int) -> None:
-        """Add a pattern with rows of its own, which its images under the symmetries share."""
+    def _add(self, members: list[int], steps: int, *, shares_rows: bool = True) -> None:
+        """Add a pattern with rows of its own, which its images under the symmetries may share."""
         are_kinds = all(cell in self._kinds for cell in members)
-        if are_kinds and frozenset(members) in self._chosen:
+        may_share = shares_rows and are_kinds
+        if may_share and frozenset(members) in self._chosen:
             return
         digits = {
             cell: self._kinds.get(cell) or _in_steps(self._cells[cell], steps, self._rng)
@@ -111,12 +118,12 @@ class Patterns:
         }
         *place_values, rows = np.cumprod([1, *(digit.radix for digit in digits.values())]).tolist()
         images = [members]
-        if are_kinds and set(members) <= set(self._geometry.board):
+        if may_share and set(members) <= set(self._geometry.board):
             images += [[image[cell] for cell in members] for image in self._geometry.symmetries]
             digits = self._kinds
         for image in images:
             if image is members or frozenset(image) not in self._chosen:
-                self._chosen.add(frozenset(image))
+                self._chosen.update([frozenset(image)] * may_share)
                 addends = zip(image, place_values, strict=True)
                 self.all.append(
                     Pattern(self.rows, {at: digits[at].by_raw * it for at, it in addends})
