@@ -14,16 +14,19 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Final
 
 from plyground.native.classes import field_values
-from plyground.native.source import asks_for_numba, is_library
+from plyground.native.source import asks_for_numba, is_library, is_users
 
 _DEFAULT_REPR: Final = " at 0x"
 
 
 def fingerprint(*roots: object) -> str:
     """The digest of the roots and of all that they refer to."""
-    walk = _Walk()
-    walk.add(roots)
-    return walk.digest.hexdigest()
+    return _Walk(roots, enters_ours=True).digest.hexdigest()
+
+
+def users_fingerprint(*roots: object) -> str:
+    """A quicker digest for use within one process, in which only a user's code can change."""
+    return _Walk(roots, enters_ours=False).digest.hexdigest()
 
 
 @functools.lru_cache(maxsize=4096)
@@ -34,9 +37,10 @@ def names_in(code: CodeType) -> tuple[str, ...]:
 
 
 class _Walk:
-    def __init__(self) -> None:
-        self.digest = hashlib.sha256()
+    def __init__(self, roots: object, *, enters_ours: bool) -> None:
+        self.digest, self._enters_ours = hashlib.sha256(), enters_ours
         self._order: dict[object, int] = {}
+        self.add(roots)
 
     def add(self, value: object, names: tuple[str, ...] = ()) -> None:
         """Add a value. Of a module, only the attributes in `names` matter."""
@@ -47,12 +51,22 @@ class _Walk:
                 self.add(self._order[visit])
                 return
             self._order[visit] = len(self._order)
+            if not self._enters_ours and _is_our_definition(value):
+                self.add(id(value))
+                return
         for part in _parts(value, names):
             if isinstance(part, bytes):
                 self.digest.update(b"%d:%b" % (len(part), part))
             else:
                 self.add(part, names_in(value.__code__) if type(value) is FunctionType else names)
         self.digest.update(b">")
+
+
+def _is_our_definition(value: FunctionType | type | ModuleType) -> bool:
+    """A closure is not, since it may hold a user's function."""
+    if isinstance(value, ModuleType) or getattr(value, "__closure__", None):
+        return False
+    return not (is_users(value.__module__) or is_library(value.__module__))
 
 
 def _parts(value: object, names: tuple[str, ...]) -> Iterator[object]:

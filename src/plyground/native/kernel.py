@@ -14,7 +14,7 @@ from typing import Final
 
 from plyground.native.arguments import RecordShape, code_in, flatten, shape_of
 from plyground.native.errors import NotCompilableError
-from plyground.native.fingerprint import fingerprint
+from plyground.native.fingerprint import fingerprint, users_fingerprint
 from plyground.native.memory import CHECKS_BOUNDS
 from plyground.native.source import is_users
 from plyground.native.threads import IN_WEBASSEMBLY
@@ -84,7 +84,7 @@ def take_code_from(source: Source) -> None:
 def _load(function: Callable[..., int], shape: Hashable) -> Code | None:
     # A user may redefine a helper or a constant while the process runs, as in a notebook.
     foreign = _foreign_code(RecordShape(tuple, (function, shape)))
-    key = (function, shape, foreign and fingerprint(*foreign))
+    key = (function, shape, foreign and users_fingerprint(*foreign))
     if key not in _loaded:
         with _lock:
             if key not in _loaded:

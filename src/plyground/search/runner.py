@@ -17,7 +17,7 @@ from plyground.native import (
     is_foreign,
     size_in_bytes,
 )
-from plyground.native.fingerprint import fingerprint
+from plyground.native.fingerprint import users_fingerprint
 from plyground.native.kernel import Kernel
 from plyground.native.source import is_users
 from plyground.native.threads import race
@@ -92,7 +92,7 @@ class _WithFallback:
 
 
 def _code_of(evaluator: Evaluator, state: State) -> str:
-    return fingerprint(type(state), type(evaluator), getattr(evaluator, "function", None))
+    return users_fingerprint(type(state), type(evaluator), getattr(evaluator, "function", None))
 
 
 def _is_refused(evaluator: Evaluator, state: State) -> bool:
