@@ -1,20 +1,53 @@
 """Reads what training wrote, and refuses a file that is damaged or meant for something else."""
 
+import functools
 import io
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Final, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from plyground.game import InputError
 
+Evaluator = TypeVar("Evaluator")
+_FILES_KEPT: Final = 4
 # By name: an array's type and its shape, in which None allows any length.
 Layout = Mapping[str, tuple[DTypeLike, tuple[int | None, ...]]]
+
+
+class WeightsFormat(Generic[Evaluator]):
+    """A game's files of weights: their arrays, the command that makes them, and their evaluator."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        maker: str,
+        build: Callable[[dict[str, NDArray[Any]]], Evaluator],
+        version: int | None = None,
+    ) -> None:
+        """With a `version`, a file must hold that number too."""
+        self._layout = layout if version is None else {"version": (np.int64, ()), **layout}
+        self._maker, self.build, self._version = maker, build, version
+        # Unpacking takes longer than a search, and each call of `analyse` makes a new player.
+        self._recent = functools.lru_cache(_FILES_KEPT)(self._read)
+        # For a file that never changes: it gives the same object each time.
+        self.shipped = functools.cache(self._read)
+
+    def read(self, path: Path) -> Evaluator:
+        """The evaluator in a file."""
+        path = path.expanduser()
+        return self._recent(path, path.stat().st_mtime_ns if os.path.exists(path) else None)
+
+    def _read(self, path: Path, modified: int | None = None) -> Evaluator:
+        stored = read_arrays(path, self._layout, self._maker)
+        if self._version is not None and (version := stored["version"].item()) != self._version:
+            raise InputError(f"{path} has weights of version {version}, and not {self._version}")
+        return self.build(stored)
 
 
 def read_arrays(

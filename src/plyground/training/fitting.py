@@ -21,12 +21,10 @@ from plyground.training.network import (
     pointer_to,
     sigmoid,
 )
-from plyground.training.samples import HEADER, MOST_ACTIONS, ROW_COUNT, STAGE, Samples
+from plyground.training.samples import HEADER, MOST_ACTIONS, NO_SLOT, ROW_COUNT, STAGE, Samples
 
 # AdaGrad's sums of squared gradients start at these, so that the first steps are not huge.
 _FIRST_ROW_SQUARES, _FIRST_LAYER_SQUARES, _FIRST_ORDER_SQUARES = 1.0, 20.0, 1.0
-# A sample that is misjudged by more units than this teaches no more for it.
-_LARGEST_ERROR: Final = 1.0
 _LARGEST_LOGIT: Final = 30.0
 # The move order needs fewer samples than the value does.
 _SAMPLES_PER_ORDER: Final = 2
@@ -58,6 +56,7 @@ class Architecture(NamedTuple):
     order_slots: int = 1
     slots_per_action: int = 1
     first_spread: float = 0.15  # of the output layers' random weights
+    largest_error: float = 1.0  # a sample that is misjudged by more teaches no more for it
     rates: LearningRates = LearningRates()
 
 
@@ -128,7 +127,9 @@ def _fitter(lanes: int) -> Callable[[_Fit, Samples, NDArray[np.int64]], int]:
             number = sequence[turn]
             _prefetch_rows(state, samples, sequence[min(turn + 1, len(sequence) - 1)], lanes)
             layer = samples.integers[samples.starts[number] + STAGE] * LAYER_ROWS
-            _fit_value(state, samples, number, load_row(state.weights.layers, layer + BIAS, lanes))
+            if samples.integers[samples.starts[number] + ROW_COUNT]:
+                bias = load_row(state.weights.layers, layer + BIAS, lanes)
+                _fit_value(state, samples, number, bias)
             if turn % _SAMPLES_PER_ORDER == 0:
                 _fit_order(state, samples, number)
         return 0
@@ -162,7 +163,7 @@ def _fit_value(state: _Fit, samples: Samples, number: int, hidden: Vector) -> No
     # With a sigmoid this is the gradient of the cross-entropy, and else of the squared error.
     error = samples.targets[number] - (sigmoid(predicted) if shape.has_sigmoid else predicted)
     state.errors[_SQUARED_ERROR] += error * error
-    error = max(-_LARGEST_ERROR, min(error, _LARGEST_ERROR))
+    error = max(-shape.largest_error, min(error, shape.largest_error))
 
     layer = stage * LAYER_ROWS
     curve = shape.activation.derivative(hidden) * load_row(
@@ -191,14 +192,16 @@ def _fit_order(state: _Fit, samples: Samples, number: int) -> None:
     for action in range(actions):
         logit = 0.0
         for index in range(first + action * width, first + (action + 1) * width):
-            logit += state.weights.order[samples.integers[index]]
+            if samples.integers[index] != NO_SLOT:
+                logit += state.weights.order[samples.integers[index]]
         state.odds[action] = math.exp(max(-_LARGEST_LOGIT, min(logit, _LARGEST_LOGIT)))
         summed += state.odds[action]
     for action in range(actions):
         error = (action == 0) - state.odds[action] / summed
         for index in range(first + action * width, first + (action + 1) * width):
-            slot, rate = samples.integers[index], state.rates.order
-            _step(state.weights.order, state.squares.order, slot, error, rate, _FIRST_ORDER_SQUARES)
+            slot, rate, order = samples.integers[index], state.rates.order, state.weights.order
+            if slot != NO_SLOT:
+                _step(order, state.squares.order, slot, error, rate, _FIRST_ORDER_SQUARES)
     if actions:
         state.errors[_ORDER_SAMPLES] += 1
         state.errors[_ORDER_HITS] += state.odds[0] / summed

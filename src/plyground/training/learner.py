@@ -12,12 +12,13 @@ from plyground.training.fitting import Errors, Parameters
 from plyground.training.model import Features, Model, Schedule
 from plyground.training.network import aligned
 from plyground.training.run import Arrays, Round
+from plyground.training.samples import Samples
 from plyground.training.self_play import play_games
 
 _LAST_PACE: Final = 0.03
 # What AdaGrad's sums keep from step to step, and the search errors' from round to round.
 _RETENTION, _ERROR_RETENTION = 0.8, 0.5
-_MATCH_BATCHES, _ERROR_BATCHES = 8, 4
+_MATCH_BATCHES: Final = 8
 # Search errors are measured on searches with so many times self-play's nodes.
 _DEEP_SEARCH: Final = 100
 # Later weights are nearly always better, so they lose their place only by this many deviations.
@@ -45,7 +46,7 @@ class SelfPlayLearner:
         """Compile now, so that the workers inherit the code and the clock does not count it."""
         model, settings = self._model, self._model.schedule(0).settings._replace(batch_nodes=1)
         evaluator, shape = model.evaluator(self.weights(memory)), model.architecture
-        play_games(evaluator, None, model.start, settings, shape, 0)
+        model.play_match(evaluator, evaluator, settings, 0)
         weights = Parameters(*map(np.copy, _parameters(memory)))
         samples = model.play(evaluator, settings, 0)
         sequence = np.arange(len(samples.targets))
@@ -86,12 +87,18 @@ class SelfPlayLearner:
         if this.is_local:
             evaluator()  # so that the workers share one copy
         seeds = [seed_for(seed, batch) for batch in range(schedule.batches)]
+        played = []
+
+        def fit(samples: Samples) -> Errors:
+            sequence = rng.permutation(len(samples.targets))
+            return fitting.fit(weights, squares, model.architecture, samples, sequence, pace)
+
         for samples in this.run(lambda it: model.play(evaluator(), schedule.settings, it), seeds):
-            for repeat in range(schedule.passes):
-                sequence = rng.permutation(len(samples.targets))
-                found = fitting.fit(weights, squares, model.architecture, samples, sequence, pace)
-                errors += 0 if repeat else found
-            count += len(samples.targets)
+            count, errors = count + len(samples.targets), errors + fit(samples)
+            if schedule.passes > 1:
+                played.append(samples)
+        for samples in played * (schedule.passes - 1):
+            fit(samples)
         for sums in squares:
             sums *= _RETENTION
         return count, errors
@@ -104,7 +111,9 @@ class SelfPlayLearner:
             schedule.settings,
             _LazyEvaluator(self._model, self._stored(memory)),
         )
-        settings = usual._replace(move_nodes=usual.move_nodes * _DEEP_SEARCH, is_selective=False)
+        settings = schedule.error_settings or usual._replace(
+            move_nodes=usual.move_nodes * _DEEP_SEARCH, is_selective=False
+        )
 
         def measure(batch: int) -> np.ndarray:
             shape = model.architecture
@@ -113,7 +122,7 @@ class SelfPlayLearner:
             )
             return search_errors.sums_of(played, shape.stages)
 
-        measured = sum(this.run(measure, range(_ERROR_BATCHES)))
+        measured = sum(this.run(measure, range(schedule.error_batches)))
         memory[_ERROR_SUMS] = _ERROR_RETENTION * memory[_ERROR_SUMS] + measured
 
     def _keep_the_best(
@@ -122,12 +131,11 @@ class SelfPlayLearner:
         """The score is the new weights' share of the points, or with one player their mean."""
         model, stored = self._model, self._stored(memory)
         new, best = _LazyEvaluator(model, stored), _LazyEvaluator(model, self.weights(memory))
-        settings = schedule.settings._replace(is_selective=False)
+        settings = schedule.match or schedule.settings._replace(is_selective=False)
 
         def match(task: tuple[int, bool]) -> tuple[int, float]:
             own, rival = (new(), best()) if task[1] else (best(), new())
-            played = play_games(own, rival, model.start, settings, model.architecture, task[0])
-            return played.games, played.points
+            return model.play_match(own, rival, settings, task[0])
 
         tasks = [(seed_for(seed, batch // 2), batch % 2 == 0) for batch in range(_MATCH_BATCHES)]
         games, points = np.transpose(list(this.run(match, tasks)))

@@ -34,7 +34,10 @@ class Schedule(NamedTuple):
     settings: self_play.Settings
     steps: int = 16  # in a round that is not on the clock. The players get new weights after each
     batches: int = 16  # in a step. So many cores can play at once
-    passes: int = 1  # how often each sample is fitted
+    passes: int = 1  # over all the batches of a step
+    match: self_play.Settings | None = None  # against the best weights, if not as in self-play
+    error_batches: int = 4  # in a round, to measure search errors
+    error_settings: self_play.Settings | None = None  # for those, if not just deeper searches
 
 
 class Model(ABC):
@@ -75,3 +78,11 @@ class Model(ABC):
     def play(self, evaluator: Features, settings: self_play.Settings, seed: int) -> Samples:
         """One batch of samples. A game that has a better source than self-play overrides this."""
         return self_play.play(evaluator, self.start, settings, self.architecture, seed)
+
+    def play_match(
+        self, evaluator: Features, rival: Features, settings: self_play.Settings, seed: int
+    ) -> tuple[int, float]:
+        """A batch of games against other weights: how many, and the first evaluator's points."""
+        shape = self.architecture
+        played = self_play.play_games(evaluator, rival, self.start, settings, shape, seed)
+        return played.games, played.points

@@ -67,6 +67,13 @@ def sigmoid(number: float) -> float:
     return number / math.sqrt(1 + number * number)
 
 
+def rounded(weights: NDArray[np.float32], step: float, kind: type[np.integer[Any]]) -> NDArray[Any]:
+    """The weights as whole numbers of steps, held within what the type can store."""
+    steps, limits = weights * np.float32(1 / step), np.iinfo(kind)
+    np.rint(steps, out=steps).clip(max(limits.min, -limits.max), limits.max, out=steps)
+    return np.array(steps, kind)
+
+
 def aligned(table: NDArray[Any]) -> NDArray[Any]:
     """A copy for random access, in which no row straddles two cache lines."""
     memory = new_words(table.nbytes // WORD_BYTES + 1, random_access=True)

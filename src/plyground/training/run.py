@@ -32,7 +32,10 @@ _ROUNDS_ON_THE_CLOCK: Final = 12
 _SHORTEST_ROUND, _LONGEST_ROUND = 15.0, 300.0
 # The checkpoint's entry for all that is not the learner's own.
 _PROGRESS: Final = "course progress"
-_NO_CHECKPOINT: Final = "is not a checkpoint of this learner; delete it, or use another folder"
+_NO_CHECKPOINT: Final = (
+    "is not a checkpoint of this learner, or is of an earlier version that cannot be resumed; "
+    "delete it, or use another folder"
+)
 
 
 class Clock(NamedTuple):

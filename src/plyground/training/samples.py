@@ -1,10 +1,12 @@
 """Samples: positions as the network sees them, each with the value that it should learn.
 
 A sample's integers are its stage, its number of rows, those rows, and then the slots of the move
-order for some actions, of which the first was the best.
+order for some actions, of which the first was the best. A sample with no rows teaches no value.
 """
 
 from typing import Any, Final, NamedTuple
+
+import numpy as np
 
 from plyground.game import hooks
 from plyground.game.contract import State
@@ -16,6 +18,8 @@ HEADER: Final = 2
 STAGE, ROW_COUNT = range(HEADER)
 # The best action is set against a random few of the others, so that wide games cost no more.
 MOST_ACTIONS: Final = 8
+# It fills the places of an action that has fewer slots than others.
+NO_SLOT: Final = -1
 # Scores are kept for the estimate, and for searches short of this depth.
 SCORED_DEPTHS: Final = 16
 
@@ -27,6 +31,18 @@ class Samples(NamedTuple):
     starts: Any  # where each sample's integers start, and where the last one's end
     priors: Any
     targets: Any  # for the side to move, in units of `Settings.unit`
+
+
+def blank_samples(count: int, width: int) -> Samples:
+    """Room for so many samples, of up to `width` integers each."""
+    integers, starts = np.empty(count * width, np.int32), np.zeros(count + 1, np.int64)
+    return Samples(integers, starts, *np.zeros((2, count), np.float32))
+
+
+def first_samples(samples: Samples, count: int) -> Samples:
+    """Those that were written, without the room that is left."""
+    integers, starts, priors, targets = samples
+    return Samples(integers[: starts[count]], starts[: count + 1], priors[:count], targets[:count])
 
 
 @optional

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from plyground.game import Board, hooks
 from plyground.game.contract import CHANCE, State, traits
-from plyground.native import outlined
+from plyground.native import defines, outlined
 from plyground.native.vectors import Rows
 from plyground.players.randomness import fraction, roll, seed_for
 from plyground.search.alphabeta.standalone import (
@@ -16,8 +16,9 @@ from plyground.search.alphabeta.standalone import (
     age_table,
     nodes_searched,
     search_to_depth,
+    solve_exactly,
 )
-from plyground.search.evaluator import private_copy, reset
+from plyground.search.evaluator import private_copy, push, reset
 from plyground.search.scores import UNIT, is_decided, unranked
 from plyground.search.worker import Worker
 from plyground.training.fitting import Architecture
@@ -27,6 +28,8 @@ from plyground.training.samples import (
     MOST_ACTIONS,
     SCORED_DEPTHS,
     Samples,
+    blank_samples,
+    first_samples,
     record,
     record_actions,
 )
@@ -34,6 +37,8 @@ from plyground.training.samples import (
 _TABLE_MEGABYTES: Final = 0.25
 # No search takes fewer nodes, which bounds the samples of a batch.
 _FEWEST_NODES: Final = 8
+# The calmest game has this share of `Settings.noise`.
+_LEAST_NOISE: Final = 0.2
 # What happened after a sample's position.
 _BEST_MOVE, _RANDOM_MOVE, _CHANCE_MOVE = range(3)
 _GAMES, _POINTS = range(2)
@@ -55,6 +60,8 @@ class Settings(NamedTuple):
     decided: float = 0.6  # beyond this value, a game may be left to spend the time on close ones
     leaving: float = 0.3  # the chance of that at each ply
     is_selective: bool = False
+    noise: float = 0.0  # if not 0, a random move is the best by estimates that err about so much
+    solved_moves: int = 0  # with no more `moves_left` than this, play and values are exact
 
 
 class _Side(NamedTuple):
@@ -70,6 +77,7 @@ class _Batch(NamedTuple):
     signs: Rows  # by sample: 1 if its value is for player 0, and else -1
     sequels: Rows
     scores: Rows  # by sample and depth
+    utilities: Rows
     is_match: bool
     tally: Rows
 
@@ -79,6 +87,7 @@ class Played(NamedTuple):
 
     samples: Samples
     scores: NDArray[np.float32]  # by sample and depth, and NaN where a search did not get there
+    utilities: NDArray[np.float32]  # by sample, and NaN where it was not solved
     games: int
     points: float  # the first evaluator's: its wins less its losses, or with one player its utility
 
@@ -97,15 +106,13 @@ def play_games(
     room = settings.batch_nodes // max(settings.move_nodes, _FEWEST_NODES) + 1
     size = room + 2 * settings.longest_game
     width = HEADER + shape.most_rows + MOST_ACTIONS * shape.slots_per_action
-    samples = Samples(
-        np.empty(size * width, np.int32),
-        np.zeros(size + 1, np.int64),
-        *np.zeros((2, size), np.float32),
-    )
+    samples = blank_samples(size, width)
     scores, tally = np.full((size, SCORED_DEPTHS), np.nan, np.float32), np.zeros(2)
     signs, sequels = map(pointer_to, np.zeros((2, size), np.int8))
     views = Samples(*map(pointer_to, samples))
-    batch = _Batch(views, room, signs, sequels, pointer_to(scores), rival is not None, tally.data)
+    utilities = np.full(size, np.nan, np.float32)
+    searched = (pointer_to(scores), pointer_to(utilities))
+    batch = _Batch(views, room, signs, sequels, *searched, rival is not None, tally.data)
     other = _Side(
         StandaloneSearch(_TABLE_MEGABYTES).start(Board(start)),
         evaluator if rival is None else private_copy(rival),
@@ -113,9 +120,10 @@ def play_games(
     count = StandaloneSearch(_TABLE_MEGABYTES).run(
         _play_games, evaluator, start, other, settings, batch, seed, selective=settings.is_selective
     )
-    integers, starts, priors, targets = samples
-    kept = Samples(integers[: starts[count]], starts[: count + 1], priors[:count], targets[:count])
-    return Played(kept, scores[:count], int(tally[_GAMES]), float(tally[_POINTS]))
+    kept = first_samples(samples, count)
+    return Played(
+        kept, scores[:count], utilities[:count], int(tally[_GAMES]), float(tally[_POINTS])
+    )
 
 
 def random_action(state: State, seed: int) -> tuple[int, int]:
@@ -128,6 +136,20 @@ def random_action(state: State, seed: int) -> tuple[int, int]:
         if seed_for(seed, count) % count == 0:
             chosen = hooks.encode(state, action)
     return chosen, count
+
+
+def _noisy_action(evaluator: Any, state: State, noise: float, seed: int) -> int:
+    """The code of the likely action that leads to the best estimate, after noise is added."""
+    reset(evaluator, state)
+    chosen, best = 0, -math.inf
+    for action in hooks.likely_actions(state):
+        code = hooks.encode(state, action)
+        push(evaluator, state, action, 0)
+        estimate = evaluator.value(hooks.play(state, code), state.player(), 1)
+        estimate += noise * fraction(seed_for(seed, code))
+        if estimate > best:
+            chosen, best = code, estimate
+    return chosen
 
 
 def _play_games(
@@ -168,15 +190,19 @@ def _play_game(
 ) -> int:
     """Add a game's samples to the `count` that are there, and return the new count."""
     opening, quiet = seed % (settings.longest_opening + 1), 0
+    # Some games stray far from good play and others little, as the lines of a search do.
+    noise = settings.noise * settings.unit * (_LEAST_NOISE + fraction(seed_for(seed, -1)) ** 2)
     for ply in range(settings.longest_game):
         if state.terminal() or quiet > settings.longest_quiet:
             break
         seed, player = seed_for(seed, ply), state.player()
         action, choices = random_action(state, seed)
+        explores = not batch.is_match and fraction(seed_for(seed, -1)) < settings.exploration
+        if noise > 0 and player != CHANCE and (explores or ply < opening):
+            action = _noisy_action(own.evaluator, state, noise, seed)
         if ply >= opening and not (batch.is_match and player == CHANCE):
             side = rival if batch.is_match and player != own_player else own
             best, score = _search(side, state, settings, batch, count)
-            explores = not batch.is_match and fraction(seed_for(seed, -1)) < settings.exploration
             sequel = _CHANCE_MOVE if player == CHANCE else _BEST_MOVE
             if player != CHANCE and explores and action != best:
                 sequel = _RANDOM_MOVE
@@ -220,6 +246,11 @@ def _search(
         batch.scores[first + depth] = score / UNIT
         if best.is_exact or nodes_searched(worker) >= enough:
             break
+    if defines(state, "moves_left") and 0 < hooks.moves_left(state) <= settings.solved_moves:
+        best = solve_exactly(worker, side.evaluator, state, unranked(score) // UNIT)
+        batch.utilities[number] = best.score
+        # It is given as an estimate, so that the game goes on and its last plies are learned too.
+        return best.action, best.score * UNIT
     return action, score
 
 

@@ -17,7 +17,15 @@ from plyground.search import runner
 from plyground.search.alphabeta import move_ordering
 from plyground.search.alphabeta import transposition as tt
 from plyground.search.alphabeta.move_ordering import RANK, SLOT
-from plyground.search.alphabeta.node import TO_DEPTH, BestMove, Node, Result, descend
+from plyground.search.alphabeta.node import (
+    EXACT_PASS,
+    TO_DEPTH,
+    UNLIMITED_DEPTH,
+    BestMove,
+    Node,
+    Result,
+    descend,
+)
 from plyground.search.alphabeta.pvs import search_child
 from plyground.search.alphabeta.root import search_root
 from plyground.search.evaluator import Evaluator, private_copy, reset
@@ -109,6 +117,17 @@ def search_to_depth(worker: Worker, evaluator: Evaluator, state: State, depth: i
     """
     score = search_root(worker, evaluator, state, depth, TO_DEPTH, -INFINITY, INFINITY, False, 0)
     return BestMove(score, worker.own[ROOT_IS_EXACT] != 0, worker.own[ROOT_ACTION])
+
+
+def solve_exactly(worker: Worker, evaluator: Evaluator, state: State, guess: int) -> BestMove:
+    """A best action's code and the mover's utility, in a game that has `moves_left`."""
+    while True:
+        bound = search_root(
+            worker, evaluator, state, UNLIMITED_DEPTH, EXACT_PASS, guess - 1, guess + 1, False, 0
+        )
+        if bound == guess:
+            return BestMove(bound, True, worker.own[ROOT_ACTION])
+        guess = bound
 
 
 def nodes_searched(worker: Worker) -> int:

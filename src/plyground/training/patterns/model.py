@@ -10,7 +10,7 @@ from plyground.game import InputError, State, traits
 from plyground.native import defines
 from plyground.training.fitting import Architecture, Parameters
 from plyground.training.model import Features, Model, Schedule
-from plyground.training.network import BIAS, LAYER_ROWS
+from plyground.training.network import BIAS, LAYER_ROWS, rounded
 from plyground.training.patterns.evaluator import (
     LANES,
     ORDER_BITS,
@@ -83,9 +83,9 @@ class PatternModel(Model):
     def stored(self, parameters: Parameters, errors: NDArray[np.float32]) -> Arrays:
         scales = (self._settings.unit, self.architecture.has_sigmoid, self._prior_unit)
         return self._wiring | {
-            "rows": _rounded(parameters.rows, ROW_STEP),
+            "rows": rounded(parameters.rows, ROW_STEP, np.int8),
             "layers": parameters.layers,
-            "order": _rounded(parameters.order, ORDER_STEP),
+            "order": rounded(parameters.order, ORDER_STEP, np.int8),
             # The search asks without saying which ply, and so which stage, it means.
             "errors": np.median(errors, axis=0),
             "scales": np.array([*scales, parameters.gain[0]], np.float64),
@@ -110,9 +110,3 @@ def _settings(start: State, games: RandomGames, unit: float) -> Settings:
         decided=math.inf if is_alone else 0.6,
         leaving=min(_LEAVINGS / usual, 0.5),
     )
-
-
-def _rounded(weights: NDArray[np.float32], step: float) -> NDArray[np.int8]:
-    steps = weights * np.float32(1 / step)
-    np.rint(steps, out=steps).clip(-_LARGEST_INTEGER, _LARGEST_INTEGER, out=steps)
-    return np.array(steps, np.int8)
