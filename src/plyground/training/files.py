@@ -41,7 +41,11 @@ class WeightsFormat(Generic[Evaluator]):
     def read(self, path: Path) -> Evaluator:
         """The evaluator in a file."""
         path = path.expanduser()
-        return self._recent(path, path.stat().st_mtime_ns if os.path.exists(path) else None)
+        try:
+            modified = path.stat().st_mtime_ns
+        except OSError:
+            return self._read(path)  # which says what is wrong
+        return self._recent(path, modified)
 
     def _read(self, path: Path, modified: int | None = None) -> Evaluator:
         stored = read_arrays(path, self._layout, self._maker)
