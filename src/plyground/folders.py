@@ -22,6 +22,11 @@ def data_folder() -> Path:
     return Path(os.environ.get("PLYGROUND_DATA") or user_data_path("plyground"))
 
 
+def weights_folder() -> Path:
+    """Where the user's own weights go."""
+    return data_folder() / "weights"
+
+
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Write or replace a file in one step, so that a reader never sees a part of it.
 

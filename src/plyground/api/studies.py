@@ -1,8 +1,10 @@
 """`balance` and `calibrate`: from names and options to a study of one game by self-play."""
 
+import contextlib
 import functools
 import math
 import os
+import time as clock
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, Unpack
@@ -20,13 +22,14 @@ from plyground.arena.results import MatchResult
 from plyground.catalog import ladders, user_files
 from plyground.catalog.games import named_game
 from plyground.catalog.players import for_board
-from plyground.game import InputError
+from plyground.game import Board, InputError
 from plyground.game.errors import quoted
 from plyground.game.parameters import recorded_name, split_settings
 from plyground.jobs import JobOptions
 from plyground.jobs.journal import StrPath
-from plyground.players.levels.effort import MAX_EFFORT, measure_spread
+from plyground.players.levels.effort import MAX_EFFORT, EffortPlayer, measure_spread
 from plyground.players.levels.ladder import Ladder
+from plyground.search.threads import available_cores
 from plyground.validation import positive, whole
 
 DEFAULT_GAMES: Final = 4000
@@ -38,6 +41,12 @@ _WITHOUT_EVALUATION: Final = "mcts,nodes=1000"
 _FEWEST_NODES: Final = 64
 _MOST_ELO: Final = 2000
 _SPREAD_DIGITS: Final = 3
+# A calibration on the clock: its games for each pairing, and the efforts that it may end at.
+_FEWEST_GAMES, _MOST_GAMES = 8, 200
+_TOP_EFFORTS: Final = (6, 8, 10, 12, 14)
+# The time has to hold so many games at one of those efforts, for the next to be tried.
+_GAMES_FOR_MORE_EFFORT: Final = 320
+_FIRST_RATING: Final = 50
 
 
 def balance(
@@ -139,3 +148,33 @@ class Calibration:
         """The new ladder, and the file that now holds it."""
         ladder = self._matches.fit(results, self._spacing)
         return ladder, ladders.save_ladder(self._start, self._game, ladder, path)
+
+
+def calibrate_within(
+    game: str, seconds: float, path: Path, workers: int | None, cluster: str | None
+) -> Ladder:
+    """Fit a ladder in about this time, up to the most nodes that it allows, and write it."""
+    cores = available_cores() if workers is None else max(workers, 1)
+    nodes = _affordable_nodes(two_player_board(game), seconds * cores)
+    work = Calibration(game, nodes, _FIRST_RATING, None)
+    contest = work.contest(_MOST_GAMES, check=False, seed=0, workers=workers, cluster=cluster)
+    deadline = clock.monotonic() + seconds
+    with contextlib.closing(contest.play()) as steps:
+        for _ in steps:
+            fewest = min(tally.total.games for tally in contest.tallies)
+            if fewest >= _FEWEST_GAMES and clock.monotonic() > deadline:
+                break
+    return work.fit(contest.results(), path)[0]
+
+
+def _affordable_nodes(board: Board, seconds: float) -> int:
+    spread = measure_spread(board.state)
+    for effort in _TOP_EFFORTS[:-1]:
+        one, other = (Entrant(name, EffortPlayer(effort, spread)) for name in "AB")
+        # A game's first moves may have to wait for the compiler, so the second pair is timed.
+        for _ in range(2 if effort == _TOP_EFFORTS[0] else 1):
+            began = clock.process_time()
+            list(new_contest(board, [(one, other)], 2, None, {"seed": 0, "workers": 0}).play())
+        if (clock.process_time() - began) / 2 * _GAMES_FOR_MORE_EFFORT > seconds:
+            return int(2**effort)
+    return int(2 ** _TOP_EFFORTS[-1])

@@ -94,6 +94,7 @@ class Study:
         # Those of self-play come first, in the order of the subjects.
         self._pairings = [self._pairing(each, each.entrant, plan.games) for each in plan.subjects]
         self._subject_of = list(range(len(plan.subjects)))
+        self._weights = [it.entrant.weights_in(it.board.states[0]) for it in plan.subjects]
         games = 2 * math.ceil(plan.games / _GAMES_PER_THINKING_GAME / 2)
         for index, subject in enumerate(plan.subjects):
             if stronger := _with_more_thinking(subject.entrant):
@@ -177,6 +178,7 @@ class Study:
                 for name, board, _ in plan.subjects
             ],
             "players": [subject.entrant.identity() for subject in plan.subjects],
+            "weights": self._weights if any(self._weights) else None,
             "games": plan.games,
             "seed": plan.seed,
             "random plies": plan.random_plies,

@@ -72,7 +72,9 @@ class Contest:
         """Play, and give the number of games each time that some are counted."""
         added = self._added_plies()
         self._pairings = [self._pairing(*numbered) for numbered in enumerate(added)]
-        settings = functools.partial(self._settings, added)
+        first = self.plan.board.states[0]
+        used = (each.weights_in(first) for both in self.plan.pairings for each in both)
+        settings = functools.partial(self._settings, added, next(filter(None, used), None))
         with _running(self._pairings, self._job, settings) as batches:
             if any(added):
                 log.warning(_notice(len(added) > 1), max(added))
@@ -133,7 +135,7 @@ class Contest:
                 pairs[index].add(tuple(Batch(*fields).digests))
         return [len(each) > 1 for each in pairs]
 
-    def _settings(self, added_plies: list[int]) -> dict[str, object]:
+    def _settings(self, added_plies: list[int], weights: str | None) -> dict[str, object]:
         plan, state = self.plan, self.plan.board.state
         clock = plan.limits.clock
         return {
@@ -144,6 +146,7 @@ class Contest:
                 for who, each in enumerate(pairing)
             },
             "start": hash_fields(plan.board.states),
+            "weights": weights,
             "games": plan.games,
             "seed": plan.seed,
             "openings": hash_fields(tuple(board.states for board in plan.openings)),

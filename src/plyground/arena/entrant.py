@@ -4,7 +4,7 @@ import copy
 from types import FunctionType
 from typing import NamedTuple, Self
 
-from plyground.game import Board, InputError
+from plyground.game import Board, InputError, State
 from plyground.jobs.journal import DIGEST_DIGITS
 from plyground.native import is_foreign
 from plyground.native.fingerprint import fingerprint
@@ -15,6 +15,7 @@ from plyground.players.ranking import RankingPlayer
 from plyground.search.engine import Engine
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
+from plyground.search.trained import checksum_for
 
 
 class Entrant(NamedTuple):
@@ -72,6 +73,12 @@ class Entrant(NamedTuple):
         code = None if self.is_ours else type(self.player).__call__
         digest = fingerprint(self.player, code, *self._parts())[:DIGEST_DIGITS]
         return f"{self.spec or self.name} {digest}"
+
+    def weights_in(self, start: State) -> str | None:
+        """The checksum of the trained weights that it uses unasked in this game, if any."""
+        is_usual_engine = isinstance(self.player, Engine) and self.player.evaluator is None
+        uses_them = is_usual_engine or isinstance(self.player, EffortPlayer)
+        return checksum_for(start) if uses_them else None
 
     @property
     def code(self) -> tuple[object, ...]:

@@ -150,6 +150,7 @@ class Series:
             "rules": fingerprint(type(self._start))[:DIGEST_DIGITS],
             "position": position_text(self._start),
             "player": self._entrant.identity(),
+            "weights": self._entrant.weights_in(self._start),
             "seed": self._seed,
             "max moves": self.score.max_moves,
             **self._new_game.keywords,

@@ -20,11 +20,10 @@ from plyground.game.contract import is_game
 from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.game.parameters import (
-    parameters_of,
     read_parameters,
     recorded_name,
+    remember_variant,
     start_with,
-    written,
 )
 from plyground.records.format import plain_spelling
 from plyground.records.guessing import names_squares
@@ -34,7 +33,6 @@ _GAME_MARK: Final = re.compile(rb"^\s*@(?:\w+\.)?game\b", re.MULTILINE)
 _TRIED_ACTIONS: Final = 8
 
 log = logging.getLogger(__name__)
-_variants: dict[type, dict[str, tuple[dict[str, object], State]]] = {}
 
 
 @functools.cache
@@ -190,8 +188,8 @@ def _users_start(reference: str) -> State:
     if start is None or parameters:
         _warn_of_lost_parameters(rules, parameters)
         start = start_with(rules, read_parameters(rules, parameters))
-    if is_varied and (values := parameters_of(start)):
-        _variants.setdefault(rules, {})[written(values)] = values, start
+    if is_varied:
+        remember_variant(start)
     return start
 
 
@@ -216,16 +214,6 @@ def _chosen_in(path: Path, name: str | None) -> tuple[type, State | None]:
         return next(iter(own.values())), None
     choices = (*own, *(variant for game in declared for variant in game.variants))
     raise InputError(f"say which game of {path}: {listed(f'{path}:{key}' for key in choices)}")
-
-
-def variant_of(state: State) -> State | None:
-    """The start that a state comes from, among those made with parameters: the closest fit."""
-    fitting = [
-        (values, start)
-        for values, start in list(_variants.get(type(state), {}).values())
-        if all(getattr(state, name) == value for name, value in values.items())
-    ]
-    return max(fitting, key=lambda each: len(each[0]))[1] if fitting else None
 
 
 @functools.lru_cache(maxsize=64)

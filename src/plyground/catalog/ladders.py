@@ -1,30 +1,30 @@
-"""Finds a game's ladder: the user's own calibration, the one that is shipped, or a guess."""
+"""Finds a game's ladder: the user's own calibration, the one that is shipped, or a guess.
+
+A ladder holds for one evaluation. That of trained weights lies beside them, and names them.
+"""
 
 import dataclasses
 import functools
 import logging
 import re
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Final
 
-from plyground.catalog.games import variant_of
-from plyground.folders import data_folder
-from plyground.game import Board, InputError, State, hooks
-from plyground.game.contract import CHANCE, traits
+from plyground.folders import data_folder, weights_folder
+from plyground.game import Board, InputError, State
+from plyground.game.contract import file_of, traits
 from plyground.game.declaration import declaration_of
+from plyground.game.parameters import variant_of
 from plyground.native import hash_fields
+from plyground.players.digests import digest_of_rules, in_hex
 from plyground.players.levels import files
 from plyground.players.levels.effort import measure_spread
 from plyground.players.levels.ladder import Ladder, unmeasured
-from plyground.players.randomness import roll, seed_for
+from plyground.search.trained import checksum_for, weights_for
 
 _FIELDS: Final = ("spread", "efforts", "ratings", "levels")
-_DIGEST_MASK: Final = (1 << 48) - 1
-# The random play that tells one set of rules from another.
-_SAMPLE_GAMES: Final = 24
-_SAMPLE_PLIES: Final = 100
+_BESIDE: Final = ".ladder.json"
 
 log = logging.getLogger(__name__)
 
@@ -43,22 +43,49 @@ def start_of(board: Board) -> State:
 
 def ladder_for(start: Any) -> Ladder:
     """The best ladder that there is for the game."""
-    return measured_ladder(start) or _guessed(start)
+    return measured_ladder(start) or _guessed(start, checksum_for(start))
 
 
 def measured_ladder(start: Any) -> Ladder | None:
     """The user's calibration, or else the one that comes with the rules."""
-    return _calibrated(start) or _shipped(start)[1] or _beside_the_rules(start)
+    if weights_for(start) is None:
+        return _calibrated(start) or _shipped(start)[1] or _beside_the_rules(start)
+    return _read(path) if (path := file_for_weights(start)) else None
+
+
+def file_for_weights(start: Any) -> Path | None:
+    """The sound ladder of the weights that the game plays with: the user's, or one handed out."""
+    if weights := weights_for(start):
+        for path in (_own_file(start), beside(weights.path)):
+            if path.is_file() and _if_sound(start, path):
+                return path
+    return _handed_out(start) if _beside_the_rules(start) else None
+
+
+def beside(weights: Path) -> Path:
+    """The file of the ladder that goes with a file of weights."""
+    return weights.with_suffix(_BESIDE)
+
+
+def is_for_the_weights(start: Any, path: Path) -> bool:
+    """Whether the file is a sound ladder for the weights that the game plays with."""
+    return _read(path) is not None and files.read_json(path).get("weights") == checksum_for(start)
+
+
+def edition_of(start: Any) -> str | None:
+    """It changes when training or calibration gives a trained game other levels."""
+    checksum = checksum_for(start)
+    return checksum and f"{checksum} {measured_ladder(start)}"
 
 
 @functools.lru_cache(maxsize=64, typed=True)
-def _guessed(start: Any) -> Ladder:
+def _guessed(start: Any, checksum: str | None) -> Ladder:
     return unmeasured(measure_spread(start))
 
 
 def key_of(start: Any) -> str:
     """The game's name in the files of ladders and profiles. A shipped ladder gives its own."""
-    name = _shipped(start)[0] or f"{type(start).__name__}-{hash_fields(start) & _DIGEST_MASK:x}"
+    name = _shipped(start)[0] or f"{type(start).__name__}-{in_hex(hash_fields(start))}"
     return re.sub(r"\W", "-", name)
 
 
@@ -80,6 +107,7 @@ def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None)
             files.set_aside(path)
     content = dataclasses.asdict(ladder)
     heading = {"game": game, "key": key_of(start), "rules": digest_of_rules(start)}
+    heading |= {"weights": checksum} if (checksum := checksum_for(start)) else {}
     files.write_json(path, heading | {name: content[name] for name in _FIELDS})
     return path
 
@@ -89,6 +117,8 @@ def _own_folder() -> Path:
 
 
 def _own_file(start: Any) -> Path:
+    if weights := weights_for(start):
+        return beside(weights_folder() / weights.path.name)
     return _own_folder() / f"{key_of(start)}.{digest_of_rules(start)}.json"
 
 
@@ -101,23 +131,27 @@ def _calibrated(start: State) -> Ladder | None:
 
 def _beside_the_rules(start: State) -> Ladder | None:
     """The ladder in `nim.ladder.json`, which the author of `nim.py` may hand out with it."""
-    rules = _file_of(type(start))
-    path = rules.with_name(f"{rules.stem}.ladder.json")
-    is_for_it = path.is_file() and variant_of(start) is None
-    return _if_sound(start, path) if is_for_it else None
+    is_for_it = (path := _handed_out(start)).is_file() and variant_of(start) is None
+    return _if_sound(start, path, may_differ=True) if is_for_it else None
 
 
-def _file_of(rules: type) -> Path:
-    return Path(getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__module__)
+def _handed_out(start: State) -> Path:
+    rules = file_of(type(start))
+    return rules.with_name(rules.stem + _BESIDE)
 
 
-def _if_sound(start: Any, path: Path) -> Ladder | None:
+def _if_sound(start: Any, path: Path, *, may_differ: bool = False) -> Ladder | None:
+    """With `may_differ`, a ladder for another evaluation is passed over without a word."""
     if (ladder := _read(path)) is None:
         _warn(f"{path} is damaged, and is not used.")
-    elif files.read_json(path).get("rules") != digest_of_rules(start):
+    elif (heading := files.read_json(path)).get("weights") != checksum_for(start):
+        if not may_differ:
+            _warn(f"{path} is a calibration for other weights, and is not used.")
+    elif heading.get("rules") != digest_of_rules(start):
         _warn(f"{path} is a calibration for other rules, and is not used.")
-        return None
-    return ladder
+    else:
+        return ladder
+    return None
 
 
 @functools.cache
@@ -137,28 +171,8 @@ def _read(path: Path) -> Ladder | None:
 def _shipped(start: Any) -> tuple[str | None, Ladder | None]:
     """The key and the ladder from the folder `ladders` beside the game's rules."""
     game = declaration_of(start)
-    for path in _file_of(game.rules).with_name("ladders").glob("*.json") if game.variants else ():
+    for path in file_of(game.rules).with_name("ladders").glob("*.json") if game.variants else ():
         name = (content := files.read_json(path))["game"]
         if type(state := game.start(name)) is type(start) and state == start:
             return content.get("key", name), _read(path)
     return None, None
-
-
-@functools.lru_cache(maxsize=64, typed=True)
-def digest_of_rules(start: Any) -> str:
-    """A hash of how the rules play, which a new comment or a new folder leaves as it is."""
-    digest = hash_fields(tuple(traits(start)))
-    for game in range(_SAMPLE_GAMES):
-        state = start
-        for ply in range(_SAMPLE_PLIES):
-            if state.terminal():
-                digest = hash_fields((digest, float(state.utility(0))))
-                break
-            actions = sorted(hooks.codes_of(state, state.actions()))
-            estimate = float(hooks.evaluate(state, 0))
-            digest = hash_fields((digest, int(state.player()), estimate, *actions))
-            seed = seed_for(game, ply)
-            is_chance = state.player() == CHANCE
-            action = roll(state, seed) if is_chance else actions[seed % len(actions)]
-            state = hooks.play(state, action)
-    return f"{digest & _DIGEST_MASK:x}"

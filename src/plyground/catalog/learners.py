@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from plyground.catalog import ladders
+from plyground.checking.features import problem_of_features
+from plyground.game import RulesError
 from plyground.game.declaration import declaration_of
 
 if TYPE_CHECKING:
@@ -18,5 +19,8 @@ def learner_for(start: Any) -> "Learner":
     if declaration.learner is not None:
         learner: Learner = declaration.learner(start)
         return learner
-    file_name = f"{ladders.key_of(start)}.{ladders.digest_of_rules(start)}.npz"
-    return SelfPlayLearner(declaration.model(start) or PatternModel(start, file_name))
+    if (model := declaration.model(start)) is not None:
+        return SelfPlayLearner(model)
+    if problem := problem_of_features(start):
+        raise RulesError(problem)
+    return SelfPlayLearner(PatternModel(start))

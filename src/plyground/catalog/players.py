@@ -20,6 +20,7 @@ from plyground.players.levels.adaptive import Adaptive
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.players.ranking import RankingPlayer, all_alike
+from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import Limit
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
@@ -225,6 +226,8 @@ def _build(name: str, factory: Factory, settings: list[str]) -> Player:
 
 
 def _evaluation(text: str) -> object:
+    if text.lower() == "rules":
+        return OwnEstimate()
     return Path(text) if text.lower().endswith(".npz") else user_files.load_function(text)
 
 

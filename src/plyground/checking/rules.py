@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from plyground.checking.diagram import DiagramChecker
+from plyground.checking.features import obstacles_in_features, problem_of_features
 from plyground.game import Board, hooks, notation, traits
 from plyground.game.diagram.boards import DiagramError
 from plyground.game.errors import problem_of, quoted, users_line
@@ -50,6 +51,7 @@ class Report(NamedTuple):
     plain_because: str | None  # why the rules run as plain Python, if they do
     obstacles: list[str]  # that reason, and all the others
     timings: list[Timing]  # of the methods, with the slowest first
+    remarks: list[str]  # on what only `train` calls, which breaks no promise
 
 
 def check_rules(
@@ -66,7 +68,15 @@ def check_rules(
     is_compiled, samples = checker.plain_because is None, checker.samples
     timings = time_methods(samples, is_compiled=is_compiled) if samples and not findings else []
     counts = played, checker.endings, checker.states
-    return Report(*counts, findings, checker.plain_because, checker.obstacles(), timings)
+    remarks = [] if findings else _remarks_on_features(board.state, is_compiled)
+    return Report(*counts, findings, checker.plain_because, checker.obstacles(), timings, remarks)
+
+
+def _remarks_on_features(start: Any, is_compiled: bool) -> list[str]:
+    if problem := problem_of_features(start):
+        return [problem]
+    obstacles = obstacles_in_features(start) if is_compiled else []
+    return [f"`features` would make a trained game run as plain Python: {it}" for it in obstacles]
 
 
 class _Checker:

@@ -19,6 +19,7 @@ from plyground.records.record import TERMINATION, printable
 from plyground.review import Note, Review, Reviewer, report
 from plyground.review.annotation import DEFAULT_SECONDS
 from plyground.review.report import BLUNDER, INACCURACY, MISTAKE, verdict
+from plyground.search.trained import checksum_for
 
 # Whoever starts on an archive may have meant one game of it.
 _MANY_GAMES: Final = 20
@@ -42,6 +43,8 @@ def reviews_of(
         cost = f"to depth {depth}" if depth else f"for {time or DEFAULT_SECONDS:g} s each"
         log.warning("Reviewing %s games %s. --pick chooses among them.", f"{len(records):,}", cost)
     settings = {"games": _digest(records), "time": time, "depth": depth}
+    starts = {record.game: record.start for record in records}.values()
+    settings["weights"] = " ".join(filter(None, map(checksum_for, starts))) or None
     rules = {type(record.start) for record in records}
     with (
         JobOptions(*job).running(reviewer.annotate, records, settings.copy, rules) as results,

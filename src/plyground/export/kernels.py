@@ -11,11 +11,13 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 from typing import Any, Final
 
 from plyground.explorer.keys import keys_along
 from plyground.export.contents import Contents
 from plyground.export.finishing import Files
+from plyground.export.packing import trained_files
 from plyground.game import CHANCE, Board, InputError
 from plyground.native.wasm import collecting
 from plyground.play.app import (
@@ -62,8 +64,11 @@ def compile_kernels(contents: Contents, games: list[str], advance: Callable[[], 
     """The kernels' files. `advance` is called after each game."""
     files: Files = {}
     spawning = multiprocessing.get_context("spawn")
-    with tempfile.TemporaryDirectory() as empty:
-        pool = ProcessPoolExecutor(min(available_cores(), len(games)), spawning, _set_up, (empty,))
+    with tempfile.TemporaryDirectory() as data:
+        (Path(data) / "weights").mkdir()
+        for name, content in trained_files(contents).items():
+            (Path(data) / name).write_bytes(content)
+        pool = ProcessPoolExecutor(min(available_cores(), len(games)), spawning, _set_up, (data,))
         try:
             with _ctrl_c_blocked():
                 futures = [pool.submit(_kernels_of, contents, game) for game in games]
@@ -87,14 +92,14 @@ def _ctrl_c_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
-def _set_up(empty_folder: str) -> None:
+def _set_up(data_folder: str) -> None:
     # Ctrl-C ends this process quietly, and the one that started it reports.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.disable()
     # A device has none of this user's endgame tables, and so needs the kernels that do without.
-    os.environ["PLYGROUND_DATA"] = empty_folder
+    os.environ["PLYGROUND_DATA"] = data_folder
     collecting.dedicate_process()
 
 

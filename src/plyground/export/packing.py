@@ -19,6 +19,7 @@ from plyground.export.folder import files_in
 from plyground.folders import data_folder
 from plyground.native import wasm
 from plyground.play.app import MemoryStore
+from plyground.search.trained import files_for, weights_for
 
 PACKAGE: Final = Path(plyground.__file__).parent
 
@@ -52,7 +53,7 @@ def dependencies(numpy_wheel: Path) -> Files:
 
 
 def application(contents: Contents, kernels: Files) -> Files:
-    """Plyground with its kernels, and the user's games with their calibrations."""
+    """Plyground with its kernels, and the user's games with their weights and calibrations."""
     files = _package(PACKAGE, _NOT_FOR_A_DEVICE)
     files |= {f"{wasm.FOLDER}/{name}": content for name, content in kernels.items()}
     references, homes = {}, dict[Path, str]()
@@ -65,7 +66,20 @@ def application(contents: Contents, kernels: Files) -> Files:
             files[f"{home}/{source.relative_to(path.parent).as_posix()}"] = source.read_bytes()
         for ladder in data_folder().glob(f"ladders/{ladders.key_of(game_type.start)}.*.json"):
             files[f"data/ladders/{ladder.name}"] = ladder.read_bytes()
+    files |= {f"data/{name}": content for name, content in trained_files(contents).items()}
     return files | {contents_file.FILE_NAME: json.dumps([references, contents.shipped]).encode()}
+
+
+def trained_files(contents: Contents) -> Files:
+    """The weights that the user's games play with, and their ladders, as a data folder has them."""
+    files = {}
+    for game_type in contents.app(MemoryStore()).registry.own.values():
+        if weights := weights_for(game_type.start):
+            path = Path("weights", weights.path.name)
+            files[path.as_posix()] = files_for(type(game_type.start))[weights.path]
+            if ladder := ladders.file_for_weights(game_type.start):
+                files[ladders.beside(path).as_posix()] = ladder.read_bytes()
+    return files
 
 
 def _files_of(rules: Path) -> Iterator[Path]:

@@ -2,7 +2,9 @@
 
 import contextlib
 import inspect
+import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import FunctionType
 from typing import Any, Final, NamedTuple, Protocol, Self, TypeAlias, TypeVar, overload
 
@@ -125,6 +127,11 @@ def parameters_of(method: str) -> tuple[str, ...]:
 def is_game(candidate: object) -> bool:
     """Whether this is a class that `@game` has accepted."""
     return isinstance(candidate, type) and isinstance(getattr(candidate, "_traits", 0), Traits)
+
+
+def file_of(rules: type) -> Path:
+    """The file that defines a class of rules."""
+    return Path(getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__module__)
 
 
 def _hash_of_any_fields(usual: Any) -> Callable[[object], int]:

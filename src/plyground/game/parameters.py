@@ -24,6 +24,8 @@ _WHOLE_NUMBER: Final = re.compile(r"[-+]?\d{1,100}")
 # What `ast.literal_eval` raises.
 _NOT_A_LITERAL: Final = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
 
+_variants: dict[type, dict[str, tuple[dict[str, object], State]]] = {}
+
 
 def read_parameters(rules: type, text: str) -> dict[str, object]:
     """The values that the text gives, each of the kind that its field has. No code is run."""
@@ -72,6 +74,22 @@ def parameters_of(start: State) -> dict[str, object]:
         if _makes(start, read_parameters(rules, written(values))):
             return values
     return {}
+
+
+def remember_variant(start: State) -> None:
+    """Let `variant_of` know of a first state that was made with parameters."""
+    if values := parameters_of(start):
+        _variants.setdefault(type(start), {})[written(values)] = values, start
+
+
+def variant_of(state: State) -> State | None:
+    """The start that a state comes from, among those made with parameters: the closest fit."""
+    fitting = [
+        (values, start)
+        for values, start in list(_variants.get(type(state), {}).values())
+        if all(getattr(state, name) == value for name, value in values.items())
+    ]
+    return max(fitting, key=lambda each: len(each[0]))[1] if fitting else None
 
 
 def recorded_name(start: State, given: Mapping[str, object] | None = None) -> str:

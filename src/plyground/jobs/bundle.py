@@ -14,8 +14,11 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from plyground.game.contract import is_game
 from plyground.game.errors import is_users_file
 from plyground.jobs.errors import JobError
+from plyground.native.source import is_users
+from plyground.search import trained
 
 
 class Source(NamedTuple):
@@ -29,7 +32,7 @@ class Source(NamedTuple):
 class Bundle(NamedTuple):
     """A pickled value, with the source of the user's modules that it needs."""
 
-    content: bytes
+    content: bytes  # the value, and then the trained weights that its games use
     sources: dict[str, Source]
     version: str  # of Plyground
 
@@ -39,17 +42,23 @@ def pack(value: object) -> Bundle:
     import cloudpickle  # type: ignore[import-untyped]
 
     sources: dict[str, Source] = {}
+    weights: dict[type, dict[Path, bytes]] = {}
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: object) -> Any:
             _gather(part, sources)
+            # Even if there are none, so that no worker plays with weights of its own.
+            if isinstance(part, type) and is_game(part) and is_users(part.__module__):
+                weights[part] = trained.files_for(part)
             # cloudpickle would send its bytes, and forget what numbers they are.
             if isinstance(part, memoryview):
                 return _view, (bytearray(part), part.format, part.readonly)
             return super().reducer_override(part)
 
     try:
-        Packer(content := io.BytesIO()).dump(value)
+        packer = Packer(content := io.BytesIO())
+        packer.dump(value)
+        packer.dump(dict(weights))
     except (pickle.PicklingError, TypeError) as error:
         raise JobError(f"this job cannot be sent to a cluster: {error}") from error
     return Bundle(content.getvalue(), sources, version("plyground"))
@@ -62,7 +71,11 @@ def unpack(bundle: Bundle) -> Any:
     for name in bundle.sources:
         sys.modules.pop(name, None)
     sys.meta_path.insert(0, _Importer(bundle.sources))
-    return pickle.loads(bundle.content)
+    reader = pickle.Unpickler(io.BytesIO(bundle.content))
+    value = reader.load()
+    for rules, files in reader.load().items():
+        trained.hold(rules, files)
+    return value
 
 
 def sources_of(values: Iterable[object]) -> dict[str, Source]:

@@ -16,6 +16,7 @@ from plyground.search.engine import DEFAULT_HASH_MEGABYTES, Engine
 from plyground.search.evaluator import best_evaluator, reset
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
+from plyground.search.trained import weights_for
 from plyground.validation import positive
 
 # A lead of this part of the largest margin counts as one spread.
@@ -47,25 +48,31 @@ class Scale(NamedTuple):
 
     counts_margins: bool  # estimates are in the utility's units, such as discs
     spread: float  # the lead that is worth an 88% chance
+    is_expected: bool = False  # estimates are expected utilities, and `spread` is that of a win
 
     @classmethod
     def of(cls, start: State) -> Self:
         """The scale for a game, from its rules and its evaluator alone."""
         largest, averages = largest_utility(start), traits(start).maximises_utility
         has_margins = largest > 1 and defines(start, "moves_left")
+        if (weights := weights_for(start)) and not weights.counts_margins:
+            return cls(False, weights.unit, is_expected=True)
         if 0 < largest < MAX_UTILITY and (has_margins or averages):
             return cls(True, largest * _SPREAD_OF_MARGIN if largest > 1 else largest)
+        if weights:
+            return cls(True, weights.unit)
         return cls(averages, _SPREAD_OF_ESTIMATE * _usual_estimate(start))
 
     def value(self, move: ScoredMove) -> float:
         """A score in the utility's units. If only winning counts, it lies within -1 and 1."""
-        is_utility = self.counts_margins or move.exact or move.proven
+        is_utility = self.counts_margins or self.is_expected or move.exact or move.proven
         return move.score if is_utility else math.tanh(move.score / self.spread)
 
     def chance(self, value: float) -> float:
         """How well a side stands with this value, from 0 for lost to 1 for won."""
-        lead = math.tanh(value / self.spread) if self.counts_margins else max(-1, min(value, 1))
-        return (1 + lead) / 2
+        if self.counts_margins:
+            return (1 + math.tanh(value / self.spread)) / 2
+        return (1 + max(-1, min(value / self.spread if self.is_expected else value, 1))) / 2
 
 
 def _usual_estimate(start: State) -> float:

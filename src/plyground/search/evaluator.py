@@ -1,14 +1,15 @@
 """Evaluators: the values that tell a search how good an unfinished state is."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Final, NamedTuple, Protocol
 
 from plyground.game import hooks
 from plyground.game.contract import Action, State
-from plyground.game.declaration import declaration_of
+from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import InputError
 from plyground.native import defines, optional
+from plyground.native.source import is_users
+from plyground.search.trained import weights_for
 
 
 class MissingTableError(InputError):
@@ -89,17 +90,28 @@ _OWN_ESTIMATE: Final = OwnEstimate()
 
 
 def best_evaluator(state: State) -> Evaluator:
-    """The default evaluator of the state's game, with the endgame tables that have been built."""
-    declaration = declaration_of(state)
-    declared, tables = declaration.evaluator(state), declaration.tables(state)
-    estimate = _OWN_ESTIMATE if declared is None else declared
-    return estimate if tables is None else tables.evaluator(estimate)
+    """The default evaluator of the state's game, with the endgame tables that have been built.
+
+    It is the declared one, or else trained weights, or else the rules' own estimate.
+    """
+    weights = weights_for(state)
+    return _with_tables(state, _untrained(state) if weights is None else weights.evaluator)
 
 
 def textbook_evaluator(state: State) -> Evaluator:
-    """The default evaluator of minimax, alpha-beta and negamax."""
+    """The default evaluator of minimax, alpha-beta and negamax, which training leaves alone."""
     declared = declaration_of(state).textbook_evaluator(state)
-    return best_evaluator(state) if declared is None else declared
+    return _with_tables(state, _untrained(state)) if declared is None else declared
+
+
+def _untrained(state: State) -> Evaluator:
+    declared = declaration_of(state).evaluator(state)
+    return _OWN_ESTIMATE if declared is None else declared
+
+
+def _with_tables(state: State, estimate: Evaluator) -> Evaluator:
+    tables = declaration_of(state).tables(state)
+    return estimate if tables is None else tables.evaluator(estimate)
 
 
 def solving_evaluator(state: State) -> Evaluator:
@@ -109,9 +121,10 @@ def solving_evaluator(state: State) -> Evaluator:
     return best_evaluator(state)
 
 
-def evaluator_in(state: State, path: Path) -> Evaluator:
-    """The evaluator in a file of weights."""
-    return declaration_of(state).read_evaluator(state, path)
+def reads_own_weights(state: State) -> bool:
+    """Whether a file of weights is for the game's declaration to read, and not the usual kind."""
+    is_declared = type(declaration_of(state)).read_evaluator is not Declaration.read_evaluator
+    return is_declared or not is_users(type(state).__module__)
 
 
 def private_copy(evaluator: Any) -> Any:

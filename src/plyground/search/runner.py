@@ -22,7 +22,7 @@ from plyground.native.kernel import Kernel
 from plyground.native.source import is_users
 from plyground.native.threads import race
 from plyground.search import promises
-from plyground.search.evaluator import Evaluator
+from plyground.search.evaluator import Evaluator, OwnEstimate
 from plyground.search.threads import SearchThreads
 from plyground.search.trial import Trial
 from plyground.search.worker import THREADS
@@ -111,7 +111,20 @@ def _give_notice(evaluator: Evaluator, state: State, error: NotCompilableError) 
     if subject not in _noticed:
         _noticed.add(subject)
         name = type(state).__name__
-        log.warning("%s runs as plain Python, which is much slower: %s", name, error)
+        is_for_plain_rules = getattr(evaluator, "IS_FOR_PLAIN_RULES", False)
+        cause = _obstacle_in(state) if is_for_plain_rules else error
+        log.warning("%s runs as plain Python, which is much slower: %s", name, cause)
+
+
+def _obstacle_in(state: State) -> str:
+    """Why the rules do not compile, where their evaluator was made for that and cannot either."""
+    try:
+        _compare_with_plain(OwnEstimate(), state)
+    except NotCompilableError as error:
+        return str(error)
+    return (
+        "it was trained so. If `plyground check` finds nothing, delete its weights and train again"
+    )
 
 
 def _vet(state: State) -> None:

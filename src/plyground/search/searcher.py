@@ -9,6 +9,7 @@ from typing import Any, Final, Literal, NamedTuple
 
 from plyground.game import CHANCE, Board, InputError, Move, hooks
 from plyground.game.contract import State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import action_name
 from plyground.native import defines
@@ -17,14 +18,15 @@ from plyground.search.evaluator import (
     Heuristic,
     OwnEstimate,
     best_evaluator,
-    evaluator_in,
     private_copy,
+    reads_own_weights,
     reset,
 )
 from plyground.search.limits import Budget, Limit
 from plyground.search.results import Analysis, ScoredMove, SearchInterrupted
 from plyground.search.scores import estimate_score, is_cursed, is_decided, plies_to_end, value_of
 from plyground.search.threads import SearchThreads
+from plyground.search.trained import weights_in
 
 Evaluate = Evaluator | Callable[[Any, int], float] | Path | None
 
@@ -142,8 +144,10 @@ class Searcher(ABC):
         """The evaluator that it uses in the state's game. A file of weights is read once."""
         if not isinstance(self.evaluator, Path):
             return self._usual_evaluator(state) if self.evaluator is None else self.evaluator
+        if not reads_own_weights(state):
+            return weights_in(self.evaluator, state).evaluator
         if type(state) not in self._read:
-            self._read[type(state)] = evaluator_in(state, self.evaluator)
+            self._read[type(state)] = declaration_of(state).read_evaluator(state, self.evaluator)
         return self._read[type(state)]
 
     def stop(self) -> None:
@@ -166,7 +170,7 @@ class Searcher(ABC):
             raise InputError("the game is over, so there is no move to search for")
         if board.turn == CHANCE:
             raise InputError(f"chance moves next: first play one of {listed(board.legal_moves)}")
-        evaluator = self.evaluator_for(board.state)
+        evaluator = self.evaluator_for(board.states[0])
         budget = Budget(lambda: limit or self.limit, stop)
         job = SearchJob(
             board.copy(), evaluator, budget, self._take_pool(), every_move, is_playing, longest_line

@@ -4,8 +4,7 @@ import functools
 import io
 import os
 import zipfile
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, Final, Generic, TypeVar
 
@@ -18,6 +17,9 @@ Evaluator = TypeVar("Evaluator")
 _FILES_KEPT: Final = 4
 # By name: an array's type and its shape, in which None allows any length.
 Layout = Mapping[str, tuple[DTypeLike, tuple[int | None, ...]]]
+
+# A small file that somebody has handed out could unpack to fill the memory.
+_MOST_NAMED_BYTES: Final = 1 << 27
 
 
 class WeightsFormat(Generic[Evaluator]):
@@ -69,15 +71,28 @@ def read_arrays(
 def load_arrays(path: str | os.PathLike[str], if_damaged: str) -> dict[str, NDArray[Any]]:
     """All the arrays of a `.npz` file, whatever they are."""
     try:
-        with zipfile.ZipFile(Path(path).expanduser()) as file:
-            return {
-                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(file.read(name)))
-                for name in file.namelist()
-            }
+        return arrays_in(Path(path).expanduser().read_bytes(), f"{path} {if_damaged}")
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or 'it is damaged'}") from None
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError):
-        raise InputError(f"{path} {if_damaged}") from None
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def arrays_in(
+    content: bytes, if_damaged: str, names: Collection[str] | None = None
+) -> dict[str, NDArray[Any]]:
+    """The arrays in the bytes of a `.npz` file: all, or those of these names that it has."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as file:
+            parts = {part.filename.removesuffix(".npy"): part for part in file.infolist()}
+            wanted = {name: it for name, it in parts.items() if names is None or name in names}
+            if names and sum(part.file_size for part in wanted.values()) > _MOST_NAMED_BYTES:
+                raise ValueError
+            return {
+                name: np.lib.format.read_array(io.BytesIO(file.read(part)))
+                for name, part in wanted.items()
+            }
+    # Neither the archive's reader nor the arrays' says what it raises for made-up bytes.
+    except Exception:
+        raise InputError(if_damaged) from None
 
 
 def first_misfit(arrays: Mapping[str, NDArray[Any]], layout: Layout) -> str | None:

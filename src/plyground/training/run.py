@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plyground import jobs
-from plyground.folders import data_folder
+from plyground.folders import weights_folder
 from plyground.game import InputError
 from plyground.players.randomness import MAX_SEED
 from plyground.search.threads import MAX_THREADS, available_cores
@@ -99,11 +99,6 @@ class Learner(Protocol):
         """The part of the memory that a player needs."""
 
 
-def weights_folder() -> Path:
-    """Where the user's own weights go."""
-    return data_folder() / "weights"
-
-
 class TrainingRun:
     """A run of training in a folder. It resumes one that was stopped there.
 
@@ -136,6 +131,7 @@ class TrainingRun:
         self.rounds = whole("rounds", usual if rounds is None else rounds, 1, MAX_ROUNDS)
         self.curve: list[dict[str, float]] = stored.get("curve", [])
         self.spent: float = stored.get("spent", 0.0)
+        self.began: float | None = None  # once it runs: when, had it never been stopped
         is_same_length = not stored.get("seconds") and stored.get("rounds") == self.rounds
         if stored and (stored["seed"] != self.seed or not (self.seconds or is_same_length)):
             length = f"{stored['seconds']:g} s" if stored.get("seconds") else f"{usual} rounds"
@@ -160,7 +156,7 @@ class TrainingRun:
             self._publish(memory, self.curve)
         if not self.is_finished and hasattr(self._learner, "warm_up"):
             self._learner.warm_up(memory)
-        start = time.monotonic() - self.spent
+        start = self.began = time.monotonic() - self.spent
         while not self.is_finished:
             clock = self._clock(start)
             this = Round(self.seed, len(self.curve), self.rounds, max(count, 1), cluster, clock)

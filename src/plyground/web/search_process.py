@@ -21,6 +21,7 @@ from typing import Final
 
 from plyground.catalog import new_game
 from plyground.play.app import ApiError, Control, Json, Task
+from plyground.search import trained
 from plyground.web.replies import result_or_error
 
 _DIED: Final = ("The search's process has died. Try again.", HTTPStatus.INTERNAL_SERVER_ERROR)
@@ -105,6 +106,7 @@ def _run_task(link: Connection) -> None:
 
 
 def _serve(files_of_rules: list[str]) -> None:
+    trained.log.disabled = True  # the server itself says which weights are used
     for file in files_of_rules:
         new_game(file)
     channel = socket.socket(fileno=sys.stdin.fileno())

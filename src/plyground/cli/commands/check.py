@@ -67,6 +67,7 @@ def _remarks(report: "Report") -> Iterator[str]:
     else:
         yield "It compiles, and compiled it agrees with plain Python."
     yield from _timings(report)
+    yield from (f"{remark}." for remark in report.remarks)
     if report.ended:
         yield "No promise is broken."
     else:

@@ -1,7 +1,12 @@
 """`plyground train`."""
 
+import contextlib
 import math
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
@@ -14,6 +19,9 @@ if TYPE_CHECKING:
     from plyground.training import Learner, TrainingRun
 
 _COLUMN: Final = 10
+_SECONDS_BETWEEN_STEPS: Final = 0.25  # of a bar
+# The levels are calibrated for this share of the time of training, but for at least so long.
+_CALIBRATION_SHARE, _SHORTEST_CALIBRATION = 0.1, 4
 
 
 def train(
@@ -38,33 +46,38 @@ def train(
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
-    """Learn a game's evaluation by self-play, and write its weights and a learning curve.
+    """Learn to play a game by self-play. From then on, your game plays with what was learned.
 
     Each round is kept as it ends. Run the same command again to resume, or with more time to
-    go on.
+    go on. At the end, the levels of your game are calibrated for the new weights.
     """
     from plyground.catalog.learners import learner_for
+    from plyground.cli.contest_run import ending_as_on_ctrl_c
     from plyground.cli.progress import progress
     from plyground.training import TrainingRun
 
+    def say(*lines: str) -> None:
+        print(*lines, sep="\n", file=sys.stderr if as_json else sys.stdout, flush=True)
+
     start = plyground.new_game(game).state
-    learner = _book_builder(game, start) if book else learner_for(start)
-    run = TrainingRun(learner, out, seed=seed, rounds=rounds, seconds=time)
-    try:
-        with progress("Training", _length(run)) as advance:
-            advance(shown := _done(run))
-            for count, row in enumerate(run.run(workers, cluster)):
-                if as_json:
-                    options.print_json(row)
-                else:
-                    _print_row(row, with_header=count == 0)
-                advance(_done(run) - shown)
-                shown = _done(run)
-    finally:
-        if run.curve and not as_json:
-            done = f"{_done(run)} of {_length(run)} {'seconds' if run.seconds else 'rounds'}"
-            print(f"{done} are done.{'' if run.is_finished else ' Run this again to resume.'}")
-            print(f"Weights: {run.weights_file}\nCurve: {run.page_file}")
+    with ending_as_on_ctrl_c():
+        with progress("Preparing", 1):
+            learner = _book_builder(game, start) if book else learner_for(start)
+            run = TrainingRun(learner, out, seed=seed, rounds=rounds, seconds=time)
+        was_finished = run.is_finished
+        try:
+            with _bar("Training", _length(run), lambda: _done_so_far(run)):
+                for count, row in enumerate(run.run(workers, cluster)):
+                    if as_json:
+                        options.print_json(row)
+                    else:
+                        _print_row(row, with_header=count == 0)
+        finally:
+            if run.curve and not as_json:
+                say(_standing(run, was_finished))
+                say(f"Weights: {run.weights_file}", f"Curve: {run.page_file}")
+        if not book:
+            _put_to_use(game, start, run, options.Job(workers, cluster), say)
 
 
 def _book_builder(game: str, start: "State") -> "Learner":
@@ -80,12 +93,106 @@ def _book_builder(game: str, start: "State") -> "Learner":
     return learner
 
 
+def _put_to_use(
+    game: str, start: "State", run: "TrainingRun", job: options.Job, say: Callable[..., None]
+) -> None:
+    """Calibrate the levels of a game that takes the weights unasked, and say how to go on."""
+    from plyground.catalog import ladders
+    from plyground.folders import weights_folder
+    from plyground.game import traits
+    from plyground.game.contract import file_of
+    from plyground.search import trained
+
+    if not trained.takes_weights(start):
+        if trained.learns_patterns(start):
+            say(f"The game keeps its own evaluator. Try `engine,evaluate={run.weights_file}`.")
+        return
+    trained.look_again()
+    if traits(start).players == 2:
+        with trained.holding(type(start), run.weights_file):
+            _calibrate(game, start, run, job, say)
+    rules, folder = file_of(type(start)), run.weights_file.parent.resolve()
+    files = filter(Path.exists, (run.weights_file, ladders.beside(run.weights_file)))
+    copying = f"copy {' and '.join(file.name for file in files)} beside {rules.name}."
+    if folder == rules.parent:
+        say(
+            f"The game now plays with these weights, also for others who get {rules.name} and them."
+        )
+    elif folder == weights_folder().resolve():
+        say("The game now plays with these weights.", f"To hand them out, {copying}")
+    else:
+        say(f"To have the game play with these weights, {copying}")
+
+
+def _calibrate(
+    game: str, start: "State", run: "TrainingRun", job: options.Job, say: Callable[..., None]
+) -> None:
+    from plyground.api.studies import calibrate_within
+    from plyground.catalog import ladders
+    from plyground.cli.progress import progress
+    from plyground.game import InputError
+
+    if ladders.is_for_the_weights(start, path := ladders.beside(run.weights_file)):
+        return
+    seconds = max(_SHORTEST_CALIBRATION, math.ceil(_CALIBRATION_SHARE * run.spent))
+    say(f"Calibrating the levels for these weights, by about {seconds} s of matches between them.")
+    try:
+        with progress("Calibrating", 1):
+            ladder = calibrate_within(game, seconds, path, job.workers, job.cluster)
+    except InputError as error:
+        say(f"The levels keep their usual settings: {error}.")
+    else:
+        ratings = (f"{ladder.rating_of(level):.0f}" for level, _ in enumerate(ladder.levels, 1))
+        say(f"Levels 1 to 6 are rated {', '.join(ratings)}, where random play has 0.")
+
+
+@contextlib.contextmanager
+def _bar(title: str, total: int, done: Callable[[], int]) -> Iterator[None]:
+    """A progress bar that keeps asking how much is done, since a round may take minutes."""
+    from plyground.cli.progress import progress
+
+    ended = threading.Event()
+    with progress(title, total) as advance:
+
+        def follow() -> None:
+            shown = 0
+            while not ended.is_set():
+                advance(-shown + (shown := done()))
+                ended.wait(_SECONDS_BETWEEN_STEPS)
+
+        (thread := threading.Thread(target=follow, daemon=True)).start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+
 def _length(run: "TrainingRun") -> int:
     return math.ceil(run.seconds) if run.seconds else run.rounds
 
 
 def _done(run: "TrainingRun") -> int:
-    return min(math.ceil(run.spent) if run.seconds else len(run.curve), _length(run))
+    """How much of the run is on disk."""
+    if run.is_finished:
+        return _length(run)
+    return math.floor(run.spent) if run.seconds else len(run.curve)
+
+
+def _done_so_far(run: "TrainingRun") -> int:
+    """With the round that is under way."""
+    if run.seconds is None or run.began is None:
+        return _done(run)
+    return min(math.floor(monotonic() - run.began), _length(run))
+
+
+def _standing(run: "TrainingRun", was_finished: bool) -> str:
+    unit = "seconds" if run.seconds else "rounds"
+    if was_finished:
+        had = math.ceil(run.spent) if run.seconds else run.rounds
+        return f"It has had its {had} {unit} already. To go on, give a longer --time."
+    advice = "" if run.is_finished else " Run this again to resume."
+    return f"{_done(run)} of {_length(run)} {unit} are done.{advice}"
 
 
 def _print_row(row: dict[str, float], *, with_header: bool) -> None:

@@ -101,6 +101,8 @@ def _short(move: ScoredMove, scale: Scale) -> str:
         return f"{move.proven[0].upper()}{move.plies or ''}"
     if move.exact:
         return f"{move.score:+.3g}" if move.score else "="
+    if scale.is_expected and abs(move.score) < 1:
+        return f"{round(move.score, 2) or 0:+.2f}".replace("0.", ".")
     digits = 1 if abs(move.score) < 10 else 0
     return f"{round(move.score, digits) or 0:+.{digits}f}"
 

@@ -18,6 +18,7 @@ from plyground.play.model.seats import ADAPTIVE, HUMAN, LEVELS, built_in_players
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES
 from plyground.records import Record
 from plyground.records.record import printable
+from plyground.search.trained import weights_for
 
 _LARGEST_OFFSET: Final = 10**9
 
@@ -35,6 +36,7 @@ def details(call: Call) -> Json:
         "formats": [
             {"name": kind.name, "suffix": kind.suffixes[0]} for kind in files.formats_for(game_type)
         ],
+        "trained": weights_for(game_type.start) is not None,
         "can_set_up": game_type.presentation.can_set_up,
         "openings": sorted(known.lines) if (known := named_openings(game_type.start)) else [],
     }

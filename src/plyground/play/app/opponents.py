@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from typing import Final, NamedTuple
 
 from plyground import catalog
+from plyground.catalog.ladders import edition_of
 from plyground.game import Board
 from plyground.play.app.tasks import Control, Task, TaskLength
 from plyground.play.model.registry import GameType
@@ -54,7 +55,7 @@ class StopFlag(threading.Event):
 @contextlib.contextmanager
 def borrow_player(opponent: str, game: str, board: Board, control: Control) -> Iterator[Player]:
     """Lend a player from the pool of idle ones, or a new one."""
-    key = ENGINE if opponent == ENGINE else (opponent, game)
+    key = ENGINE if opponent == ENGINE else (opponent, game, edition_of(board.states[0]))
     with _lock:
         player = _idle.pop(key, None)
     if player is None:

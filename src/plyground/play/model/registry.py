@@ -36,11 +36,14 @@ class GameType:
         self.page = "tetris" if isinstance(start, Tetris) else "board"  # which the app shows it on
         self.sides = self.presentation.sides
         self.layout = self.presentation.layout_json()
+        self._ladders: dict[str | None, Ladder] = {}
 
-    @functools.cached_property
+    @property
     def ladder(self) -> Ladder:
         """The ratings of its levels, without the spread, which is slow to measure."""
-        return ladders.measured_ladder(self.start) or unmeasured(spread=1)
+        if (edition := ladders.edition_of(self.start)) not in (known := self._ladders):
+            known[edition] = ladders.measured_ladder(self.start) or unmeasured(spread=1)
+        return known[edition]
 
     @functools.cached_property
     def cover(self) -> Json | None:

@@ -98,7 +98,7 @@ class EffortPlayer:
 
     def warm_up(self, board: Board) -> None:
         """Compile or load the search now."""
-        self._prepare(board.state)
+        self._prepare(board)
 
     def __call__(self, board: Board) -> Move:
         return board.name_of(self.code(board))
@@ -111,15 +111,15 @@ class EffortPlayer:
             raise InputError("chance moves next, and not a player")
         if len(board.legal_actions) == 1:
             return hooks.encode(board.state, board.legal_actions[0])
-        prepared, seed = self._prepare(board.state), self._seeds.draw()
+        prepared, seed = self._prepare(board), self._seeds.draw()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
         noise = _Noise(seed, self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT))
         worker = _search().start(board, nodes)
         return prepared.kernel(worker, prepared.evaluator, board.state, noise)
 
-    def _prepare(self, state: State) -> _Prepared:
-        prepared, source = self._prepared, best_evaluator(state)
+    def _prepare(self, board: Board) -> _Prepared:
+        state, prepared, source = board.state, self._prepared, best_evaluator(board.states[0])
         subject = (type(state), compiling_is_on())
         if prepared is None or prepared.subject != subject or prepared.source is not source:
             evaluator = private_copy(source)

@@ -179,6 +179,8 @@ class PatternNetwork(NamedTuple):
 class PlainPatternNetwork(PatternNetwork):
     """For rules that run as plain Python. The update, which needs no state, is still compiled."""
 
+    IS_FOR_PLAIN_RULES = True
+
     def _read(self, state: State, slot: int) -> None:
         self.reader.write(state, self.numbers, _READ)
         arguments = (self._memory(), slot, int(state.player() == 1))

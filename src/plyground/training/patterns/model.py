@@ -23,6 +23,7 @@ from plyground.training.patterns.evaluator import (
 )
 from plyground.training.patterns.numbers import PathReader
 from plyground.training.patterns.random_games import LONGEST_GAME, RandomGames, random_games
+from plyground.training.patterns.weights import Heading
 from plyground.training.patterns.wiring import PHASES, network_of, wire
 from plyground.training.run import Arrays
 from plyground.training.self_play import Settings
@@ -43,11 +44,12 @@ class PatternModel(Model):
 
     seconds = 600.0
 
-    def __init__(self, start: State, file_name: str) -> None:
+    def __init__(self, start: State) -> None:
         if start.terminal():
             raise InputError("the game is over before it starts, so there is nothing to learn")
         games = random_games(start)
-        self._wiring, rows = wire(start, games)
+        (wiring, rows), heading = wire(start, games), Heading.of(start)
+        self._wiring = wiring | heading.arrays()
         utilities = games.values[games.choices == 0]
         sizes = np.unique(abs(utilities[utilities != 0]))
         # Where only winning counts, the output is a chance. Else it is a margin or a score.
@@ -68,7 +70,7 @@ class PatternModel(Model):
             order_slots=1 << ORDER_BITS,
             slots_per_action=ORDER_PATTERNS,
         )
-        super().__init__(start, file_name, architecture)
+        super().__init__(start, heading.file_name, architecture)
 
     def schedule(self, progress: float) -> Schedule:
         return Schedule(self._settings)

@@ -49,7 +49,7 @@ class PathReader(NamedTuple):
     def write(self, state: Any, words: Words, first: int) -> None:
         for at in range(first, first + self.numbers):
             words[at] = 0
-        for path, number in _leaves((state, list(features(state))), 1):
+        for path, number in leaves((state, list(features(state))), 1):
             if self.learns and len(self.places) < self.numbers:
                 self.places.setdefault(path, len(self.places))
             if path in self.places:
@@ -59,34 +59,34 @@ class PathReader(NamedTuple):
 Reader = FieldReader | PathReader
 
 
-def _leaves(value: Any, path: int) -> Iterator[tuple[int, int]]:
+def leaves(value: Any, path: int) -> Iterator[tuple[int, int]]:
     """The hash of each path in the value, and a number for what lies at its end."""
     if isinstance(value, enum.Enum):
         yield path, list(type(value)).index(value) + 1
     elif isinstance(value, int):
         yield path, wrap(value)
         if value >> WORD_BITS > 0:
-            yield from _leaves(value >> WORD_BITS, mix(path, -1))
+            yield from leaves(value >> WORD_BITS, mix(path, -1))
     elif isinstance(value, float):
         yield path, struct.unpack("q", struct.pack("d", value))[0]
     elif isinstance(value, str) and len(value) == 1:
         yield path, ord(value)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _leaves(item, mix(path, hash_fields(key)))
+            yield from leaves(item, mix(path, hash_fields(key)))
             yield mix(path, ~hash_fields(key)), 1
     elif isinstance(value, set | frozenset):
         yield from ((mix(path, hash_fields(item)), 1) for item in value)
     elif isinstance(value, tuple | list | deque | str | bytes | bytearray):
         yield path, len(value)
         for index, item in enumerate(value):
-            yield from _leaves(item, mix(path, index))
+            yield from leaves(item, mix(path, index))
     elif is_record(type(value)):
         yield path, zlib.crc32(type(value).__name__.encode()) % _CLASS_SYMBOLS
-        yield from _leaves(field_values(value), mix(path, -1))
+        yield from leaves(field_values(value), mix(path, -1))
     elif hasattr(value, "tolist"):
-        yield from _leaves(value.tolist(), path)
+        yield from leaves(value.tolist(), path)
     elif value is None:
         yield path, -1
     elif not callable(value):
-        yield from _leaves(getattr(value, "__dict__", None), path)
+        yield from leaves(getattr(value, "__dict__", None), path)

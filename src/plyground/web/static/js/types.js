@@ -141,6 +141,7 @@
  * @property {{rating: number, level: number, games: number}?} adaptive
  * @property {{player: string, name: string}[]} more
  * @property {{name: string, suffix: string}[]} formats
+ * @property {boolean} trained whether the game plays with weights from `train`
  * @property {boolean} can_set_up
  * @property {string[]} openings
  * @typedef {Entry & Extras} Details

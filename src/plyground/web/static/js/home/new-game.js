@@ -150,7 +150,8 @@ function seatingFor(mode, details, limits) {
     remember("opponent", opponent.player());
     return sides.seats(opponent.player());
   };
-  return { fields: [field("Opponent", opponent), sides], seats };
+  const label = details.trained ? "Opponent (trained)" : "Opponent";
+  return { fields: [field(label, opponent), sides], seats };
 }
 
 function clockChooser() {
