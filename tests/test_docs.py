@@ -41,6 +41,18 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_architecture_names_only_files_and_folders_that_exist():
+    text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    named = set(re.findall(r"`([a-z_.]+/[a-z_./]*)`", text))
+    assert "search/alphabeta/pvs.py" in named
+    missing = [
+        path
+        for path in named
+        if not ((ROOT / path).exists() or any((ROOT / "src").rglob(path.rstrip("/"))))
+    ]
+    assert missing == []
+
+
 def test_the_reference_is_what_the_docstrings_give():
     written = subprocess.check_output([sys.executable, ROOT / "docs" / "write_reference.py"])
     assert written == (ROOT / "docs" / "reference.md").read_bytes(), "run `make reference`"

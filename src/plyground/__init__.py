@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from plyground.protocols.gtp import GtpDialect
     from plyground.records import Format, Record, RecordError, Source
     from plyground.records.pgn_dialect import PgnDialect
-    from plyground.records.quick_replay import Vocabulary
+    from plyground.records.replay import Vocabulary
     from plyground.review import review_game
     from plyground.search.engine import Engine
     from plyground.search.evaluator import Evaluator, Tables
@@ -67,7 +67,7 @@ _HOMES = {
     "protocols.gtp": ("GtpDialect",),
     "records": ("Format", "Record", "RecordError", "Source"),
     "records.pgn_dialect": ("PgnDialect",),
-    "records.quick_replay": ("Vocabulary",),
+    "records.replay": ("Vocabulary",),
     "review": ("review_game",),
     "search.engine": ("Engine",),
     "search.evaluator": ("Evaluator", "Tables"),

@@ -11,7 +11,7 @@ from plyground import Board, Explorer, InputError, Record, explore, new_game, re
 from plyground.explorer.keys import key_of, keys_along
 from plyground.game.declaration import presentation_of
 from plyground.game.presentation import owners_of
-from plyground.records import quick_replay
+from plyground.records import replay
 from tests.sample_records import random_record, read, write
 from tests.toy_games import Nim
 
@@ -34,7 +34,7 @@ def least_drawing(state):
     [("reversi", 5), ("reversi:6", 5), ("tictactoe", 9), ("tictactoe:9,2,4", 3), ("morris", 3)],
 )
 def test_counts_agree_with_boards_that_are_turned_by_hand(game, plies, monkeypatch):
-    monkeypatch.setattr(quick_replay, "_PLAIN_PLIES", 10**9)
+    monkeypatch.setattr(replay, "_PLAIN_PLIES", 10**9)
     dice, games = random.Random(1), [random_record(seed, game, plies) for seed in range(40)]
     expected = collections.defaultdict(lambda: collections.defaultdict(list))
     for number, record in enumerate(games, 1):
@@ -63,7 +63,7 @@ def test_counts_agree_with_boards_that_are_turned_by_hand(game, plies, monkeypat
     ],
 )
 def test_compiled_keys_are_pythons(game, monkeypatch):
-    monkeypatch.setattr(quick_replay, "_PLAIN_PLIES", 0)
+    monkeypatch.setattr(replay, "_PLAIN_PLIES", 0)
     for record in (random_record(seed, game, 70) for seed in range(3)):
         assert list(keys_along(record.start, record.moves)) == list(
             map(key_of, record.board().states)

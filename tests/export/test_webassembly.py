@@ -62,10 +62,10 @@ def test_the_app_has_a_kernel_for_every_opponent(app):
 def test_a_long_file_of_any_game_is_checked_by_compiled_code(app):
     setting = """
 from plyground import Board
-from plyground.records import quick_replay
+from plyground.records import replay
 for offer in app.registry.listed():
-    quick_replay.play_out(offer.start, Board(offer.start).legal_moves[:1])
-kernels = {rules.__name__: kernel.code for rules, kernel in quick_replay._kernels.items()}
+    replay.play_out(offer.start, Board(offer.start).legal_moves[:1])
+kernels = {rules.__name__: kernel.code for rules, kernel in replay._kernels.items()}
 """
     found = in_app(
         app, "{name: not isinstance(it, tuple) for name, it in kernels.items()}", setting

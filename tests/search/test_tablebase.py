@@ -8,11 +8,11 @@ import pytest
 
 from plyground import Board, Engine, RulesError, game, solve
 from plyground.native import plain_python
-from plyground.search.tablebase import builder, files
+from plyground.search.tablebase import builder
 from plyground.search.tablebase.contract import Endings, Table
 from plyground.search.tablebase.entries import DRAWN, result_of
 from plyground.search.tablebase.lookup import use_tables
-from plyground.search.tablebase.store import TablebaseStore
+from plyground.search.tablebase.store import TablebaseStore, _write_file
 from tests import mazes
 
 LEVEL = 211  # a prime, so that each step along a level can be undone
@@ -173,7 +173,7 @@ def test_a_table_with_another_digest_is_kept_if_it_follows_from_the_rules():
     store = build_all()
     sound = (path := store.folder / "low.table").read_bytes()
     stage, entries = store._read(LOW)
-    files.write(path, store._digest(LOW) ^ 1, stage, bytes(entries))
+    _write_file(path, store._digest(LOW) ^ 1, stage, bytes(entries))
     assert (TablebaseStore(ENDINGS).built, path.read_bytes()) == ({"low", "high"}, sound)
 
 
@@ -182,7 +182,7 @@ def test_a_wrong_entry_under_a_right_checksum_fails_the_proof():
     stage, entries = store._read(LOW)
     entries = bytearray(entries)
     entries[entries.index(max(entries))] = DRAWN
-    files.write(store.folder / "low.table", store._digest(LOW), stage, entries)
+    _write_file(store.folder / "low.table", store._digest(LOW), stage, entries)
     store = TablebaseStore(ENDINGS)
     assert store.count_wrong(LOW) > 0
     store.set_aside(LOW)

@@ -138,7 +138,7 @@ def new_tournament(
     )
 
 
-def board_of(game: Game) -> Board:
+def first_board(game: Game) -> Board:
     """Where the games start, given a game's name, a state or a board."""
     if isinstance(game, str | os.PathLike):
         board = new_game(game)
@@ -150,8 +150,8 @@ def board_of(game: Game) -> Board:
 
 
 def two_player_board(game: Game) -> Board:
-    """As `board_of`, for a game that has matches."""
-    board = board_of(game)
+    """As `first_board`, for a game that has matches."""
+    board = first_board(game)
     if traits(board.state).players != 2:
         raise InputError("this game has one player, so it has no matches; use `score`")
     return board
@@ -283,7 +283,7 @@ def new_series(
     max_moves: int | None,
 ) -> Series:
     """The games of `score`, checked but not yet played."""
-    board = board_of(game)
+    board = first_board(game)
     if traits(board.state).players != 1:
         raise InputError("this game has two players, so it has no score of its own; use `match`")
     if isinstance(player := for_board(who, board), Human):

@@ -163,7 +163,7 @@ class Study:
         if plies is None:
             openings = math.ceil(plan.games / 2 / _PAIRS_PER_OPENING)
             plies = 0 if self._varies(subject) else plies_for_variety(subject.board, openings)
-        # Each side needs a player of its own, for its luck.
+        # Each side needs a player of its own, for its random choices.
         entrants = [Entrant.of(each.name, each.player) for each in (first, subject.entrant)]
         seed = jobs.seed_for(plan.seed, first is not subject.entrant)
         return Pairing(
@@ -208,18 +208,20 @@ class _Work:
 
     def __init__(self, pairings: Sequence[Pairing], subjects: int) -> None:
         self._pairings, self.runner = pairings, TaskRunner(pairings)
-        self._judges = [_judge_of(each.openings.board(0).state) for each in pairings[:subjects]]
+        self._searchers = [
+            _lead_searcher(each.openings.board(0).state) for each in pairings[:subjects]
+        ]
 
     def prepare(self) -> None:
         """Compile before the workers start, so that they share the code."""
         self.runner.prepare()
-        for pairing, judge in zip(self._pairings, self._judges, strict=False):
+        for pairing, searcher in zip(self._pairings, self._searchers, strict=False):
             if (board := pairing.openings.board(0)).turn != CHANCE:
-                warm_up(judge, board)
+                warm_up(searcher, board)
 
     def __call__(self, task: Task) -> tuple[int, Batch, Sample | None]:
         index, batch = self.runner(task)
-        if index >= len(self._judges):
+        if index >= len(self._searchers):
             return index, batch, None
         board, sample = self._pairings[index].openings.board(0), Sample([], [], [])
         sample.choices.extend([0, 0] for _ in range(STAGES))
@@ -230,12 +232,12 @@ class _Work:
             if task.first + row < _GAMES_FOR_CHOICES:
                 _count_choices(board.state, codes, sample.choices)
             if task.first + row < _GAMES_FOR_LEADS and points != DRAW and row not in unusual:
-                players.new_game(judge := self._judges[index], batch.digests[row])
-                sample.leads.append(_leads(judge, board, codes, int(points != WIN)))
+                players.new_game(searcher := self._searchers[index], batch.digests[row])
+                sample.leads.append(_leads(searcher, board, codes, int(points != WIN)))
         return index, batch, sample
 
 
-def _judge_of(state: State) -> Searcher:
+def _lead_searcher(state: State) -> Searcher:
     if has_evaluation(state):
         return Engine(nodes=_LEAD_NODES, hash=_LEAD_MEGABYTES)
     pool = SearchThreads()
@@ -268,7 +270,7 @@ def _count_choices(state: State, codes: Sequence[int], choices: list[list[int]])
         state = hooks.play(state, code)
 
 
-def _leads(judge: Searcher, start: Board, codes: Sequence[int], winner: int) -> list[bool]:
+def _leads(searcher: Searcher, start: Board, codes: Sequence[int], winner: int) -> list[bool]:
     board = start.copy()
 
     @functools.cache
@@ -276,7 +278,7 @@ def _leads(judge: Searcher, start: Board, codes: Sequence[int], winner: int) -> 
         # A search starts where a player is to move.
         while (played := len(board.states) - len(start.states)) < len(codes):
             if played >= ply and board.turn != CHANCE:
-                score = judge.analyse(board).score
+                score = searcher.analyse(board).score
                 return score > 0 if board.turn == winner else score < 0
             board.push(as_move(board.state, codes[played]))
         return True

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Final, NamedTuple
 
 from plyground.arena.entrant import Entrant
@@ -91,13 +92,9 @@ def _never_falling(values: Sequence[float]) -> list[float]:
     pools: list[list[float]] = []
     for value in values:
         pools.append([value])
-        while len(pools) > 1 and _mean(pools[-2]) > _mean(pools[-1]):
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
-    return [_mean(pool) for pool in pools for _ in pool]
-
-
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
+    return [fmean(pool) for pool in pools for _ in pool]
 
 
 def steps_of(ladder: Ladder) -> list[tuple[Entrant, Entrant]]:

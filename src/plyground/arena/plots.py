@@ -35,7 +35,7 @@ def check_plot(path: Path) -> None:
 
 
 def _new_plot(title: str, rows: int) -> "tuple[Figure, Axes]":
-    """Empty axes in the house style, high enough for so many rows."""
+    """Empty axes in the style of all our plots, high enough for so many rows."""
     from matplotlib.figure import Figure
 
     height = _MARGIN_INCHES + _INCHES_PER_ROW * rows

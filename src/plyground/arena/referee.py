@@ -75,7 +75,7 @@ class Referee:
         return game
 
     def _begin(self, board: Board, pair_seed: int, warm_up: bool) -> None:
-        # Warming up may draw on a player's luck, so it comes before the seeds.
+        # Warming up may use a player's random numbers, so it comes before the seeds.
         for side, entrant in enumerate(self._entrants if warm_up else ()):
             with self._answering(side, math.inf if self._is_ours[side] else _WARM_UP_SECONDS):
                 entrant.warm_up(board)

@@ -42,7 +42,7 @@ class PlainGame:
     """Any game of one player, a move at a time."""
 
     def __init__(self, state: State, player: Player, seed: int) -> None:
-        self._board, self._player, self._luck = Board(state), player, SeedSequence(seed)
+        self._board, self._player, self._seeds = Board(state), player, SeedSequence(seed)
 
     @property
     def state(self) -> State:
@@ -53,7 +53,7 @@ class PlainGame:
         board, made = self._board, 0
         while board.legal_actions and (board.turn == CHANCE or made < moves):
             if board.turn == CHANCE:
-                board.push(as_move(board.state, roll(board.state, self._luck.draw())))
+                board.push(as_move(board.state, roll(board.state, self._seeds.draw())))
             else:
                 board.push(self._player(board))
                 made += 1
@@ -158,7 +158,7 @@ class Series:
 
     def _play_one(self, number: int) -> Played:
         seed, player = jobs.seed_for(self._seed, number), self._entrant.player
-        # The player's luck must tell it nothing of what chance will do.
+        # The player's own seed must tell it nothing of what chance will do.
         own_seed = jobs.seed_for(self._seed, ~number)
         players.new_game(player, own_seed)
         random.seed(own_seed)

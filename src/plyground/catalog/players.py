@@ -54,9 +54,9 @@ def player(spec: str, board: Board | None = None) -> Player:
     House players belong to one game. Given a board, the name is looked up for its game at once.
     """
     spec = split_name(spec)[0]
-    house = shipped_games() if board is None else (declaration_of(board.state),)
+    declarations = shipped_games() if board is None else (declaration_of(board.state),)
     prefix, colon, command = spec.strip().partition(":")
-    for game in house:
+    for game in declarations:
         if colon and (protocol := game.protocols.get(prefix.lower())):
             return protocol.player(command)
     name, *settings = (part.strip() for part in spec.split(","))
@@ -69,7 +69,7 @@ def player(spec: str, board: Board | None = None) -> Player:
         factory = _ladder_factory(name, board)
         return _build(name, factory, settings) if factory else _LevelOfAnyGame(spec)
     # A game's own player goes before a general one of the same name.
-    factories = {each.rules: each.players[name] for each in house if name in each.players}
+    factories = {each.rules: each.players[name] for each in declarations if name in each.players}
     if name in GENERAL_PLAYERS and not (factories and board):
         factories[_ANY_RULES] = GENERAL_PLAYERS[name]
     built, refusals = {}, []
@@ -88,8 +88,8 @@ def player(spec: str, board: Board | None = None) -> Player:
     known = [
         *GENERAL_PLAYERS,
         *_ON_THE_LADDER,
-        *(each for game in house for each in game.players),
-        *(f"{each}:COMMAND" for game in house for each in game.protocols),
+        *(each for game in declarations for each in game.players),
+        *(f"{each}:COMMAND" for game in declarations for each in game.protocols),
     ]
     choices = f"choose {listed(dict.fromkeys(known))} or a function (file.py:name)"
     raise InputError(f"unknown player {quoted(name)}; {choices}")

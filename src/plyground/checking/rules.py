@@ -9,6 +9,7 @@ from typing import Any, Final, NamedTuple
 
 from plyground.checking.diagram import DiagramChecker
 from plyground.checking.features import obstacles_in_features, problem_of_features
+from plyground.checking.timing import Timing, time_methods
 from plyground.game import Board, hooks, notation, traits
 from plyground.game.diagram.boards import DiagramError
 from plyground.game.errors import problem_of, quoted, users_line
@@ -17,7 +18,6 @@ from plyground.native import NotCompilableError, compiling_is_on, defines
 from plyground.native.source import place_of_method
 from plyground.search.evaluator import OwnEstimate
 from plyground.search.limits import MAX_DEPTH
-from plyground.search.profile import Timing, time_methods
 from plyground.search.promises import NO_ACTION, Fault, Step, is_number, random_game
 from plyground.search.trial import Trial, obstacles_in
 from plyground.validation import positive, whole

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from plyground.catalog import formats, user_files
-from plyground.cli.errors import explain
+from plyground.cli import explain
 from plyground.files import history
 from plyground.files.saved_games import STANDARD_INPUT, load_game, save_games
 from plyground.game import InputError

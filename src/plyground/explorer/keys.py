@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from plyground.game import Board, Move, State, hooks
 from plyground.game.declaration import declaration_of
 from plyground.native import Words, compiled, hash_fields
-from plyground.records.quick_replay import is_worthwhile, vocabulary_of
+from plyground.records.replay import is_worthwhile, vocabulary_of
 
 KeyFunction: TypeAlias = Callable[[Any], int]
 

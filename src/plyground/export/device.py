@@ -18,7 +18,7 @@ _VISITOR: Final = "local"
 log = logging.getLogger(__name__)
 
 
-class Worker(Protocol):
+class WebWorker(Protocol):
     """What `worker.js` provides."""
 
     def write(self, key: str, text: str | None) -> None:
@@ -32,7 +32,7 @@ class Worker(Protocol):
 
 
 class _MirroredStore(MemoryStore):
-    def __init__(self, rows: Sequence[Sequence[str]], worker: Worker) -> None:
+    def __init__(self, rows: Sequence[Sequence[str]], worker: WebWorker) -> None:
         super().__init__()
         self._worker = worker
         for key, text in rows:
@@ -57,7 +57,7 @@ class Device:
     An exchange is one request with all its replies.
     """
 
-    def __init__(self, rows: str, worker: Worker) -> None:
+    def __init__(self, rows: str, worker: WebWorker) -> None:
         self._worker = worker
         self._app = installed_app(_MirroredStore(json.loads(rows), worker), self._note_change)
         self._feeds: dict[int, str] = {}  # the game of each exchange that watches one

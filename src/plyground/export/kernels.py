@@ -29,10 +29,10 @@ from plyground.play.app import (
     limits,
     opponents,
 )
+from plyground.play.app import tetris as tetris_routes
 from plyground.play.model.registry import GameType
 from plyground.play.model.seats import ENGINE, built_in_players
-from plyground.play.tetris import routes as tetris_routes
-from plyground.records.quick_replay import play_out, warm_up
+from plyground.records.replay import play_out, warm_up
 from plyground.search.evaluator import best_evaluator
 from plyground.search.threads import available_cores
 

@@ -1,4 +1,4 @@
-"""Games on disk: reading and exploring them by path, and writing a file atomically."""
+"""Games on disk: reading, saving and exploring them by path."""
 
 import contextlib
 import os

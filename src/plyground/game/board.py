@@ -182,16 +182,16 @@ class Board:
 
     def copy(self) -> Self:
         """A board with the same history, to change without changing this one."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _legal=self._legal.copy())
-        twin._states, twin._actions = self._states.copy(), self._actions.copy()
-        return twin
+        copied = object.__new__(type(self))
+        vars(copied).update(vars(self), _legal=self._legal.copy())
+        copied._states, copied._actions = self._states.copy(), self._actions.copy()
+        return copied
 
     def restricted_to(self, moves: Iterable[Move | Action]) -> Self:
         """A copy on which only these moves are legal now, so that `every_move` scores just them."""
-        twin = self.copy()
-        twin._legal[-1] = tuple(dict.fromkeys(map(self.action_of, moves)))
-        return twin
+        copied = self.copy()
+        copied._legal[-1] = tuple(dict.fromkeys(map(self.action_of, moves)))
+        return copied
 
     def __str__(self) -> str:
         diagram = None if defines(self.state, "__str__") else declared_diagram(self.state)

@@ -119,7 +119,7 @@ def optional_method(default: Function) -> Function:
     return optional(default)
 
 
-def parameters_of(method: str) -> tuple[str, ...]:
+def method_parameters(method: str) -> tuple[str, ...]:
     """What a search passes to one of a game's methods, besides the state."""
     return (_REQUIRED | OPTIONAL_METHODS)[method]
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from plyground.protocols import ProtocolDialect
     from plyground.records import Format
     from plyground.records.pgn_dialect import PgnDialect
-    from plyground.records.quick_replay import Vocabulary
+    from plyground.records.replay import Vocabulary
     from plyground.search.evaluator import Evaluator, Tables
     from plyground.training.model import Model
 

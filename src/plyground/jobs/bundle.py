@@ -21,7 +21,7 @@ from plyground.native.source import is_users
 from plyground.search import trained
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """One of the user's modules."""
 
     path: str
@@ -33,7 +33,7 @@ class Bundle(NamedTuple):
     """A pickled value, with the source of the user's modules that it needs."""
 
     content: bytes  # the value, and then the trained weights that its games use
-    sources: dict[str, Source]
+    sources: dict[str, SourceFile]
     version: str  # of Plyground
 
 
@@ -41,7 +41,7 @@ def pack(value: object) -> Bundle:
     """Pickle the value. A script's or a notebook's functions go by value, and files as text."""
     import cloudpickle  # type: ignore[import-untyped]
 
-    sources: dict[str, Source] = {}
+    sources: dict[str, SourceFile] = {}
     weights: dict[type, dict[Path, bytes]] = {}
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -78,9 +78,9 @@ def unpack(bundle: Bundle) -> Any:
     return value
 
 
-def sources_of(values: Iterable[object]) -> dict[str, Source]:
+def sources_of(values: Iterable[object]) -> dict[str, SourceFile]:
     """The user's modules that these functions, classes and objects need, tuples' items included."""
-    sources: dict[str, Source] = {}
+    sources: dict[str, SourceFile] = {}
     for value in (waiting := list(values)):
         _gather(value, sources)
         _gather(type(value), sources)
@@ -94,7 +94,7 @@ def _view(content: bytearray, kind: Any, is_readonly: bool) -> Any:
     return view.toreadonly() if is_readonly else view
 
 
-def _gather(part: object, sources: dict[str, Source]) -> None:
+def _gather(part: object, sources: dict[str, SourceFile]) -> None:
     if isinstance(part, FunctionType | type):
         part = sys.modules.get(part.__module__)
     if not isinstance(part, ModuleType) or (name := part.__name__) in (*sources, "__main__"):
@@ -110,9 +110,9 @@ def _gather(part: object, sources: dict[str, Source]) -> None:
             sources.setdefault(".".join((name, *inner)).removesuffix(".__init__"), _source(file))
 
 
-def _source(path: Path) -> Source:
+def _source(path: Path) -> SourceFile:
     with tokenize.open(path) as file:
-        return Source(str(path), file.read(), path.stem == "__init__")
+        return SourceFile(str(path), file.read(), path.stem == "__init__")
 
 
 def _dependencies(module: ModuleType, folder: Path) -> Iterator[object]:
@@ -128,7 +128,7 @@ def _dependencies(module: ModuleType, folder: Path) -> Iterator[object]:
 
 
 class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, sources: dict[str, Source]) -> None:
+    def __init__(self, sources: dict[str, SourceFile]) -> None:
         self._sources = sources
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:

@@ -1,6 +1,8 @@
 """A game behind PettingZoo's interface for agents that take turns."""
 
+import functools
 import os
+from collections.abc import Callable
 from typing import Any, Final
 
 import numpy as np
@@ -10,16 +12,22 @@ from pettingzoo import AECEnv
 
 from plyground import catalog, players
 from plyground.arena import DEFAULT_MAX_PLIES, MOST_PLIES
-from plyground.game import CHANCE, Board, IllegalMoveError, InputError, Move, traits
+from plyground.game import CHANCE, Board, IllegalMoveError, InputError, Move, State, traits
+from plyground.game.contract import Action
 from plyground.game.errors import listed, quoted
 from plyground.game.notation import as_move
-from plyground.pettingzoo.compiled_board import quickest_copy
+from plyground.native import Words, compiled, compiling_is_on
+from plyground.native.memory import WORD_BYTES
+from plyground.native.source import is_users
 from plyground.pettingzoo.spaces import ActionNumbering, Observe, default_observer, sample_games
 from plyground.players.randomness import SeedSequence, roll
 from plyground.validation import whole
 
 _AGENTS: Final = ("player_0", "player_1")
 _RENDER_MODES: Final = ("ansi", "human")
+
+_MAX_COMPILED_ACTIONS: Final = 512
+_TOO_MANY: Final = -1
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
@@ -41,7 +49,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._start = quickest_copy(game if isinstance(game, Board) else catalog.new_game(game))
+        self._start = _quickest_copy(game if isinstance(game, Board) else catalog.new_game(game))
         self.board = self._start.copy()
         first, sides = self.board.states[0], traits(self.board.state).players
         if not self.board.legal_actions:
@@ -63,7 +71,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._opponents_side = 1 - side
         self._counts_margin = margin or sides == 1
         self._max_plies = whole("max_plies", max_plies, 1, MOST_PLIES)
-        self._luck, self._plies = SeedSequence(None), 0
+        self._seeds, self._plies = SeedSequence(None), 0
         self._legal: dict[int, int] = {}
 
         # From the first state, so that the spaces do not depend on the board's opening moves.
@@ -95,9 +103,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return {number: self.board.name_of(code) for number, code in sorted(self._legal.items())}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Begin a game. A seed fixes the dice and the opponent's luck, from this game on."""
+        """Begin a game. From this game on, a seed fixes the dice and the opponent's choices."""
         if seed is not None:
-            self._luck = SeedSequence(int(seed) if isinstance(seed, np.integer) else seed)
+            self._seeds = SeedSequence(int(seed) if isinstance(seed, np.integer) else seed)
         self.board, self._plies = self._start.copy(), 0
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
@@ -107,7 +115,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         if self._opponent is not None:
-            players.new_game(self._opponent, self._luck.draw())
+            players.new_game(self._opponent, self._seeds.draw())
         self._play_to_an_agents_turn()
 
     def step(self, action: Any) -> None:
@@ -151,7 +159,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         board, self._legal = self.board, {}
         while board.legal_actions and self._plies < self._max_plies:
             if (turn := board.turn) == CHANCE:
-                board.push(as_move(board.state, roll(board.state, self._luck.draw())))
+                board.push(as_move(board.state, roll(board.state, self._seeds.draw())))
             elif self._opponent is not None and turn == self._opponents_side:
                 try:
                     board.push(self._opponent(board.copy()))
@@ -179,3 +187,46 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.rewards = {each: reward if each == _AGENTS[0] else 0 - reward for each in self.agents}
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
+
+
+def _quickest_copy(board: Board) -> Board:
+    """A copy of the board, compiled for a shipped game.
+
+    A user's rules stay plain, since only a search can fall back from compiled code.
+    """
+    if not compiling_is_on() or is_users(type(board.state).__module__):
+        return board.copy()
+    return _CompiledBoard(board.states[0], board.moves)
+
+
+class _CompiledBoard(Board):
+    """A board that lists its moves with compiled code, to make a step cheap."""
+
+    def _list_actions(self) -> tuple[Action, ...]:
+        if self.draw_by_history:
+            return ()
+        words = _action_buffer()
+        start: Any = self._states[0]
+        count = _kernel_for(start)(words, self.state)
+        return super()._list_actions() if count == _TOO_MANY else tuple(words[:count])
+
+
+def _action_buffer() -> Words:
+    # `new_words` would ask the system for memory at every step.
+    return memoryview(bytearray(_MAX_COMPILED_ACTIONS * WORD_BYTES)).cast("q")
+
+
+@functools.lru_cache(maxsize=16, typed=True)
+def _kernel_for(start: State) -> Callable[[Words, State], int]:
+    return compiled(_write_actions, _action_buffer(), start)
+
+
+def _write_actions(words: Words, state: State) -> int:
+    count = 0
+    if not state.terminal():
+        for action in state.actions():
+            if count == _MAX_COMPILED_ACTIONS:
+                return _TOO_MANY
+            words[count] = action
+            count += 1
+    return count

@@ -58,6 +58,11 @@ def describe_result(record: Record, end: Board, sides: Sequence[str] = ()) -> st
     return (f"{sides[1 - winner]} {how}. " if how else "") + f"{sides[winner]} wins."
 
 
+def short_result(result: float | None) -> str:
+    """A record's result for a list of games, such as "+6" or "draw"."""
+    return "" if result is None else f"{result:+g}" if result else "draw"
+
+
 def winner_of(record: Record) -> int | None:
     """The side that has won. There is none in a draw, an unfinished game or a game for one."""
     has_winner = record.result and traits(record.start).players == 2

@@ -16,7 +16,7 @@ class ResignationError(InputError):
 
 
 def new_game(player: Player, seed: int) -> None:
-    """A game begins. A player that varies takes its luck from this seed."""
+    """A game begins. A player that varies seeds its random choices with this."""
     if ties := getattr(player, "ties", None):
         ties.seed(seed)
     _tell(player, "new_game", seed)

@@ -12,19 +12,19 @@ Rank: TypeAlias = Callable[[Any, Action], int]
 
 def best_ranked(rank: Rank, state: State, seed: int) -> int:
     """The code of the action of the highest rank. Among equals, the seed decides."""
-    best, highest, luckiest = 0, 0, -1
+    best, best_rank, best_tiebreak = 0, 0, -1
     for action in state.actions():
-        height = rank(state, action)
-        if luckiest < 0 or height >= highest:
+        own_rank = rank(state, action)
+        if best_tiebreak < 0 or own_rank >= best_rank:
             code = hooks.encode(state, action)
-            luck = seed_for(seed, code)
-            if luckiest < 0 or height > highest or luck > luckiest:
-                best, highest, luckiest = code, height, luck
+            tiebreak = seed_for(seed, code)
+            if best_tiebreak < 0 or own_rank > best_rank or tiebreak > best_tiebreak:
+                best, best_rank, best_tiebreak = code, own_rank, tiebreak
     return best
 
 
 class RankingPlayer:
-    """Plays the action of the highest `rank(state, action)`, and breaks ties at random."""
+    """Plays the action of the best_rank `rank(state, action)`, and breaks ties at random."""
 
     varies = True
 

@@ -48,7 +48,7 @@ def prepare(
     state: State,
     *examples: object,
 ) -> Callable[..., int]:
-    """`function(worker, judge, state, *examples)`: compiled where that gives the same results."""
+    """`function(worker, evaluator, state, *examples)`: compiled if the results are the same."""
     if compiling_is_on() and not _is_refused(evaluator, state):
         _vet(state)
         try:

@@ -150,6 +150,10 @@ class Searcher(ABC):
             self._read[type(state)] = declaration_of(state).read_evaluator(state, self.evaluator)
         return self._read[type(state)]
 
+    def judge_for(self, state: State) -> Evaluator:
+        """`evaluator_for`, under its name in release 0.2.0."""
+        return self.evaluator_for(state)
+
     def stop(self) -> None:
         """End the searches that are under way. Each returns its best move so far."""
         for budget in self._running.copy():

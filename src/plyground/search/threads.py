@@ -80,7 +80,7 @@ class SearchThreads:
             del self.workers[1:]
 
     def set(self, word: int, value: int) -> None:
-        """Write one of the words in `worker`, for every worker."""
+        """Write one of the words of `own` that the module `worker` names, in every worker."""
         for worker in self.workers:
             worker.own[word] = value
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from plyground.game import CHANCE, hooks, traits
-from plyground.game.contract import parameters_of
+from plyground.game.contract import method_parameters
 from plyground.native import NotCompilableError, compiled, hash_fields, size_in_bytes, wrap
 from plyground.native.arguments import shape_of
 from plyground.native.errors import FIELD_CHANGES, at_place
@@ -220,7 +220,7 @@ def obstacles_in(state: Any, action: object) -> list[str]:
     calls = []
     for name in methods_of(state):
         if (method := method_of(type(state), name)) and is_translated(method.__module__):
-            arguments = tuple(action if it == "action" else 0 for it in parameters_of(name))
+            arguments = tuple(action if it == "action" else 0 for it in method_parameters(name))
             use = Use.ITEMS if name.endswith("actions") else Use.VALUE
             calls.append((method, arguments, Use.DIGEST if name == "table_key" else use))
     return find_obstacles(state, calls)

@@ -24,7 +24,7 @@ from plyground.web.endpoints import add_routes
 from plyground.web.host import Host
 from plyground.web.middleware import VisitorMiddleware
 from plyground.web.replies import response
-from plyground.web.sql_store import SqlStore
+from plyground.web.sql_store import SqlStore, listen
 
 PAGES: Final = Path(__file__).with_name("static")
 # A request changes threads several times, and each change may wait this long for Python's lock.
@@ -59,8 +59,6 @@ def new_site(
             stack.callback(database.dispose)
             stack.callback(host.close)
             if database.name == POSTGRESQL:
-                from plyground.web.notifications import listen
-
                 listening = asyncio.create_task(listen(store, host.reread, host.reread_all))
                 stack.callback(listening.cancel)
             yield

@@ -1,11 +1,12 @@
-"""The app's `Store`, in a database."""
+"""The app's `Store` in a database, and the changes to it that other servers announce."""
 
+import asyncio
 import contextlib
 import json
 import logging
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from http import HTTPStatus
 from typing import Any, Final
 
@@ -59,6 +60,8 @@ _LIST: Final = (
 _COUNT: Final = sa.select(sa.func.count()).where(_HELD)
 _COUNT_ALL: Final = sa.select(sa.func.count()).select_from(DOCUMENTS)
 _NOTIFY: Final = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("message")))
+
+_RECONNECT_SECONDS: Final = 1
 
 log = logging.getLogger(__name__)
 
@@ -153,3 +156,24 @@ class SqlStore:
     def _announce(self, key: str) -> None:
         if self.engine.name == POSTGRESQL:
             self._execute(_NOTIFY, message=f"{self.sender} {key}")
+
+
+async def listen(
+    store: SqlStore, on_change: Callable[[str], None], on_connect: Callable[[], None]
+) -> None:
+    """Report each change until cancelled. Those before each `on_connect` may have been missed."""
+    import psycopg  # an optional extra
+
+    _, settings = store.engine.dialect.create_connect_args(store.engine.url)
+    while True:
+        try:
+            async with await psycopg.AsyncConnection.connect(autocommit=True, **settings) as link:
+                await link.execute(f"LISTEN {CHANNEL}")
+                on_connect()
+                async for notice in link.notifies():
+                    sender, _, key = notice.payload.partition(" ")
+                    if sender != store.sender:
+                        on_change(key)
+        except psycopg.Error as error:
+            log.warning("Live updates from other servers are cut off: %s", str(error).strip())
+        await asyncio.sleep(_RECONNECT_SECONDS)

@@ -86,6 +86,8 @@ def _fitting(
 
 
 def _summary(entry: "Entry") -> str:
+    from plyground.play.wording import short_result
+
     number, record = entry
-    result = "" if record.result is None else f"{record.result:+g}" if record.result else "draw"
+    result = short_result(record.result)
     return f"{number:6}  {len(record.moves):4} moves {result:>5}  {record.title}".rstrip() + "\n"

@@ -65,7 +65,7 @@ def _table(board: plyground.Board, found: list["Continuation"], games: int) -> l
     from plyground.explorer.openings import opening_name
     from plyground.game import traits
     from plyground.game.notation import player_name
-    from plyground.play.wording import count
+    from plyground.play.wording import count, short_result
 
     lines = [f"Opening: {name}"] if (name := opening_name(board)) else []
     if not found:
@@ -82,7 +82,7 @@ def _table(board: plyground.Board, found: list["Continuation"], games: int) -> l
         cells = "  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))
         lines.append(f"{cells}  {_remark(shown)}".rstrip())
         for one in shown.listed if shown else ():
-            result = "" if one.result is None else f"{one.result:+g}" if one.result else "draw"
+            result = short_result(one.result)
             lines.append(f"{'':{widths[0]}}  game {one.number}: {result:>4}  {one.title}".rstrip())
     total = sum(each.games for each in found)
     return [

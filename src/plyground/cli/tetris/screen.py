@@ -12,13 +12,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, Vertical
 from textual.widgets import Button, Static
 
+from plyground.cli import INTERRUPTED
 from plyground.games.tetris.notation import EMPTY, FULL
 from plyground.games.tetris.pieces import NAMES, NO_PIECE, PIECE_CELLS, ROTATIONS
 from plyground.play.tetris.session import FLAT_OUT, TetrisSession
 from plyground.records.record import printable
 
 _FRAME_SECONDS: Final = 1 / 30
-_INTERRUPTED: Final = 130
 _COLOURS: Final = {
     "I": "#35c4dc",
     "O": "#f0c93b",
@@ -103,7 +103,7 @@ class TetrisScreen(App[None]):
 
     def action_interrupt(self) -> None:
         """Leave as any command does on Ctrl-C."""
-        self.exit(return_code=_INTERRUPTED)
+        self.exit(return_code=INTERRUPTED)
 
     async def _play(self) -> None:
         while True:
@@ -119,11 +119,11 @@ class TetrisScreen(App[None]):
 
     async def _next_command(self) -> Callable[[TetrisSession], object]:
         """What was asked for, or else a tick when automatic mode is due."""
-        session, patience = self._session, None
+        session, timeout = self._session, None
         if session.is_automatic:
-            patience = 0 if session.speed == FLAT_OUT else _FRAME_SECONDS
+            timeout = 0 if session.speed == FLAT_OUT else _FRAME_SECONDS
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(timeout):
                 return await self._commands.get()
         return TetrisSession.tick
 
@@ -162,7 +162,7 @@ def show(session: TetrisSession, player_name: str) -> None:
     screen.run()
     if screen.failure:
         raise screen.failure
-    if screen.return_code == _INTERRUPTED:
+    if screen.return_code == INTERRUPTED:
         raise KeyboardInterrupt
 
 

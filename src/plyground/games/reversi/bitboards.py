@@ -49,11 +49,6 @@ def _beyond_runs(mine: int, theirs: int, step: int) -> int:
     return forward << step | shift_right(back, step)
 
 
-def _beyond_runs_to_the_right(mine: int, inner: int) -> int:
-    # Along a row, a carry runs through their discs in one addition.
-    return inner + (inner & mine << ACROSS)
-
-
 def legal_squares(mine: int, theirs: int, empty: int) -> int:
     """Where I may play."""
     inner = theirs & _INNER_COLUMNS

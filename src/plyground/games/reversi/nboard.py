@@ -12,7 +12,7 @@ from plyground.players import Player
 from plyground.players.clock import Clock, on_the_clock
 from plyground.protocols.outside_player import OutsidePlayer
 from plyground.protocols.server import NAME, Server
-from plyground.records import Record, quick_replay
+from plyground.records import Record, replay
 from plyground.search.engine import Engine
 from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.results import Analysis
@@ -125,7 +125,7 @@ class NBoardServer(Server):
     def _warm_up(self) -> None:
         super()._warm_up()
         # Each move may bring the whole game, and no game's clock should pay for compiling.
-        quick_replay.warm_up(self._board.state)
+        replay.warm_up(self._board.state)
 
     def _interrupts(self, line: str) -> bool:
         return line.split()[:1] in (["ping"], ["quit"])

@@ -78,7 +78,7 @@ class LoadedCode:
             kernel = Kernel.new(to_js(content))
         except JsException as error:
             raise NotCompilableError(f"the browser cannot load it: {error.message}") from error
-        # Each poll-up of a method would make a new proxy.
+        # Each look-up of a method would make a new proxy.
         self._run, self._run_by_turns = kernel.run, kernel.runByTurns
 
     def __call__(self, words: list[int]) -> int:

@@ -5,12 +5,11 @@ from http import HTTPStatus
 from urllib.parse import unquote
 
 from plyground.game.errors import quoted
-from plyground.play.app import analysing, exploring, files, lobby, playing
+from plyground.play.app import analysing, exploring, files, lobby, playing, tetris
 from plyground.play.app.errors import ApiError, as_api_errors
 from plyground.play.app.routing import Call, Feed, Json, Request, Route
 from plyground.play.app.service import GameService
 from plyground.play.app.tasks import Task
-from plyground.play.tetris import routes as tetris
 
 
 def routes() -> Iterator[Route]:

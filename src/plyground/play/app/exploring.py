@@ -18,7 +18,6 @@ from plyground.play.wording import sentence
 from plyground.records import RecordError
 
 _LISTED_GAMES: Final = 20
-_LISTED_PROBLEMS: Final = 10
 _KEPT_FILES: Final = 2
 _TOKEN_CHARACTERS: Final = 64
 
@@ -68,7 +67,7 @@ def _index(control: Control, game: str, upload: files.Upload) -> _Indexed:
     problems: list[RecordError] = []
 
     def report(error: RecordError) -> None:
-        if len(problems) < _LISTED_PROBLEMS:
+        if len(problems) < limits.LISTED_PROBLEMS:
             problems.append(error)
 
     def entries() -> Iterator[game_files.Entry | RecordError]:

@@ -37,7 +37,6 @@ from plyground.validation import one_of
 _POSITION: Final = "position"
 # Text with slashes and no brackets was meant as a position, so its fault as one is what counts.
 _ROWS: Final = re.compile(rb"[^/{\[(]*(/[^/{\[(]*){2,}")
-_LISTED_PROBLEMS: Final = 10
 _MOST_GAMES: Final = 100_000
 _MOST_OWNERS: Final = 4 * MAX_PLACES  # with the walls between them
 _MOST_IN_HAND: Final = 999
@@ -239,7 +238,7 @@ def _listing(entries: list[Entry], problems: list[RecordError]) -> Json:
     return {
         "count": len(games),
         "games": games,
-        "problems": [sentence(problem) for problem in problems[:_LISTED_PROBLEMS]],
+        "problems": [sentence(problem) for problem in problems[: limits.LISTED_PROBLEMS]],
         "record": _in_unicode(to_json(entries[0].record)) if is_lone else None,
         "done": True,
     }

@@ -14,6 +14,8 @@ UPLOAD_BYTES: Final = 2_000_000
 NAME_CHARACTERS: Final = 40
 TEXT_CHARACTERS: Final = 10_000
 RECORD_CHARACTERS: Final = 100_000
+LISTED_PROBLEMS: Final = 10
+LARGEST_COUNT: Final = 10**15  # which JavaScript holds exactly
 
 FOR_THE_PAGE: Final = {
     "think_seconds": THINK_SECONDS,

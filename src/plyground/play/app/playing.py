@@ -5,14 +5,13 @@ from collections.abc import Callable
 from typing import Final
 
 from plyground.game import InputError
+from plyground.play.app.limits import LARGEST_COUNT
 from plyground.play.app.lobby import name_in, take_settings
 from plyground.play.app.routing import Call, Feed, Json, Route
 from plyground.play.model.errors import ConflictError
 from plyground.play.model.game import MAX_PLIES, Game, ProposalKind
 from plyground.play.model.seats import new_seat
 from plyground.records.record import shared_plies
-
-_LARGEST_COUNT: Final = 10**15  # which JavaScript holds exactly
 
 
 def show(call: Call) -> Json:
@@ -36,7 +35,7 @@ def _changing(
     def answer(call: Call) -> Json:
         def check(game: Game) -> None:
             game.check_control(call.visitor)
-            if quotes_step and call.whole("step", 0, _LARGEST_COUNT) != game.step:
+            if quotes_step and call.whole("step", 0, LARGEST_COUNT) != game.step:
                 raise ConflictError("the game has moved on since then")
 
         game = call.app.repository.change(call.game(), functools.partial(edit, call), check)
@@ -70,7 +69,7 @@ def _answer_takeback(call: Call, game: Game) -> None:
     asked = game.proposal
     if not asked or asked.kind is ProposalKind.DRAW or call.whole("ply", 0, MAX_PLIES) != asked.ply:
         raise ConflictError("nobody asks to go to that move now")
-    if call.whole("number", 0, _LARGEST_COUNT, asked.number) != asked.number:
+    if call.whole("number", 0, LARGEST_COUNT, asked.number) != asked.number:
         raise ConflictError("that request has been replaced by another")
     game.answer(call.visitor, accept=call.flag("accept"))
 

@@ -50,11 +50,11 @@ class GameType:
         """For the card of a user's game: its board, part of the way through a random game."""
         if self.is_shipped or not self.layout["squares"]:
             return None
-        board, dice = Board(self.start), random.Random(_COVER_SEED)
+        board, rng = Board(self.start), random.Random(_COVER_SEED)
         # Faulty rules are reported where they are played.
         with contextlib.suppress(Exception):
             while board.legal_actions and len(board.states) <= _COVER_PLIES:
-                board.push(dice.choice(board.legal_actions))
+                board.push(rng.choice(board.legal_actions))
             for _ in range(len(board.actions) // 4):
                 board.pop()
             while board.actions and board.turn == CHANCE:

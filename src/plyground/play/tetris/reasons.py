@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     cells: Cells
     next_cells: Cells  # where the next piece would follow, as the stack stands now
     score: float | None  # a sum of the terms, or None if the line loses
-    risk: float | None  # in place of a score, where the network judges
+    risk: float | None  # in place of a score, where the network evaluates
     terms: list[Term]
 
 

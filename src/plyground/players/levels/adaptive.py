@@ -96,11 +96,11 @@ class Adaptive(EffortPlayer):
                 log.warning("Your rating could not be saved: %s", error)
 
     def for_match(self) -> Self:
-        """A twin that starts afresh and stores nothing."""
-        twin = copy.copy(self)
-        twin._file, twin._seeds = None, copy.copy(self._seeds)
-        twin._adopt(self._fresh())
-        return twin
+        """A copy that starts afresh and stores nothing."""
+        copied = copy.copy(self)
+        copied._file, copied._seeds = None, copy.copy(self._seeds)
+        copied._adopt(self._fresh())
+        return copied
 
     def _fresh(self) -> Profile:
         return Profile(self.ladder.rating_of(1))

@@ -15,4 +15,10 @@ Start at `pvs`, which tells the search of one node in numbered steps.
 | `mtdf` | The solver's null-window searches, by MTD(f) |
 | `principal_variation` | The expected line of play |
 | `standalone` | Searches that other compiled code runs, as in self-play and the levels |
+
+In Stockfish's terms, `search` is `pvs._search`, `qsearch` is `pvs._quiescence`, and `MovePicker` is
+`move_ordering`. The search stack and the thread's data are `search.worker`, values are
+`search.scores`, and time management is `players.clock` with `engine.paced`. ABDADA takes the place
+of Lazy SMP, and `selective.static_probcut` that of razoring and futility pruning. There is no null
+move pruning, since the rules of a game offer no way to skip a turn, and there are no killer moves.
 """

@@ -46,7 +46,7 @@ class Node(NamedTuple):
     depth: int
     ply: int
     first_slot: int  # where its move list may start
-    mode: int
+    mode: int  # `TO_DEPTH`, or one of the solver's passes
 
 
 class Result(NamedTuple):
@@ -194,28 +194,28 @@ def _applies(worker: Worker, node: Node, score: int, depth: int) -> bool:
     return is_largest and repetition.has_time_for(own, state, node.ply, plies_to_end(score))
 
 
-def tt_cutoff(node: Node, known: Entry, alpha: int, beta: int) -> Result:
+def tt_cutoff(node: Node, entry: Entry, alpha: int, beta: int) -> Result:
     """The result that a probed entry gives for the window, or `UNKNOWN`."""
-    if known.upper <= alpha:
-        return Result(known.upper, known.upper_depth == COMPLETE)
-    if known.lower >= beta:
-        return Result(known.lower, known.lower_depth == COMPLETE)
-    if known.lower == known.upper:
-        return Result(known.lower, min(known.lower_depth, known.upper_depth) == COMPLETE)
+    if entry.upper <= alpha:
+        return Result(entry.upper, entry.upper_depth == COMPLETE)
+    if entry.lower >= beta:
+        return Result(entry.lower, entry.lower_depth == COMPLETE)
+    if entry.lower == entry.upper:
+        return Result(entry.lower, min(entry.lower_depth, entry.upper_depth) == COMPLETE)
     # A search too shallow to reach a proven end could only replace the proof by an estimate.
-    proof = known.lower if known.lower >= WIN else known.upper if known.upper <= -WIN else UNKNOWN
+    proof = entry.lower if entry.lower >= WIN else entry.upper if entry.upper <= -WIN else UNKNOWN
     if proof != UNKNOWN and node.ply + node.depth < plies_to_end(proof):
         return Result(proof, False)
     return Result(UNKNOWN, False)
 
 
-def has_much_deeper_entry(node: Node, known: Entry) -> bool:
+def has_much_deeper_entry(node: Node, entry: Entry) -> bool:
     """Whether the table holds a result at least twice as deep as this cheap search.
 
     Shallow searches rank moves and serve ProbCut. If they replaced the deep results that they
     contradict, those would be searched again and again.
     """
-    return node.depth <= min(max(known.lower_depth, known.upper_depth) // 2, _CHEAP_DEPTH)
+    return node.depth <= min(max(entry.lower_depth, entry.upper_depth) // 2, _CHEAP_DEPTH)
 
 
 def entry_for(node: Node, best: BestMove, alpha: int, beta: int, move: int) -> Entry:

@@ -5,7 +5,8 @@
 beta is the node's value, and any other is a bound on the side where it falls.
 
 A player may move twice running, so a caller names the player whose score it wants, where negamax
-would negate. Once the worker has halted, every result is void.
+would negate. A worker is one thread's memory, and `own` is its private part. Once the worker has
+halted, every result is void.
 """
 
 from plyground.game import hooks
@@ -125,12 +126,12 @@ def _search_node(
 
     # Step 6. Transposition table probe.
     uses_table = not is_frontier(node, alpha, beta)
-    known = probe(worker, node, address) if uses_table else tt.blank()
+    tt_entry = probe(worker, node, address) if uses_table else tt.blank()
     if ply > 0:
-        result = tt_cutoff(node, known, alpha, beta)
+        result = tt_cutoff(node, tt_entry, alpha, beta)
         if result.score != UNKNOWN:
             return result
-    tt_move = own[ROOT_TT_MOVE] if ply == 0 and known.move == tt.NO_MOVE else known.move
+    tt_move = own[ROOT_TT_MOVE] if ply == 0 and tt_entry.move == tt.NO_MOVE else tt_entry.move
     nodes_before = own[NODES]
 
     # Step 7. ProbCut. If it fails, its shallow search has at least found a move to try first.
@@ -153,10 +154,10 @@ def _search_node(
 
     # Step 16. Transposition table store. A node that cost nothing would only crowd the table.
     is_worth_storing = uses_table and own[NODES] > nodes_before and not halted(worker)
-    if is_worth_storing and not has_much_deeper_entry(node, known):
+    if is_worth_storing and not has_much_deeper_entry(node, tt_entry):
         move = best.action if best.score > alpha or tt_move == tt.NO_MOVE else tt_move
-        entry = entry_for(node, best, alpha, beta, move)
-        tt.store(worker.table, address, entry, highest_bit(own[NODES] - nodes_before))
+        new_entry = entry_for(node, best, alpha, beta, move)
+        tt.store(worker.table, address, new_entry, highest_bit(own[NODES] - nodes_before))
 
     # Step 17. ABDADA: if another thread has finished this node, read its result from the table.
     if is_shared:
@@ -315,23 +316,24 @@ def search_child(
 def _probcut(
     worker: Worker, evaluator: Evaluator, node: Node, alpha: int, beta: int, estimate: int
 ) -> int:
-    """A probable bound outside the window if a shallow search falls far beyond it, or `UNKNOWN`."""
+    """ProbCut: a probable bound if a shallow search falls far outside the window, or `UNKNOWN`."""
     depth = selective.probcut_depth(node)
     if depth == 0:
         return UNKNOWN
     margin = selective.probcut_margin(evaluator, node, depth)
     low, high = selective.as_estimate(node, alpha), selective.as_estimate(node, beta)
     is_high = estimate >= high
-    bar = high + margin if is_high else low - margin + 1
-    gap = bar - estimate if is_high else estimate - bar
+    target = high + margin if is_high else low - margin + 1
+    gap = target - estimate if is_high else estimate - target
     if selective.is_out_of_reach(evaluator, node, depth, gap):
         return UNKNOWN
-    score = _search_node(worker, evaluator, shallow_node(node, depth), bar - 1, bar, estimate).score
-    if (score >= bar) != is_high:
+    shallow = shallow_node(node, depth)
+    score = _search_node(worker, evaluator, shallow, target - 1, target, estimate).score
+    if (score >= target) != is_high:
         return UNKNOWN
     if is_high:
-        return selective.probcut_score(node, max(bar, min(score, WIN - 1)) - margin, beta)
-    return selective.probcut_score(node, min(bar - 1, max(score, 1 - WIN)) + margin, alpha)
+        return selective.probcut_score(node, max(target, min(score, WIN - 1)) - margin, beta)
+    return selective.probcut_score(node, min(target - 1, max(score, 1 - WIN)) + margin, alpha)
 
 
 def _expectation(worker: Worker, evaluator: Evaluator, node: Node) -> BestMove:
@@ -350,7 +352,7 @@ def _expectation(worker: Worker, evaluator: Evaluator, node: Node) -> BestMove:
 
 
 def _quiescence(worker: Worker, evaluator: Evaluator, node: Node, beta: int) -> BestMove:
-    """A win by one forcing move after another if there is one. Otherwise it stands pat."""
+    """Quiescence search (qsearch): a win by forcing moves if there is one, or else stand pat."""
     player = node.state.player()
     stand_pat = evaluate(player, worker, evaluator, node)
     if stand_pat < beta:

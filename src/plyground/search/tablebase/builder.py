@@ -151,11 +151,11 @@ def seed(numbering: Numbering, values: memoryview, first: int, end: int, unused:
 
 
 def spread(numbering: Numbering, values: memoryview, first: int, end: int, entry: int) -> int:
-    """Pass the news of each slot with this entry to its parents. Returns the latest entry made."""
+    """Propagate each slot with this entry to its parents. Returns the latest entry made."""
     latest = 0
     for slot in range(first, end):
         if values[slot] == entry:
-            latest = max(latest, _tell_parents(numbering, values, slot, entry))
+            latest = max(latest, _update_parents(numbering, values, slot, entry))
     return latest
 
 
@@ -228,20 +228,20 @@ def _looking_ahead(numbering: Numbering, values: memoryview, slot: int, is_built
 
 
 @outlined
-def _tell_parents(numbering: Numbering, values: memoryview, slot: int, entry: int) -> int:
+def _update_parents(numbering: Numbering, values: memoryview, slot: int, entry: int) -> int:
     latest = 0
     for parent in numbering.parents(numbering.state_at(slot)):
         place = numbering.slot_of(parent)
-        known = verdict = int(values[place])
+        known = updated = int(values[place])
         if is_lost(entry):
             # A win that leaves the table may be slower than this one.
             if known == DRAWN or known > entry:
-                verdict = _one_ply_before(entry)
+                updated = _one_ply_before(entry)
         elif known == DRAWN:
-            verdict = _loss_if_forced(numbering, values, parent, entry)
-        if verdict != known:
-            values[place] = verdict
-            latest = max(latest, verdict)
+            updated = _loss_if_forced(numbering, values, parent, entry)
+        if updated != known:
+            values[place] = updated
+            latest = max(latest, updated)
     return latest
 
 

@@ -1,24 +1,33 @@
-"""A game's tables in the user's data folder, and in memory."""
+"""A game's tables in the user's data folder, and in memory.
+
+A table's file is a header, a byte for each slot, and a CRC-32 of both.
+"""
 
 import contextlib
+import glob
 import logging
 import math
 import re
+import struct
 import time
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from plyground.folders import data_folder
+from plyground.folders import data_folder, write_atomically
 from plyground.native import hash_fields, new_words
 from plyground.native.fingerprint import fingerprint
 from plyground.native.memory import WORD_BYTES
 from plyground.native.source import is_users
-from plyground.search.tablebase import files
 from plyground.search.tablebase.builder import Builder, Stage
 from plyground.search.tablebase.contract import Endings, Table
 from plyground.search.tablebase.entries import DRAWN, LAST_ENTRY, LOST_NOW
 from plyground.search.threads import thread_count
+
+_FORMAT: Final = b"PLYTABL1"
+_HEADER: Final = struct.Struct("<8s4q")  # the format, the rules' digest, and the stage
+_CHECKSUM: Final = struct.Struct("<I")
 
 _SUFFIX: Final = ".table"
 _SECONDS_BETWEEN_SAVES: Final = 30
@@ -28,6 +37,50 @@ _SLOTS_PER_SECOND: Final = 3_000_000
 _MINUTE: Final = 60
 
 log = logging.getLogger(__name__)
+
+
+class UnusableTableError(Exception):
+    """A file that must not be trusted. The message says why."""
+
+
+class OtherDigestError(UnusableTableError):
+    """A whole file with another digest, as after an edit of the rules or an upgrade."""
+
+    def __init__(self, stage: Stage, entries: memoryview) -> None:
+        super().__init__("it was built for other rules, or by another version")
+        self.stage, self.entries = stage, entries
+
+
+def _write_file(path: Path, digest: int, stage: Stage, entries: bytes) -> None:
+    """Replace the file in one step, so that a reader sees the old one or the new."""
+    header = _HEADER.pack(_FORMAT, digest, *stage)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A process that was killed may have left its draft.
+    for draft in path.parent.glob(f"{glob.escape(path.stem)}.*.part"):
+        draft.unlink(missing_ok=True)
+    # If our own draft goes that way, another process is writing the same table.
+    with contextlib.suppress(FileNotFoundError):
+        write_atomically(path, [header, entries, _checksum(header, entries)])
+
+
+def _read_file(path: Path, digest: int, size: int) -> tuple[Stage, memoryview]:
+    """The stage and the entries of a file that is whole and was built by the same rules."""
+    if path.stat().st_size != _HEADER.size + size + _CHECKSUM.size:
+        raise UnusableTableError("it has the wrong length")
+    content = memoryview(path.read_bytes())
+    header, entries = content[: _HEADER.size], content[_HEADER.size : -_CHECKSUM.size]
+    if content[-_CHECKSUM.size :] != _checksum(header, entries):
+        raise UnusableTableError("its checksum is wrong")
+    file_format, built_by, *stage = _HEADER.unpack(header)
+    if file_format != _FORMAT:
+        raise UnusableTableError("it was built by another version")
+    if built_by != digest:
+        raise OtherDigestError(Stage(*stage), entries)
+    return Stage(*stage), entries
+
+
+def _checksum(header: bytes | memoryview, entries: bytes | memoryview) -> bytes:
+    return _CHECKSUM.pack(zlib.crc32(entries, zlib.crc32(header)))
 
 
 class Census(NamedTuple):
@@ -155,15 +208,15 @@ class TablebaseStore:
         return hash_fields((digest, fingerprint(type(state), type(self.endings.numbering))))
 
     def _read(self, table: Table) -> tuple[Stage, memoryview]:
-        return files.read(self._path(table), self._digest(table), len(table.slots))
+        return _read_file(self._path(table), self._digest(table), len(table.slots))
 
     def _load(self, table: Table) -> None:
         if not self._path(table).exists():
             return
         try:
             stage, entries = self._read(table)
-        except (files.UnusableTableError, OSError) as error:
-            if isinstance(error, files.OtherDigestError) and self._adopt(table, error):
+        except (UnusableTableError, OSError) as error:
+            if isinstance(error, OtherDigestError) and self._adopt(table, error):
                 return
             self.damaged[table.name] = getattr(error, "strerror", None) or str(error)
             log.warning("%s is not used: %s", self._path(table), self.damaged[table.name])
@@ -174,7 +227,7 @@ class TablebaseStore:
         else:
             self.unfinished.add(table.name)
 
-    def _adopt(self, table: Table, found: files.OtherDigestError) -> bool:
+    def _adopt(self, table: Table, found: OtherDigestError) -> bool:
         """Keep a finished table with another digest, if every entry follows from today's rules."""
         if not found.stage.is_final(table.slots) or self.missing(table) != [table]:
             return False
@@ -195,7 +248,7 @@ class TablebaseStore:
         return stage
 
     def _save(self, table: Table, stage: Stage) -> None:
-        files.write(self._path(table), self._digest(table), stage, bytes(self._entries(table)))
+        _write_file(self._path(table), self._digest(table), stage, bytes(self._entries(table)))
 
     def _keep(self, table: Table, stage: Stage) -> None:
         is_final = stage.is_final(table.slots)

@@ -1,7 +1,7 @@
 /** Which games there are, and how one starts. */
 
 import { request } from "./api.js";
-import { recall } from "./ui/preferences.js";
+import { loadPreference } from "./ui/preferences.js";
 
 /** @import { Catalog, Details } from "./types.js" */
 
@@ -35,8 +35,8 @@ export async function startGame(params) {
  * @param {Record<string, unknown>} params
  */
 export async function createGame(params) {
-  const name = recall("name", "") || undefined;
-  const remembered = { name, think_seconds: recall("think_seconds", undefined) };
+  const name = loadPreference("name", "") || undefined;
+  const remembered = { name, think_seconds: loadPreference("think_seconds", undefined) };
   const { id } = await request("POST", "api/games", { ...remembered, ...params });
   return `#/game/${id}`;
 }

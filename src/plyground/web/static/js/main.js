@@ -7,7 +7,7 @@ import { iconButton, relabel } from "./ui/controls.js";
 import { byId, fill, h, set } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 import { messageOf, showError } from "./ui/notices.js";
-import { remember } from "./ui/preferences.js";
+import { savePreference } from "./ui/preferences.js";
 
 /** @typedef {{signal: AbortSignal, parts: string[], query: URLSearchParams}} Route */
 /** @typedef {{mount: (root: HTMLElement, route: Route) => unknown}} Page */
@@ -80,7 +80,7 @@ function errorPage(error) {
 function themeSwitch() {
   const other = () => (document.documentElement.dataset.theme === "dark" ? "light" : "dark");
   const made = iconButton("moon", "Theme", () => {
-    remember("theme", other());
+    savePreference("theme", other());
     document.dispatchEvent(new CustomEvent("choosetheme", { detail: other() }));
   });
   const show = () => {

@@ -1,6 +1,6 @@
 /** Replies that need no engine, so that a board shows while it loads. */
 
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 import { APP, ROOT } from "./place.js";
 import { hasProblem } from "./status.js";
 
@@ -14,11 +14,11 @@ const written = fetch(new URL("engine/first-replies.json", ROOT))
 
 /** @param {string} path @returns {Promise<unknown>} what a GET would give, if that is known */
 export async function earlyReply(path) {
-  const game = recall(LAST_GAME, /** @type {{id: string} | null} */ (null));
+  const game = loadPreference(LAST_GAME, /** @type {{id: string} | null} */ (null));
   return path === `api/games/${game?.id}` ? game : (await written)[decodeURIComponent(path)];
 }
 
 /** Notes the game on the screen, unless the device has failed to store it. @param {unknown} game */
 export function rememberGame(game) {
-  if (!hasProblem("storage")) remember(LAST_GAME, game);
+  if (!hasProblem("storage")) savePreference(LAST_GAME, game);
 }

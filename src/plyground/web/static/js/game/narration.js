@@ -21,7 +21,7 @@ export function narrate(store) {
   });
 }
 
-// An moves can bring a move, a pass and a reply at once. A longer jump tells only where it ends.
+// An update can bring a move, a pass and a reply at once. A longer jump tells only where it ends.
 const MOST_TOLD = 3;
 
 /**

@@ -11,7 +11,7 @@ import { tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { showError } from "../ui/notices.js";
-import { recall } from "../ui/preferences.js";
+import { loadPreference } from "../ui/preferences.js";
 import { actionBar } from "./actions.js";
 import { moveList } from "./move-list.js";
 import { narrate } from "./narration.js";
@@ -96,7 +96,7 @@ async function enter(id, invite, signal) {
   /** @type {Game} */
   const game = await request("GET", path, {}, signal);
   if (!invite) return game;
-  const name = recall("name", "") || undefined;
+  const name = loadPreference("name", "") || undefined;
   const seated = game.can_control
     ? game
     : await request("POST", `${path}/join`, { invite, name }, signal).catch((error) => {

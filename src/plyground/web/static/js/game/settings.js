@@ -4,7 +4,7 @@ import { HUMAN, strengthChooser } from "../home/strength.js";
 import { button, field, slider } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, refill } from "../ui/dom.js";
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 
 /** @import { GameStore } from "./store.js" */
 
@@ -27,7 +27,7 @@ export function settings(store) {
       store.game[name],
       (value) => `${value} s`,
       (value) => {
-        if (name === "think_seconds") remember(name, value);
+        if (name === "think_seconds") savePreference(name, value);
         return store.configure({ [name]: value });
       },
     );
@@ -75,10 +75,10 @@ function useFullEngine(store) {
  */
 export function changeName(store) {
   const props = { type: "text", maxlength: store.limits.name_characters, autofocus: true };
-  const input = h("input", { ...props, value: recall("name", "") });
+  const input = h("input", { ...props, value: loadPreference("name", "") });
   const apply = async () => {
     await store.configure({ name: input.value.trim() });
-    remember("name", input.value.trim());
+    savePreference("name", input.value.trim());
     close();
   };
   const change = button("Change", apply, { kind: "primary" });

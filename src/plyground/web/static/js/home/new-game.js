@@ -6,7 +6,7 @@ import { catalog, detailsOf, startGame } from "../catalog.js";
 import { button, field, numberIn, segmented, select, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 import { openingChooser } from "./opening.js";
 import { ADAPTIVE, strengthChooser } from "./strength.js";
 
@@ -133,9 +133,9 @@ function seatingFor(mode, details, limits) {
     const name = h("input", {
       type: "text",
       maxlength: limits.name_characters,
-      value: recall("name", ""),
+      value: loadPreference("name", ""),
     });
-    name.addEventListener("input", () => remember("name", name.value.trim()));
+    name.addEventListener("input", () => savePreference("name", name.value.trim()));
     const clock = clockChooser();
     return {
       fields: [field("Your name (optional)", name), sides, clock],
@@ -143,11 +143,11 @@ function seatingFor(mode, details, limits) {
       clock: clock.params,
     };
   }
-  const opponent = strengthChooser("Opponent", details, recall("opponent", ADAPTIVE), {
+  const opponent = strengthChooser("Opponent", details, loadPreference("opponent", ADAPTIVE), {
     hasPerson: true,
   });
   const seats = () => {
-    remember("opponent", opponent.player());
+    savePreference("opponent", opponent.player());
     return sides.seats(opponent.player());
   };
   const label = details.trained ? "Opponent (trained)" : "Opponent";

@@ -43,7 +43,7 @@ export async function mount(root, { signal }) {
       h("h1", {}, "Pick a game"),
       h("p", {}, "It starts at once, against an opponent that adapts to you."),
     ),
-    h("ul", { class: "shelf" }, leading.map(card)),
+    h("ul", { class: "game-cards" }, leading.map(card)),
     h(
       "div",
       { class: "ways" },

@@ -3,7 +3,7 @@
 import { unfinished as unfinishedTetris } from "../tetris/saved-game.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 import { counted } from "../ui/wording.js";
 
 /** @import { Game, Summary } from "../types.js" */
@@ -12,18 +12,18 @@ import { counted } from "../ui/wording.js";
 // One host may serve several apps, each from its own folder.
 const KEY = `unfinished ${new URL(".", location.href).pathname}`;
 
-const noted = () => recall(KEY, /** @type {Unfinished?} */ (null));
+const noted = () => loadPreference(KEY, /** @type {Unfinished?} */ (null));
 
 /** @param {Game} game */
 export function noteIfUnfinished({ id, title, ply, result, seats }) {
   const isMine = seats.some((seat) => seat.human && seat.mine);
-  if (isMine && ply > 0 && !result) remember(KEY, { id, title, plies: ply });
+  if (isMine && ply > 0 && !result) savePreference(KEY, { id, title, plies: ply });
   else forgetUnfinished(id);
 }
 
 /** @param {string} id */
 export function forgetUnfinished(id) {
-  if (noted()?.id === id) remember(KEY, null);
+  if (noted()?.id === id) savePreference(KEY, null);
 }
 
 /**

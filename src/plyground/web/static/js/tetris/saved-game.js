@@ -1,6 +1,6 @@
 /** What this browser keeps of a person's Tetris: the game under way, and the best results. */
 
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 
 /** @import { Standing, Setup } from "./requests.js" */
 /** @import { PlayerWell } from "./playfield.js" */
@@ -11,9 +11,9 @@ import { recall, remember } from "../ui/preferences.js";
 const UNFINISHED = "tetris.unfinished.1";
 
 /** @param {Setup} setup @returns {Deal} */
-export const dealOf = ({ game, dealer, seed }) => ({ game, dealer, seed });
+const dealOf = ({ game, dealer, seed }) => ({ game, dealer, seed });
 
-export const unfinished = () => recall(UNFINISHED, /** @type {SavedGame | null} */ (null));
+export const unfinished = () => loadPreference(UNFINISHED, /** @type {SavedGame | null} */ (null));
 
 /**
  * Notes where the game stands. Its lines count for the best result even if it is never finished.
@@ -23,12 +23,12 @@ export const unfinished = () => recall(UNFINISHED, /** @type {SavedGame | null} 
 export function saveGame(setup, seats) {
   const isUnderWay = seats[0].standing?.pieces && !seats[0].standing.over;
   const kept = seats.map(({ standing, well }) => ({ standing, contents: well.contents }));
-  remember(UNFINISHED, isUnderWay ? { deal: dealOf(setup), seats: kept } : null);
-  remember(bestKey(setup), Math.max(best(setup), seats[0].standing?.lines ?? 0));
+  savePreference(UNFINISHED, isUnderWay ? { deal: dealOf(setup), seats: kept } : null);
+  savePreference(bestKey(setup), Math.max(best(setup), seats[0].standing?.lines ?? 0));
 }
 
 export function abandon() {
-  remember(UNFINISHED, null);
+  savePreference(UNFINISHED, null);
 }
 
 /**
@@ -53,5 +53,5 @@ const bestKey = ({ game, dealer }) => `tetris.best ${game} ${dealer}`;
  * @param {Setup} setup
  */
 export function best(setup) {
-  return recall(bestKey(setup), 0);
+  return loadPreference(bestKey(setup), 0);
 }

@@ -2,7 +2,7 @@
 
 import { field, numberIn, select, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 
 /** @import { Options, Setup } from "./requests.js" */
 
@@ -39,7 +39,7 @@ export function freshSeed() {
  * @returns {Setup}
  */
 export function lastSetup({ sizes, players, dealers }) {
-  const last = recall("tetris.terms", /** @type {Partial<Setup>} */ ({}));
+  const last = loadPreference("tetris.terms", /** @type {Partial<Setup>} */ ({}));
   const known = players.find(({ name }) => name === last.player);
   const usual = known ?? players.find(({ name }) => name === "classic") ?? players[0];
   return {
@@ -61,7 +61,7 @@ export function lastSetup({ sizes, players, dealers }) {
 export function settings(options, setup, { onPlayer, onGame, mayLeave }) {
   /** @type {(changes: Partial<Setup>, listener: () => void) => void} */
   const change = (changes, listener) => {
-    remember("tetris.terms", Object.assign(setup, changes));
+    savePreference("tetris.terms", Object.assign(setup, changes));
     show();
     listener();
   };

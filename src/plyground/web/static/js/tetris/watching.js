@@ -4,7 +4,7 @@ import { button, enable, relabel, slider } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
 import { shortcuts } from "../ui/keys.js";
 import { announce } from "../ui/notices.js";
-import { recall, remember } from "../ui/preferences.js";
+import { loadPreference, savePreference } from "../ui/preferences.js";
 import { DropQueue } from "./drop-queue.js";
 import { Figure, narration, PlayerWell, Playfield } from "./playfield.js";
 import { askWhy } from "./requests.js";
@@ -28,7 +28,7 @@ const METER_MS = 1000;
 const MS = 1000;
 
 export class Watching {
-  #speed = recall("tetris.speed", USUAL_SPEED);
+  #speed = loadPreference("tetris.speed", USUAL_SPEED);
   #isAutomatic = false;
   /** Pieces that are due, by the clock or by the key. */
   #owed = 0;
@@ -128,7 +128,7 @@ export class Watching {
   /** @param {number} speed */
   #setSpeed(speed) {
     this.#speed = speed;
-    remember("tetris.speed", speed);
+    savePreference("tetris.speed", speed);
     this.#restartMeter(performance.now());
   }
 

@@ -8,12 +8,13 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const unsaved = new Map();
 
 /**
+ * The stored preference, or else the usual value.
  * @template T
  * @param {string} name
  * @param {T} usual
  * @returns {T}
  */
-export function recall(name, usual) {
+export function loadPreference(name, usual) {
   try {
     return unsaved.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? usual;
   } catch {
@@ -25,7 +26,7 @@ export function recall(name, usual) {
  * @param {string} name
  * @param {unknown} value
  */
-export function remember(name, value) {
+export function savePreference(name, value) {
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(value));
   } catch {

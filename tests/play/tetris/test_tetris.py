@@ -7,7 +7,7 @@ from plyground import new_game, player
 from plyground.games.tetris import Game, start
 from plyground.games.tetris.pieces import placements
 from plyground.play.app import ApiError, App, Control, MemoryStore, Request
-from plyground.play.tetris import routes
+from plyground.play.app import tetris as routes
 from plyground.play.tetris import session as sessions
 from plyground.play.tetris.reasons import reasons
 from plyground.play.tetris.session import Steering, TetrisSession

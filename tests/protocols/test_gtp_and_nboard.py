@@ -16,7 +16,7 @@ import plyground
 from plyground import InputError, new_game, play_game
 from plyground.games.reversi import ReversiDeclaration, nboard
 from plyground.games.reversi.formats.ggf import write_game
-from plyground.records import quick_replay
+from plyground.records import replay
 from plyground.search.engine import Engine
 from tests.sample_records import random_record, record_with_a_pass
 
@@ -88,10 +88,10 @@ def test_nboard_analyses_every_position_of_a_game():
 
 
 def test_nboard_compiles_nothing_once_it_has_answered_a_ping(monkeypatch):
-    monkeypatch.setattr(quick_replay, "_plies_seen", 0)
-    monkeypatch.setattr(quick_replay, "_kernels", {})
+    monkeypatch.setattr(replay, "_plies_seen", 0)
+    monkeypatch.setattr(replay, "_kernels", {})
     converse("nboard", "ping 1")
-    monkeypatch.setattr(quick_replay, "compiled", lambda *_: pytest.fail("it compiled"))
+    monkeypatch.setattr(replay, "compiled", lambda *_: pytest.fail("it compiled"))
     assert converse("nboard", *[set_game(50)] * 100, "ping 2") == ["pong 2"]
 
 

@@ -15,7 +15,7 @@ from tests.toy_games import Gamble, expectimax
 # Code that handles a worker is compiled as the package's own is, and not as a user's rules.
 __numba__ = True
 
-KALAH = Path(__file__).parents[2] / "examples" / "kalah.py"
+KALAH = Path(__file__).parents[3] / "examples" / "kalah.py"
 PLIES, DEPTH = 6, 3
 
 

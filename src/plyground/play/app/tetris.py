@@ -13,6 +13,7 @@ from plyground.games.tetris.pieces import NAMES, NO_PIECE, ROTATIONS, Cells
 from plyground.games.tetris.planner import LOOKAHEADS, Planner
 from plyground.games.tetris.rules import Tetris, start
 from plyground.games.tetris.stream import DEALERS, Game, landing
+from plyground.play.app import limits
 from plyground.play.app.routing import Call, Json, Route
 from plyground.play.app.tasks import Control, Task
 from plyground.play.tetris.reasons import Candidate, reasons
@@ -22,7 +23,6 @@ from plyground.validation import one_of
 # Each size is compiled apart, so a request may choose only among these.
 _SIZES: Final = {"tetris": (10, 20), "tetris:10x10": (10, 10)}
 _MOST_DROPS: Final = 250
-_LARGEST_COUNT: Final = 10**15  # which JavaScript holds exactly
 _STRIDE: Final = 25
 # A batch ends early after this long, so that it keeps nobody else waiting.
 _BATCH_SECONDS: Final = 0.2
@@ -72,7 +72,7 @@ def _state(call: Call, field: str = "position") -> Tetris:
 
 def _game_arguments(call: Call) -> _GameArguments:
     dealer = one_of('"dealer"', call.text("dealer", "uniform"), DEALERS)
-    seed, pieces = (call.whole(name, 0, _LARGEST_COUNT, 0) for name in ("seed", "pieces"))
+    seed, pieces = (call.whole(name, 0, limits.LARGEST_COUNT, 0) for name in ("seed", "pieces"))
     return _GameArguments(_state(call), dealer, seed, pieces)
 
 

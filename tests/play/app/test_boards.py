@@ -9,7 +9,7 @@ from plyground.play.app import App, MemoryStore
 from plyground.play.model.registry import by_name
 from tests.play.hosting import Visitor, refused
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 PEOPLE = ["human", "human"]
 
 

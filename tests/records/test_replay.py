@@ -3,9 +3,7 @@ import random
 import pytest
 
 from plyground import Board, InputError, new_game
-from plyground.records import quick_replay
-from plyground.records.quick_replay import play_out
-from plyground.records.replay import replay
+from plyground.records.replay import play_out, replay
 from tests.sample_records import random_record
 
 
@@ -49,7 +47,7 @@ def test_it_knows_a_draw_by_repetition():
 
 @pytest.mark.parametrize("plain_plies", [0, 10**9])
 def test_the_passes_after_a_game_are_dropped_however_it_is_replayed(monkeypatch, plain_plies):
-    monkeypatch.setattr(quick_replay, "_PLAIN_PLIES", plain_plies)
+    monkeypatch.setattr("plyground.records.replay._PLAIN_PLIES", plain_plies)
     record = random_record(1)
     assert replay(record.start, [*record.moves, "PA", "pass"]) == (record.moves, record.result)
     with pytest.raises(InputError, match="move 2: "):
