@@ -164,7 +164,7 @@ class TablebaseStore:
         try:
             self._keep(table, stage)
         except OSError as error:
-            log.warning("%s cannot be kept: %s", error.filename, error.strerror)
+            log.warning("%s cannot be kept: %s", self._path(table), error.strerror)
 
     def count_wrong(self, table: Table, advance: Callable[[int], object] = id) -> int:
         """Prove a table from the rules: how many entries do not follow from their children's."""
