@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 import statistics
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,20 +13,17 @@ from plyground.bench import Figure
 from plyground.files.saved_games import read_games
 from plyground.game import Board
 from plyground.games.reversi.rules import Reversi
-from plyground.games.reversi.self_play import Effort, play_games, positions_of
-from plyground.games.reversi.weights import shipped_network
-from plyground.search.evaluator import private_copy
+from plyground.search.engine import Engine
+from plyground.search.evaluator import best_evaluator, private_copy
 
 _EMPTIES: Final = (14, 20)
-_EFFORT: Final = Effort(depth=4, solved_empties=12, hindsight=0, is_selective=True)
-# Training draws its seeds from 0 up.
-_FRESH_SEED: Final = -1
+_DEPTH: Final = 4
+_RANDOM_PLIES: Final = 10
 
 
 def figures(games: Path | None = None, count: int = 200) -> Iterator[Figure]:
     """The error on so many positions of fresh self-play, and of the games in a file."""
-    played = positions_of(play_games(shipped_network(Reversi()), _EFFORT, _FRESH_SEED, 2 * count))
-    sources = {"self-play": [Reversi(mine, theirs) for mine, theirs, _ in played.tolist()]}
+    sources = {"self-play": [state for seed in range(2 * count) for state in _self_play(seed)]}
     if games:
         records = itertools.islice(read_games(games), 2 * count)
         states = (state for record in records for state in record.board().states)
@@ -38,8 +36,16 @@ def figures(games: Path | None = None, count: int = 200) -> Iterator[Figure]:
         yield Figure("", math.sqrt(square), "discs, root mean square")
 
 
+def _self_play(seed: int) -> Iterator[Reversi]:
+    board, engine, rng = Board(Reversi()), Engine(depth=_DEPTH), random.Random(seed)
+    while not board.outcome() and board.state.moves_left() >= min(_EMPTIES):
+        yield board.state
+        is_opening = len(board.moves) < _RANDOM_PLIES
+        board.push(rng.choice(board.legal_moves) if is_opening else engine(board))
+
+
 def _errors(states: Iterable[Reversi]) -> Iterator[float]:
-    evaluator = private_copy(shipped_network(Reversi()))
+    evaluator = private_copy(best_evaluator(Reversi()))
     for state in states:
         evaluator.reset(state)
         yield evaluator.value(state, state.turn, 0) - solve(Board(state), threads=1).value

@@ -1,7 +1,5 @@
 """Each job as a Python program does it. The other interfaces are held against this."""
 
-from typing import Any
-
 import plyground
 from benchmarks.interfaces.jobs import LEVEL, TABLES, Job
 
@@ -70,10 +68,9 @@ def tables(job: Job) -> int:
 
 
 def train(job: Job) -> int:
-    from plyground.game.declaration import declaration_of
+    from plyground.catalog.learners import learner_for
     from plyground.training import TrainingRun
 
     job.forget_data()
-    start = plyground.new_game(job.game).state
-    declaration: Any = declaration_of(start)
-    return len(list(TrainingRun(declaration.learner(start), None, seed=0, rounds=job.size).run(1)))
+    learner = learner_for(plyground.new_game(job.game).state)
+    return len(list(TrainingRun(learner, None, seed=0, rounds=job.size).run(1)))

@@ -8,7 +8,7 @@ import pytest
 from plyground import InputError
 from plyground.training import TrainingRun
 from tests.arena.test_resuming import cluster  # noqa: F401
-from tests.games.tetris.test_training import SMALL
+from tests.games.tetris.test_model import SMALL
 
 
 @dataclass

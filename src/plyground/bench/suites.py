@@ -19,8 +19,7 @@ from plyground.files.game_files import read_entries
 from plyground.files.position_files import positions_in
 from plyground.files.saved_games import files_beside, indexed, read_games
 from plyground.game import Board
-from plyground.games.morris.network import Network
-from plyground.games.morris.weights import shipped_network
+from plyground.games.morris.network import WEIGHTS, Network, shipped_file
 from plyground.records import Record
 from plyground.review import Reviewer
 from plyground.search.engine import Engine
@@ -177,7 +176,7 @@ def morris(table: str = "4v4") -> Iterator[Figure]:
 
 def morris_without_tables() -> Network:
     """The shipped evaluator of Morris, with no endgame tables."""
-    return shipped_network(new_game("morris").state)
+    return WEIGHTS.shipped(shipped_file(new_game("morris").state))
 
 
 def _seconds_to_build(name: str) -> float:

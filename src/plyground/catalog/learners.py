@@ -15,11 +15,7 @@ def learner_for(start: Any) -> "Learner":
     from plyground.training.learner import SelfPlayLearner
     from plyground.training.patterns.model import PatternModel
 
-    declaration = declaration_of(start)
-    if declaration.learner is not None:
-        learner: Learner = declaration.learner(start)
-        return learner
-    if (model := declaration.model(start)) is not None:
+    if (model := declaration_of(start).model(start)) is not None:
         return SelfPlayLearner(model)
     if problem := problem_of_features(start):
         raise RulesError(problem)

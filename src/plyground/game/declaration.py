@@ -131,9 +131,6 @@ class Declaration:
         """For `train`: the game's own features, or None to have patterns found in its fields."""
         return None
 
-    learner: Callable[[Any], Any] | None = None
-    """For `train`: builds the learner, given the first state."""
-
     book_builder: Callable[[Any], Any] | None = None
     """For `train --book`: builds the book's learner, given the first state."""
 

@@ -69,8 +69,7 @@ def checksum_for(state: State) -> str | None:
 
 def learns_patterns(state: State) -> bool:
     """Whether `train` finds the game's features by itself, as none are declared."""
-    game = declaration_of(state)
-    return game.learner is None and game.model(state) is None
+    return declaration_of(state).model(state) is None
 
 
 def takes_weights(state: State) -> bool:

@@ -32,10 +32,7 @@ _ROUNDS_ON_THE_CLOCK: Final = 12
 _SHORTEST_ROUND, _LONGEST_ROUND = 15.0, 300.0
 # The checkpoint's entry for all that is not the learner's own.
 _PROGRESS: Final = "course progress"
-_NO_CHECKPOINT: Final = (
-    "is not a checkpoint of this learner, or is of an earlier version that cannot be resumed; "
-    "delete it, or use another folder"
-)
+_NO_CHECKPOINT: Final = "is not a checkpoint of this learner; delete it, or use another folder"
 
 
 class Clock(NamedTuple):
@@ -183,8 +180,15 @@ class TrainingRun:
         if not self.checkpoint_file.exists():
             return {}, {}
         memory = load_arrays(self.checkpoint_file, _NO_CHECKPOINT)
+        layout = _layout_of(self._learner.begin(0))
+        if _PROGRESS in memory and not memory.keys() >= layout.keys():
+            raise InputError(
+                f"{self.checkpoint_file} is of an earlier version, and cannot be resumed. "
+                f"Its weights in {self.weights_file.name} still load, and a new run would replace "
+                "them; move both files, or use another folder"
+            )
         # Compiled code would run off the end of arrays that are meant for another game.
-        if _PROGRESS not in memory or first_misfit(memory, _layout_of(self._learner.begin(0))):
+        if _PROGRESS not in memory or first_misfit(memory, layout):
             raise InputError(f"{self.checkpoint_file} {_NO_CHECKPOINT}")
         return memory, json.loads(str(memory.pop(_PROGRESS)))
 

@@ -5,10 +5,9 @@ import pytest
 
 import plyground
 from plyground import new_game
-from plyground.games.morris import Morris, network
+from plyground.games.morris import network
 from plyground.games.morris.features import FEATURES, ROWS, describe
 from plyground.games.morris.numbering import SYMMETRIES, image
-from plyground.games.morris.weights import read_network
 from plyground.native import compiled
 from plyground.search.engine import Engine
 from plyground.search.evaluator import OwnEstimate
@@ -103,17 +102,3 @@ def test_a_file_of_other_weights_is_refused(tmp_path, run):
     np.savez(path := tmp_path / "morris.npz", rows=np.zeros((3, network.LANES), np.int16))
     done = run("analyse", "morris", "--player", f"engine,evaluate={path}")
     assert (done.status, "`train morris` writes other rows" in done.err) == (2, True)
-
-
-@pytest.mark.extended
-def test_training_repeats_on_any_number_of_workers_and_beats_counting_men(run, tmp_path):
-    curves = [
-        run("train", "morris", "--rounds", 2, "--out", out, "--workers", out.name, "--json").records
-        for out in (tmp_path / "1", tmp_path / "2")
-    ]
-    first, second = (tmp_path / name / "morris.npz" for name in "12")
-    assert curves[0] == curves[1]
-    assert read_network(Morris(), first) == read_network(Morris(), second)
-    learned, counter = f"engine,depth=3,evaluate={first}", Engine(depth=3, evaluate=OwnEstimate())
-    result = plyground.match("morris", learned, counter, 20, seed=0, random_plies=2, workers=0)
-    assert result.score >= 0.75

@@ -8,12 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plyground import Engine, InputError, analyse, new_game, player, solve
-from plyground.games.reversi import weights
 from plyground.games.reversi.matrix import from_matrix, to_matrix
+from plyground.games.reversi.network import SHIPPED_FILE as SHIPPED
 from plyground.search.evaluator import best_evaluator, private_copy
 from tests.search.test_agreement import random_board
 
-SHIPPED = Path(weights.__file__).with_name(weights.WEIGHTS_FILE)
 boards = st.builds(random_board, st.integers(0, 10**6), st.integers(0, 62))
 
 

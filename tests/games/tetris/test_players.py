@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from plyground import Board, InputError, analyse, new_game, plain_python, player, score
 from plyground.games.tetris import start
-from plyground.games.tetris.learned import usual_file
+from plyground.games.tetris.network import usual_file
 from tests.games.tetris.oracle import WEIGHTS, pieces, wells
 
 # Scores are kept to six decimals.

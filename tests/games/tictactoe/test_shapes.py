@@ -3,10 +3,12 @@ import random
 import pytest
 
 from plyground import InputError, analyse, new_game
-from plyground.games.tictactoe.weights import shipped_shapes
+from plyground.games.tictactoe.weights import SHIPPED_FILE, WEIGHTS
 from plyground.games.tictactoe.windows import OpenWindows
 from plyground.search.evaluator import best_evaluator, private_copy, textbook_evaluator
 from tests.games.tictactoe.oracle import all_lines, name_of, stones_of
+
+SHAPES = WEIGHTS.shipped(SHIPPED_FILE)
 
 
 def shapes_at(cell, mine, theirs, size):
@@ -27,7 +29,7 @@ def shapes_at(cell, mine, theirs, size):
 @pytest.mark.parametrize("size", [(9, 8, 5), (19, 5, 5), (5, 19, 5), (20, 20, 5)])
 def test_the_shapes_keep_in_step_with_moves_made_and_taken_back(size):
     board, dice = new_game(name_of(size)), random.Random(1)
-    evaluator, fresh = private_copy(shipped_shapes()), private_copy(shipped_shapes())
+    evaluator, fresh = private_copy(SHAPES), private_copy(SHAPES)
     evaluator.reset(board.state)
     cells = dict(zip(board.legal_actions, board.legal_moves, strict=True))
     for _ in range(70):
@@ -47,18 +49,8 @@ def test_the_shapes_keep_in_step_with_moves_made_and_taken_back(size):
 
 def test_only_the_engine_has_the_shapes_and_only_for_five_in_a_row(tmp_path):
     gomoku, other = new_game("gomoku"), new_game("tictactoe:9,9,4")
-    assert best_evaluator(gomoku.state) is shipped_shapes()
+    assert best_evaluator(gomoku.state) is SHAPES
     assert isinstance(textbook_evaluator(gomoku.state), OpenWindows)
     assert isinstance(best_evaluator(other.state), OpenWindows)
     with pytest.raises(InputError, match="only five in a row"):
         analyse(other, player=f"engine,evaluate={tmp_path / 'gomoku.npz'}")
-
-
-@pytest.mark.extended
-def test_training_lowers_the_error_and_the_engine_reads_its_file(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("plyground.games.tictactoe.training._GAMES", 12)
-    result = run("train", "gomoku", "--rounds", 2, "--workers", 1, "--out", tmp_path, "--json")
-    first, second = result.records
-    assert second["order error"] < first["order error"]
-    player = f"engine,depth=2,evaluate={tmp_path / 'gomoku.npz'}"
-    assert analyse(new_game("gomoku", moves="h8 a1 i8 a3 j8"), player=player).best in ("g8", "k8")

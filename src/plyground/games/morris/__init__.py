@@ -31,14 +31,14 @@ class MorrisDeclaration(Declaration):
         return _STARTS.get(name)
 
     def evaluator(self, state: Morris) -> Evaluator:
-        from .weights import shipped_network
+        from .network import WEIGHTS, shipped_file
 
-        return shipped_network(state)
+        return WEIGHTS.shipped(shipped_file(state))
 
     def read_evaluator(self, state: Morris, path: Path) -> Evaluator:
-        from .weights import read_network
+        from .network import WEIGHTS
 
-        return read_network(state, path)
+        return WEIGHTS.read(path)
 
     def tables(self, state: Morris) -> Tables:
         from .tables import tables_of
@@ -56,7 +56,7 @@ class MorrisDeclaration(Declaration):
     def vocabulary(self, state: Morris) -> Vocabulary:
         return formats.vocabulary()
 
-    def learner(self, start: Morris) -> Any:
-        from .training import MorrisLearner
+    def model(self, start: Morris) -> Any:
+        from .model import MorrisModel
 
-        return MorrisLearner(start)
+        return MorrisModel(start)

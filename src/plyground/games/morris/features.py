@@ -59,8 +59,8 @@ def _ring_classes() -> list[int]:
 _RING_CLASS: Final = constant_words(_ring_classes())
 _RING_CLASSES: Final = max(_RING_CLASS) + 1
 
-_MEN_ROWS: Final = _COUNTED_FEATURES * _ROWS_PER_COUNTED
-_HAND_ROWS: Final = _MEN_ROWS + _STAGES * _MEN_COUNTS * _MEN_COUNTS
+MEN_ROWS: Final = _COUNTED_FEATURES * _ROWS_PER_COUNTED
+_HAND_ROWS: Final = MEN_ROWS + _STAGES * _MEN_COUNTS * _MEN_COUNTS
 _RING_ROWS: Final = _HAND_ROWS + _MEN_COUNTS * _MEN_COUNTS
 # The inner and the outer ring share their rows. Each has a set for placing and one for moving.
 ROWS: Final = _RING_ROWS + 2 * 2 * _RING_CLASSES
@@ -112,7 +112,7 @@ def describe(state: Morris, tally: AnyTally) -> AnyTally:
         .add(_counted(9, stage, mobile & milled & ~guarded))
         .add(_counted(10, stage, (first | second | third) & empty))
         .add(_counted(11, stage, forks))
-        .add(_MEN_ROWS + (stage * _MEN_COUNTS + state.my_count) * _MEN_COUNTS + state.their_count)
+        .add(MEN_ROWS + (stage * _MEN_COUNTS + state.my_count) * _MEN_COUNTS + state.their_count)
         .add(_HAND_ROWS + state.my_hand * _MEN_COUNTS + state.their_hand)
         .add(rings + _ring_class(state, 0))
         .add(rings + _ring_class(state, 1) + _RING_CLASSES)

@@ -50,16 +50,16 @@ class ReversiDeclaration(Declaration):
     def evaluator(self, state: Reversi) -> Evaluator:
         if not _is_full_size(state):
             return _POSITIONAL
-        from .weights import shipped_network
+        from .network import SHIPPED_FILE, WEIGHTS
 
-        return shipped_network(state)
+        return WEIGHTS.shipped(SHIPPED_FILE)
 
     def read_evaluator(self, state: Reversi, path: Path) -> Evaluator:
         if not _is_full_size(state):
             return super().read_evaluator(state, path)
-        from .weights import read_network
+        from .network import WEIGHTS
 
-        return read_network(state, path)
+        return WEIGHTS.read(path)
 
     def book(self, state: Reversi) -> Mapping[int, float]:
         if not _is_full_size(state):
@@ -80,10 +80,10 @@ class ReversiDeclaration(Declaration):
     def vocabulary(self, state: Reversi) -> Vocabulary:
         return VOCABULARY
 
-    def learner(self, start: Reversi) -> Any:
-        from .training import ReversiLearner
+    def model(self, start: Reversi) -> Any:
+        from .model import ReversiModel
 
-        return ReversiLearner(start)
+        return ReversiModel(start)
 
     def book_builder(self, start: Reversi) -> Any:
         from .book_building import BookBuilder

@@ -59,16 +59,16 @@ class TetrisDeclaration(Declaration):
         return start(*map(int, numbers.groups()))
 
     def evaluator(self, state: Tetris) -> Evaluator | None:
-        from .learned import read_network, usual_file
+        from .network import usual_file, weights_format
 
         path = usual_file(state.GRID)
-        return None if path is None else read_network(path, state.GRID)
+        return None if path is None else weights_format(state.GRID).read(path)
 
     def textbook_evaluator(self, state: Tetris) -> Evaluator:
         # These searches score a game in lines, and the network gives the risk of losing.
         return OwnEstimate()
 
-    def learner(self, start: Tetris) -> Any:
-        from .learner import learner_for
+    def model(self, start: Tetris) -> Any:
+        from .model import TetrisModel
 
-        return learner_for(start)
+        return TetrisModel(start)

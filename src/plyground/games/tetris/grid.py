@@ -135,17 +135,10 @@ class Grid(_Named):
             covered |= covered >> (1 << step) & self.FLOOR * (self.COLUMN >> (1 << step))
         return covered ^ word
 
-    def load(self, words: Words, place: int) -> Stack:
-        """One of the stacks that lie end to end in memory."""
-        stack = self.EMPTY
+    def store(self, words: Words, stack: Stack) -> None:
+        """Write the stack where Python can read it."""
         for index in range(len(stack)):
-            stack = with_item(stack, index, words[place * len(stack) + index])
-        return stack
-
-    def store(self, words: Words, place: int, stack: Stack) -> None:
-        """Write what `load` reads."""
-        for index in range(len(stack)):
-            words[place * len(stack) + index] = stack[index]
+            words[index] = stack[index]
 
     def stack_of(self, cells: Iterable[tuple[int, int]]) -> Stack:
         """The stack that has these cells, each a column and a row."""

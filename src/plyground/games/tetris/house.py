@@ -95,9 +95,9 @@ class _Networks:
     def _read(self, state: Tetris) -> Evaluator | None:
         if self._file is not None:
             # NumPy is slow to import, and no other player needs it.
-            from .learned import read_network
+            from .network import weights_format
 
-            return read_network(Path(str(self._file)).expanduser(), state.GRID)
+            return weights_format(state.GRID).read(Path(str(self._file)))
         if not isinstance(network := best_evaluator(state), OwnEstimate):
             return network
         log.warning(

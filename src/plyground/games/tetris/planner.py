@@ -164,7 +164,7 @@ def _play_on(
         if not state.over:
             state = state.result(dealer.deal(state, dealt + placed))
         placed += 1
-    state.GRID.store(report.stack, 0, state.stack)
+    state.GRID.store(report.stack, state.stack)
     fields = (state.piece, state.upcoming, state.lines, state.over, state.preview)
     for index in range(len(fields)):
         report.fields[index] = fields[index]

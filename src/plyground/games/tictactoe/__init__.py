@@ -11,10 +11,9 @@ from typing import Any, Final
 from plyground import Declaration, Evaluator, InputError, PgnDialect, Vocabulary
 from plyground.game.errors import quoted
 
-from .evaluation import GOMOKU_LENGTH, evaluator_for, evaluator_in_file
 from .formats import PLAYOK_PGN, PSQ
 from .presentation import TicTacToePresentation
-from .rules import Large, TicTacToe, empty_board, symmetric_key
+from .rules import GOMOKU_LENGTH, Large, TicTacToe, empty_board, symmetric_key
 from .windows import open_windows
 
 __all__ = ["TicTacToe", "TicTacToeDeclaration", "empty_board"]
@@ -57,14 +56,21 @@ class TicTacToeDeclaration(Declaration):
         return state.first_state()
 
     def evaluator(self, state: TicTacToe) -> Evaluator:
-        return evaluator_for(state)
+        if not _has_shapes(state):
+            return open_windows(state)
+        from .weights import SHIPPED_FILE, WEIGHTS
+
+        return WEIGHTS.shipped(SHIPPED_FILE)
 
     def textbook_evaluator(self, state: TicTacToe) -> Evaluator:
         # The shapes' weights hold only for a search that follows fours past its horizon.
         return open_windows(state)
 
     def read_evaluator(self, state: TicTacToe, path: Path) -> Evaluator:
-        return evaluator_in_file(state, path)
+        from .weights import WEIGHTS
+
+        _require_shapes(state)
+        return WEIGHTS.read(path)
 
     def key_function(self, state: TicTacToe) -> Callable[[Large], int] | None:
         # A small board's `table_key` knows its mirror images.
@@ -76,10 +82,20 @@ class TicTacToeDeclaration(Declaration):
     def vocabulary(self, state: TicTacToe) -> Vocabulary:
         return _cells_of(state.columns, state.rows, state.length)
 
-    def learner(self, start: TicTacToe) -> Any:
-        from .training import GomokuLearner
+    def model(self, start: TicTacToe) -> Any:
+        from .model import GomokuModel
 
-        return GomokuLearner(start)
+        _require_shapes(start)
+        return GomokuModel(start)
+
+
+def _has_shapes(state: TicTacToe) -> bool:
+    return isinstance(state, Large) and state.length == GOMOKU_LENGTH
+
+
+def _require_shapes(state: TicTacToe) -> None:
+    if not _has_shapes(state):
+        raise InputError("only five in a row on a large board has weights, as `gomoku` does")
 
 
 @functools.cache

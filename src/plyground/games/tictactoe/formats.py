@@ -13,8 +13,7 @@ from plyground.records.guessing import named_or_asked
 from plyground.records.record import printable
 from plyground.records.replay import checked_record
 
-from .evaluation import GOMOKU_LENGTH
-from .rules import TicTacToe
+from .rules import GOMOKU_LENGTH, TicTacToe
 
 _HEADER: Final = re.compile(
     r'^"?Piskvorky\s+(\d{1,3})x(\d{1,3})(?:\W+\d+:\d+\W+([01]))?', re.IGNORECASE | re.MULTILINE

@@ -18,6 +18,7 @@ from . import lines, notation, threats
 from .lines import Side, cells_of, in_any_direction
 from .notation import MAX_SIZE as MAX_SIZE
 
+GOMOKU_LENGTH: Final = 5
 # The bits of a symmetry's number.
 _MIRRORED, _UPSIDE_DOWN, _TRANSPOSED = 1, 2, 4
 _SYMMETRIES_OF_A_SQUARE: Final = 8

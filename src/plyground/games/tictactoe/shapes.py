@@ -84,12 +84,12 @@ def _low(word: int) -> int:
 
 
 class Shapes(NamedTuple):
-    """Keeps every cell's crossings, and the sums of their worths, in step with the search."""
+    """Keeps every cell's crossings, and the sums of their values, in step with the search."""
 
     by_view: np.ndarray
-    worths: np.ndarray  # by crossing
-    urgencies: np.ndarray  # by crossing: how soon to try its cell, to build it or to block it
-    tempo: int  # the worth of being the side to move
+    values: np.ndarray  # by crossing
+    priorities: np.ndarray  # by crossing: how soon to try its cell, to build it or to block it
+    tempo: int  # the value of being the side to move
     memory: Words
 
     def reset(self, state: TicTacToe) -> None:
@@ -120,8 +120,8 @@ class Shapes(NamedTuple):
 
     def action_priority(self, state: TicTacToe, action: int, ply: int) -> int:
         self._go_back(state, ply)
-        building = int(self.urgencies[self.crossing(action, state.turn)])
-        blocking = int(self.urgencies[self.crossing(action, 1 - state.turn)])
+        building = int(self.priorities[self.crossing(action, state.turn)])
+        blocking = int(self.priorities[self.crossing(action, 1 - state.turn)])
         return (_low(building) + _high(blocking)) // PARTS
 
     def crossing(self, cell: int, player: int) -> int:
@@ -159,4 +159,4 @@ class Shapes(NamedTuple):
         """Change a crossing, and say what that is worth."""
         old = self.memory[at]
         self.memory[at] = old + change
-        return int(self.worths[old + change] - self.worths[old])
+        return int(self.values[old + change] - self.values[old])

@@ -2,29 +2,23 @@
 
 import functools
 import itertools
-import os
 from pathlib import Path
 from typing import Final
 
 import numpy as np
 
 from plyground.native import new_words
-from plyground.training.files import Layout, read_arrays
+from plyground.training import Arrays
+from plyground.training.files import WeightsFormat
 
 from . import shapes
 from .lines import DIRECTIONS
 from .shapes import SHAPE_COUNT, Shapes
 
-FILE_NAME: Final = "gomoku.npz"
+SHIPPED_FILE: Final = Path(__file__).with_name("gomoku.npz")
 _SINGLES: Final = range(1, SHAPE_COUNT)
 _PAIRS: Final = tuple(itertools.combinations_with_replacement(_SINGLES, 2))
 TERMS: Final = len(_SINGLES) + len(_PAIRS)
-_LAYOUT: Final[Layout] = {
-    # A row for the side to move, and one for the other.
-    "worths": (np.int16, (2, TERMS)),
-    "urgencies": (np.int16, (2, TERMS)),
-    "tempo": (np.int16, (1,)),
-}
 
 
 @functools.cache
@@ -43,8 +37,7 @@ def _by_crossing(weights: np.ndarray) -> np.ndarray:
     return table
 
 
-def evaluator_of(arrays: dict[str, np.ndarray]) -> Shapes:
-    """The evaluator with the weights that a file holds."""
+def _shapes_of(arrays: Arrays) -> Shapes:
     return Shapes(
         shapes.shapes_by_view(),
         _by_crossing(arrays["worths"]),
@@ -54,12 +47,13 @@ def evaluator_of(arrays: dict[str, np.ndarray]) -> Shapes:
     )
 
 
-def read_shapes(path: str | os.PathLike[str]) -> Shapes:
-    """The evaluator in a file that `train` wrote."""
-    return evaluator_of(read_arrays(path, _LAYOUT, "train gomoku"))
-
-
-@functools.cache
-def shipped_shapes() -> Shapes:
-    """The evaluator that comes with the package."""
-    return read_shapes(Path(__file__).with_name(FILE_NAME))
+WEIGHTS: Final = WeightsFormat(
+    {
+        # A row for the side to move, and one for the other.
+        "worths": (np.int16, (2, TERMS)),
+        "urgencies": (np.int16, (2, TERMS)),
+        "tempo": (np.int16, (1,)),
+    },
+    "train gomoku",
+    _shapes_of,
+)

@@ -1,14 +1,19 @@
-import csv
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from plyground import InputError, score
+from plyground import InputError, new_game, score
+from plyground.catalog.learners import learner_for
 from plyground.games.tetris import start
-from plyground.games.tetris.learner import RiskLearner
+from plyground.games.tetris.model import TetrisModel
+from plyground.games.tetris.network import usual_file
 from plyground.training import TrainingRun
+from plyground.training.learner import SelfPlayLearner
+from tests.games.short_training import share_of_error_left, short_model
 
-SMALL = RiskLearner(start(4, 7).GRID, rounds=2, steps=2, trial_pieces=800)
+SMALL = SelfPlayLearner(short_model("tetris:4x7", batch_nodes=256, steps=2))
 
 
 def trained(folder, workers=1, **options):
@@ -44,7 +49,22 @@ def test_the_checkpoint_of_another_size_is_refused(tmp_path):
     trained(tmp_path)
     (tmp_path / "tetris-4x7.checkpoint").rename(tmp_path / "tetris-10x20.checkpoint")
     with pytest.raises(InputError, match="not a checkpoint"):
-        TrainingRun(RiskLearner(start().GRID), tmp_path)
+        TrainingRun(learner_for(new_game("tetris").state), tmp_path)
+
+
+def test_a_checkpoint_of_0_2_0_is_named_and_kept_with_its_weights(run, tmp_path):
+    weights = Path(shutil.copy(usual_file(start(10, 6).GRID), tmp_path))
+    with (checkpoint := weights.with_suffix(".checkpoint")).open("wb") as file:
+        progress = {"course progress": '{"seed": 0, "rounds": 30, "curve": [{"round": 1}]}'}
+        np.savez(file, weights=np.zeros((9, 64)), uses=[0], walks=[[0]], **progress)
+    before = weights.read_bytes(), checkpoint.read_bytes()
+    status, _, err = run("train", "tetris:10x6", "--out", tmp_path)
+    assert (status, "earlier version" in err, "tetris-10x6.npz still load" in err) == (
+        2,
+        True,
+        True,
+    )
+    assert (weights.read_bytes(), checkpoint.read_bytes()) == before
 
 
 def test_weights_that_were_deleted_come_back_from_the_checkpoint(tmp_path):
@@ -59,11 +79,10 @@ def test_a_game_with_nothing_to_learn_is_refused(run):
 
 
 @pytest.mark.extended
-def test_two_rounds_make_a_player_that_beats_dt10(run, tmp_path):
-    assert run("train", "tetris:10x6", "--rounds", 2, "--out", tmp_path).status == 0
-    with (tmp_path / "tetris-10x6.curve.csv").open() as file:
-        first, second = csv.DictReader(file)
-    assert float(second["error"]) < float(first["error"])
-    pupil = f"engine,preview=0,lookahead=none,weights={tmp_path}/tetris-10x6.npz"
-    ours, theirs = (score("tetris:10x6", name, 500, seed=1) for name in (pupil, "dt10"))
+def test_two_rounds_lower_the_error_and_make_a_player_that_beats_dt10(tmp_path):
+    model = TetrisModel(start(10, 6))
+    list((run := TrainingRun(SelfPlayLearner(model), tmp_path, rounds=2)).run(1))
+    assert share_of_error_left(model, run, usual_file(model.start.GRID)) < 0.5
+    learned = f"engine,preview=0,lookahead=none,weights={run.weights_file}"
+    ours, theirs = (score("tetris:10x6", name, 500, seed=1) for name in (learned, "dt10"))
     assert ours.mean > 1.5 * theirs.mean
