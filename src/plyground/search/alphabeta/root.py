@@ -60,6 +60,8 @@ _ASPIRATIONS: Final = (0.7, 3)
 _SHALLOWEST_ASPIRATION: Final = 7
 # A search that is limited to this depth costs little, so it gives minimax's own score.
 _DEEPEST_FULL_WIDTH: Final = 6
+# Scores that stay the same for so long come from the game's end, and full width can prove them.
+_STEADY_ITERATIONS: Final = 6
 
 
 def search_root(
@@ -109,6 +111,8 @@ class Root:
         self.can_solve = defines(self.state, "moves_left") and not (
             rules.maximises_utility or rules.has_history
         )
+        # After a ProbCut no draw is exact, so a proof needs the solver's exact pass to follow.
+        selective = selective and (self.can_solve or not for_proof)
         self.has_probcut = selective and is_selective(evaluator, self.state)
         self._may_be_selective = selective
         self._last_scores: dict[int | None, int] = {}
@@ -129,11 +133,11 @@ class Root:
 
     def deepen(self, actions: list[int] | None = None) -> Iterator[Iteration]:
         """Iterative deepening: for the best action, or to score each of `actions`."""
-        depth, iteration = 0, None
+        depth, iteration, steady = 0, None, 0
         subjects: Sequence[int | None] = actions or [None]
         while depth < self.budget.max_depth and not (iteration and is_settled(iteration)):
             depth += 1
-            root_moves = []
+            root_moves, last_scores = [], self._last_scores.copy()
             for action in subjects:
                 if (root_move := self.search_depth(depth, action)) is None:
                     # A better move may have turned up in the part that was searched.
@@ -142,6 +146,9 @@ class Root:
                         yield Iteration(iteration.depth, [partial])
                     return
                 root_moves.append(root_move)
+            steady = steady + 1 if self._last_scores == last_scores else 0
+            if steady == _STEADY_ITERATIONS and self.has_probcut and not self.can_solve:
+                self._may_be_selective = False
             yield (iteration := ranked(depth, root_moves))
 
     def search_depth(self, depth: int, action: int | None = None) -> RootMove | None:
