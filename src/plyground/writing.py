@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import io
+import itertools
 import os
 import tempfile
 from collections.abc import Iterator
@@ -61,3 +62,9 @@ def new_binary_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
         # Only a file with a name can take another's place in one step, so the draft is copied.
         draft.seek(0)
         write_atomically(target, iter(lambda: draft.read(io.DEFAULT_BUFFER_SIZE), b""))
+
+
+def set_aside(path: Path, label: str = "damaged") -> Path:
+    """Give a file a name that nothing will write to, which ends in the label."""
+    names = (path.with_name(f"{path.name}.{label}{count or ''}") for count in itertools.count())
+    return path.rename(next(name for name in names if not name.exists()))

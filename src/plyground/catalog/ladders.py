@@ -22,6 +22,7 @@ from plyground.players.levels import files
 from plyground.players.levels.effort import measure_spread
 from plyground.players.levels.ladder import Ladder, unmeasured
 from plyground.search.trained import checksum_for, weights_for
+from plyground.writing import set_aside
 
 _FIELDS: Final = ("spread", "efforts", "ratings", "levels")
 _BESIDE: Final = ".ladder.json"
@@ -104,7 +105,7 @@ def save_ladder(start: Any, game: str, ladder: Ladder, path: Path | None = None)
     if path is None:
         path = _own_file(start)
         if path.exists() and _read(path) is None:
-            files.set_aside(path)
+            set_aside(path)
     content = dataclasses.asdict(ladder)
     heading = {"game": game, "key": key_of(start), "rules": digest_of_rules(start)}
     heading |= {"weights": checksum} if (checksum := checksum_for(start)) else {}
@@ -146,7 +147,8 @@ def _if_sound(start: Any, path: Path, *, may_differ: bool = False) -> Ladder | N
         _warn(f"{path} is damaged, and is not used.")
     elif (heading := files.read_json(path)).get("weights") != checksum_for(start):
         if not may_differ:
-            _warn(f"{path} is a calibration for other weights, and is not used.")
+            advice = "`plyground calibrate` measures the levels again"
+            _warn(f"{path} is a calibration for other weights, and is not used. {advice}.")
     elif heading.get("rules") != digest_of_rules(start):
         _warn(f"{path} is a calibration for other rules, and is not used.")
     else:

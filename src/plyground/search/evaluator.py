@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple, Protocol
 
-from plyground.game import hooks
+from plyground.game import Board, hooks
 from plyground.game.contract import Action, State
 from plyground.game.declaration import Declaration, declaration_of
 from plyground.game.errors import InputError
@@ -114,11 +114,11 @@ def _with_tables(state: State, estimate: Evaluator) -> Evaluator:
     return estimate if tables is None else tables.evaluator(estimate)
 
 
-def solving_evaluator(state: State) -> Evaluator:
+def solving_evaluator(board: Board) -> Evaluator:
     """The solver's evaluator: the default one, after building any small tables that it needs."""
-    if (tables := declaration_of(state).tables(state)) is not None:
-        tables.prepare(state)
-    return best_evaluator(state)
+    if (tables := declaration_of(board.state).tables(board.state)) is not None:
+        tables.prepare(board.state)
+    return best_evaluator(board.states[0])
 
 
 def reads_own_weights(state: State) -> bool:

@@ -103,7 +103,7 @@ class Solver:
             utility = state.utility(int(board.turn == 1)) if state.terminal() else 0
             return Solution(utility if margin else _sign(utility), None, 0, 0, 0.0)
         with self._busy:
-            evaluator, missing = self._evaluator_for(board.state)
+            evaluator, missing = self._evaluator_for(board)
             job = SearchJob(board.copy(), evaluator, Budget(lambda: limit, stop), self._pool)
             self._pool.resize(self.threads)
             search = _Search(job, self.threads, margin)
@@ -120,13 +120,13 @@ class Solver:
                 None if value else tabled,
             )
 
-    def _evaluator_for(self, state: State) -> tuple[Evaluator, MissingTableError | None]:
+    def _evaluator_for(self, board: Board) -> tuple[Evaluator, MissingTableError | None]:
         if self._evaluator is not None:
             return self._evaluator, None
         try:
-            return solving_evaluator(state), None
+            return solving_evaluator(board), None
         except MissingTableError as missing:
-            return best_evaluator(state), missing
+            return best_evaluator(board.states[0]), missing
 
     def _solve(self, job: SearchJob, search: "_Search") -> Answer:
         rules, state = traits(job.board.state), job.board.state

@@ -100,18 +100,29 @@ def hold(rules: type, files: Mapping[Path, bytes]) -> None:
 @contextlib.contextmanager
 def holding(rules: type, path: Path) -> Iterator[None]:
     """Within the block, let this be the only file that the rules have, and use it unannounced."""
-    file = _read(path, rules)
-    _held[rules], was_silent, log.disabled = _Found([file]), log.disabled, True
+    _held[rules] = _Found([_read(path, rules)])
+    try:
+        with silently():
+            yield
+    finally:
+        del _held[rules]
+
+
+@contextlib.contextmanager
+def silently() -> Iterator[None]:
+    """Within the block, say nothing of any file. What is found there is forgotten after it."""
+    was_silent, log.disabled = log.disabled, True
+    _found.clear()
     try:
         yield
     finally:
-        del _held[rules]
+        _found.clear()
         log.disabled = was_silent
 
 
-def look_again() -> None:
-    """Have the next question see the files as they are then."""
-    _found.clear()
+def is_switched_off() -> bool:
+    """Whether the user has asked for every game to be played as if it were untrained."""
+    return os.environ.get(SWITCH, "").lower() in ("off", "0")
 
 
 def _look(rules: type) -> _Found:
@@ -129,7 +140,7 @@ def _look(rules: type) -> _Found:
 
 
 def _files_of(rules: type) -> Iterator[WeightsFile]:
-    if os.environ.get(SWITCH, "").lower() in ("off", "0"):
+    if is_switched_off():
         return
     for folder in (weights_folder(), file_of(rules).parent):
         with contextlib.suppress(OSError):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +20,7 @@ from plyground.search.threads import MAX_THREADS, available_cores
 from plyground.training.curve import curve_page
 from plyground.training.files import Layout, first_misfit, load_arrays
 from plyground.validation import positive, whole
-from plyground.writing import new_binary_file, new_file
+from plyground.writing import new_binary_file, new_file, set_aside
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -33,6 +34,8 @@ _SHORTEST_ROUND, _LONGEST_ROUND = 15.0, 300.0
 # The checkpoint's entry for all that is not the learner's own.
 _PROGRESS: Final = "course progress"
 _NO_CHECKPOINT: Final = "is not a checkpoint of this learner; delete it, or use another folder"
+
+log = logging.getLogger(__name__)
 
 
 class Clock(NamedTuple):
@@ -149,7 +152,8 @@ class TrainingRun:
         count = available_cores() if workers is None else whole("workers", workers, 0, MAX_THREADS)
         self.weights_file.parent.mkdir(parents=True, exist_ok=True)
         memory = self._memory or self._learner.begin(self.seed)
-        if self.curve and not self.weights_file.exists():
+        if self.curve and not self._has_published(memory):
+            self._keep_other_weights()
             self._publish(memory, self.curve)
         if not self.is_finished and hasattr(self._learner, "warm_up"):
             self._learner.warm_up(memory)
@@ -161,6 +165,8 @@ class TrainingRun:
             # and it appears last, so that the other files are never behind it.
             with new_binary_file(self.checkpoint_file, overwrite=True) as checkpoint:
                 row = {"round": this.number + 1, **self._learner.improve(memory, this)}
+                if not self.curve:
+                    self._keep_other_weights()
                 self._publish(memory, curve := [*self.curve, row])
                 spent = time.monotonic() - start
                 length = {"rounds": self.rounds, "seconds": self.seconds, "spent": spent}
@@ -191,6 +197,22 @@ class TrainingRun:
         if _PROGRESS not in memory or first_misfit(memory, layout):
             raise InputError(f"{self.checkpoint_file} {_NO_CHECKPOINT}")
         return memory, json.loads(str(memory.pop(_PROGRESS)))
+
+    def _has_published(self, memory: Arrays) -> bool:
+        try:
+            found = load_arrays(self.weights_file, "is damaged")
+        except InputError:
+            return False
+        weights = self._learner.weights(memory)
+        return all(
+            name in found and np.array_equal(it, found[name]) for name, it in weights.items()
+        )
+
+    def _keep_other_weights(self) -> None:
+        """Those that were copied here, or whose checkpoint is gone, may be the better ones."""
+        if self.weights_file.is_file():
+            kept = set_aside(self.weights_file, "earlier")
+            log.warning("%s is not of this run, and is kept as %s.", self.weights_file, kept.name)
 
     def _publish(self, memory: Arrays, curve: list[dict[str, float]]) -> None:
         with new_file(self.curve_file, overwrite=True) as table:

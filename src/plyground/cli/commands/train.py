@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import shlex
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -65,6 +66,8 @@ def train(
             learner = _book_builder(game, start) if book else learner_for(start)
             run = TrainingRun(learner, out, seed=seed, rounds=rounds, seconds=time)
         was_finished = run.is_finished
+        if not (was_finished or as_json):
+            say(_plan(run), *([] if book else [_legend(start)]))
         try:
             with _bar("Training", _length(run), lambda: _done_so_far(run)):
                 for count, row in enumerate(run.run(workers, cluster)):
@@ -72,6 +75,10 @@ def train(
                         options.print_json(row)
                     else:
                         _print_row(row, with_header=count == 0)
+        except KeyboardInterrupt:
+            if not run.curve:
+                say("It was stopped in its first round, so nothing is kept.")
+            raise
         finally:
             if run.curve and not as_json:
                 say(_standing(run, was_finished))
@@ -107,21 +114,22 @@ def _put_to_use(
         if trained.learns_patterns(start):
             say(f"The game keeps its own evaluator. Try `engine,evaluate={run.weights_file}`.")
         return
-    trained.look_again()
     if traits(start).players == 2:
         with trained.holding(type(start), run.weights_file):
             _calibrate(game, start, run, job, say)
-    rules, folder = file_of(type(start)), run.weights_file.parent.resolve()
-    files = filter(Path.exists, (run.weights_file, ladders.beside(run.weights_file)))
-    copying = f"copy {' and '.join(file.name for file in files)} beside {rules.name}."
-    if folder == rules.parent:
-        say(
-            f"The game now plays with these weights, also for others who get {rules.name} and them."
-        )
-    elif folder == weights_folder().resolve():
-        say("The game now plays with these weights.", f"To hand them out, {copying}")
+    with trained.silently():
+        used = trained.weights_for(start)
+    rules, path = file_of(type(start)), run.weights_file.resolve()
+    files = filter(Path.exists, (path, ladders.beside(path)))
+    copy = f"copy {' and '.join(file.name for file in files)}"
+    if used and used.path.resolve() == path:
+        say(f"The game now plays with these weights. Try `plyground play {shlex.quote(game)}`.")
+        if path.parent != rules.parent.resolve():
+            say(f"To hand them out, {copy} beside {rules.name}.")
+    elif trained.is_switched_off():
+        say(f"The game does not play with these weights while {trained.SWITCH} is off.")
     else:
-        say(f"To have the game play with these weights, {copying}")
+        say(f"To have the game play with these weights, {copy} to {weights_folder()}.")
 
 
 def _calibrate(
@@ -141,6 +149,9 @@ def _calibrate(
             ladder = calibrate_within(game, seconds, path, job.workers, job.cluster)
     except InputError as error:
         say(f"The levels keep their usual settings: {error}.")
+    except KeyboardInterrupt:
+        say("The weights are kept. Run this again to calibrate the levels.")
+        raise
     else:
         ratings = (f"{ladder.rating_of(level):.0f}" for level, _ in enumerate(ladder.levels, 1))
         say(f"Levels 1 to 6 are rated {', '.join(ratings)}, where random play has 0.")
@@ -186,8 +197,26 @@ def _done_so_far(run: "TrainingRun") -> int:
     return min(math.floor(monotonic() - run.began), _length(run))
 
 
+def _plan(run: "TrainingRun") -> str:
+    length = f"{_length(run)} {_unit(run)}"
+    plan = f"Resuming after {_done(run)} of {length}" if run.curve else f"Training for {length}"
+    return f"{plan}. Ctrl-C stops it, and keeps the rounds that have ended."
+
+
+def _legend(start: "State") -> str:
+    from plyground.game import traits
+
+    if traits(start).players == 1:
+        return "A round's score is the mean utility of its weights."
+    return "A round's score is against the best earlier weights, so above 0.5 it has improved."
+
+
+def _unit(run: "TrainingRun") -> str:
+    return "seconds" if run.seconds else "rounds"
+
+
 def _standing(run: "TrainingRun", was_finished: bool) -> str:
-    unit = "seconds" if run.seconds else "rounds"
+    unit = _unit(run)
     if was_finished:
         had = math.ceil(run.spent) if run.seconds else run.rounds
         return f"It has had its {had} {unit} already. To go on, give a longer --time."

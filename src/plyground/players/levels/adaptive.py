@@ -10,6 +10,7 @@ from plyground.game import Board, InputError
 from plyground.players.levels import files
 from plyground.players.levels.effort import EffortPlayer
 from plyground.players.levels.ladder import ENGINE_LEVEL, LEVEL_NAMES, Ladder
+from plyground.writing import set_aside
 
 # A result moves the estimate by one level at first. Each turn from winning to losing or back
 # shows that the estimate is near, and shortens the step, to a half, a third and so on.
@@ -124,7 +125,7 @@ class Adaptive(EffortPlayer):
         except files.DAMAGE:
             pass
         try:
-            kept = files.set_aside(self._file)
+            kept = set_aside(self._file)
         except OSError:
             kept, self._file = self._file, None
         log.warning("Your rating cannot be read, and is not used. The file is kept as %s.", kept)

@@ -1,6 +1,5 @@
 """The small JSON files that levels keep: ladders and profiles."""
 
-import itertools
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,9 +29,3 @@ def write_json(path: Path, content: Mapping[str, object]) -> None:
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in entries)
     with new_file(path, overwrite=True) as file:
         file.write(f"{{\n{lines}\n}}\n")
-
-
-def set_aside(path: Path) -> Path:
-    """Give a damaged file a name that nothing will write to."""
-    names = (path.with_name(f"{path.name}.damaged{count or ''}") for count in itertools.count())
-    return path.rename(next(name for name in names if not name.exists()))

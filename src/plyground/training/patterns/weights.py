@@ -28,7 +28,7 @@ from plyground.training.files import Layout, arrays_in, first_misfit
 from plyground.training.network import DEPTHS, LAYER_ROWS
 from plyground.training.patterns import evaluator as net
 from plyground.training.patterns.evaluator import NONE, PatternNetwork
-from plyground.training.patterns.identity import digest_of, identity_of
+from plyground.training.patterns.identity import Identity, digest_of, identity_of
 from plyground.training.patterns.numbers import MAX_NUMBERS, features
 from plyground.training.patterns.wiring import PHASES, network_of
 from plyground.training.run import Arrays
@@ -66,6 +66,9 @@ _MOST_MEMBERS: Final = 1 << 19
 _LARGEST_FLOAT: Final = 1e15
 
 _Integers = NDArray[np.int64]
+
+# Each edit of the rules leaves a file of weights behind, and each file asks for their identity.
+_identities: dict[tuple[type, str], Identity] = {}
 
 
 class Heading(NamedTuple):
@@ -155,7 +158,7 @@ class WeightsFile:
     @functools.cached_property
     def _outcome(self) -> Trained | str:
         start = self.start
-        if start is None or (identity := identity_of(start)).digest != self.heading.rules:
+        if start is None or (identity := _identity_of(start)).digest != self.heading.rules:
             return f"{self.path} {_OTHER_RULES}"
         try:
             arrays = self._arrays(set(_LAYOUT))
@@ -177,6 +180,12 @@ class WeightsFile:
 
     def _arrays(self, names: set[str]) -> Arrays:
         return arrays_in(self.content, f"{self.path} {_DAMAGED}", names)
+
+
+def _identity_of(start: State) -> Identity:
+    if (key := (type(start), _digest_of_state(start))) not in _identities:
+        _identities[key] = identity_of(start)
+    return _identities[key]
 
 
 def _digest_of_state(state: State) -> str:
