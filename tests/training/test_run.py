@@ -55,3 +55,19 @@ def test_a_cluster_does_the_work_and_gives_the_same_curve(tmp_path, cluster):  #
         assert set(stored["parents"]) <= {worker.pid for worker in workers}
     there = list(TrainingRun(SMALL, tmp_path / "there").run(1, address))
     assert there == list(TrainingRun(SMALL, tmp_path / "here").run(1))
+
+
+def test_weights_that_a_run_would_replace_are_kept(tmp_path, caplog):
+    (weights := tmp_path / "roll.npz").write_bytes(b"handed out")
+    list(TrainingRun(Roll(), tmp_path).run(1))
+    learned = weights.read_bytes()
+    list(TrainingRun(Roll(), tmp_path).run(1))
+    weights.write_bytes(b"damaged")
+    assert list(TrainingRun(Roll(), tmp_path).run(1)) == []
+    found = {path.name: path.read_bytes() for path in tmp_path.glob("roll.npz*")}
+    assert found == {
+        "roll.npz": learned,
+        "roll.npz.earlier": b"handed out",
+        "roll.npz.earlier1": b"damaged",
+    }
+    assert f"{weights} is not of this run, and is kept as roll.npz.earlier." in caplog.messages
