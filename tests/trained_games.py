@@ -1,6 +1,7 @@
 """Games with weights: a race whose weights need no compiler, and one trained Connect Four."""
 
 import functools
+import os
 import shutil
 import subprocess
 import sys
@@ -12,8 +13,8 @@ import numpy as np
 from plyground import new_game, plain_python
 from plyground.catalog.learners import learner_for
 from plyground.folders import weights_folder
+from tests.exported import CONNECT_FOUR
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 RACE = '''
 from typing import NamedTuple
 
@@ -70,15 +71,23 @@ def save_race_weights(folder=None, parameters="", **changes):
     return folder / name
 
 
-def trained_connect_four(tmp_path_factory):
-    """The rules, in a folder with all that `train` wrote. No test changes that folder."""
+def trained_data(tmp_path_factory):
+    """A data folder in which Connect Four has been trained. No test changes it."""
     folder = tmp_path_factory.getbasetemp() / "trained"
     if not folder.exists():
         draft = tmp_path_factory.mktemp("training")
-        rules = shutil.copy(EXAMPLES / "connect_four.py", draft)
-        command = [sys.executable, "-m", "plyground", "train", rules, "--time", "1", "--out", draft]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=1000)
-        assert done.returncode == 0, done.stderr
-        (draft / "output.txt").write_text(done.stdout)
+        command = [sys.executable, "-m", "plyground", "train", CONNECT_FOUR, "--time", "1"]
+        environment = os.environ | {"PLYGROUND_DATA": str(draft)}
+        output = subprocess.check_output(command, text=True, env=environment, timeout=1000)
+        (draft / "output.txt").write_text(output)
         draft.rename(folder)
-    return folder / "connect_four.py"
+    return folder
+
+
+def copy_trained_weights(tmp_path_factory, data):
+    """Give a data folder those weights and their ladder, and return the file of weights."""
+    source, skipped = (
+        trained_data(tmp_path_factory) / "weights",
+        shutil.ignore_patterns("*.checkpoint"),
+    )
+    return next(shutil.copytree(source, data / "weights", ignore=skipped).glob("*.npz"))

@@ -93,7 +93,8 @@ def test_each_variant_has_its_own_weights_in_every_position(rules, caplog):
 def test_a_new_comment_keeps_the_weights_and_a_new_rule_does_not(tmp_path, caplog):
     content = (path := save_race_weights()).read_bytes()
     assert path_for(write_race(tmp_path, "[1, 2, 3]", "[1, 2, 3]  # steps")) == path
-    assert path_for(changed := write_race(tmp_path, "[1, 2, 3]", "[1, 2]")) is None
+    changed = write_race(tmp_path, "[1, 2, 3]", "[1, 2]")
+    assert path_for(changed) is None
     assert said(caplog, f"{path} holds weights for other rules, and is not used.")
     with pytest.raises(InputError, match="holds weights for other rules"):
         score(changed, f"engine,evaluate={path}")

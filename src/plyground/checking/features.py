@@ -8,7 +8,7 @@ from typing import Any, Final
 from plyground.game.errors import quoted, users_line
 from plyground.native.errors import at_place
 from plyground.native.generic import method_of
-from plyground.native.source import place_of_method
+from plyground.native.source import Place, place_of_method
 from plyground.search.promises import random_game
 
 _NAME: Final = "features"
@@ -27,8 +27,8 @@ def problem_of_features(start: Any) -> str | None:
             values = list(itertools.islice(step.state.features(), _MOST + 1))
         # Whatever the user's code raises is the problem.
         except Exception as error:
-            problem = f"raises {type(error).__name__}: {error}"
-            return _advice(users_line(error) or place, problem)
+            line = f" at {line}" if (line := users_line(error)) else ""
+            return _advice(place, f"raises {type(error).__name__}{line} ({error})")
         counts.add(len(values))
         if odd := [value for value in values if not isinstance(value, numbers.Integral)]:
             return _advice(place, f"gives {quoted(odd[0])}")
@@ -49,6 +49,6 @@ def obstacles_in_features(start: Any) -> list[str]:
     return find_obstacles(start, [(method, (), Use.ITEMS)]) if method and is_tried else []
 
 
-def _advice(place: Any, problem: str) -> str:
+def _advice(place: Place | None, problem: str) -> str:
     need = "`train` needs `features()` to give equally many whole numbers in every state"
     return at_place(place, f"{need}, and it {problem}; mend it, or rename it")

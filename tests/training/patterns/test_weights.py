@@ -11,7 +11,7 @@ import pytest
 from plyground import InputError, new_game, plain_python
 from plyground.search.promises import random_game
 from plyground.training.patterns.weights import VERSION, WeightsFile
-from tests.trained_games import race_weights, trained_connect_four, write_race
+from tests.trained_games import CONNECT_FOUR, race_weights, trained_data, write_race
 
 
 @pytest.fixture(params=["race", pytest.param("connect four", marks=pytest.mark.extended)])
@@ -19,9 +19,8 @@ def stored(request, tmp_path, tmp_path_factory):
     """A first state and its arrays: of rules that ran as plain Python, and of compiled ones."""
     if request.param == "race":
         return new_game(write_race(tmp_path)).state, race_weights()[1]
-    rules = trained_connect_four(tmp_path_factory)
-    with np.load(next(rules.parent.glob("*.npz"))) as arrays:
-        return new_game(rules).state, dict(arrays)
+    with np.load(next(trained_data(tmp_path_factory).glob("weights/*.npz"))) as arrays:
+        return new_game(CONNECT_FOUR).state, dict(arrays)
 
 
 def read(start, arrays):

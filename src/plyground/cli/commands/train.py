@@ -66,9 +66,9 @@ def train(
             learner = _book_builder(game, start) if book else learner_for(start)
             run = TrainingRun(learner, out, seed=seed, rounds=rounds, seconds=time)
         was_finished = run.is_finished
-        if not (was_finished or as_json):
-            say(_plan(run), *([] if book else [_legend(start)]))
         try:
+            if not (was_finished or as_json):
+                say(_plan(run), *([] if book else [_legend(start)]))
             with _bar("Training", _length(run), lambda: _done_so_far(run)):
                 for count, row in enumerate(run.run(workers, cluster)):
                     if as_json:
@@ -212,16 +212,16 @@ def _legend(start: "State") -> str:
 
 
 def _unit(run: "TrainingRun") -> str:
-    return "seconds" if run.seconds else "rounds"
+    return ("second" if run.seconds else "round") + "s" * (_length(run) != 1)
 
 
 def _standing(run: "TrainingRun", was_finished: bool) -> str:
     unit = _unit(run)
     if was_finished:
-        had = math.ceil(run.spent) if run.seconds else run.rounds
-        return f"It has had its {had} {unit} already. To go on, give a longer --time."
+        had = f"{math.ceil(run.spent)} s" if run.seconds else f"{run.rounds} {unit}"
+        return f"It has had {had} of training already. To go on, give a longer --time."
     advice = "" if run.is_finished else " Run this again to resume."
-    return f"{_done(run)} of {_length(run)} {unit} are done.{advice}"
+    return f"Done: {_done(run)} of {_length(run)} {unit}.{advice}"
 
 
 def _print_row(row: dict[str, float], *, with_header: bool) -> None:
