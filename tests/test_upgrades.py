@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import pkgutil
 import sqlite3
 from pathlib import Path
 
@@ -133,3 +134,23 @@ def test_a_journal_of_0_2_is_refused_for_another_request(resume):
     done, added = resume("match", more="--max-plies 30")
     assert (done.status, added) == (2, [])
     assert "max plies was 10000" in done.err
+
+
+@pytest.mark.parametrize(
+    ("home", "names"),
+    [
+        ("plyground:Engine", "judge_for"),
+        ("plyground.game.errors", "IllegalMoveError InputError"),
+        ("plyground.game.picture", "Picture Square"),
+        ("plyground.games.reversi.matrix", "from_matrix successors to_matrix"),
+        ("plyground.games.tetris", "Game"),
+        ("plyground.games.tetris.events", "Ended Placed"),
+        ("plyground.games.tetris.features", "holes"),
+        ("plyground.play.app", "App Control MemoryStore Request"),
+        ("plyground.review.tree", "as_text trace_search trace_typed"),
+        ("plyground.search.retrograde", "Endings Table use_tables"),
+    ],
+)
+def test_the_names_that_earlier_manuals_show_still_work(home, names):
+    owner = pkgutil.resolve_name(home)
+    assert [name for name in names.split() if not hasattr(owner, name)] == []
