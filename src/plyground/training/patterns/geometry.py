@@ -44,7 +44,7 @@ def find_geometry(start: State, games: RandomGames, cells: list[Cell]) -> Geomet
     board = list(cell_at.values())
     # What lies beside a board, such as a hand of pieces, is not near any one place of it.
     if len(cells) - len(board) > 1:
-        affinity[np.ix_(np.setdiff1d(range(len(cells)), board), np.array(board))] = -np.inf
+        affinity[np.ix_(np.setdiff1d(range(len(cells)), board), np.array(board, int))] = -np.inf
     is_near = np.zeros(affinity.shape, bool)
     np.put_along_axis(is_near, np.argsort(-affinity, kind="stable")[:, :_NEIGHBOURS], True, axis=1)
     is_near = (is_near | is_near.T) & np.isfinite(affinity)
