@@ -10,12 +10,12 @@ from plyground.api import analyse
 from plyground.bench import Figure, medians
 from plyground.bench.suites import nodes_a_second
 from plyground.catalog import new_game
-from plyground.search.mcts import DEFAULT_EXPLORATION
+from plyground.search.mcts.trees import DEFAULT_EXPLORATION
 
 # Columns from 0, as the peers number them too.
 _OPENINGS: Final[tuple[list[int], ...]] = ([], [3, 3], [3, 2, 4, 5], [2, 3, 3, 4, 4, 2])
 _SIMULATIONS: Final = 100_000
-_SEARCHES: Final = {"engine": "engine,depth=16", "alphabeta": "alphabeta,depth=14"}
+_SEARCHES: Final = {"engine": "engine,depth=16,playouts=off", "alphabeta": "alphabeta,depth=14"}
 
 
 def figures(

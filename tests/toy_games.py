@@ -174,3 +174,38 @@ class Stall(NamedTuple):
 
     def resets_clock(self, action):
         return action == GO_ON
+
+
+GOOD, TRAP = 1, 2
+
+
+@game
+class Tug(NamedTuple):
+    """The first move gives player 0 a lead that shows only after 40 plies of small gains."""
+
+    has_trap: bool = False
+    lead: int = 0
+    ply: int = 0
+    first: int = 0
+
+    def player(self):
+        return self.ply % 2
+
+    def actions(self):
+        return range(4 if self.ply == 0 else 3)
+
+    def result(self, action):
+        if self.ply == 0:
+            return Tug(self.has_trap, {GOOD: 4, TRAP: 9}.get(action, -9), 1, action)
+        gain = -action if self.player() else action
+        return Tug(self.has_trap, self.lead + gain, self.ply + 1, self.first)
+
+    def is_trapped(self):
+        """Random play mostly misses the one reply that springs it."""
+        return self.has_trap and (self.first, self.ply) == (TRAP, 2) and self.lead == 9
+
+    def terminal(self):
+        return self.ply == 41 or self.is_trapped()
+
+    def utility(self, player):
+        return 1 if (self.lead > 0 and not self.is_trapped()) == (player == 0) else -1

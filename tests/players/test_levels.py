@@ -12,7 +12,7 @@ from plyground.catalog import ladders
 from plyground.folders import data_folder
 from plyground.players.levels.adaptive import Profile
 from plyground.players.levels.effort import EffortPlayer, measure_spread
-from tests.toy_games import Gamble, Nim, RandomTree, expectimax, rank
+from tests.toy_games import GOOD, TRAP, Gamble, Nim, RandomTree, Tug, expectimax, rank
 
 REVERSI = new_game("reversi")
 
@@ -29,7 +29,7 @@ def test_with_chance_it_plays_for_the_best_average():
     for pot in (-9, 1, 9):
         state = Gamble(pot)
         with plain_python():
-            chosen = state.result(EffortPlayer(20, spread=1e-9)(Board(state)))
+            chosen = state.result(EffortPlayer(14, spread=1e-9, seed=1)(Board(state)))
         assert expectimax(chosen, 0) == expectimax(state, 0)
 
 
@@ -38,6 +38,20 @@ def test_with_no_effort_it_plays_at_random():
     with plain_python():
         counts = collections.Counter(idle(Board(Nim(3))) for _ in range(600))
     assert all(160 < counts[take] < 240 for take in (1, 2, 3))
+
+
+@pytest.mark.parametrize(("has_trap", "best"), [(False, TRAP), (True, GOOD)])
+def test_with_no_evaluation_it_takes_the_best_sampled_move_that_is_not_refuted(has_trap, best):
+    level = EffortPlayer(11, spread=1, seed=1)
+    with plain_python():
+        assert [level(Board(Tug(has_trap))) for _ in range(3)] == [best] * 3
+
+
+@pytest.mark.extended
+def test_levels_rise_at_pig():
+    pig = Path(__file__).parents[2] / "examples" / "pig.py"
+    for upper, lower in (("level:2", "random"), ("level:3", "level:1"), ("level:5", "level:3")):
+        assert match(pig, upper, lower, games=200, seed=1, workers=0).score > 0.6
 
 
 def test_a_level_plays_the_same_game_compiled_and_plain(caplog):

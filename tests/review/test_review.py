@@ -1,19 +1,31 @@
 import dataclasses
 import functools
 import json
+import math
 import re
 import shutil
 import subprocess
 
 import pytest
 
-from plyground import Analysis, Board, Engine, InputError, load_game, new_game, play_game, record_of
+from plyground import (
+    Analysis,
+    Board,
+    Engine,
+    InputError,
+    load_game,
+    new_game,
+    plain_python,
+    play_game,
+    record_of,
+)
 from plyground.review import Note, Review, Reviewer, review_game
 from plyground.review.page import write_page
 from plyground.review.report import verdict
+from plyground.search.limits import Limit
 from plyground.search.results import ScoredMove
 from tests.sample_records import random_record, write
-from tests.toy_games import Gamble, Nim, expectimax
+from tests.toy_games import GOOD, TRAP, Gamble, Nim, Tug, expectimax
 
 
 @functools.cache
@@ -70,6 +82,24 @@ def test_chance_gets_no_note_and_is_averaged():
     first, last = review_game(board, depth=12).notes
     assert (first.ply, last.ply) == (1, 3)
     assert first.best_value == pytest.approx(expectimax(Gamble(), 0), abs=0.01)
+
+
+def test_with_no_evaluation_and_no_time_a_mistake_is_still_found(monkeypatch):
+    monkeypatch.setattr(Limit, "seconds", property(lambda limit: 1e-9 if limit.time else math.inf))
+    with plain_python():
+        (note,) = review_game(Board(Tug(), [0])).notes
+    assert note.best in (GOOD, TRAP)
+    assert (verdict(note), note.exact) == ("blunder", False)
+
+
+def test_with_no_evaluation_only_solved_play_is_called_flawless():
+    with plain_python():
+        unsolved = review_game(Board(Tug(), [TRAP]), depth=4)
+        solved = review_game(Board(Nim(5), [1, 1, 3]), depth=9)
+        poor = review_game(Board(Tug(), [0]), depth=4)
+    assert (unsolved.accuracy[0], solved.accuracy) == (None, [100, 100])
+    assert poor.accuracy[0] < 5
+    assert verdict(poor.notes[0]) == "blunder"
 
 
 def test_a_time_and_a_depth_together_are_refused():

@@ -32,7 +32,7 @@ def position(game, plies):
     ],
 )
 def test_the_engine(game, plies, depth, nodes):
-    assert analyse(position(game, plies), depth=depth).nodes == nodes
+    assert analyse(position(game, plies), player="engine,playouts=off", depth=depth).nodes == nodes
 
 
 def test_the_solver_on_a_users_game():

@@ -13,7 +13,7 @@ from plyground import jobs
 from plyground.api.contests import Game, Options, Who, name_of, new_contest, two_player_board
 from plyground.arena import DEFAULT_MAX_PLIES, MAX_GAMES, MOST_PLIES, GameLimits
 from plyground.arena.balance import Balance
-from plyground.arena.balance_study import Study, StudyPlan, Subject, has_evaluation
+from plyground.arena.balance_study import Study, StudyPlan, Subject
 from plyground.arena.calibration import EffortMatches, Spacing, steps_of
 from plyground.arena.contest import Contest
 from plyground.arena.entrant import Entrant
@@ -29,6 +29,7 @@ from plyground.jobs import JobOptions
 from plyground.jobs.journal import StrPath
 from plyground.players.levels.effort import MAX_EFFORT, EffortPlayer, measure_spread
 from plyground.players.levels.ladder import Ladder
+from plyground.search.evaluator import has_evaluation
 from plyground.search.threads import available_cores
 from plyground.validation import positive, whole
 

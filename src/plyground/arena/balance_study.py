@@ -28,13 +28,12 @@ from plyground.game import CHANCE, Board, State, hooks, traits
 from plyground.game.notation import action_name, as_move, player_name
 from plyground.jobs import JobOptions
 from plyground.jobs.journal import DIGEST_DIGITS
-from plyground.native import defines
 from plyground.native.fingerprint import fingerprint
 from plyground.players.clock import warm_up
 from plyground.players.levels.effort import MAX_EFFORT, EffortPlayer
 from plyground.search import runner
 from plyground.search.engine import Engine
-from plyground.search.evaluator import OwnEstimate, best_evaluator
+from plyground.search.evaluator import OwnEstimate, has_evaluation
 from plyground.search.limits import MAX_DEPTH, Limit
 from plyground.search.mcts import MonteCarlo
 from plyground.search.searcher import Searcher
@@ -73,14 +72,6 @@ class StudyPlan(NamedTuple):
     seed: int
     random_plies: int | None = None  # None leaves it to whether the player varies
     limits: GameLimits = GameLimits()
-
-
-def has_evaluation(state: State) -> bool:
-    """Whether a search of the game has an estimate to go by."""
-    evaluator = best_evaluator(state)
-    return defines(state, "evaluate") or not isinstance(
-        getattr(evaluator, "estimate", evaluator), OwnEstimate
-    )
 
 
 class Study:

@@ -99,6 +99,7 @@ def print_review(review: Review, heading: str, file: TextIO, *, every_move: bool
     for side, accuracy in enumerate(review.accuracy):
         who = review.sides[side] + (f" ({printable(names[side])})" if names[side] else "")
         tally = (count(n, name, report.PLURALS[name]) for name, n in review.tally(side).items())
-        summary = "no choice to make" if accuracy is None else f"accuracy {accuracy}%"
+        unrated = "no fault found, but not solved" if review.choices(side) else "no choice to make"
+        summary = unrated if accuracy is None else f"accuracy {accuracy}%"
         console.print(f"{who}: {summary}; {', '.join(tally)}.")
     console.print()

@@ -102,7 +102,7 @@ def balanced_openings(start: Board, seed: int | None, plies: int | None = None) 
     if traits(start.state).players != 2:
         raise InputError("a balanced opening is for a game of two players")
     rng, seen = random.Random(seed), set[int]()
-    engine = Engine(hash=_HASH_MEGABYTES, book="off")
+    engine = Engine(hash=_HASH_MEGABYTES, book="off", playouts="off")
     margin = hooks.variety(start.state)
     if plies is None:
         # In a short game, the players should get most of it.

@@ -13,7 +13,7 @@ from plyground.native import defines, hash_fields
 from plyground.records import Record
 from plyground.search.book import book_scores
 from plyground.search.engine import DEFAULT_HASH_MEGABYTES, Engine
-from plyground.search.evaluator import best_evaluator, reset
+from plyground.search.evaluator import best_evaluator, has_evaluation, reset
 from plyground.search.limits import Limit
 from plyground.search.results import Analysis, ScoredMove
 from plyground.search.trained import weights_for
@@ -57,6 +57,8 @@ class Scale(NamedTuple):
         has_margins = largest > 1 and defines(start, "moves_left")
         if (weights := weights_for(start)) and not weights.counts_margins:
             return cls(False, weights.unit, is_expected=True)
+        if not (averages or has_evaluation(start)):
+            return cls(False, 1, is_expected=True)  # the mean result of random games
         if 0 < largest < MAX_UTILITY and (has_margins or averages):
             return cls(True, largest * _SPREAD_OF_MARGIN if largest > 1 else largest)
         if weights:
@@ -133,7 +135,8 @@ class Reviewer:
         self._seconds = DEFAULT_SECONDS if time is None else positive("time", time, _MAX_SECONDS)
         self._fixed = None if depth is None else Limit(depth=depth)
         self._engine = Engine(threads=threads, hash=hash, book="off")
-        self._left = 0.0
+        self._engine.scores_by_playouts = True
+        self._left, self._is_blind = 0.0, False
 
     def prepare(self, record: Record) -> None:
         """Refuse a game that cannot be reviewed, and compile the search for one that can."""
@@ -155,7 +158,7 @@ class Reviewer:
         self._scale, board = Scale.of(record.start), record.board()
         outcome = board.outcome()
         solved = outcome and outcome.utility  # the first player's exact value on the board
-        self._left = self._seconds
+        self._left, self._is_blind = self._seconds, not has_evaluation(record.start)
         for ply in range(len(record.moves), 0, -1):
             move = board.pop()
             # A record may play on past a draw by history, where no move can be searched.
@@ -187,8 +190,10 @@ class Reviewer:
         if best.exact:
             alone = self._search(board, Limit(share * _COMPARING), [move])
             return alone.moves[0], best, alone.depth
+        # Random games are shared evenly between the two moves, and need no common depth.
+        depth = None if self._is_blind else found.depth
         pair = self._search(
-            board, Limit(max(seconds, share * _COMPARING), found.depth), [best.move, move]
+            board, Limit(max(seconds, share * _COMPARING), depth), [best.move, move]
         )
         played, best = sorted(pair.moves, key=lambda each: each.move != move)
         is_sound = _is_no_worse_by_the_book(board, move, best.move)
@@ -203,6 +208,8 @@ class Reviewer:
             # "A win by 2 or more", from a solver that ran out of time, says less than an estimate.
             while len(results) > 1 and self._scale.counts_margins and _is_a_bound(results[-1]):
                 results.pop()
+            if self._is_blind and results[-1].depth:
+                return results[-1]
             # A later result of the same depth may have solved one of the moves and not the other.
             result = max(results, key=_completeness) if moves else results[-1]
             if self._fixed or _completeness(result) >= (False, _LEAST_DEPTH):

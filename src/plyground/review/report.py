@@ -15,12 +15,14 @@ from plyground.game.parameters import recorded_name
 from plyground.records import Record
 from plyground.records.replay import add_variation
 from plyground.review.annotation import Note, Reviewer
+from plyground.search.evaluator import has_evaluation
 
 BLUNDER, MISTAKE, INACCURACY = "blunder", "mistake", "inaccuracy"
 # The least that each verdict takes from a side's prospects, which run from 0 to 1.
 _VERDICTS: Final = {BLUNDER: 0.2, MISTAKE: 0.1, INACCURACY: 0.05}
 # A move's accuracy halves with each such loss of prospects.
 _HALVING_DROP: Final = 0.1
+_FLAWLESS: Final = 100
 _TURNING_POINTS: Final = 3
 _BOARD_WIDTH: Final = 220
 
@@ -64,13 +66,24 @@ class Review:
 
     @property
     def accuracy(self) -> list[float | None]:
-        """For each side, from 0 to 100 for flawless. None for a side that never had a choice."""
+        """For each side, from 0 to 100 for flawless. None for a side that never had a choice.
+
+        Without an evaluation, only solved moves are called flawless. A side that has others, and no
+        fault that the review could see, gets None too.
+        """
         return [self._accuracy(side) for side in range(2)]
 
+    def choices(self, side: int) -> list[Note]:
+        """The notes on a side's moves that were not forced."""
+        return [note for note in self.notes if note.side == side and not note.forced]
+
     def _accuracy(self, side: int) -> float | None:
-        choices = [note for note in self.notes if note.side == side and not note.forced]
-        marks = [100 * math.exp2(-_drop(note) / _HALVING_DROP) for note in choices]
-        return round(statistics.fmean(marks), 1) if marks else None
+        if not (choices := self.choices(side)):
+            return None
+        marks = [_FLAWLESS * math.exp2(-_drop(note) / _HALVING_DROP) for note in choices]
+        accuracy = round(statistics.fmean(marks), 1)
+        is_unproven = accuracy == _FLAWLESS and not all(note.exact for note in choices)
+        return None if is_unproven and not has_evaluation(self.record.start) else accuracy
 
     @property
     def turning_points(self) -> list[Note]:

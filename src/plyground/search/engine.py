@@ -1,5 +1,6 @@
 """The engine: iterative deepening, and then the solver once the end is within reach."""
 
+import functools
 import math
 import random
 from collections.abc import Iterator
@@ -13,8 +14,9 @@ from plyground.search.alphabeta import transposition as tt
 from plyground.search.alphabeta.mtdf import Proof, mtdf, probable_value, selective_passes
 from plyground.search.alphabeta.principal_variation import expected_line
 from plyground.search.alphabeta.root import Root, is_settled
-from plyground.search.blind import is_blind, search_blind
+from plyground.search.blind import BlindSearch
 from plyground.search.book import book_action
+from plyground.search.evaluator import has_estimate
 from plyground.search.limits import Limit
 from plyground.search.scores import (
     MAX_PLIES,
@@ -53,6 +55,7 @@ class Engine(Searcher):
 
     It thinks for 1 s on all cores. Under a depth or a node count alone it takes one thread and
     starts each search afresh, so that it repeats exactly. `hash` is the table's size in MB.
+    A game with no evaluation is judged by random games, unless `playouts` is off.
     """
 
     def __init__(
@@ -65,11 +68,15 @@ class Engine(Searcher):
         hash: float = DEFAULT_HASH_MEGABYTES,
         book: str = "on",
         selective: str = "on",
+        playouts: str = "on",
         evaluate: Evaluate = None,
     ) -> None:
         super().__init__(Limit(time, depth, nodes), evaluate)
         self.threads = None if threads is None else whole("threads", threads, 1, MAX_THREADS)
         self.book, self.selective = _is_on("book", book), _is_on("selective", selective)
+        self.playouts = _is_on("playouts", playouts)
+        # With no evaluation, whether every open score is the playouts' mean, even under a depth.
+        self.scores_by_playouts = False
         # On a clock, time is saved by starting no iteration after about this many seconds.
         self.last_start = math.inf
         self._megabytes = positive("hash", hash, MAX_HASH_MEGABYTES)
@@ -100,10 +107,13 @@ class Engine(Searcher):
         repeatable = job.budget.limit.is_repeatable
         threads = self.threads or (1 if repeatable else available_cores())
         root = Root(job, threads, remember=not repeatable, selective=self.selective)
-        usual = _deepen_and_solve(job, root)
-        if is_blind(job):
-            return search_blind(job, root, usual, self._megabytes)
-        return usual if self.last_start == math.inf else paced(job, usual, self.last_start)
+        alphabeta = functools.partial(_deepen_and_solve, job, root)
+        if self.playouts and not has_estimate(job.evaluator, job.board.state):
+            blind = BlindSearch(job, root, alphabeta, self._megabytes, self.scores_by_playouts)
+            return blind.run(self.last_start)
+        if self.last_start == math.inf:
+            return alphabeta()
+        return paced(job, alphabeta(), self.last_start)
 
 
 def _is_on(name: str, setting: object) -> bool:

@@ -127,6 +127,17 @@ def reads_own_weights(state: State) -> bool:
     return is_declared or not is_users(type(state).__module__)
 
 
+def has_estimate(evaluator: Evaluator, state: State) -> bool:
+    """False if all unfinished states look alike to it, apart from those in endgame tables."""
+    estimate = getattr(evaluator, "estimate", evaluator)
+    return not isinstance(estimate, OwnEstimate) or defines(state, "evaluate")
+
+
+def has_evaluation(start: State) -> bool:
+    """Whether the game's default evaluator has an estimate: declared, trained or the rules' own."""
+    return has_estimate(best_evaluator(start), start)
+
+
 def private_copy(evaluator: Any) -> Any:
     """A copy for one more thread: writable arrays are scratch, and read-only ones are shared."""
     return evaluator._make(map(_scratch, evaluator)) if hasattr(evaluator, "push") else evaluator

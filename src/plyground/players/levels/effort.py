@@ -9,9 +9,17 @@ from typing import Any, Final, NamedTuple
 from plyground.game import Action, Board, InputError, Move, hooks
 from plyground.game.contract import CHANCE, State
 from plyground.native import compiling_is_on, defines
+from plyground.players.levels import sampling
 from plyground.players.randomness import SeedSequence, fraction, seed_for
-from plyground.search.alphabeta.standalone import StandaloneSearch, search_with_noise
-from plyground.search.evaluator import Evaluator, best_evaluator, private_copy, push, reset
+from plyground.search.alphabeta.standalone import Noise, StandaloneSearch, search_with_noise
+from plyground.search.evaluator import (
+    Evaluator,
+    best_evaluator,
+    has_estimate,
+    private_copy,
+    push,
+    reset,
+)
 from plyground.search.scores import MAX_ESTIMATE, estimate_score
 
 MAX_EFFORT: Final = 24
@@ -26,7 +34,7 @@ _UNIFORMS: Final = 3
 _SAMPLE_GAMES: Final = 3
 _SAMPLE_PLIES: Final = 40
 _SAMPLE_ACTIONS: Final = 6
-# Where all estimates are alike, the error breaks ties, and blurs the averages over chance.
+# Where all estimates are alike, the error only breaks ties.
 _SPREAD_WITHOUT_ESTIMATES: Final = 0.25
 
 # A server may have thousands of levels in play, so they share each thread's memory.
@@ -71,12 +79,14 @@ class _Prepared(NamedTuple):
     source: Evaluator
     evaluator: Evaluator
     kernel: Callable[..., int]
+    sampling_kernel: Callable[..., int] | None  # for a game with no evaluation
 
 
 class EffortPlayer:
     """Searches about `2 ** effort` nodes a move. At effort 0 it plays at random.
 
     `spread` is by how much the moves of a position usually differ, in the evaluator's units.
+    With no evaluation, the results of random games take the place of its errors.
     """
 
     varies = True
@@ -114,7 +124,11 @@ class EffortPlayer:
         prepared, seed = self._prepare(board), self._seeds.draw()
         # Attention wanders from move to move, which also makes strength smooth in the effort.
         nodes = round(2 ** (self.effort + fraction(seed) - 0.5))
-        noise = _Noise(seed, self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT))
+        noise: Noise
+        if prepared.sampling_kernel is None:
+            noise = _Noise(seed, self.spread * _WIDEST_NOISE / 2 ** (self.effort / _HALVING_EFFORT))
+        else:
+            noise = sampling.sample(_search(), prepared.sampling_kernel, board, nodes, seed)
         worker = _search().start(board, nodes)
         return prepared.kernel(worker, prepared.evaluator, board.state, noise)
 
@@ -125,8 +139,11 @@ class EffortPlayer:
             evaluator = private_copy(source)
             if defines(evaluator, "known_result"):
                 evaluator = _WithoutTables(evaluator)
-            kernel = _search().prepare(search_with_noise, evaluator, state, _Noise(0, 0.0))
-            prepared = self._prepared = _Prepared(subject, source, evaluator, kernel)
+            is_blind = not has_estimate(source, state)
+            noise = sampling.new_preferences({0: 0}) if is_blind else _Noise(0, 0.0)
+            kernel = _search().prepare(search_with_noise, evaluator, state, noise)
+            sampler = sampling.prepare_sampling(_search(), state) if is_blind else None
+            prepared = self._prepared = _Prepared(subject, source, evaluator, kernel, sampler)
         return prepared
 
 

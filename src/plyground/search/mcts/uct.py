@@ -2,23 +2,41 @@
 
 A simulation goes down the tree by the bounds, plays a random game from where the tree ends, and
 adds the reward to each node on its way. Rewards and proofs are for player 0.
+
+With informed playouts it also uses rapid action value estimation (RAVE, by Gelly and Silver): a
+move starts with the mean of all simulations in which its player made it at any later time. That
+says little where the same actions recur, as the columns of Connect Four do, so there it is off.
 """
 
 import math
 from typing import Final, NamedTuple
 
 from plyground.game import hooks
-from plyground.game.contract import CHANCE, State, traits
+from plyground.game.contract import State, traits
 from plyground.game.errors import RulesError
-from plyground.native import Words, defines, load_shared, shift_right, wrap
+from plyground.native import Words, defines, load_shared
 from plyground.search import repetition
 from plyground.search.evaluator import Evaluator, push, reset
 from plyground.search.limits import MAX_DEPTH
+from plyground.search.mcts import playout
+from plyground.search.mcts.playout import (
+    LENGTH,
+    MARKS,
+    MOVERS,
+    MOVES,
+    below,
+    final_reward,
+    is_chance,
+    list_actions,
+    random_index,
+)
 from plyground.search.scores import INFINITY, MAX_PLIES, UNIT, estimate_score, final_score
-from plyground.search.worker import ACTIONS, MAX_LISTED_ACTIONS, STOP, Worker, visit
+from plyground.search.worker import ACTIONS, STOP, Worker, visit
 
 # The words of a node. A node's children lie side by side.
 ACTION, VISITS, TOTAL, FIRST_CHILD, CHILDREN_END, PROOF, NODE_WORDS = range(7)
+# The floats that informed playouts keep beside a node. Only the root's children have a handicap.
+AMAF_COUNT, AMAF_TOTAL, HANDICAP, EXTRA_WORDS = range(4)
 UNPROVEN: Final = INFINITY
 
 # The words before the nodes. From `LOWEST` on they are floats.
@@ -26,40 +44,38 @@ UNPROVEN: Final = INFINITY
     NEXT_FREE,
     CAPACITY,
     EVERY_MOVE,  # whether the root's actions share the simulations evenly
+    SHORTEST_GAME,  # in plies, among the first informed simulations
+    SAMPLED_MOVES,  # in those simulations
+    RECURRING_MOVES,
+    USES_RAVE,
+    SEED,  # of the common random numbers
     LOWEST,  # of the rewards so far
     HIGHEST,
     EXPLORATION,
     ESTIMATE_SIZE,  # a running mean of the heuristic's absolute value
     PATH,  # by ply: the node, and in the lowest bit its mover
-) = range(8)
+) = range(13)
 ROOT: Final = PATH + MAX_PLIES
 
 _SIZE_MEMORY: Final = 0.999
-
-
-# A playout lists one state's actions at a time, so the generator's state has room after them.
-RNG_STATE: Final = ACTIONS + MAX_LISTED_ACTIONS
-# Knuth's 64-bit linear congruential generator. Only its high bits are used.
-_MULTIPLIER: Final = 6364136223846793005
-_INCREMENT: Final = 1442695040888963407
-_RANDOM_BITS: Final = 32
+# So many simulations show how long games are, and whether over this share of their moves recur.
+SAMPLE_SIMULATIONS: Final = 32
+_MOST_RECURRING: Final = 0.25
+# A game has sudden death if the shortest of them has at most this share of their mean length.
+_SUDDEN_DEATH: Final = 0.45
+# A move's all-moves-as-first weighs at most as much as this many visits of its own.
+_RAVE_EQUIVALENCE: Final = 300
+# The share of the usual exploration that RAVE needs.
+_RAVE_EXPLORATION: Final = 0.3
 
 
 class UctTree(NamedTuple):
-    """One block of memory, as integers and as floats."""
+    """A search tree, and the notes of informed playouts."""
 
     words: Words
-    floats: "memoryview[float]"
-
-
-class RandomGames(NamedTuple):
-    """In place of an evaluator: a new node is worth the result of a random game."""
-
-    def value(self, state: State, player: int, ply: int) -> float:
-        return 0
-
-    def plays_out(self) -> None:
-        """Marks this evaluator while compiling."""
+    floats: "memoryview[float]"  # the same memory
+    extras: "memoryview[float]"
+    notes: Words
 
 
 def grow(
@@ -76,7 +92,7 @@ def grow(
 
 def _simulate(worker: Worker, evaluator: Evaluator, state: State, tree: UctTree) -> None:
     own, words = worker.own, tree.words
-    node, ply = ROOT, 0
+    node, ply, is_informed = ROOT, 0, defines(evaluator, "keeps_notes")
     while _can_descend(own, state, tree, node, ply):
         if traits(state).has_history and ply > 0:
             repetition.enter(own, state, ply)
@@ -87,8 +103,14 @@ def _simulate(worker: Worker, evaluator: Evaluator, state: State, tree: UctTree)
             if outcome >= words[node + CHILDREN_END]:
                 raise RulesError("`actions` gives different actions for the same state")
             node = outcome
+        elif is_informed and words[USES_RAVE] and not (node == ROOT and words[EVERY_MOVE]):
+            node = _select_by_rave(tree, node, 1 - 2 * mover)
         else:
-            node = _most_promising(tree, node, 1 - 2 * mover)
+            node = _select_by_ucb(tree, node, 1 - 2 * mover)
+        if is_informed:
+            if traits(state).chance and ply == 0:
+                playout.start_turn(own, tree.notes, mover, words[SEED] ^ words[node + VISITS])
+            playout.note_move(own, tree.notes, state, words[node + ACTION], ply)
         action = hooks.decode(state, words[node + ACTION])
         push(evaluator, state, action, ply)
         state = repetition.advance(own, state, action, ply)
@@ -98,8 +120,18 @@ def _simulate(worker: Worker, evaluator: Evaluator, state: State, tree: UctTree)
         for earlier in range(1, ply):
             repetition.leave(own, state, earlier)
     # A random game that was stopped half way says nothing.
-    if not load_shared(worker.shared, STOP):
-        _back_up(tree, node, ply, reward)
+    if load_shared(worker.shared, STOP):
+        return
+    _back_up(tree, node, ply, reward)
+    if is_informed and traits(state).chance:
+        first = node if ply == 1 else words[PATH + 1] >> 1
+        tree.floats[first + TOTAL] -= tree.extras[extras_of(first) + HANDICAP]
+    if is_informed and not traits(state).maximises_utility:
+        is_sample = words[ROOT + VISITS] <= SAMPLE_SIMULATIONS
+        if is_sample or words[USES_RAVE]:
+            _back_up_amaf(tree, ply, reward)
+        if is_sample:
+            _adapt(tree)
 
 
 def _can_descend(own: Words, state: State, tree: UctTree, node: int, ply: int) -> bool:
@@ -131,12 +163,13 @@ def _is_over(own: Words, state: State, ply: int) -> bool:
     return traits(state).has_history and repetition.is_drawn(own, state, ply)
 
 
-def _most_promising(tree: UctTree, node: int, sign: int) -> int:
-    words, floats = tree
+def _select_by_ucb(tree: UctTree, node: int, sign: int) -> int:
+    """The child with the highest upper confidence bound, once each has had a visit."""
+    words, floats = tree.words, tree.floats
     is_even = node == ROOT and words[EVERY_MOVE] != 0
     spread = floats[HIGHEST] - floats[LOWEST]
     reach = floats[EXPLORATION] * (spread if spread > 0 else 1.0)
-    curiosity = reach * math.sqrt(math.log(words[node + VISITS] + 1))
+    exploration = reach * math.sqrt(math.log(words[node + VISITS] + 1))
     best, highest = words[node + FIRST_CHILD], -math.inf
     for child in range(best, words[node + CHILDREN_END], NODE_WORDS):
         visits, proof = words[child + VISITS], words[child + PROOF]
@@ -146,10 +179,36 @@ def _most_promising(tree: UctTree, node: int, sign: int) -> int:
             return child
         share = 1 / visits
         mean = sign * floats[child + TOTAL] * share if proof == UNPROVEN else 0.0
-        bound = share if is_even else mean + curiosity * math.sqrt(share)
+        bound = share if is_even else mean + exploration * math.sqrt(share)
         if bound > highest:
             best, highest = child, bound
     return best
+
+
+def _select_by_rave(tree: UctTree, node: int, sign: int) -> int:
+    """The same, with each child's mean drawn towards its all-moves-as-first while it is young."""
+    words, floats, extras, _ = tree
+    reach = _RAVE_EXPLORATION * floats[EXPLORATION] * (floats[HIGHEST] - floats[LOWEST])
+    exploration = reach * math.sqrt(math.log(words[node + VISITS] + 1))
+    best, highest = words[node + FIRST_CHILD], -math.inf
+    for child in range(best, words[node + CHILDREN_END], NODE_WORDS):
+        visits, proof = words[child + VISITS], words[child + PROOF]
+        if proof != UNPROVEN and proof != 0:
+            continue
+        count, total = extras[extras_of(child) + AMAF_COUNT], extras[extras_of(child) + AMAF_TOTAL]
+        if count == 0:
+            return child
+        weight = _RAVE_EQUIVALENCE / (_RAVE_EQUIVALENCE + count)
+        mean = (floats[child + TOTAL] + weight * total) / (visits + weight * count)
+        bound = (sign * mean if proof == UNPROVEN else 0.0) + exploration / math.sqrt(visits + 1)
+        if bound > highest:
+            best, highest = child, bound
+    return best
+
+
+def extras_of(node: int) -> int:
+    """Where a node's extras begin."""
+    return node // NODE_WORDS * EXTRA_WORDS
 
 
 def _leaf_reward(
@@ -162,7 +221,7 @@ def _leaf_reward(
     if tree.words[node + PROOF] != UNPROVEN:
         return float(max(-1, min(tree.words[node + PROOF], 1)))
     if defines(evaluator, "plays_out"):
-        return play_out(worker, state, ply)
+        return playout.play_out(worker, evaluator, tree.notes, state, ply)
     estimate = estimate_score(evaluator.value(state, 0, ply)) / UNIT
     if traits(state).maximises_utility or estimate == 0:
         return estimate
@@ -173,7 +232,7 @@ def _leaf_reward(
 
 
 def _back_up(tree: UctTree, leaf: int, leaf_ply: int, reward: float) -> None:
-    words, floats = tree
+    words, floats = tree.words, tree.floats
     floats[LOWEST], floats[HIGHEST] = min(floats[LOWEST], reward), max(floats[HIGHEST], reward)
     words[leaf + VISITS] += 1
     floats[leaf + TOTAL] += reward
@@ -183,6 +242,35 @@ def _back_up(tree: UctTree, leaf: int, leaf_ply: int, reward: float) -> None:
         words[node + VISITS] += 1
         floats[node + TOTAL] += reward
         is_proven = is_proven and _prove(words, node, 1 - 2 * mover)
+
+
+def _back_up_amaf(tree: UctTree, leaf_ply: int, reward: float) -> None:
+    """Credit each child on the path whose move its player made first later on."""
+    words, notes, simulation = tree.words, tree.notes, tree.words[ROOT + VISITS]
+    for ply in range(notes[LENGTH] - 1, -1, -1):
+        word, mark = (
+            MARKS + playout.slot_of(notes[MOVES + ply]),
+            2 * simulation + notes[MOVERS + ply],
+        )
+        words[RECURRING_MOVES] += notes[word] >> 1 == simulation
+        notes[word] = mark
+        if ply < leaf_ply:
+            node = words[PATH + ply] >> 1
+            for child in range(words[node + FIRST_CHILD], words[node + CHILDREN_END], NODE_WORDS):
+                if notes[MARKS + playout.slot_of(words[child + ACTION])] == mark:
+                    tree.extras[extras_of(child) + AMAF_COUNT] += 1
+                    tree.extras[extras_of(child) + AMAF_TOTAL] += reward
+
+
+def _adapt(tree: UctTree) -> None:
+    """After one of the first simulations, choose what suits the game: RAVE, or careful playouts."""
+    words, notes = tree.words, tree.notes
+    words[SAMPLED_MOVES] += notes[LENGTH]
+    words[SHORTEST_GAME] = min(words[SHORTEST_GAME], notes[LENGTH])
+    words[USES_RAVE] = words[RECURRING_MOVES] <= _MOST_RECURRING * words[SAMPLED_MOVES]
+    if words[ROOT + VISITS] == SAMPLE_SIMULATIONS and not words[USES_RAVE]:
+        mean_length = words[SAMPLED_MOVES] / SAMPLE_SIMULATIONS
+        notes[playout.IS_CAREFUL] = words[SHORTEST_GAME] <= _SUDDEN_DEATH * mean_length
 
 
 def _prove(words: Words, node: int, sign: int) -> bool:
@@ -196,69 +284,3 @@ def _prove(words: Words, node: int, sign: int) -> bool:
     if is_complete or (best > 0 and not (node == ROOT and words[EVERY_MOVE])):
         words[node + PROOF] = sign * best
     return words[node + PROOF] != UNPROVEN
-
-
-def below(own: Words, bound: int) -> int:
-    """A random number from 0 to just under a bound of up to 2**31."""
-    own[RNG_STATE] = wrap(own[RNG_STATE] * _MULTIPLIER + _INCREMENT)
-    return shift_right(own[RNG_STATE], _RANDOM_BITS) * bound >> _RANDOM_BITS
-
-
-def list_actions(own: Words, state: State) -> int:
-    """Write the actions' codes from `ACTIONS` on, and return their number."""
-    count = 0
-    for action in state.actions():
-        if count == MAX_LISTED_ACTIONS:
-            raise RulesError("a state has over 1,048,576 actions")
-        own[ACTIONS + count] = hooks.encode(state, action)
-        count += 1
-    if count == 0:
-        raise RulesError("a state that is not terminal has no actions")
-    return count
-
-
-def is_chance(state: State) -> bool:
-    """Whether chance is to move."""
-    return traits(state).chance and state.player() == CHANCE
-
-
-def random_index(own: Words, state: State) -> int:
-    """List the actions and draw one: by its probability where chance moves, and else evenly."""
-    count = list_actions(own, state)
-    if not is_chance(state):
-        return below(own, count)
-    chosen, total, fine = -1, 0.0, 1 << _RANDOM_BITS - 1
-    for index in range(count):
-        weight = hooks.probability(state, own[ACTIONS + index])
-        if not weight >= 0:
-            raise RulesError("a probability is negative, or not a number")
-        total += weight
-        if below(own, fine) * total < weight * float(fine):
-            chosen = index
-    if chosen < 0:
-        raise RulesError("chance is to move, but no outcome has a probability above 0")
-    return chosen
-
-
-def final_reward(state: State) -> float:
-    """For player 0, of a finished game. Between two players without dice, only winning counts."""
-    utility = state.utility(0)
-    if utility != utility:
-        raise RulesError("a utility is not a number (NaN)")
-    if traits(state).maximises_utility:
-        return float(utility)
-    return 1.0 if utility > 0 else -1.0 if utility < 0 else 0.0
-
-
-def play_out(worker: Worker, state: State, ply: int) -> float:
-    """The reward of one random game. One that outlasts the longest line counts as drawn."""
-    own = worker.own
-    while not state.terminal():
-        if not repetition.has_time_for(own, state, ply, 1):
-            return 0.0
-        if ply >= MAX_DEPTH or load_shared(worker.shared, STOP):
-            return final_reward(state) if traits(state).players == 1 else 0.0
-        index = random_index(own, state)
-        state = repetition.advance(own, state, own[ACTIONS + index], ply)
-        ply += 1
-    return final_reward(state)
