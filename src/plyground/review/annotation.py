@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Final, NamedTuple, Self
 
 from plyground.game import CHANCE, Board, InputError, Move, State, traits
+from plyground.game.declaration import declaration_of
 from plyground.game.hooks import MAX_UTILITY, largest_utility
 from plyground.native import defines, hash_fields
 from plyground.records import Record
-from plyground.search.book import book_scores
 from plyground.search.engine import DEFAULT_HASH_MEGABYTES, Engine
 from plyground.search.evaluator import best_evaluator, has_evaluation, reset
 from plyground.search.limits import Limit
@@ -223,7 +223,7 @@ def _is_a_bound(result: Analysis) -> bool:
 
 def _is_no_worse_by_the_book(board: Board, move: Move, other: Move) -> bool:
     """Whether the book rates the move as highly as the other. It looks deeper than a review."""
-    scores = book_scores(board.state)
+    scores = declaration_of(board.state).book(board.state)
     own, others = (scores.get(board.action_of(each)) for each in (move, other))
     return own is not None and others is not None and own >= others
 

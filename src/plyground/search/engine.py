@@ -8,6 +8,7 @@ from typing import Final
 
 from plyground.game import hooks
 from plyground.game.contract import State
+from plyground.game.declaration import declaration_of
 from plyground.game.errors import InputError, quoted
 from plyground.native import defines
 from plyground.search.alphabeta import transposition as tt
@@ -15,7 +16,6 @@ from plyground.search.alphabeta.mtdf import Proof, mtdf, probable_value, selecti
 from plyground.search.alphabeta.principal_variation import expected_line
 from plyground.search.alphabeta.root import Root, is_settled
 from plyground.search.blind import BlindSearch
-from plyground.search.book import book_action
 from plyground.search.evaluator import has_estimate
 from plyground.search.limits import Limit
 from plyground.search.scores import (
@@ -44,10 +44,10 @@ _LATEST_START_WITHIN_REACH: Final = 0.5
 _LATE_SOLVER_LEAD: Final = 5
 
 # A move that has only just become the best gets more time, and each confirmation takes some away.
-_MOST_PATIENCE, _LEAST_PATIENCE = 1.5, 0.6
-_PATIENCE_PER_CONFIRMATION: Final = 0.15
+_MAX_TIME_FACTOR, _MIN_TIME_FACTOR = 1.5, 0.6
+_FACTOR_PER_CONFIRMATION: Final = 0.15
 # The solver's next pass takes several times as long as all before it.
-_SOLVER_PATIENCE: Final = 0.4
+_SOLVER_TIME_FACTOR: Final = 0.4
 
 
 class Engine(Searcher):
@@ -90,18 +90,18 @@ class Engine(Searcher):
     def _deepen(self, job: SearchJob) -> Iterator[Iteration]:
         may_vary = job.is_playing and not job.budget.limit.is_repeatable
         uses_book = may_vary and self.book and self.evaluator is None
-        if uses_book and (known := book_action(job.board.state)):
+        if uses_book and (known := _book_action(job.board.state)):
             yield Iteration(0, [RootMove(known[0], estimate_score(known[1]))])
             return
         margin = estimate_score(hooks.variety(job.board.state))
         if not (may_vary and margin > 0):
             yield from self._search(job)
             return
-        lots = {action: random.random() for action in job.codes}
+        tiebreaks = {action: random.random() for action in job.codes}
         for depth, root_moves in self._search(job._replace(every_move=True)):
             least = root_moves[0].score - (0 if is_decided(root_moves[0].score) else margin)
             close = (move for move in root_moves if move.score >= least)
-            yield Iteration(depth, [max(close, key=lambda move: lots[move.action])])
+            yield Iteration(depth, [max(close, key=lambda move: tiebreaks[move.action])])
 
     def _search(self, job: SearchJob) -> Iterator[Iteration]:
         repeatable = job.budget.limit.is_repeatable
@@ -114,6 +114,14 @@ class Engine(Searcher):
         if self.last_start == math.inf:
             return alphabeta()
         return paced(job, alphabeta(), self.last_start)
+
+
+def _book_action(state: State) -> tuple[int, float] | None:
+    """Any action of the opening book within the game's `variety` of the best, with its estimate."""
+    if not (scores := declaration_of(state).book(state)):
+        return None
+    least = max(scores.values()) - hooks.variety(state)
+    return random.choice([choice for choice in scores.items() if choice[1] >= least])
 
 
 def _is_on(name: str, setting: object) -> bool:
@@ -186,14 +194,14 @@ def paced(job: SearchJob, steps: Iterator[Iteration], last_start: float) -> Iter
 
     One that is cut short is wasted, and time that one move saves is left for the others.
     """
-    state, best, patience = job.board.state, None, _MOST_PATIENCE
+    state, best, factor = job.board.state, None, _MAX_TIME_FACTOR
     for iteration in steps:
         yield iteration
         if defines(state, "moves_left") and iteration.depth >= hooks.moves_left(state):
-            patience = _SOLVER_PATIENCE
+            factor = _SOLVER_TIME_FACTOR
         elif iteration.best.action == best:
-            patience = max(_LEAST_PATIENCE, patience - _PATIENCE_PER_CONFIRMATION)
+            factor = max(_MIN_TIME_FACTOR, factor - _FACTOR_PER_CONFIRMATION)
         else:
-            best, patience = iteration.best.action, _MOST_PATIENCE
-        if job.budget.elapsed > patience * last_start:
+            best, factor = iteration.best.action, _MAX_TIME_FACTOR
+        if job.budget.elapsed > factor * last_start:
             return

@@ -3,12 +3,16 @@ import random
 import pytest
 
 from plyground import Board, Engine, InputError, analyse, new_game
+from plyground.game.declaration import declaration_of
 from plyground.games.reversi import Reversi
 from plyground.games.reversi.book import read_book
 from plyground.games.reversi.book_building import BookBuilder
-from plyground.search.book import book_scores
 from plyground.training import TrainingRun
 from tests.games.reversi.test_network import mirror_images
+
+
+def book_scores(state):
+    return declaration_of(state).book(state)
 
 
 def book_line(engine):

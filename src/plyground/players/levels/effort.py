@@ -103,7 +103,7 @@ class EffortPlayer:
         return f"{type(self).__name__}({self.effort!r}, {self.spread!r})"
 
     def new_game(self, seed: int) -> None:
-        """Take this game's luck from the seed."""
+        """Seed this game's random choices."""
         self._seeds.restart(seed)
 
     def warm_up(self, board: Board) -> None:

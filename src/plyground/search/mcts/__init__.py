@@ -1,4 +1,4 @@
-"""Monte Carlo tree search as a player. It needs no evaluation: it judges by random games."""
+"""Monte Carlo tree search as a player. It needs no evaluation: it scores by random games."""
 
 import random
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class MonteCarlo(Searcher):
     """Its nodes are simulations, and its score is their mean: from -1 to 1, or else in utility.
 
     `exploration` is the constant of UCT for rewards from 0 to 1, and `hash` is the tree's size in
-    MB. With `evaluate`, that heuristic judges a new node in place of a random game.
+    MB. With `evaluate`, that heuristic scores a new node in place of a random game.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class MonteCarlo(Searcher):
         self._rng = random.Random(seed if seed is None else whole("seed", seed, 0, 2**SEED_BITS))
 
     def new_game(self, seed: int) -> None:
-        """Take this game's luck from the seed."""
+        """Seed this game's random choices."""
         self._rng.seed(seed)
 
     def _deepen(self, job: SearchJob) -> Iterator[Iteration]:

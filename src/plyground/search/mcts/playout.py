@@ -1,4 +1,4 @@
-"""Playouts: the random games by which Monte Carlo tree search judges a new node.
+"""Playouts: the random games by which Monte Carlo tree search scores a new node.
 
 Plain ones choose evenly. Informed ones, which the engine uses, note their moves for RAVE. In a game
 of sudden death they play decisive and anti-decisive moves (Teytaud and Teytaud). With chance they
