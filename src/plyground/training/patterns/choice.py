@@ -15,7 +15,9 @@ from plyground.training.patterns.cells import MOST_KINDS, Cell
 from plyground.training.patterns.geometry import Geometry
 
 _MOST_ROWS: Final = 20_000  # of one pattern
-_USUAL_ROWS: Final = 7_000
+# A pattern grows until it is as varied as so many equally likely rows. Rarer rows are mostly noise.
+_MOST_PERPLEXITY: Final = 500
+_SAMPLED_POSITIONS: Final = 20_000
 # More would learn more in the end, but each makes a move slower to evaluate.
 _PATTERNS_PER_CELL: Final = 14
 # Patterns get smaller where the whole network would have more rows than this.
@@ -86,14 +88,29 @@ class Patterns:
         for _ in range(_LONGEST_WALK if self._geometry.neighbours[cell] else 0):
             cell = self._rng.choice(self._geometry.neighbours[cell] or members)
             if cell not in members:
-                rows = self._rows_of([*members, cell], steps)
-                if (
-                    rows > _USUAL_ROWS
-                    or self._rows_in_all(rows, len(members) + 1) > _MOST_ROWS_IN_ALL
-                ):
+                if not self._fits([*members, cell], steps):
                     break
                 members.append(cell)
         return members
+
+    def _fits(self, members: list[int], steps: int) -> bool:
+        rows = self._rows_of(members, steps)
+        if rows > _MOST_ROWS or self._rows_in_all(rows, len(members)) > _MOST_ROWS_IN_ALL:
+            return False
+        return rows <= _MOST_PERPLEXITY or self._perplexity(members, steps) <= _MOST_PERPLEXITY
+
+    def _perplexity(self, members: list[int], steps: int) -> float:
+        """Of the pattern's rows in random games."""
+        rows = np.zeros(1, np.int64)
+        for cell in members:
+            digits, raws = self._digits(cell, steps), self._cells[cell].raws
+            sampled = raws[:: max(1, len(raws) // _SAMPLED_POSITIONS)]
+            rows = rows * digits.radix + digits.by_raw[sampled]
+        shares = np.unique_counts(rows).counts / len(rows)
+        return math.exp(-shares @ np.log(shares))
+
+    def _digits(self, cell: int, steps: int) -> _Digits:
+        return self._kinds.get(cell) or _in_steps(self._cells[cell], steps, self._rng)
 
     def _rows_of(self, members: list[int], steps: int) -> int:
         return math.prod(
@@ -112,10 +129,7 @@ class Patterns:
         may_share = shares_rows and are_kinds
         if may_share and frozenset(members) in self._chosen:
             return
-        digits = {
-            cell: self._kinds.get(cell) or _in_steps(self._cells[cell], steps, self._rng)
-            for cell in members
-        }
+        digits = {cell: self._digits(cell, steps) for cell in members}
         *place_values, rows = np.cumprod([1, *(digit.radix for digit in digits.values())]).tolist()
         images = [members]
         if may_share and set(members) <= set(self._geometry.board):

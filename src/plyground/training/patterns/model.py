@@ -30,7 +30,10 @@ from plyground.training.self_play import Settings
 
 _LARGEST_INTEGER: Final = np.iinfo(np.int8).max
 # A node costs about as much as the state's numbers and so many more, and a batch this much.
-_NODE_COST, _BATCH_COST, _PLAIN_BATCH_COST = 50, 15_000_000, 60_000
+_NODE_COST, _BATCH_COST, _PLAIN_BATCH_COST = 50, 6_000_000, 60_000
+# Up to this share of a run, many games at depth 1 teach more than fewer and better ones.
+_SHALLOW_SHARE: Final = 0.3
+_ERROR_SEARCH_NODES: Final = 2000
 # Random plies at the start: as a share of a random game's, and at most.
 _OPENING_SHARE, _LONGEST_OPENING = 0.55, 20
 # How often in a game of usual length there is a chance to leave it, once it is decided.
@@ -73,7 +76,12 @@ class PatternModel(Model):
         super().__init__(start, heading.file_name, architecture)
 
     def schedule(self, progress: float) -> Schedule:
-        return Schedule(self._settings)
+        usual = self._settings
+        return Schedule(
+            usual._replace(move_nodes=1) if progress < _SHALLOW_SHARE else usual,
+            match=usual._replace(batch_nodes=2 * usual.batch_nodes),
+            error_settings=usual._replace(move_nodes=_ERROR_SEARCH_NODES),
+        )
 
     def first_parameters(self, rng: np.random.Generator) -> Parameters:
         """The rows see the colours as they are, so the second player's layers start negated."""
@@ -107,7 +115,7 @@ def _settings(start: State, games: RandomGames, unit: float) -> Settings:
         unit=unit,
         longest_opening=min(round(_OPENING_SHARE * usual), _LONGEST_OPENING),
         longest_game=LONGEST_GAME,
-        td_lambda=0.85,
+        td_lambda=0.7,
         discount=1.0 if traits(start).maximises_utility else 0.995,
         decided=math.inf if is_alone else 0.6,
         leaving=min(_LEAVINGS / usual, 0.5),
