@@ -74,6 +74,8 @@ class OpenSpielMcts:
         moves = {tuple(self._steps(state, move)): move for move in board.legal_actions}
         chosen: tuple[int, ...] = ()
         while chosen not in moves:
-            chosen += (self._bot.step(state),)
-            state.apply_action_with_legality_check(chosen[-1])
+            # On a busy machine its time may be up before it has tried any move.
+            if (root := self._bot.mcts_search(state)).children:
+                chosen += (root.best_child().action,)
+                state.apply_action(chosen[-1])
         return moves[chosen]

@@ -115,7 +115,6 @@ def _settings(start: State, games: RandomGames, unit: float) -> Settings:
         unit=unit,
         longest_opening=min(round(_OPENING_SHARE * usual), _LONGEST_OPENING),
         longest_game=LONGEST_GAME,
-        td_lambda=0.7,
         discount=1.0 if traits(start).maximises_utility else 0.995,
         decided=math.inf if is_alone else 0.6,
         leaving=min(_LEAVINGS / usual, 0.5),
