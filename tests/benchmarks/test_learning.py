@@ -1,26 +1,38 @@
 """The yardsticks of trained games."""
 
 import random
+import statistics
 from pathlib import Path
 
 import pytest
 
 from benchmarks import mistakes, pig
-from plyground import new_game
+from plyground import Board, new_game, solve
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.extended
-def test_perfect_pig_has_its_published_value_and_beats_holding_at_20():
-    assert pig.perfect_chances(100)[:, 0, 0, 0].max() == pytest.approx(0.53059, abs=1e-5)
-    figures = pig.against_both(
-        EXAMPLES / "pig.py", lambda board: "hold" if board.state.pot >= 20 else "roll", 400
-    )
-    against_perfect, margin, against_itself, own_margin = (it.value for it in figures)
-    # Neller and Presser give 58.74% and 47.76% to the player who begins.
-    assert against_perfect == pytest.approx((100 - 58.74 + 47.76) / 2, abs=margin)
-    assert against_itself == pytest.approx(50, abs=own_margin)
+def test_the_chances_at_pig_agree_with_the_solver_and_with_counting_wins():
+    rules, rng = f"{EXAMPLES / 'pig.py'},goal=20", random.Random(0)
+    chances, start = pig.perfect_chances(20), new_game(rules).state
+    assert 2 * chances[:, 0, 0, 0].max() - 1 == pytest.approx(solve(Board(start)).value, abs=1e-4)
+
+    def timid(state):
+        return int(state.pot > 0)
+
+    def wins(side):
+        state = start
+        while not state.terminal():
+            best = chances[:, state.scores[state.turn], state.scores[1 - state.turn], state.pot]
+            choice = timid(state) if state.turn == side else best.argmax()
+            state = state.result(rng.randint(1, 6) if state.rolling else choice)
+        return state.turn == side
+
+    estimate, margin, *_ = pig.against_both(rules, lambda board: timid(board.state), 300)
+    counted = 100 * statistics.fmean(wins(game % 2) for game in range(10_000))
+    assert counted < 40
+    assert estimate.value == pytest.approx(counted, abs=margin.value + 1)
 
 
 def test_a_mistake_is_a_move_with_a_worse_result_than_another(tmp_path):

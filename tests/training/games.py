@@ -69,7 +69,7 @@ class Keeper(NamedTuple):
 class Heaps:
     """Nim in a dict that shrinks, which does not compile. Taking the last stone wins."""
 
-    heaps: dict = field(default_factory=lambda: {"a": 2, "b": 3, "c": 4})
+    heaps: dict = field(default_factory=lambda: {"a": 1, "b": 2, "c": 4})
     turn: int = 0
 
     def __hash__(self):
