@@ -20,11 +20,11 @@ pytestmark = pytest.mark.extended
 
 class Brief(PatternModel):
     def schedule(self, progress):
-        return super().schedule(progress)._replace(steps=6, batches=2, error_batches=1)
+        return super().schedule(progress)._replace(steps=24, batches=2, match=None)
 
 
-def trained(start, folder, rounds=2, seed=0, **where):
-    run = TrainingRun(SelfPlayLearner(Brief(start)), folder, rounds=rounds, seed=seed)
+def trained(start, folder, seed=0, **where):
+    run = TrainingRun(SelfPlayLearner(Brief(start)), folder, rounds=1, seed=seed)
     curve = list(run.run(**where or {"workers": 1}))
     return dict(np.load(run.weights_file)), curve
 

@@ -15,8 +15,6 @@ from plyground.training.patterns.cells import MOST_KINDS, Cell
 from plyground.training.patterns.geometry import Geometry
 
 _MOST_ROWS: Final = 20_000  # of one pattern
-# A pattern grows until it is as varied as so many equally likely rows. Rarer rows are mostly noise.
-_MOST_PERPLEXITY: Final = 500
 _SAMPLED_POSITIONS: Final = 20_000
 # More would learn more in the end, but each makes a move slower to evaluate.
 _PATTERNS_PER_CELL: Final = 14
@@ -42,9 +40,13 @@ class _Digits(NamedTuple):
 
 
 class Patterns:
-    """A game's patterns, and how many rows they have. The first counts the cells that changed."""
+    """A game's patterns, and how many rows they have. The first counts the cells that changed.
 
-    def __init__(self, cells: list[Cell], geometry: Geometry) -> None:
+    Each grows until it is as varied as `perplexity` equally likely rows. Rarer rows add noise.
+    """
+
+    def __init__(self, cells: list[Cell], geometry: Geometry, perplexity: int) -> None:
+        self._most_perplexity = perplexity
         self._cells, self._geometry, self._rng = cells, geometry, random.Random(0)
         self._kinds = _kinds(cells, geometry.board)
         self._chosen: set[frozenset[int]] = set()
@@ -97,7 +99,8 @@ class Patterns:
         rows = self._rows_of(members, steps)
         if rows > _MOST_ROWS or self._rows_in_all(rows, len(members)) > _MOST_ROWS_IN_ALL:
             return False
-        return rows <= _MOST_PERPLEXITY or self._perplexity(members, steps) <= _MOST_PERPLEXITY
+        most = self._most_perplexity
+        return rows <= most or self._perplexity(members, steps) <= most
 
     def _perplexity(self, members: list[int], steps: int) -> float:
         """Of the pattern's rows in random games."""

@@ -1,7 +1,7 @@
 """`PatternModel`: the model of a game that gives only its rules."""
 
 import math
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,17 +29,30 @@ from plyground.training.run import Arrays
 from plyground.training.self_play import Settings
 
 _LARGEST_INTEGER: Final = np.iinfo(np.int8).max
-# A node costs about as much as the state's numbers and so many more, and a batch this much.
-_NODE_COST, _BATCH_COST, _PLAIN_BATCH_COST = 50, 6_000_000, 60_000
+# A node costs about as much as the state's numbers and so many more.
+_NODE_COST: Final = 50
 # Up to this share of a run, many games at depth 1 teach more than fewer and better ones.
 _SHALLOW_SHARE: Final = 0.3
-_ERROR_SEARCH_NODES: Final = 2000
+# Search errors take deep searches, so they are measured in few games, which are cut short.
+_ERROR_SEARCH_NODES, _ERROR_PLIES, _ERROR_BATCHES = 2000, 50, 2
 # Random plies at the start: as a share of a random game's, and at most.
 _OPENING_SHARE, _LONGEST_OPENING = 0.55, 20
 # How often in a game of usual length there is a chance to leave it, once it is decided.
 _LEAVINGS: Final = 6
 # The first weight of a game's own estimate, for each standard deviation of it.
 _FIRST_GAIN: Final = 0.4
+
+
+class _Scale(NamedTuple):
+    """What depends on how many games there will be."""
+
+    batch_cost: int
+    perplexity: int  # of a pattern
+    passes: int
+
+
+# Rules that run as plain Python give few samples, so each is used more, on smaller patterns.
+_COMPILED, _PLAIN = _Scale(6_000_000, 500, 1), _Scale(30_000, 80, 8)
 
 
 class PatternModel(Model):
@@ -51,7 +64,8 @@ class PatternModel(Model):
         if start.terminal():
             raise InputError("the game is over before it starts, so there is nothing to learn")
         games = random_games(start)
-        (wiring, rows), heading = wire(start, games), Heading.of(start)
+        self._scale = _PLAIN if isinstance(games.reader, PathReader) else _COMPILED
+        (wiring, rows), heading = wire(start, games, self._scale.perplexity), Heading.of(start)
         self._wiring = wiring | heading.arrays()
         utilities = games.values[games.choices == 0]
         sizes = np.unique(abs(utilities[utilities != 0]))
@@ -62,7 +76,7 @@ class PatternModel(Model):
         if defines(start, "evaluate"):
             estimates = games.values[(games.choices > 0) & np.isfinite(games.values)]
             self._prior_unit, self._first_gain = float(np.std(estimates)) or 1.0, _FIRST_GAIN
-        self._settings = _settings(start, games, unit)
+        self._settings = _settings(start, games, unit, self._scale.batch_cost)
         architecture = Architecture(
             rows,
             int(self._wiring["sizes"][PATTERNS]),
@@ -79,8 +93,12 @@ class PatternModel(Model):
         usual = self._settings
         return Schedule(
             usual._replace(move_nodes=1) if progress < _SHALLOW_SHARE else usual,
+            passes=self._scale.passes,
             match=usual._replace(batch_nodes=2 * usual.batch_nodes),
-            error_settings=usual._replace(move_nodes=_ERROR_SEARCH_NODES),
+            error_batches=_ERROR_BATCHES,
+            error_settings=usual._replace(
+                move_nodes=_ERROR_SEARCH_NODES, longest_game=_ERROR_PLIES
+            ),
         )
 
     def first_parameters(self, rng: np.random.Generator) -> Parameters:
@@ -105,10 +123,9 @@ class PatternModel(Model):
         return network_of(stored)
 
 
-def _settings(start: State, games: RandomGames, unit: float) -> Settings:
+def _settings(start: State, games: RandomGames, unit: float, cost: int) -> Settings:
     lengths = games.plies[games.choices == 0]
     usual = max(1.0, float(np.median(lengths)) if len(lengths) else LONGEST_GAME)
-    cost = _PLAIN_BATCH_COST if isinstance(games.reader, PathReader) else _BATCH_COST
     is_alone = traits(start).players == 1
     return Settings(
         batch_nodes=cost // (_NODE_COST + games.reader.numbers),

@@ -37,12 +37,12 @@ _LARGEST_SCORE: Final = 1 << 40
 _ENDINGS_PER_SCORE_TERM: Final = 2
 
 
-def wire(start: State, games: RandomGames) -> tuple[Arrays, int]:
+def wire(start: State, games: RandomGames, perplexity: int) -> tuple[Arrays, int]:
     """The arrays of `Wiring` and those that go with them, and the number of rows."""
     source = swapped_words(games)
     numbers = np.where((games.players == 1)[:, np.newaxis], games.numbers[:, source], games.numbers)
     cells = find_cells(numbers, games.players)
-    patterns = Patterns(cells, find_geometry(start, games, cells))
+    patterns = Patterns(cells, find_geometry(start, games, cells), perplexity)
     raws = np.stack([cell.raws for cell in cells], axis=1)
     last = np.quantile((raws != raws[0]).sum(axis=1), _LAST_PHASE_ENDS)
     action_patterns = _action_patterns(games, raws, patterns.all)
