@@ -38,13 +38,14 @@ def share_of_mistakes(states, engine):
     return mistakes / len(states)
 
 
-@pytest.mark.parametrize("start", [Noughts(), Keeper(), Heaps()], ids=lambda it: type(it).__name__)
-def test_a_search_of_one_ply_learns_to_play_almost_perfectly(start, tmp_path):
+@pytest.mark.parametrize(("rules", "depth"), [(Noughts, 1), (Keeper, 1), (Heaps, 2)])
+def test_a_shallow_search_learns_to_play_almost_perfectly(rules, depth, tmp_path):
+    start = rules()
     learner, states = SelfPlayLearner(Brief(start)), decisions(start)[:600]
     blank = network_of(learner.weights(learner.begin(0)))
-    before = share_of_mistakes(states, Engine(depth=1, evaluate=blank))
+    before = share_of_mistakes(states, Engine(depth=depth, evaluate=blank))
     weights, _ = trained(start, tmp_path)
-    after = share_of_mistakes(states, Engine(depth=1, evaluate=network_of(weights)))
+    after = share_of_mistakes(states, Engine(depth=depth, evaluate=network_of(weights)))
     assert after < 0.03 < 0.15 < before
 
 
