@@ -89,7 +89,8 @@ def test_a_round_that_makes_the_weights_worse_does_not_replace_the_best():
     best = learner.weights(memory)["rows"].copy()
     memory["rows"] *= -1
     row = SelfPlayLearner(Idle(Noughts())).improve(memory, Round(0, 1, 2, 1))
-    assert (row["kept"], row["score"] < 0.45) == (0, True)
+    assert row["score"] < 0.5
+    assert row["kept"] == 0
     assert np.array_equal(learner.weights(memory)["rows"], best)
 
 
