@@ -6,6 +6,7 @@ Where a `console` block shows a command's output, that is compared too.
 import io
 import re
 import shlex
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -16,6 +17,7 @@ from tests.test_docs import BLOCK, FILE_NAME, PAGES, ROOT
 
 SHELL_BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\$ )?(?:echo (.*) \| )?plyground (.*)\n((?:[^$\n].*\n|\n)*)", re.M)
+COPY = re.compile(r"^cp -r (src/\S+) (\S+)$", re.MULTILINE)
 FILE = re.compile(r"[\w/]+\.(?:py|pgn|ggf|obf|wtb|npz)\b")
 
 # These are long, never end, or need another program. Each has tests of its own.
@@ -74,6 +76,8 @@ def test_the_commands_run(page, run, tmp_path, monkeypatch):
     files |= {"new.py": PLAYER, "old.py": PLAYER, "positions.obf": "-OX" + "X" * 61 + " X"}
     for name, text in (files | {"moves.txt": "f5d6c3"} | files_of(page)).items():
         (tmp_path / name).write_text(text, "utf-8")
+    for source, target in COPY.findall(page.read_text("utf-8")):
+        shutil.copytree(ROOT / source, tmp_path / target)
     for name in ("game.pgn", "club.ggf"):
         if f"--save {name}" not in page.read_text("utf-8"):
             assert run("convert", "moves.txt", "-o", name).status == 0
