@@ -8,7 +8,7 @@ import pyspiel
 
 from plyground import Board, InputError
 from plyground.game.errors import listed
-from plyground.search.mcts import DEFAULT_EXPLORATION
+from plyground.search.mcts.trees import DEFAULT_EXPLORATION
 
 _SIMULATIONS, _MEGABYTES = 100_000_000, 1000
 _SQUARES_IN_A_ROW: Final = 8
