@@ -59,6 +59,12 @@ def search_error(evaluator: Evaluator, state: State, depth: int, shallow: int) -
     return hooks.search_error(state, depth, shallow)
 
 
+@optional
+def extends_only_moves(evaluator: Evaluator) -> bool:
+    """Whether a side's only move costs no depth. It pays where captures are forced."""
+    return False
+
+
 def is_selective(evaluator: Evaluator, state: State) -> bool:
     """Whether it is known how far a shallow search can be trusted."""
     return defines(evaluator, "search_error") or defines(state, "search_error")

@@ -98,9 +98,9 @@ def fit(
     architecture: Architecture,
     samples: Samples,
     sequence: NDArray[np.int64],
-    pace: float,
+    rate_scale: float,
 ) -> Errors:
-    """Learn from the samples with these numbers, in turn. `pace` scales the learning rates."""
+    """Learn from the samples with these numbers, in turn. `rate_scale` scales the learning rates."""
     errors = np.zeros(len(Errors._fields))
     floats = pointer_to(weights.rows)
     state = _Fit(
@@ -108,7 +108,7 @@ def fit(
         Parameters(*map(pointer_to, squares)),
         floats[: len(floats) // _FLOATS_PER_WORD * _FLOATS_PER_WORD].cast("B").cast("q"),
         architecture,
-        LearningRates(*(float(pace * rate) for rate in architecture.rates)),
+        LearningRates(*(float(rate_scale * rate) for rate in architecture.rates)),
         errors.data,
         np.zeros(MOST_ACTIONS).data,
     )

@@ -15,7 +15,7 @@ from plyground.training.run import Arrays, Round
 from plyground.training.samples import Samples
 from plyground.training.self_play import play_games
 
-_LAST_PACE: Final = 0.03
+_LAST_RATE_SCALE: Final = 0.03
 # What AdaGrad's sums keep from step to step, and the search errors' from round to round.
 _RETENTION, _ERROR_RETENTION = 0.8, 0.5
 _MATCH_BATCHES: Final = 8
@@ -83,7 +83,7 @@ class SelfPlayLearner:
         evaluator = _LazyEvaluator(model, stored)
         weights, squares = _parameters(memory), _parameters(_unprefixed(_SQUARES, memory))
         rng, count, errors = np.random.default_rng(seed), 0, np.zeros(len(Errors._fields))
-        pace = _LAST_PACE + (1 - _LAST_PACE) * (1 - progress)
+        rate_scale = _LAST_RATE_SCALE + (1 - _LAST_RATE_SCALE) * (1 - progress)
         if this.is_local:
             evaluator()  # so that the workers share one copy
         seeds = [seed_for(seed, batch) for batch in range(schedule.batches)]
@@ -91,7 +91,7 @@ class SelfPlayLearner:
 
         def fit(samples: Samples) -> Errors:
             sequence = rng.permutation(len(samples.targets))
-            return fitting.fit(weights, squares, model.architecture, samples, sequence, pace)
+            return fitting.fit(weights, squares, model.architecture, samples, sequence, rate_scale)
 
         for samples in this.run(lambda it: model.play(evaluator(), schedule.settings, it), seeds):
             count, errors = count + len(samples.targets), errors + fit(samples)

@@ -49,6 +49,7 @@ class Settings(NamedTuple):
 
     batch_nodes: int  # a batch ends with the game in which it has searched so many
     move_nodes: int = 20  # a search goes a ply deeper until it has taken so many
+    deepest: int = SCORED_DEPTHS - 1  # or it has got so deep, as the table may let it for free
     unit: float = 1.0  # the score that counts as a value of 1
     scores_are_logits: bool = False  # whether a score's value is its sigmoid, and a win's is 1
     longest_opening: int = 12  # a game starts with up to so many random plies
@@ -238,7 +239,7 @@ def _search(
     reset(side.evaluator, state)
     batch.scores[first] = side.evaluator.value(state, int(state.player() == 1), 0)
     enough, action, score = nodes_searched(worker) + settings.move_nodes, 0, 0
-    for depth in range(1, SCORED_DEPTHS):
+    for depth in range(1, settings.deepest + 1):
         best = search_to_depth(worker, side.evaluator, state, depth)
         action, score = best.action, best.score
         if is_decided(score):

@@ -35,7 +35,7 @@ def afresh(stored, state):
     network.write_rows(state, picked, 0)
     bias, slope, curve = stored["layers"][3 * network.stage(state) :][:3]
     hidden = stored["rows"][picked].sum(axis=0) * ROW_STEP + bias
-    unit, has_sigmoid, _, gain = stored["scales"]
+    unit, has_sigmoid, _, gain, _ = stored["scales"]
     output = hidden @ slope + hidden.clip(-2, 2) ** 2 @ curve + gain * network.prior(state)
     return unit * (output / np.sqrt(1 + output**2) if has_sigmoid else output)
 

@@ -91,7 +91,9 @@ def _search(
 
     # Step 4. Static evaluation: at a leaf, or for a ProbCut by the estimate alone.
     is_leaf = node.depth == 0 and not (
-        defines(state, "forcing_actions") or hooks.is_threatened(state)
+        defines(state, "forcing_actions")
+        or hooks.is_threatened(state)
+        or selective.has_only_move(worker, evaluator, node)
     )
     estimate = 0
     if is_leaf or selective.may_probcut(worker, evaluator, node, alpha, beta):
@@ -199,6 +201,8 @@ def _expand(
                 child_depth = node.depth
         else:
             end = move_ordering.list_actions(own, state, hooks.vital_actions(state), first)
+            if selective.may_extend_only_move(worker, evaluator, node) and end == first + SLOT:
+                child_depth = node.depth
         best = _search_moves(worker, evaluator, node, end, child_depth, alpha, beta, tt_move)
         is_exact = is_exact and best.is_exact
         if not only_likely or best.score >= beta:

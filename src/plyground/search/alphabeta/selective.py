@@ -20,7 +20,7 @@ from plyground.search.alphabeta.node import (
     shallow_node,
     uses_estimates,
 )
-from plyground.search.evaluator import Evaluator, is_selective, search_error
+from plyground.search.evaluator import Evaluator, extends_only_moves, is_selective, search_error
 from plyground.search.scores import UNIT, WIN, estimate_score
 from plyground.search.worker import DEPTH_LIMIT, EXHAUSTIVE, SELECTIVE, Worker
 
@@ -47,6 +47,8 @@ _LEAST_MOVES, _MOVES_PER_PLY = 3, 1
 _FEW_ACTIONS: Final = 5
 # Extensions make a line at most so many times as long as the iteration is deep.
 _LONGEST_EXTENSION: Final = 2
+# Only moves make it at most so many plies longer.
+_MOST_ONLY_MOVES: Final = 8
 
 
 def uses_probcut(worker: Worker, evaluator: Evaluator, node: Node) -> bool:
@@ -161,3 +163,22 @@ def is_extended(worker: Worker, node: Node, actions: int) -> bool:
         return False
     longest = _LONGEST_EXTENSION * worker.own[DEPTH_LIMIT]
     return actions <= _FEW_ACTIONS and node.ply + node.depth < longest
+
+
+def may_extend_only_move(worker: Worker, evaluator: Evaluator, node: Node) -> bool:
+    """The one-reply extension: whether the node's move would cost no depth if it had no other."""
+    if not extends_only_moves(evaluator):
+        return False
+    return node.ply + node.depth < worker.own[DEPTH_LIMIT] + _MOST_ONLY_MOVES
+
+
+def has_only_move(worker: Worker, evaluator: Evaluator, node: Node) -> bool:
+    """Whether the one-reply extension carries the search past a node at the horizon."""
+    if not may_extend_only_move(worker, evaluator, node):
+        return False
+    count = 0
+    for _ in hooks.vital_actions(node.state):
+        count += 1
+        if count > 1:
+            break
+    return count == 1

@@ -49,7 +49,7 @@ PLANE_BITS: Final = 4
 NONE: Final = -1
 # The entries of `Wiring.sizes`, and of `Weights.scales`.
 PATTERNS, SLOT_LENGTH, ACTION_MASK, SCORE_TERMS = range(4)
-UNIT, HAS_SIGMOID, PRIOR_UNIT, GAIN = range(4)
+UNIT, HAS_SIGMOID, PRIOR_UNIT, GAIN, EXTENDS_ONLY_MOVES = range(5)
 # `PatternNetwork.numbers` has the deepest ply that is up to date, and then the state just read.
 _FRESH_PLY, _READ = range(2)
 
@@ -116,6 +116,9 @@ class PatternNetwork(NamedTuple):
         depths = min(depth, DEPTHS - 1) * DEPTHS + min(shallow, DEPTHS - 1)
         error: float = self.weights.errors[depths]
         return error
+
+    def extends_only_moves(self) -> bool:
+        return bool(self.weights.scales[EXTENDS_ONLY_MOVES])
 
     def stage(self, state: State) -> int:
         return self._stage(state, self._slot_of(state, 0))

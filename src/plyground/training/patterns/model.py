@@ -34,13 +34,15 @@ _NODE_COST: Final = 50
 # Up to this share of a run, many games at depth 1 teach more than fewer and better ones.
 _SHALLOW_SHARE: Final = 0.3
 # Search errors take deep searches, so they are measured in few games, which are cut short.
-_ERROR_SEARCH_NODES, _ERROR_PLIES, _ERROR_BATCHES = 2000, 50, 2
+_ERROR_NODES, _ERROR_DEPTH, _ERROR_PLIES, _ERROR_BATCHES = 2000, 7, 50, 2
 # Random plies at the start: as a share of a random game's, and at most.
 _OPENING_SHARE, _LONGEST_OPENING = 0.55, 20
 # How often in a game of usual length there is a chance to leave it, once it is decided.
 _LEAVINGS: Final = 6
 # The first weight of a game's own estimate, for each standard deviation of it.
 _FIRST_GAIN: Final = 0.4
+# With a larger share of only moves in random games, it pays to look for them at the horizon.
+_MANY_ONLY_MOVES: Final = 0.12
 
 
 class _Scale(NamedTuple):
@@ -76,6 +78,7 @@ class PatternModel(Model):
         if defines(start, "evaluate"):
             estimates = games.values[(games.choices > 0) & np.isfinite(games.values)]
             self._prior_unit, self._first_gain = float(np.std(estimates)) or 1.0, _FIRST_GAIN
+        self._extends = _has_many_only_moves(start, games)
         self._settings = _settings(start, games, unit, self._scale.batch_cost)
         architecture = Architecture(
             rows,
@@ -97,7 +100,7 @@ class PatternModel(Model):
             match=usual._replace(batch_nodes=2 * usual.batch_nodes),
             error_batches=_ERROR_BATCHES,
             error_settings=usual._replace(
-                move_nodes=_ERROR_SEARCH_NODES, longest_game=_ERROR_PLIES
+                move_nodes=_ERROR_NODES, deepest=_ERROR_DEPTH, longest_game=_ERROR_PLIES
             ),
         )
 
@@ -116,11 +119,18 @@ class PatternModel(Model):
             "order": rounded(parameters.order, ORDER_STEP, np.int8),
             # The search asks without saying which ply, and so which stage, it means.
             "errors": np.median(errors, axis=0),
-            "scales": np.array([*scales, parameters.gain[0]], np.float64),
+            "scales": np.array([*scales, parameters.gain[0], self._extends], np.float64),
         }
 
     def evaluator(self, stored: Arrays) -> Features:
         return network_of(stored)
+
+
+def _has_many_only_moves(start: State, games: RandomGames) -> bool:
+    """Not where chance moves, or where the rules themselves say which moves to search."""
+    if traits(start).chance or defines(start, "likely_actions"):
+        return False
+    return bool(np.mean(games.choices[games.choices > 0] == 1) > _MANY_ONLY_MOVES)
 
 
 def _settings(start: State, games: RandomGames, unit: float, cost: int) -> Settings:

@@ -54,7 +54,7 @@ _LAYOUT: Final[Layout] = {
     "layers": (np.float32, (PHASES * net.SIDES * LAYER_ROWS, net.LANES)),
     "order": (np.int8, (1 << net.ORDER_BITS,)),
     "errors": (np.float32, (DEPTHS, DEPTHS)),
-    "scales": (np.float64, (4,)),
+    "scales": (np.float64, (5,)),
 }
 _DAMAGED: Final = "is damaged, or was not written by `plyground train`"
 _OTHER_RULES: Final = "holds weights for other rules"
