@@ -33,6 +33,10 @@ _LARGEST_INTEGER: Final = np.iinfo(np.int8).max
 _NODE_COST: Final = 50
 # Up to this share of a run, many games at depth 1 teach more than fewer and better ones.
 _SHALLOW_SHARE: Final = 0.3
+# Where random games are longer than this, that holds for the whole run.
+_LONG_GAME: Final = 30
+# Batches grow by this factor in a run, since fresh weights matter less and less.
+_BATCH_GROWTH: Final = 3
 # Search errors take deep searches, so they are measured in few games, which are cut short.
 _ERROR_NODES, _ERROR_DEPTH, _ERROR_PLIES, _ERROR_BATCHES = 2000, 7, 50, 2
 # Random plies at the start: as a share of a random game's, and at most.
@@ -78,6 +82,7 @@ class PatternModel(Model):
         if defines(start, "evaluate"):
             estimates = games.values[(games.choices > 0) & np.isfinite(games.values)]
             self._prior_unit, self._first_gain = float(np.std(estimates)) or 1.0, _FIRST_GAIN
+        self._is_long = games.usual_length > _LONG_GAME
         self._extends = _has_many_only_moves(start, games)
         self._settings = _settings(start, games, unit, self._scale.batch_cost)
         architecture = Architecture(
@@ -94,8 +99,10 @@ class PatternModel(Model):
 
     def schedule(self, progress: float) -> Schedule:
         usual = self._settings
+        nodes = round(usual.batch_nodes * _BATCH_GROWTH**progress)
+        is_shallow = self._is_long or progress < _SHALLOW_SHARE
         return Schedule(
-            usual._replace(move_nodes=1) if progress < _SHALLOW_SHARE else usual,
+            usual._replace(batch_nodes=nodes, move_nodes=1 if is_shallow else usual.move_nodes),
             passes=self._scale.passes,
             match=usual._replace(batch_nodes=2 * usual.batch_nodes),
             error_batches=_ERROR_BATCHES,
@@ -134,8 +141,7 @@ def _has_many_only_moves(start: State, games: RandomGames) -> bool:
 
 
 def _settings(start: State, games: RandomGames, unit: float, cost: int) -> Settings:
-    lengths = games.plies[games.choices == 0]
-    usual = max(1.0, float(np.median(lengths)) if len(lengths) else LONGEST_GAME)
+    usual = games.usual_length
     is_alone = traits(start).players == 1
     return Settings(
         batch_nodes=cost // (_NODE_COST + games.reader.numbers),

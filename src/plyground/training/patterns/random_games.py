@@ -49,6 +49,12 @@ class RandomGames(NamedTuple):
         """The positions that the next one follows from."""
         return np.flatnonzero(self.plies[1:] > 0)
 
+    @property
+    def usual_length(self) -> float:
+        """The median of the games' plies."""
+        lengths = self.plies[self.choices == 0]
+        return max(1.0, float(np.median(lengths))) if len(lengths) else LONGEST_GAME
+
 
 def random_games(start: State) -> RandomGames:
     """The same rules always give the same games."""
