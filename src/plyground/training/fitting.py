@@ -100,7 +100,7 @@ def fit(
     sequence: NDArray[np.int64],
     rate_scale: float,
 ) -> Errors:
-    """Learn from the samples with these numbers, in turn. `rate_scale` scales the learning rates."""
+    """Learn from the samples with these numbers, in turn, at the learning rates times a scale."""
     errors = np.zeros(len(Errors._fields))
     floats = pointer_to(weights.rows)
     state = _Fit(
