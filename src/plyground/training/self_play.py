@@ -20,7 +20,7 @@ from plyground.search.alphabeta.standalone import (
 )
 from plyground.search.evaluator import private_copy, push, reset
 from plyground.search.scores import UNIT, is_decided, unranked
-from plyground.search.worker import Worker
+from plyground.search.worker import SELECTIVE, Worker
 from plyground.training.fitting import Architecture
 from plyground.training.network import pointer_to, sigmoid
 from plyground.training.samples import (
@@ -118,6 +118,7 @@ def play_games(
         StandaloneSearch(_TABLE_MEGABYTES).start(Board(start)),
         evaluator if rival is None else private_copy(rival),
     )
+    other.worker.own[SELECTIVE] = settings.is_selective
     count = StandaloneSearch(_TABLE_MEGABYTES).run(
         _play_games, evaluator, start, other, settings, batch, seed, selective=settings.is_selective
     )

@@ -11,7 +11,7 @@ from plyground.native.vectors import Rows
 from plyground.training import Arrays
 from plyground.training.fitting import Architecture, LearningRates, Parameters
 from plyground.training.model import Model, Schedule
-from plyground.training.network import RELU, SLOPE, rounded
+from plyground.training.network import BIAS, RELU, SLOPE, rounded
 from plyground.training.samples import NO_SLOT
 from plyground.training.self_play import Settings
 
@@ -25,14 +25,12 @@ _POINTS_PER_LOGIT: Final = 32
 _UNIT: Final = 2.0 * _POINTS_PER_LOGIT
 # A crossing has a shape in each direction, and a pair for every two.
 _TERMS_PER_CROSSING: Final = DIRECTIONS + math.comb(DIRECTIONS, 2)
-# The mover's terms come first, then the other side's, and then this.
-_TEMPO: Final = 2 * TERMS
 # A guess at each shape's value in points, so that the first games are not random.
 _FIRST_VALUES: Final = (0.16, 0.32, 0.64, 1, 2.5, 3.2, 3.2, 10, 16)
 _FIRST_PRIORITY: Final = 20  # as a multiple of those
 
 _ARCHITECTURE: Final = Architecture(
-    rows=_TEMPO + 1,
+    rows=2 * TERMS,  # the mover's terms, and then the other side's
     most_rows=0,  # it depends on the size of the board
     lanes=1,
     activation=RELU,
@@ -41,11 +39,11 @@ _ARCHITECTURE: Final = Architecture(
     slots_per_action=2 * _TERMS_PER_CROSSING,
     first_spread=0.0,
     largest_error=1.0,
-    rates=LearningRates(rows=0.003, bias=0, slope=0, curve=0, order=0.1, gain=0),
+    rates=LearningRates(rows=0.02, bias=0.05, slope=0, curve=0, order=0.08, gain=0),
 )
 _SELF_PLAY: Final = Settings(
     batch_nodes=40_000,
-    move_nodes=100,
+    move_nodes=30,
     unit=_UNIT,
     scores_are_logits=True,
     longest_opening=6,
@@ -58,7 +56,12 @@ _SELF_PLAY: Final = Settings(
     is_selective=True,
 )
 _SCHEDULE: Final = Schedule(
-    _SELF_PLAY, steps=4, batches=8, passes=8, match=_SELF_PLAY, error_batches=0
+    _SELF_PLAY,
+    steps=8,
+    batches=8,
+    passes=3,
+    match=_SELF_PLAY._replace(batch_nodes=10_000),
+    error_batches=0,
 )
 
 
@@ -84,8 +87,7 @@ class _ShapeFeatures(Shapes):
             for index in range(first, end):
                 out[at] = out[index]
                 at += out[at] != NO_SLOT
-        out[at] = _TEMPO
-        return at + 1
+        return at
 
     def write_order_slots(self, state: Large, cell: int, out: Rows, at: int) -> int:
         for side in range(2):
@@ -97,12 +99,12 @@ class _ShapeFeatures(Shapes):
 
 
 class GomokuModel(Model):
-    """The hidden layer has one lane, which is the output."""
+    """The hidden layer has one lane, which is the output. Its bias is the tempo."""
 
-    rounds = 6
+    rounds = 4
 
     def __init__(self, start: TicTacToe) -> None:
-        most_rows = start.rows * start.STRIDE * _ARCHITECTURE.slots_per_action + 1
+        most_rows = start.rows * start.STRIDE * _ARCHITECTURE.slots_per_action
         super().__init__(start, SHIPPED_FILE.name, _ARCHITECTURE._replace(most_rows=most_rows))
 
     def schedule(self, progress: float) -> Schedule:
@@ -111,18 +113,18 @@ class GomokuModel(Model):
     def first_parameters(self, rng: np.random.Generator) -> Parameters:
         parameters = super().first_parameters(rng)
         guess = np.pad(_FIRST_VALUES, (0, TERMS - len(_FIRST_VALUES)))
-        parameters.rows[:_TEMPO, 0] = np.concatenate([guess, -guess]) / _UNIT
+        parameters.rows[:, 0] = np.concatenate([guess, -guess]) / _UNIT
         parameters.order[:] = np.tile(guess, 2) * _FIRST_PRIORITY / _POINTS_PER_LOGIT
         parameters.layers[SLOPE] = 1
         return parameters
 
     def stored(self, parameters: Parameters, errors: NDArray[np.float32]) -> Arrays:
-        values = rounded(parameters.rows[:, 0], 1 / (_UNIT * PARTS), np.int16)
+        step = 1 / (_UNIT * PARTS)
         priorities = rounded(parameters.order, 1 / (_POINTS_PER_LOGIT * PARTS), np.int16)
         return {
-            "worths": values[:_TEMPO].reshape(2, TERMS),
+            "worths": rounded(parameters.rows, step, np.int16).reshape(2, TERMS),
             "urgencies": priorities.reshape(2, TERMS),
-            "tempo": values[_TEMPO:],
+            "tempo": rounded(parameters.layers[BIAS], step, np.int16),
         }
 
     def evaluator(self, stored: Arrays) -> _ShapeFeatures:
