@@ -59,7 +59,7 @@ class Settings(NamedTuple):
     td_lambda: float = 0.75
     discount: float = 0.995  # for each ply, so that the nearer of two wins is worth more
     decided: float = 0.6  # beyond this value, a game may be left to spend the time on close ones
-    leaving: float = 0.3  # the chance of that at each ply
+    leaving: float = 0.3  # the chance of that at each ply. With 0, even a proven win is played out
     is_selective: bool = False
     noise: float = 0.0  # if not 0, a random move is the best by estimates that err about so much
     solved_moves: int = 0  # with no more `moves_left` than this, play and values are exact
@@ -219,7 +219,8 @@ def _play_game(
                 batch.signs[count], batch.sequels[count] = -1 if player == 1 else 1, sequel
                 count += 1
                 leaves = fraction(seed_for(seed, -2)) < settings.leaving
-                if is_decided(score) or (leaves and abs(value) > settings.decided):
+                is_proven = is_decided(score) and settings.leaving > 0
+                if is_proven or (leaves and abs(value) > settings.decided):
                     break
             action = best if sequel == _BEST_MOVE else action
         if traits(state).quiet_plies:

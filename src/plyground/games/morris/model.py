@@ -42,7 +42,7 @@ _SELF_PLAY: Final = Settings(
     td_lambda=0.85,
     discount=0.993,
     decided=math.inf,
-    leaving=0.0,
+    leaving=1.0,  # so a game is left once it is proven, and no sooner
     is_selective=False,
 )
 _SCHEDULE: Final = Schedule(

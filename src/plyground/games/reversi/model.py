@@ -50,7 +50,7 @@ _SELF_PLAY: Final = Settings(
     td_lambda=0.7,
     discount=1.0,
     decided=math.inf,
-    leaving=0.0,
+    leaving=1.0,  # so a game is left once it is proven, and no sooner
     is_selective=False,
     noise=32 / _UNIT,
 )

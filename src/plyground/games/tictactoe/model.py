@@ -39,7 +39,7 @@ _ARCHITECTURE: Final = Architecture(
     slots_per_action=2 * _TERMS_PER_CROSSING,
     first_spread=0.0,
     largest_error=1.0,
-    rates=LearningRates(rows=0.02, bias=0.05, slope=0, curve=0, order=0.08, gain=0),
+    rates=LearningRates(rows=0.01, bias=0.05, slope=0, curve=0, order=0.08, gain=0),
 )
 _SELF_PLAY: Final = Settings(
     batch_nodes=40_000,
@@ -52,13 +52,13 @@ _SELF_PLAY: Final = Settings(
     td_lambda=0.7,
     discount=1.0,
     decided=math.inf,
-    leaving=0.0,
+    leaving=0.0,  # the shapes that win are seen mostly after the search has proved the win
     is_selective=True,
 )
 _SCHEDULE: Final = Schedule(
     _SELF_PLAY,
-    steps=8,
-    batches=8,
+    steps=4,
+    batches=16,
     passes=3,
     match=_SELF_PLAY._replace(batch_nodes=10_000),
     error_batches=0,
