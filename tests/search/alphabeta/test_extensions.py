@@ -28,7 +28,7 @@ class Corridors(NamedTuple):
         return False
 
     def utility(self, player):
-        return 0
+        return 1 - 2 * player
 
 
 class Lured(NamedTuple):
