@@ -39,6 +39,8 @@ _LONG_GAME: Final = 30
 _BATCH_GROWTH: Final = 3
 # Search errors take deep searches, so they are measured in few games, which are cut short.
 _ERROR_NODES, _ERROR_DEPTH, _ERROR_PLIES, _ERROR_BATCHES = 2000, 7, 50, 2
+# A search meets wilder positions than those games do, so their errors are multiplied by this.
+_ERRORS_IN_A_SEARCH: Final = 2
 # Random plies at the start: as a share of a random game's, and at most.
 _OPENING_SHARE, _LONGEST_OPENING = 0.55, 20
 # How often in a game of usual length there is a chance to leave it, once it is decided.
@@ -125,7 +127,7 @@ class PatternModel(Model):
             "layers": parameters.layers,
             "order": rounded(parameters.order, ORDER_STEP, np.int8),
             # The search asks without saying which ply, and so which stage, it means.
-            "errors": np.median(errors, axis=0),
+            "errors": np.median(errors, axis=0) * _ERRORS_IN_A_SEARCH,
             "scales": np.array([*scales, parameters.gain[0], self._extends], np.float64),
         }
 
