@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from plyground import CHANCE, game
+from plyground.training.patterns.model import PatternModel
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 MASKS = tuple(sum(1 << cell for cell in line) for line in LINES)
@@ -90,6 +91,13 @@ class Heaps:
 
     def utility(self, player):
         return -1 if player == self.turn else 1
+
+
+class Brief(PatternModel):
+    """The usual model, with a round that is short enough for a test."""
+
+    def schedule(self, progress):
+        return super().schedule(progress)._replace(steps=24, batches=2, match=None)
 
 
 @functools.cache

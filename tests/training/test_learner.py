@@ -13,14 +13,9 @@ from plyground.training.patterns.model import PatternModel
 from plyground.training.patterns.wiring import network_of
 from plyground.training.run import Round
 from tests.arena.test_resuming import cluster  # noqa: F401
-from tests.training.games import Heaps, Keeper, Noughts, decisions, value
+from tests.training.games import Brief, Heaps, Keeper, Noughts, decisions, value
 
 pytestmark = pytest.mark.extended
-
-
-class Brief(PatternModel):
-    def schedule(self, progress):
-        return super().schedule(progress)._replace(steps=24, batches=2, match=None)
 
 
 def trained(start, folder, seed=0, **where):
@@ -38,15 +33,25 @@ def share_of_mistakes(states, engine):
     return mistakes / len(states)
 
 
-@pytest.mark.parametrize(("rules", "depth"), [(Noughts, 1), (Keeper, 1), (Heaps, 2)])
-def test_a_shallow_search_learns_to_play_almost_perfectly(rules, depth, tmp_path):
+@pytest.mark.parametrize("rules", [Noughts, Keeper])
+def test_a_search_of_one_ply_learns_to_play_almost_perfectly(rules, tmp_path):
     start = rules()
     learner, states = SelfPlayLearner(Brief(start)), decisions(start)[:600]
     blank = network_of(learner.weights(learner.begin(0)))
-    before = share_of_mistakes(states, Engine(depth=depth, evaluate=blank))
+    before = share_of_mistakes(states, Engine(depth=1, evaluate=blank))
     weights, _ = trained(start, tmp_path)
-    after = share_of_mistakes(states, Engine(depth=depth, evaluate=network_of(weights)))
+    after = share_of_mistakes(states, Engine(depth=1, evaluate=network_of(weights)))
     assert after < 0.03 < 0.15 < before
+
+
+def test_rules_that_run_as_plain_python_learn_who_wins(tmp_path):
+    network, won, is_right = network_of(trained(Heaps(), tmp_path)[0]), [], []
+    for state in decisions(Heaps()):
+        network.reset(state)
+        won.append(value(state) == 1 - 2 * state.turn)
+        is_right.append(network.value(state, 0, 0) * value(state) > 0)
+    # It has to beat the guess that the side to move always wins.
+    assert is_right.count(False) < won.count(False) / 2
 
 
 def test_with_dice_the_estimate_is_the_expected_utility(tmp_path):

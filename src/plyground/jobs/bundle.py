@@ -7,8 +7,8 @@ import linecache
 import pickle
 import sys
 import tokenize
-from collections.abc import Iterable, Iterator
-from importlib.machinery import ModuleSpec
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.metadata import version
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -131,10 +131,16 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, sources: dict[str, SourceFile]) -> None:
         self._sources = sources
 
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if (source := self._sources.get(name)) is None:
-            return None
-        return importlib.util.spec_from_loader(name, self, is_package=source.is_package)
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        if (source := self._sources.get(name)) is not None:
+            return importlib.util.spec_from_loader(name, self, is_package=source.is_package)
+        # A folder with no `__init__.py` is a package too, but has no file to send.
+        is_folder = any(other.startswith(f"{name}.") for other in self._sources)
+        if is_folder and PathFinder.find_spec(name, path) is None:
+            return ModuleSpec(name, None, is_package=True)
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
         path, text, _ = self._sources[module.__name__]
