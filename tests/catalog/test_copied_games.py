@@ -65,13 +65,14 @@ def test_a_copy_writes_and_reads_every_format(copy_of, variant, tmp_path):
         assert (type(end), end) == (type(theirs.start), theirs.board().state)
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(
     ("variant", "options"),
     [
         ("morris", {"depth": 8}),
-        pytest.param("reversi", {"depth": 10}, marks=pytest.mark.extended),
-        pytest.param("gomoku", {"depth": 6}, marks=pytest.mark.extended),
-        pytest.param("tetris", {}, marks=pytest.mark.extended),
+        ("reversi", {"depth": 10}),
+        ("gomoku", {"depth": 6}),
+        ("tetris", {}),
     ],
 )
 def test_a_copy_searches_the_same_nodes_compiled(copy_of, variant, options, caplog):

@@ -13,6 +13,7 @@ def ladder_of(path):
         return player("adaptive", new_game(path)).ladder
 
 
+@pytest.mark.extended
 def test_a_users_game_is_calibrated_for_as_long_as_its_rules_stand(run, tmp_path, caplog):
     (rules := tmp_path / "nim.py").write_text(RULES)
     assert not ladder_of(rules).is_measured
