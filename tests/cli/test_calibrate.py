@@ -1,6 +1,8 @@
 import inspect
 import itertools
 
+import pytest
+
 from plyground import new_game, plain_python, player
 from plyground.folders import data_folder
 from tests.toy_games import Nim

@@ -21,7 +21,17 @@ def test_known_values(size, value):
     assert solve(new_game(name_of(size))).value == value
 
 
-@pytest.mark.parametrize("size", [(4, 4, 3), (4, 4, 4), (5, 4, 4), (5, 5, 4), (8, 3, 4), (7, 2, 3)])
+@pytest.mark.parametrize(
+    "size",
+    [
+        (4, 4, 3),
+        (4, 4, 4),
+        (5, 4, 4),
+        (5, 5, 4),
+        pytest.param((8, 3, 4), marks=pytest.mark.extended),
+        (7, 2, 3),
+    ],
+)
 def test_the_shortcuts_change_no_value(size):
     for seed in range(6):
         board = quiet_board(size, seed, size[0] * size[1] - 9)
