@@ -106,11 +106,8 @@ class SelfPlayLearner:
     def _measure_search_errors(
         self, memory: Arrays, this: Round, schedule: Schedule, seed: int
     ) -> None:
-        model, usual, evaluator = (
-            self._model,
-            schedule.settings,
-            _LazyEvaluator(self._model, self._stored(memory)),
-        )
+        model, usual = self._model, schedule.settings
+        evaluator = _LazyEvaluator(model, self._stored(memory))
         settings = schedule.error_settings or usual._replace(
             move_nodes=usual.move_nodes * _DEEP_SEARCH, is_selective=False
         )
@@ -142,8 +139,8 @@ class SelfPlayLearner:
         means = points / games
         # The new weights' lead, in each pair of batches that had the same seed.
         leads = means[::2] - means[1::2]
-        is_kept = leads.mean() >= -_CLEARLY_WORSE * leads.std(ddof=1) / math.sqrt(len(leads))
-        if is_kept := bool(is_kept or this.number == 0):
+        margin = _CLEARLY_WORSE * leads.std(ddof=1) / math.sqrt(len(leads))
+        if is_kept := this.number == 0 or leads.mean() >= -margin:
             memory.update(_prefixed(_BEST, stored))
         score = means[::2].mean() if traits(model.start).players == 1 else 0.5 + leads.mean() / 4
         return {"games": int(games.sum()), "score": round(float(score), 3), "kept": int(is_kept)}
